@@ -1,0 +1,1 @@
+"""The backends that ship with difftest, each found through its entry point."""

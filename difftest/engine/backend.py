@@ -1,0 +1,204 @@
+"""The backend protocol.
+
+A backend object holds only plain settings, since it is pickled for its worker. `translate`,
+`unsupported` and the hooks run in the calling process, and must not call the compiler under test.
+`run` runs in a worker, which may abort or hang at no risk to the campaign.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from difftest.engine.verdict import Verdict
+from difftest.errors import UserError
+from difftest.ir.case import Case, Group
+from difftest.ir.module import Module
+from difftest.ir.program import Program
+from difftest.ir.subset import Subset
+
+Options = Mapping[str, str]
+"""The OPTIONs of a SPEC: `O2,cpu=znver3` is {"O2": "", "cpu": "znver3"}."""
+
+Memory = NDArray[np.uint8]
+"""One row of bytes for each input set."""
+
+
+class Launch(NamedTuple):
+    """One group of input sets, laid out for a module. Every row holds every buffer."""
+
+    memory: Memory
+    offsets: tuple[int, ...]
+    """Where each buffer starts in a row. Offsets and the row length are multiples of 16."""
+    lengths: tuple[int, ...]
+    """Each buffer's bytes."""
+    sizes: tuple[int, ...]
+    """The values of `kernel.size`."""
+    items: tuple[int, ...]
+    """Each kernel's work items."""
+
+
+Subject = TypeVar("Subject", Module, Program)
+Input = TypeVar("Input", Launch, Group)
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Job(Generic[Input]):
+    code: Any
+    """What `translate` gave."""
+    options: Options
+    """This program's pick of the `varied` options, and any that `Evidence.retry` added."""
+    inputs: Sequence[Input]
+
+
+class Ran(NamedTuple):
+    outputs: Sequence[Memory] | Sequence[Group]
+    """For each of the job's inputs: the memory after the kernels, or the program's results.
+
+    Empty if the backend only compiles.
+    """
+    stages: Sequence[tuple[str, Program]] = ()
+    """The program as a named pass of the compiler left it, for the reference to check."""
+
+
+class Fault(NamedTuple):
+    """What a backend saw go wrong by itself. Wrong values are for the engine to find."""
+
+    kind: Literal["mismatch", "crash", "timeout", "rejected"]
+    message: str
+    where: tuple[int, int] | None = None
+    """The input, and the set in it, if known."""
+
+
+Outcome = Ran | Fault
+
+
+class BatchError(Exception):
+    """Raised by `run` when the compiler fails on a batch; the engine finds the program at fault."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+
+class Blame(NamedTuple):
+    name: str
+    """Such as `llvm:instcombine`, `llvm:codegen` or `pass:lower-table`."""
+    before: str = ""
+    after: str = ""
+    """The IR on each side of the guilty pass, where known."""
+
+
+class Evidence(Protocol[Subject, Input]):
+    """A failing case, for the hooks that study one."""
+
+    case: Case
+    expected: Sequence[Group]
+    """The reference's results for each group."""
+    subject: Subject
+    job: Job[Input]
+    verdict: Verdict
+
+    def retry(self, options: Options) -> Verdict:
+        """Run the case alone with these job options added."""
+
+    def isolated(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Call a module-level function in the backend's worker. Raises WorkerError if it dies."""
+
+    def wanted(self, group: int) -> tuple[Memory, Memory]:
+        """For a module: a group's memory after a right run, and a mask of the bits that count."""
+
+
+class Backend(ABC, Generic[Subject, Input]):
+    """Subclass KernelBackend or ProgramBackend, and name it in the group `difftest.backends`."""
+
+    isolated: ClassVar[bool] = True
+    """False if `run` cannot abort or hang, and so needs no worker."""
+    preload: ClassVar[tuple[str, ...]] = ()
+    """Modules to import once for all of a worker's restarts. They must start no driver."""
+    vary_every: ClassVar[int] = 1
+    """How many consecutive programs share a pick of the `varied` options."""
+    jobs_per_worker: int = 5000
+    """A worker is replaced after this many jobs, since compilers leak."""
+
+    label: str
+    """The SPEC as reports show it, such as `llvm:O2`."""
+    resolved: str
+    """A SPEC that pins everything the host decided, for a case to record."""
+    varied: Mapping[str, Sequence[str]] = {}
+    """Options that the SPEC left open, with the values that programs take in turn."""
+    compile_only: bool = False
+    takes: Subset = Subset()
+    """What the generator should keep to, so that most programs run."""
+
+    @classmethod
+    @abstractmethod
+    def open(cls, options: Options) -> Sequence[Self]:
+        """The backends that a SPEC names. Raises UserError or MissingBackendError."""
+
+    @classmethod
+    def survey(cls) -> Sequence[str]:
+        """Lines for `difftest list`: devices, variants, and how to get those that are missing."""
+        return ()
+
+    @abstractmethod
+    def run(self, jobs: Sequence[Job[Input]]) -> Sequence[Outcome]:
+        """Compile and run a batch. The jobs' inputs must be left unchanged."""
+
+    def translate(self, subject: Subject, options: Options) -> Any:
+        """What `run` needs of a program, in a form that is cheap to pickle."""
+        return subject
+
+    def unsupported(self, subject: Subject) -> str | None:
+        """The reason why this backend cannot take a program, if there is one."""
+        return None
+
+    def environment(self, scratch: Path) -> Mapping[str, str]:
+        """Variables for the worker. `scratch` is its own folder, removed when it ends."""
+        return {}
+
+    def versions(self) -> Mapping[str, str]:
+        return {}
+
+    def source(self, subject: Subject, options: Options) -> str:
+        """The text that the compiler under test is given."""
+        raise UserError(f"the backend {self.label} has no source to print")
+
+    def neighbours(self) -> Sequence[str]:
+        """SPECs that differ in one respect. A finding lists those that are right."""
+        return ()
+
+    def blame(self, evidence: Evidence[Subject, Input]) -> Blame:
+        """Where in the compiler the case first goes wrong."""
+        return Blame(self.label.partition(":")[0])
+
+    def export(self, evidence: Evidence[Subject, Input], blame: Blame) -> Mapping[str, str]:
+        """A reproducer's files by name, with a `run.sh` that needs only the compiler's tools.
+
+        `run.sh` exits 1 while the fault is there, 0 once it is gone and 2 if it cannot tell.
+        `run.sh control` runs a near variant that gives the right value, and exits 0.
+        """
+        raise UserError(f"the backend {self.label} cannot export a reproducer")
+
+
+class KernelBackend(Backend[Module, Launch]):
+    """Runs what our pipelines lower."""
+
+    legalising: tuple[str, ...] = ()
+    """Passes to run after the pipeline, by name."""
+
+
+class ProgramBackend(Backend[Program, Group]):
+    """Takes the program as written. Its pipeline is `source`."""
+
+
+def reject_unknown(backend: str, options: Options, known: Sequence[str]) -> None:
+    for name in options:
+        if name not in known:
+            choices = f"it takes {', '.join(known)}" if known else "it takes none"
+            raise UserError(f"the backend {backend} has no option {name!r}; {choices}")

@@ -1,0 +1,31 @@
+"""What a cell says of a program."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from difftest.ir.case import Group
+
+Kind = Literal["ok", "mismatch", "crash", "timeout", "rejected", "unsupported"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Kind
+    message: str = ""
+    """For a crash or a refusal, the compiler's own words."""
+    where: tuple[int, int] | None = None
+    """The group, and the input set in it, on which a mismatch first shows."""
+    observed: Group | None = None
+    """The results for that one set, where they differ from the reference's."""
+    log: str = ""
+    """What the worker wrote to standard error, if the program ran alone."""
+    batch: tuple[int, ...] = ()
+    """If it failed only together with other programs, their seeds and its own."""
+
+    @property
+    def failed(self) -> bool:
+        return self.kind not in ("ok", "unsupported")
+
+
+OK = Verdict("ok")

@@ -1,0 +1,20 @@
+"""The errors that mean the user has something to correct. Commands exit 2 on them."""
+
+
+class UserError(Exception):
+    """Bad input, bad usage or a missing tool."""
+
+
+class InputError(UserError):
+    """A fault at one place in a file. Lines and columns count from 1."""
+
+    def __init__(self, source: str, line: int, column: int, cause: str) -> None:
+        super().__init__(source, line, column, cause)
+        self.source, self.line, self.column, self.cause = source, line, column, cause
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.line}:{self.column}: {self.cause}"
+
+
+class MissingBackendError(UserError):
+    """This host cannot run a backend. The message says how to get it."""

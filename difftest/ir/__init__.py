@@ -1,0 +1,1 @@
+"""Types, ops, programs and kernels, and their text."""

@@ -1,0 +1,154 @@
+"""Appends ops one at a time, numbering their values."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from difftest.ir.expr import Size
+from difftest.ir.ops import arith, kernel, vector
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Attrs, Op, Program, Value, attrs
+from difftest.ir.types import ADDRESS, Type
+
+Operand = Value | int
+"""An int stands for a constant of the other operand's type."""
+
+_ADDRESS_OPS = {
+    "+": arith.ADDI,
+    "-": arith.SUBI,
+    "*": arith.MULI,
+    "/": arith.DIVUI,
+    "%": arith.REMUI,
+    "min": arith.MINSI,
+    "max": arith.MAXSI,
+    "and": arith.ANDI,
+}
+
+
+@lru_cache(maxsize=8192)
+def result_types(
+    kind: OpKind, operands: tuple[Type, ...], result: Type | None, named: Attrs
+) -> tuple[Type, ...]:
+    return tuple(kind.signature(operands, result, dict(named)))
+
+
+def _binary(kind: OpKind) -> Callable[["Builder", Value, Operand], Value]:
+    def build(self: "Builder", left: Value, right: Operand) -> Value:
+        return self.binary(kind, left, right)
+
+    return build
+
+
+class Builder:
+    def __init__(self, arguments: Iterable[Type] = ()) -> None:
+        self.arguments = tuple(Value(*numbered) for numbered in enumerate(arguments))
+        self.ops: list[Op] = []
+        self.known: dict[Value, tuple[int, ...]] = {}
+        """The elements of each constant."""
+        self._next = len(self.arguments)
+        self._shared: dict[object, Value] = {}
+
+    def program(self, results: Iterable[Value]) -> Program:
+        return Program(self.arguments, tuple(self.ops), tuple(results))
+
+    def append(
+        self, kind: OpKind, operands: tuple[Value, ...], types: Iterable[Type], named: Attrs = ()
+    ) -> tuple[Value, ...]:
+        """Add an op exactly as given, unchecked."""
+        results = tuple(map(Value._make, enumerate(types, self._next)))
+        self._next += len(results)
+        self.ops.append(Op(kind, operands, results, named))
+        if kind.family == "constant":
+            self.known[results[0]] = named[0][1]
+        return results
+
+    def copy(self, op: Op) -> tuple[Value, ...]:
+        """Add `op`, whose operands are this builder's, with new results."""
+        return self.append(op.kind, op.operands, [value.type for value in op.results], op.attrs)
+
+    def multiple(
+        self, kind: OpKind, *operands: Value, to: Type | None = None, **named: Any
+    ) -> tuple[Value, ...]:
+        """Add an op with the result types that its signature gives."""
+        attributes = attrs(**named) if named else ()
+        types = result_types(kind, tuple([value.type for value in operands]), to, attributes)
+        return self.append(kind, operands, types, attributes)
+
+    def op(self, kind: OpKind, *operands: Value, to: Type | None = None, **named: Any) -> Value:
+        return self.multiple(kind, *operands, to=to, **named)[0]
+
+    def constant(self, value: int | Sequence[int], type_: Type) -> Value:
+        """Signed or unsigned elements, wrapped to the width. Equal constants are made once."""
+        mask = (1 << type_.bits) - 1
+        bits = (value & mask,) if isinstance(value, int) else tuple(v & mask for v in value)
+        if len(bits) > 1 and len(set(bits)) == 1:
+            bits = bits[:1]
+        made = self._shared.get((bits, type_))
+        if made is None:
+            (made,) = self.append(arith.CONSTANT, (), (type_,), (("value", bits),))
+            self._shared[bits, type_] = made
+        return made
+
+    def splat_of(self, value: Value) -> int | None:
+        """The unsigned bits of `value`, if it is a constant whose elements are all equal."""
+        bits = self.known.get(value)
+        return bits[0] if bits is not None and len(bits) == 1 else None
+
+    def like(self, operand: Operand, other: Value) -> Value:
+        return self.constant(operand, other.type) if isinstance(operand, int) else operand
+
+    def binary(self, kind: OpKind, left: Value, right: Operand) -> Value:
+        return self.append(kind, (left, self.like(right, left)), (left.type,))[0]
+
+    addi, subi, muli = _binary(arith.ADDI), _binary(arith.SUBI), _binary(arith.MULI)
+    andi, ori, xori = _binary(arith.ANDI), _binary(arith.ORI), _binary(arith.XORI)
+    shli, shrui, shrsi = _binary(arith.SHLI), _binary(arith.SHRUI), _binary(arith.SHRSI)
+
+    def cmpi(self, predicate: str, left: Value, right: Operand) -> Value:
+        return self.op(arith.CMPI, left, self.like(right, left), predicate=predicate)
+
+    def select(self, condition: Value, if_true: Value, if_false: Operand) -> Value:
+        return self.op(arith.SELECT, condition, if_true, self.like(if_false, if_true))
+
+    def resize(self, value: Value, bits: int, *, signed: bool = False) -> Value:
+        """Truncate or extend to `bits`, with no op if the width is right already."""
+        if bits == value.type.bits:
+            return value
+        kind = arith.TRUNCI if bits < value.type.bits else arith.EXTSI if signed else arith.EXTUI
+        return self.append(kind, (value,), (value.type.with_bits(bits),))[0]
+
+    def shuffle(self, first: Value, second: Value, mask: Iterable[int]) -> Value:
+        return self.op(vector.SHUFFLE, first, second, mask=tuple(mask))
+
+    def load(self, buffer: int, address: Operand, type_: Type) -> Value:
+        return self.op(kernel.LOAD, self._as_address(address), to=type_, buffer=buffer)
+
+    def store(self, value: Value, buffer: int, address: Operand) -> None:
+        self.multiple(kernel.STORE, value, self._as_address(address), buffer=buffer)
+
+    def extract_lane(self, source: Value, lane: Operand) -> Value:
+        return self.op(kernel.EXTRACT_LANE, source, self._as_address(lane))
+
+    def insert_lane(self, value: Value, into: Value, lane: Operand) -> Value:
+        return self.op(kernel.INSERT_LANE, value, into, self._as_address(lane))
+
+    def compute(self, size: Size) -> Value:
+        """Emit the kernel ops for a size or an address. Equal parts are computed once."""
+        if isinstance(size, int):
+            return self.constant(size, ADDRESS)
+        if size.operator == "value":
+            leaf: Value = size.left
+            return leaf
+        if size not in self._shared:
+            if size.operator == "size":
+                made = self.op(kernel.SIZE, number=size.left)
+            elif size.operator == "<":
+                made = self.cmpi("ult", self.compute(size.left), self.compute(size.right))
+            else:
+                left, right = self.compute(size.left), self.compute(size.right)
+                made = self.binary(_ADDRESS_OPS[size.operator], left, right)
+            self._shared[size] = made
+        return self._shared[size]
+
+    def _as_address(self, address: Operand) -> Value:
+        return self.constant(address, ADDRESS) if isinstance(address, int) else address

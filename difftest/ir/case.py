@@ -1,0 +1,63 @@
+"""A program with its inputs."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from difftest.ir.program import Program
+from difftest.ir.sizes import size_sources
+
+Bits = NDArray[np.uint64]
+"""One value over many input sets: axis 0 is the set, and each element is zero-extended."""
+
+
+class Group(NamedTuple):
+    """Input sets, or their results, that agree in every run-time size."""
+
+    sets: int
+    values: tuple[Bits, ...]
+
+    def take(self, sets: NDArray[np.intp] | list[int]) -> "Group":
+        return Group(len(sets), tuple(value[sets] for value in self.values))
+
+
+class Case(NamedTuple):
+    program: Program
+    inputs: tuple[Group, ...]
+
+    @property
+    def sets(self) -> int:
+        return sum(group.sets for group in self.inputs)
+
+    def only(self, group: int, index: int) -> "Case":
+        """This case with one of its input sets."""
+        return Case(self.program, (self.inputs[group].take([index]),))
+
+
+def run_time_sizes(program: Program, group: Group) -> tuple[int, ...]:
+    """The value of each of the program's size sources."""
+    return tuple(
+        int(group.values[argument][0]) if axis is None else group.values[argument].shape[1 + axis]
+        for argument, axis in size_sources(program)
+    )
+
+
+def regroup(program: Program, groups: Iterable[Group]) -> tuple[Group, ...]:
+    """Join the groups whose run-time sizes agree."""
+    alike: dict[tuple[int, ...], list[Group]] = {}
+    for group in groups:
+        alike.setdefault(run_time_sizes(program, group), []).append(group)
+    return tuple(
+        Group(
+            sum(part.sets for part in parts),
+            tuple(map(np.concatenate, zip(*(part.values for part in parts), strict=True))),
+        )
+        for parts in alike.values()
+    )
+
+
+def as_signed(bits: int, width: int) -> int:
+    """How text spells an integer. Evaluators must not compute with it."""
+    return bits - (bits >> (width - 1) << width)

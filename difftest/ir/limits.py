@@ -1,0 +1,9 @@
+"""How large an input may be. Each limit is far above real use, and is checked before any work."""
+
+MAX_FILE_BYTES = 16 * 2**20
+MAX_ELEMENTS = 2**16
+MAX_VECTOR_ELEMENTS = 2**12
+MAX_RANK = 6
+MAX_NESTING = 64
+MAX_OPS = 2000
+MAX_BITS = 64

@@ -1,0 +1,155 @@
+"""Prints programs as MLIR, and modules in the same style."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from math import prod
+from typing import Any
+
+from difftest.ir.case import as_signed
+from difftest.ir.module import Buffer, Module
+from difftest.ir.ops import tosa
+from difftest.ir.program import Op, Program, Value
+from difftest.ir.types import DYNAMIC, I1, Element, Type
+
+DIRECTIVE = re.compile(r"\$\*?|\{@?\w+\}")
+"""Matches the parts of an op's syntax that do not stand for themselves."""
+
+Namer = Callable[[Value], str]
+
+
+def _commas(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def format_element(bits: int, element: Element) -> str:
+    if element.kind == "float":
+        return f"0x{bits:0{element.bits // 4}X}"
+    if element == I1:
+        return "true" if bits else "false"
+    return str(as_signed(bits, element.bits))
+
+
+def _nested(items: Sequence[str], shape: Sequence[int]) -> str:
+    if not shape:
+        return items[0]
+    step = prod(shape[1:])
+    rows = (_nested(items[at : at + step], shape[1:]) for at in range(0, len(items), step))
+    return f"[{_commas(rows)}]"
+
+
+def format_constant(value: Sequence[int], type_: Type) -> str:
+    items = [format_element(bits, type_.element) for bits in value]
+    if type_.is_scalar:
+        return items[0] if type_.element == I1 else f"{items[0]} : {type_}"
+    return f"dense<{_nested(items, type_.shape if len(items) > 1 else ())}> : {type_}"
+
+
+def _attribute(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{_commas(map(_attribute, value))}]"
+    return str(value).lower()
+
+
+def _dictionary(op: Op) -> str:
+    suffix = f" : {op.type.element}" if op.kind is tosa.CLAMP else ""
+    entries = _commas(f"{name} = {_attribute(value)}{suffix}" for name, value in op.attrs)
+    return f" {{{entries}}}" if entries else ""
+
+
+def _flags(op: Op) -> str:
+    if "exact" in op.flags:
+        return " exact"
+    return f" overflow<{_commas(op.flags)}>" if op.flags else ""
+
+
+def _in_bounds(op: Op) -> str:
+    return f" {{in_bounds = {_attribute((True,) * op.type.rank)}}}" if op.type.rank else ""
+
+
+def _select_types(op: Op) -> str:
+    condition = op.operands[0].type
+    return str(op.type) if condition.is_scalar else f"{condition}, {op.type}"
+
+
+def _constant(op: Op) -> str:
+    return format_constant(op.attr("value"), op.type)
+
+
+_FORMS: dict[str, Callable[[Op], str]] = {
+    "attributes": _dictionary,
+    "constant": _constant,
+    "flags": _flags,
+    "generic_constant": lambda op: f"() <{{values = {_constant(op)}}}> : () -> {op.type}",
+    "in_bounds": _in_bounds,
+    "select_types": _select_types,
+    "signature": lambda op: f"({_commas(value.type for value in op.operands)}) -> {op.type}",
+}
+
+
+def format_op(op: Op, name: Namer) -> str:
+    operands = [name(operand) for operand in op.operands]
+
+    def expand(match: re.Match[str]) -> str:
+        word = match[0].strip("{}")
+        if word == "$":
+            return operands.pop(0)
+        if word == "$*":
+            later = op.kind.syntax[match.end() :].count("$")
+            return _commas(operands.pop(0) for _ in range(len(operands) - later))
+        if word == "dynamic_sizes":
+            return f"[{_commas(operands)}]" if operands else ""
+        if word[0] == "@":
+            return f"[{_commas(operands.pop(0) if n == DYNAMIC else n for n in op.attr(word[1:]))}]"
+        if word[1:].isdigit():
+            return str((op.operands if word[0] == "t" else op.results)[int(word[1:])].type)
+        return _FORMS[word](op) if word in _FORMS else _attribute(op.attr(word))
+
+    rest = DIRECTIVE.sub(expand, op.kind.syntax)
+    head = f'"{op.kind.name}"' if op.kind is tosa.CONST else op.kind.name
+    text = head + rest if rest[0] == "(" else f"{head} {rest}"
+    return f"{_commas(map(name, op.results))} = {text}" if op.results else text
+
+
+def value_namer(arguments: int) -> Namer:
+    return lambda value: f"%arg{value.id}" if value.id < arguments else f"%{value.id - arguments}"
+
+
+def format_program(program: Program, function: str = "main") -> str:
+    name = value_namer(len(program.arguments))
+    arguments = _commas(f"{name(argument)}: {argument.type}" for argument in program.arguments)
+    types = _commas(result.type for result in program.results)
+    returns = types if len(program.results) == 1 else f"({types})"
+    lines = [
+        f"func.func @{function}({arguments}) -> {returns} {{",
+        *(f"  {format_op(op, name)}" for op in program.ops),
+        f"  return {_commas(map(name, program.results))} : {types}",
+        "}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _format_buffer(number: int, buffer: Buffer) -> str:
+    role = buffer.role + (f" {buffer.position}" if buffer.role in ("input", "output") else "")
+    data = f" = [{_commas(buffer.data)}]" if buffer.data else ""
+    return (
+        f"buffer @b{number} : i{buffer.view.bits}, {buffer.nbytes} bytes, {role}, holds "
+        f"{buffer.elements} x {buffer.host.bits} bits in slots of {buffer.host.slot}{data}"
+    )
+
+
+def format_module(module: Module) -> str:
+    name = value_namer(0)
+    lines = [
+        f"size{number} = " + ("" if axis is None else f"dimension {axis} of ") + f"input {argument}"
+        for number, (argument, axis) in enumerate(module.sizes)
+    ]
+    lines += [_format_buffer(*numbered) for numbered in enumerate(module.buffers)]
+    for number, kernel in enumerate(module.kernels):
+        lines.append(f"kernel @k{number} over {kernel.items} {{")
+        lines += [f"  {format_op(op, name)}" for op in kernel.ops]
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def format_ir(ir: Program | Module) -> str:
+    return format_program(ir) if isinstance(ir, Program) else format_module(ir)

@@ -1,0 +1,53 @@
+"""Which values of a program decide run-time sizes.
+
+The host allocates buffers before any kernel runs, so a size may come only from the dimensions of
+tensors, from `index` arguments and constants, and from arithmetic on those.
+"""
+
+from typing import NamedTuple
+
+from difftest.ir.ops import arith, tensor
+from difftest.ir.program import Op, Program, Value
+from difftest.ir.types import DYNAMIC
+
+SIZE_ARITHMETIC = frozenset(
+    (arith.ADDI, arith.SUBI, arith.MULI, arith.DIVUI, arith.REMUI, arith.MINSI, arith.MAXSI)
+)
+
+
+class SizeSource(NamedTuple):
+    """A dynamic dimension of an argument or, with no axis, an `index` argument used as a size."""
+
+    argument: int
+    axis: int | None
+
+
+def size_operands(op: Op) -> tuple[Value, ...]:
+    if op.kind is tensor.EMPTY:
+        return op.operands
+    if op.kind is tensor.SPLAT or op.kind is tensor.EXPAND_SHAPE:
+        return op.operands[1:]
+    if op.kind is tensor.EXTRACT_SLICE or op.kind is tensor.INSERT_SLICE:
+        return op.operands[len(op.operands) - op.attr("sizes").count(DYNAMIC) :]
+    return ()
+
+
+def size_values(program: Program) -> set[Value]:
+    """Every value from which a size is computed."""
+    needed: set[Value] = set()
+    for op in reversed(program.ops):
+        needed.update(size_operands(op))
+        if op.kind in SIZE_ARITHMETIC and op.result in needed:
+            needed.update(op.operands)
+    return needed
+
+
+def size_sources(program: Program) -> tuple[SizeSource, ...]:
+    needed = size_values(program)
+    sources: list[SizeSource] = []
+    for position, argument in enumerate(program.arguments):
+        if argument in needed:
+            sources.append(SizeSource(position, None))
+        shape = argument.type.shape
+        sources += [SizeSource(position, i) for i, size in enumerate(shape) if size == DYNAMIC]
+    return tuple(sources)

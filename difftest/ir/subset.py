@@ -1,0 +1,37 @@
+"""A part of the language: what the user asks the generator for, or what a backend takes."""
+
+from dataclasses import dataclass
+
+from difftest.ir.ops import LANGUAGE
+from difftest.ir.types import F16, F32, INDEX, Type, integer
+
+ELEMENTS = {str(element): element for element in (*map(integer, range(1, 65)), F16, F32, INDEX)}
+SHAPE_CLASSES = ("scalar", "vector-0d", "vector-1d", "vector-nd", "tensor", "dynamic")
+
+
+def shape_class(type_: Type) -> str:
+    if type_.container == "vector":
+        return SHAPE_CLASSES[1 + min(type_.rank, 2)]
+    return type_.container if type_.is_static else "dynamic"
+
+
+@dataclass(frozen=True)
+class Subset:
+    """Ops, element types and shape classes, each by name.
+
+    The constants, indices and conditions that an op cannot do without are always allowed.
+    """
+
+    ops: frozenset[str] = frozenset(LANGUAGE)
+    elements: frozenset[str] = frozenset(ELEMENTS)
+    shapes: frozenset[str] = frozenset(SHAPE_CLASSES)
+    whole_bytes: bool = False
+    """Whether a shaped value of 2 or 4 bits must fill whole bytes."""
+
+    def __and__(self, other: "Subset") -> "Subset":
+        return Subset(
+            self.ops & other.ops,
+            self.elements & other.elements,
+            self.shapes & other.shapes,
+            self.whole_bytes or other.whole_bytes,
+        )

@@ -1,0 +1,104 @@
+"""Scalar, vector and tensor types. Equal types are one object, so comparing them is cheap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import prod
+from typing import Any, Literal, NamedTuple
+from weakref import WeakValueDictionary
+
+DYNAMIC = -1
+"""In a shape, a size known only at run time. In a position list, one that an operand gives."""
+
+Container = Literal["scalar", "vector", "tensor"]
+
+
+class Element(NamedTuple):
+    """Floats and `index` are carried as bits."""
+
+    kind: Literal["int", "float", "index"]
+    bits: int
+
+    def __str__(self) -> str:
+        return "index" if self.kind == "index" else f"{self.kind[0]}{self.bits}"
+
+
+def integer(bits: int) -> Element:
+    return Element("int", bits)
+
+
+I1, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
+F16, F32, INDEX = Element("float", 16), Element("float", 32), Element("index", 64)
+
+_interned: WeakValueDictionary[tuple[Element, str, tuple[int, ...]], Type] = WeakValueDictionary()
+
+
+class Type:
+    __slots__ = ("__weakref__", "bits", "container", "element", "shape")
+
+    element: Element
+    container: Container
+    shape: tuple[int, ...]
+    bits: int
+
+    def __new__(
+        cls, element: Element, container: Container = "scalar", shape: tuple[int, ...] = ()
+    ) -> Type:
+        key = (element, container, shape)
+        known = _interned.get(key)
+        if known is None:
+            known = _interned[key] = super().__new__(cls)
+            known.element, known.container, known.shape = element, container, shape
+            known.bits = element.bits
+        return known
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Type, (self.element, self.container, self.shape)
+
+    def __repr__(self) -> str:
+        if self.container == "scalar":
+            return str(self.element)
+        sizes = "".join("?x" if size == DYNAMIC else f"{size}x" for size in self.shape)
+        return f"{self.container}<{sizes}{self.element}>"
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.container == "scalar"
+
+    @property
+    def is_static(self) -> bool:
+        return DYNAMIC not in self.shape
+
+    @property
+    def count(self) -> int:
+        """The number of elements, with each dynamic size taken as 1."""
+        return abs(prod(self.shape))
+
+    def with_element(self, element: Element) -> Type:
+        return Type(element, self.container, self.shape)
+
+    def with_bits(self, bits: int) -> Type:
+        return Type(integer(bits), self.container, self.shape)
+
+    def with_shape(self, shape: Iterable[int]) -> Type:
+        return Type(self.element, self.container, tuple(shape))
+
+
+def scalar(element: Element) -> Type:
+    return Type(element)
+
+
+def vector(shape: Iterable[int], element: Element) -> Type:
+    return Type(element, "vector", tuple(shape))
+
+
+def tensor(shape: Iterable[int], element: Element) -> Type:
+    return Type(element, "tensor", tuple(shape))
+
+
+ADDRESS = scalar(I32)
+"""The type of work-item ids, sizes and addresses in kernels."""

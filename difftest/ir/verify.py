@@ -1,0 +1,148 @@
+"""Checks that a program or a module is well formed."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from difftest.ir import limits
+from difftest.ir.module import Module
+from difftest.ir.ops import kernel, tensor, tosa, vector
+from difftest.ir.ops.kind import OpKind, SignatureError, require
+from difftest.ir.program import Attrs, Op, Program, Value
+from difftest.ir.sizes import SIZE_ARITHMETIC, size_operands
+from difftest.ir.types import DYNAMIC, Type
+
+
+class VerifyError(Exception):
+    """`index` is the op at fault, or None if it is the function's signature or its return."""
+
+    def __init__(self, cause: str, index: int | None = None) -> None:
+        super().__init__(cause)
+        self.index = index
+
+
+def check_type(type_: Type) -> None:
+    """Raises SignatureError for a type outside the language or past its limits."""
+    require(1 <= type_.bits <= limits.MAX_BITS, f"widths go from 1 to {limits.MAX_BITS} bits")
+    require(type_.rank <= limits.MAX_RANK, f"the rank is over the limit of {limits.MAX_RANK}")
+    require(all(size >= 1 or size == DYNAMIC for size in type_.shape), "a size must be at least 1")
+    require(type_.container == "tensor" or type_.is_static, "a vector needs a static shape")
+    most = limits.MAX_ELEMENTS if type_.container == "tensor" else limits.MAX_VECTOR_ELEMENTS
+    require(type_.count <= most, f"{type_} is over the limit of {most} elements")
+
+
+def _check_op(
+    kind: OpKind, operands: tuple[Type, ...], results: tuple[Type, ...], named: Attrs
+) -> None:
+    enough = len(operands) >= kind.arity if kind.variadic else len(operands) == kind.arity
+    require(enough, f"it takes {kind.arity} operands, not {len(operands)}")
+    attributes = dict(named)
+    for flag in attributes.pop("flags", ()):
+        require(flag in kind.flags, f"it has no flag {flag}")
+    for name in attributes.keys() ^ set(kind.attributes):
+        raise SignatureError(f"the attribute {name} is {'un' * (name in attributes)}expected")
+    for type_ in results:
+        check_type(type_)
+    expected = tuple(kind.signature(operands, results[0] if results else None, attributes))
+    require(expected == results, f"it gives {list(expected)}, not {list(results)}")
+
+
+@lru_cache(maxsize=8192)
+def _check_kernel_op(
+    kind: OpKind, operands: tuple[Type, ...], results: tuple[Type, ...], named: Attrs
+) -> None:
+    require(kind.in_kernels, "a kernel may not hold it")
+    for type_ in results:
+        flat = type_.is_scalar or (type_.container == "vector" and type_.rank == 1)
+        require(flat and type_.element.kind == "int", f"a kernel may not hold {type_}")
+    _check_op(kind, operands, results, named)
+
+
+def _check_parameters(op: Op, constants: dict[Value, tuple[int, ...]]) -> None:
+    parameters = [op.operands[at] for at, role in op.kind.roles.items() if role == "parameter"]
+    require(all(value in constants for value in parameters), "its parameters must be constants")
+    numbers = [constants[value][0] for value in parameters]
+    if op.kind is tensor.DIM:
+        require(numbers[0] < op.operands[0].type.rank, f"there is no dimension {numbers[0]}")
+    elif op.kind is tosa.MUL:
+        require(numbers[0] <= (63 if op.operands[0].type.bits == 32 else 0), "the shift is too large")
+    elif op.kind is tosa.NEGATE:
+        require(op.type.bits == 8 or not any(numbers), "only i8 may have zero points")
+    elif op.kind is vector.TRANSFER_READ or op.kind is vector.TRANSFER_WRITE:
+        indices = op.operands[1:-1] if op.kind is vector.TRANSFER_READ else op.operands[2:]
+        at_origin = all(constants.get(index) == (0,) for index in indices)
+        require(at_origin, "only transfers of a whole value, at constant index 0, are supported")
+
+
+def _define(op: Op, defined: list[Value]) -> None:
+    for operand in op.operands:
+        if operand.id >= len(defined) or defined[operand.id] != operand:
+            raise SignatureError(f"value {operand.id} of {operand.type} is not defined")
+    for result in op.results:
+        if result.id != len(defined):
+            raise SignatureError("its results are numbered out of order")
+        defined.append(result)
+
+
+def _types(values: Sequence[Value]) -> tuple[Type, ...]:
+    return tuple([value.type for value in values])
+
+
+def verify_program(program: Program) -> None:
+    defined, constants = list(program.arguments), program.constants()
+    try:
+        for argument in program.arguments:
+            check_type(argument.type)
+        require(program.results, "the function returns nothing")
+    except SignatureError as error:
+        raise VerifyError(str(error)) from None
+    on_host = {*program.arguments, *(value for value in constants if constants[value][0] < 2**31)}
+    for index, op in enumerate(program.ops):
+        try:
+            require(op.kind.in_programs, "a program may not hold it")
+            _define(op, defined)
+            _check_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
+            _check_parameters(op, constants)
+            require(
+                on_host.issuperset(size_operands(op)),
+                "a size must come from tensor.dim, index arguments and constants, through "
+                + ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC)),
+            )
+        except SignatureError as error:
+            raise VerifyError(f"{op.kind.name}: {error}", index) from None
+        if op.kind is tensor.DIM or (op.kind in SIZE_ARITHMETIC and on_host >= {*op.operands}):
+            on_host.add(op.result)
+    if not set(defined).issuperset(program.results):
+        raise VerifyError("a returned value is not defined")
+
+
+def _check_access(op: Op, module: Module) -> None:
+    number = op.attrs[0][1]
+    require(0 <= number < len(module.buffers), "there is no such buffer")
+    buffer = module.buffers[number]
+    if op.kind in kernel.WRITES:
+        require(buffer.role in ("output", "temporary"), "it writes to a read-only buffer")
+    if op.kind is not kernel.LOAD_BITS:
+        accessed = op.type if op.kind is kernel.LOAD else op.operands[0].type
+        require(accessed.bits == buffer.view.bits, "its width is not that of the buffer's cells")
+
+
+def verify_module(module: Module) -> None:
+    for number, body in enumerate(module.kernels):
+        defined: list[Value] = []
+        for index, op in enumerate(body.ops):
+            try:
+                _define(op, defined)
+                _check_kernel_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
+                if op.kind in kernel.ACCESSES:
+                    _check_access(op, module)
+                elif op.kind is kernel.SIZE:
+                    require(op.attr("number") < len(module.sizes), "there is no such size")
+            except SignatureError as error:
+                raise VerifyError(f"kernel {number}: {op.kind.name}: {error}", index) from None
+
+
+def verify(ir: Program | Module) -> None:
+    if isinstance(ir, Program):
+        verify_program(ir)
+    else:
+        verify_module(ir)
