@@ -64,7 +64,9 @@ def _check_parameters(op: Op, constants: dict[Value, tuple[int, ...]]) -> None:
     if op.kind is tensor.DIM:
         require(numbers[0] < op.operands[0].type.rank, f"there is no dimension {numbers[0]}")
     elif op.kind is tosa.MUL:
-        require(numbers[0] <= (63 if op.operands[0].type.bits == 32 else 0), "the shift is too large")
+        require(
+            numbers[0] <= (63 if op.operands[0].type.bits == 32 else 0), "the shift is too large"
+        )
     elif op.kind is tosa.NEGATE:
         require(op.type.bits == 8 or not any(numbers), "only i8 may have zero points")
     elif op.kind is vector.TRANSFER_READ or op.kind is vector.TRANSFER_WRITE:

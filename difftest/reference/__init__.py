@@ -1,0 +1,1 @@
+"""What each op means, in NumPy. It decides what is right, and what is undefined."""

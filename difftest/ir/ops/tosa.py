@@ -133,7 +133,9 @@ MUL = _ternary("mul", _mul, ((8, 32), (16, 32), (32, 32)), roles={2: "parameter"
 NEGATE = _ternary("negate", _negate, _ALL, roles={1: "parameter", 2: "parameter"})
 ABS = _unary("abs", _same, _WORD)
 CLAMP = _unary("clamp", _clamp, _NARROW, attributes=("max_val", "min_val"))
-CAST = _unary("cast", _cast, tuple((a, b) for a in (1, 8, 16, 32) for b in (1, 8, 16, 32) if a != b))
+CAST = _unary(
+    "cast", _cast, tuple((a, b) for a in (1, 8, 16, 32) for b in (1, 8, 16, 32) if a != b)
+)
 SELECT = _ternary("select", _select, _BOOL + _ALL)
 
 EQUAL = _binary("equal", _compare, ((32, 1),), commutative=True)

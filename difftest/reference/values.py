@@ -1,0 +1,91 @@
+"""The reference's values, and its one way of doing arithmetic: exactly, then wrapping."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from difftest.ir.case import Bits
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Op
+
+Mask = NDArray[np.bool_]
+Exact = NDArray[Any]
+"""Integers that cannot overflow: int64 for narrow types, and Python's own for wide ones."""
+
+
+class Sample(NamedTuple):
+    """One value over all input sets (axis 0), and which of its elements are poison."""
+
+    bits: Bits
+    poison: Mask
+
+    @staticmethod
+    def clean(bits: Bits) -> "Sample":
+        return Sample(bits, np.zeros(bits.shape, bool))
+
+    def map(self, move: Callable[[NDArray[Any]], NDArray[Any]]) -> "Sample":
+        """Move the elements, and their poison with them."""
+        return Sample(move(self.bits), move(self.poison))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.bits.shape[1:]
+
+
+class SizeError(Exception):
+    """The run-time sizes make an op undefined, and so every input set of the group."""
+
+
+class Step:
+    """One op being evaluated on a group of input sets."""
+
+    def __init__(self, op: Op, operands: Sequence[Sample], sets: int) -> None:
+        self.op, self.operands, self.sets = op, operands, sets
+        self.undefined: list[tuple[Mask, str]] = []
+        """Which input sets the op makes undefined, and why."""
+
+    def forbid(self, elements: Mask, cause: str) -> None:
+        if elements.any():
+            self.undefined.append((elements.reshape(self.sets, -1).any(axis=1), cause))
+
+    def number(self, position: int, *, signed: bool) -> Exact:
+        return exact(self.operands[position].bits, self.op.operands[position].type.bits, signed)
+
+    def result(self, number: Exact, poison: Mask | bool = False, position: int = 0) -> Sample:
+        """Wrap an elementwise result, which is poison wherever an operand is."""
+        for operand in self.operands:
+            poison = poison | operand.poison
+        bits = wrap(number, self.op.results[position].type.bits)
+        return Sample(bits, np.broadcast_to(poison, bits.shape))
+
+
+Meaning = Callable[[Step], Sequence[Sample]]
+MEANINGS: dict[OpKind, Meaning] = {}
+
+
+def means(*kinds: OpKind) -> Callable[[Meaning], Meaning]:
+    def register(meaning: Meaning) -> Meaning:
+        MEANINGS.update(dict.fromkeys(kinds, meaning))
+        return meaning
+
+    return register
+
+
+def exact(bits: Bits, width: int, signed: bool) -> Exact:
+    number = bits.astype(np.int64 if width < 32 else object)
+    return np.where(number >= 2 ** (width - 1), number - 2**width, number) if signed else number
+
+
+def wrap(number: Exact, width: int) -> Bits:
+    if width >= 32:
+        number = number.astype(object)
+    bits: Bits = (number % 2**width).astype(np.uint64)
+    return bits
+
+
+def fits(number: Exact, width: int, *, signed: bool) -> Mask:
+    least = -(2 ** (width - 1)) if signed else 0
+    inside: Mask = (number >= least) & (number < least + 2**width)
+    return inside
