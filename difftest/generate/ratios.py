@@ -1,0 +1,123 @@
+"""Every ratio of the generator, with its reason. In each table the simplest choice is first."""
+
+# Inputs
+
+SETS = 32
+EXHAUSTIVE_BITS = 10
+"""Inputs of this many bits or fewer are all tried."""
+INPUT_ROUNDS = 12
+"""Rounds of candidates, each tamer than the first two, before settling for fewer sets."""
+RUN_TIME_SIZES = ((1, 1, 2, 3), (5, 6, 7), (9, 11, 13, 17), (8, 16, 31, 32, 33, 33, 35))
+"""One size from each row: inside a byte, nearly a byte of i1, past a byte, around a word."""
+OTHER_SIZES = (1, 2, 3, 3, 5, 7)
+"""For further dynamic dimensions, which multiply the first."""
+DIVISIBLE_SIZES = (6, 18, 12, 30, 8, 36, 4, 16, 24, 15, 7, 64, 60, 128, 256, 1)
+"""Tried when the program refuses the sizes above."""
+SIZE_GUESSES = 150
+"""The last resort, for sizes that must be sums or products of each other."""
+
+# Programs
+
+MAX_OPS = 9
+"""Known wrong-code reports need 1 to 6 ops. Longer programs cost more and mask more."""
+PROBES = 12
+"""The input sets on which a program is evaluated while it grows."""
+PROBE_SIZE = 6
+"""Every dynamic size during growth. It has room for slices, and two divisors."""
+DEFINED_PROBES = 9
+"""A step that leaves fewer probes defined is taken back, so few real inputs are dropped."""
+TRIES = 24
+"""How many moves a step tries before it is skipped."""
+KEEP_COLLAPSED = 0.03
+"""A value that never varies hides what came before it, but range analyses fold such values."""
+ALL_CONSTANT = 0.04
+"""Programs that start from constants, for the folders: 4 of 36 known reports needed that."""
+MOST_ARGUMENTS = 4
+EXTRA_RESULT = 0.1
+"""Returning an intermediate gives it a second use, which many combines must check for."""
+FLAG_RATES = {0.0: 6, 0.4: 3, 1.0: 1}
+"""How often a program tries nsw, nuw or exact on an op. Most have none: flags block rewrites."""
+
+SUBJECTS = {"last": 80, "earlier": 14, "fresh": 6}
+"""What a step works on. Combines match chains, so mostly the value just made."""
+OPERANDS = {"argument": 30, "constant": 34, "earlier": 26, "same": 3, "splat": 7}
+"""The other operand. Half the known reports need an opaque value, many beside a constant."""
+UNSAFE_OPERANDS = {"argument": 32, "constant": 44, "earlier": 6, "guarded": 12, "splat": 6}
+"""Amounts and divisors. Guards hide faults, yet range analyses feed on them, so a few stay."""
+CONSTANTS = {"splat": 62, "lanes": 24, "nearly splat": 7, "alternating": 7}
+"""Most combines match splats only; uneven lanes take other paths through shift and divide."""
+NUMBERS = {"boundary": 40, "small": 15, "power": 15, "mask": 15, "random": 15}
+ADAPT = 0.3
+"""How often a step casts its subject to an element type that the move takes."""
+
+GROUPS = {
+    "binary": 20,
+    "cast": 19,
+    "bitcast": 15,
+    "table": 12,
+    "idiom": 24,
+    "shift": 7,
+    "divide": 4,
+    "compare": 5,
+    "select": 5,
+    "unary": 3,
+    "extended": 2.5,
+    "tosa": 14,
+    "move": 15,
+    "reshape": 6,
+    "reduce": 4,
+    "constant": 0.05,
+}
+"""Kinds of step, among those that fit the subject. Casts, bitcasts and tables lead, since they
+change how bits lie in registers and memory."""
+SWARM = {1: 5, 0: 3, 4: 2}
+"""Each program multiplies each group's weight by one of these. Leaving features out lets the rest
+meet each other more often."""
+
+# Types
+
+SHAPE_CLASSES = {
+    "scalar": 13,
+    "vector-1d": 41,
+    "tensor": 22,
+    "vector-nd": 11,
+    "dynamic": 10,
+    "vector-0d": 3,
+}
+"""Rows of lanes are what the code generators legalise. Scalars are what MLIR's analyses see."""
+ELEMENTS = {
+    "i8": 20,
+    "i1": 16,
+    "i2": 8,
+    "i4": 12,
+    "i16": 12,
+    "i32": 13,
+    "i64": 9,
+    "index": 1.5,
+    "f32": 1,
+    "f16": 1,
+}
+"""Sub-byte types are over a third. i64 is what wide-integer emulation and 32-bit targets split."""
+ODD_ELEMENTS = {"i3": 1.4, "i7": 0.8, "i24": 1.2, "i12": 0.5, "i33": 0.4, "i48": 0.4}
+OTHER_ELEMENT = 0.05
+"""Each width not listed above. All odd widths together are about 7%."""
+PALETTE = 3
+OFF_PALETTE = 0.25
+"""A program mostly keeps to a few element types, so that its values can meet."""
+LANES = {
+    **{1: 4, 2: 6, 3: 9, 4: 9, 5: 8, 6: 3, 7: 6, 8: 10, 9: 2, 12: 4, 15: 1.5, 16: 8, 17: 4},
+    **{24: 4, 31: 1, 32: 5, 33: 3, 48: 2, 64: 2.5},
+}
+"""Odd counts are widened or scalarised, 12, 24 and 48 split unevenly, and powers of two reach the
+target's own combines."""
+ANY_LANES = 0.08
+"""Any count up to 64 instead."""
+RANKS = {1: 46, 2: 30, 3: 12, 4: 7, 0: 5}
+SIZES = {1: 5, 2: 7, 3: 7, 4: 4, 5: 4, 7: 2, 8: 3, 16: 0.7, 17: 0.5}
+"""The dimensions of a value of rank 2 or more."""
+USUAL_COUNT = 64
+MOST_COUNT = 128
+"""Values start with at most USUAL_COUNT elements, and ops may grow them to MOST_COUNT."""
+RUN_TIME_POSITION = 0.3
+TABLE_ARGUMENT = 0.4
+"""A constant table can be folded; an argument must be gathered from."""
