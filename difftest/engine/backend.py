@@ -138,8 +138,11 @@ class Backend(ABC, Generic[Subject, Input]):
 
     @classmethod
     @abstractmethod
-    def open(cls, options: Options) -> Sequence[Self]:
-        """The backends that a SPEC names. Raises UserError or MissingBackendError."""
+    def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+        """The backends that a SPEC names. Raises UserError or MissingBackendError.
+
+        `settings` is the backend's own table from the settings file.
+        """
 
     @classmethod
     def survey(cls) -> Sequence[str]:

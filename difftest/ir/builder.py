@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from difftest.ir.expr import Size
-from difftest.ir.ops import arith, kernel, vector
+from difftest.ir.expr import Expr, Size
+from difftest.ir.ops import arith, kernel, tensor, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Attrs, Op, Program, Value, attrs
-from difftest.ir.types import ADDRESS, Type
+from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type
 
 Operand = Value | int
 """An int stands for a constant of the other operand's type."""
@@ -95,7 +95,16 @@ class Builder:
         return bits[0] if bits is not None and len(bits) == 1 else None
 
     def like(self, operand: Operand, other: Value) -> Value:
-        return self.constant(operand, other.type) if isinstance(operand, int) else operand
+        return self.full(operand, other, other.type.bits) if isinstance(operand, int) else operand
+
+    def full(self, number: int, shaped: Value, bits: int) -> Value:
+        """`number` in every element of `shaped`'s shape, which may be dynamic."""
+        type_ = shaped.type if bits == shaped.type.bits else shaped.type.with_bits(bits)
+        if type_.is_static:
+            return self.constant(number, type_)
+        axes = [axis for axis, size in enumerate(type_.shape) if size == DYNAMIC]
+        sizes = [self.op(tensor.DIM, shaped, self.constant(axis, Type(INDEX))) for axis in axes]
+        return self.op(tensor.SPLAT, self.constant(number, Type(type_.element)), *sizes, to=type_)
 
     def binary(self, kind: OpKind, left: Value, right: Operand) -> Value:
         return self.append(kind, (left, self.like(right, left)), (left.type,))[0]
@@ -131,6 +140,11 @@ class Builder:
 
     def insert_lane(self, value: Value, into: Value, lane: Operand) -> Value:
         return self.op(kernel.INSERT_LANE, value, into, self._as_address(lane))
+
+    def symbol(self, address: Value) -> Size:
+        """A kernel's i32 value, to compute addresses from."""
+        known = self.splat_of(address)
+        return Expr("value", address) if known is None else known
 
     def compute(self, size: Size) -> Value:
         """Emit the kernel ops for a size or an address. Equal parts are computed once."""

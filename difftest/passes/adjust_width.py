@@ -1,0 +1,162 @@
+"""Narrow integers move into the widths that a target has.
+
+A narrow value lives in the low bits of a wider one. Its high bits are wrapped or extended only
+when a use needs them, so a truncation costs nothing. i1 remains only as the condition that a
+comparison gives and a select takes.
+"""
+
+from collections.abc import Callable, Container
+from functools import partial
+from typing import Literal
+
+from difftest.ir.builder import Builder
+from difftest.ir.case import as_signed
+from difftest.ir.module import MACHINE_WIDTHS, Kernel, Module, machine_width
+from difftest.ir.ops import arith, kernel, vector
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Op, Value
+from difftest.ir.verify import VerifyError
+from difftest.passes.rewrite import lowering, with_kernels
+
+HighBits = Literal["dirty", "zero", "sign", "condition"]
+
+_LOW_BITS_SUFFICE = {arith.ADDI, arith.SUBI, arith.MULI, arith.ANDI, arith.ORI, arith.XORI}
+
+
+def high_bits_for(kind: OpKind) -> HighBits:
+    """What an arithmetic op needs above its first operand, and leaves above its result."""
+    if kind in _LOW_BITS_SUFFICE or kind is arith.SHLI:
+        return "dirty"
+    return "sign" if kind.signed else "zero"
+
+
+class Widener:
+    """Rewrites one kernel. `wide` gives the width that holds a number of bits."""
+
+    def __init__(self, wide: Callable[[int], int]) -> None:
+        self.wide, self.build = wide, Builder()
+        self.held: dict[Value, dict[HighBits, Value]] = {}
+        self.constants: dict[Value, tuple[int, ...]] = {}
+
+    def kernel(self, body: Kernel) -> Kernel:
+        if all(
+            value.type.bits == self.wide(value.type.bits) for op in body.ops for value in op.results
+        ):
+            return body
+        for op in body.ops:
+            if op.kind is arith.CONSTANT:
+                self.constants[op.result], self.held[op.result] = op.attr("value"), {}
+            elif op.results:
+                high_bits, value = self.widen(op)
+                self.held[op.result] = {high_bits: value}
+            else:
+                self.unchanged(op, ["dirty"] * len(op.operands))
+        return Kernel(body.items, tuple(self.build.ops))
+
+    def get(self, value: Value, high_bits: HighBits) -> Value:
+        held = self.held[value]
+        if high_bits not in held:
+            held[high_bits] = self.convert(value, high_bits)
+        return held[high_bits]
+
+    def convert(self, value: Value, high_bits: HighBits) -> Value:
+        build, held, bits = self.build, self.held[value], value.type.bits
+        type_ = value.type.with_bits(self.wide(bits))
+        spare = type_.bits - bits
+        if high_bits == "condition":
+            return build.cmpi("ne", self.get(value, "zero"), 0)
+        if value in self.constants:
+            elements = self.constants[value]
+            signed = high_bits == "sign"
+            return build.constant([as_signed(e, bits) if signed else e for e in elements], type_)
+        first, word = next(iter(held.items()))
+        if first == "condition":
+            return build.select(word, build.constant(-1 if high_bits == "sign" else 1, type_), 0)
+        if high_bits == "dirty" or not spare:
+            return word
+        if high_bits == "zero":
+            return build.andi(word, 2**bits - 1)
+        return build.shrsi(build.shli(word, spare), spare)
+
+    def unchanged(self, op: Op, needs: list[HighBits]) -> tuple[Value, ...]:
+        """The same op at the wide width. Its flags spoke of the narrow one."""
+        operands = tuple([self.get(*use) for use in zip(op.operands, needs, strict=True)])
+        types = [value.type.with_bits(self.wide(value.type.bits)) for value in op.results]
+        drops_flags = op.flags and types[0] is not op.type
+        return self.build.append(op.kind, operands, types, () if drops_flags else op.attrs)
+
+    def widen(self, op: Op) -> tuple[HighBits, Value]:
+        build, kind, bits = self.build, op.kind, op.type.bits
+        if kind is arith.CMPI:
+            need: HighBits = "sign" if op.attr("predicate")[0] == "s" else "zero"
+            return "condition", build.cmpi(
+                op.attr("predicate"), *(self.get(x, need) for x in op.operands)
+            )
+        if kind is arith.SELECT:
+            return "dirty", self.unchanged(op, ["condition", "dirty", "dirty"])[0]
+        if kind.family == "cast":
+            need = "dirty" if kind is arith.TRUNCI else high_bits_for(kind)
+            return need, build.resize(
+                self.get(op.operands[0], need), self.wide(bits), signed=kind.signed
+            )
+        if (
+            kind in (kernel.MULHI_UI, kernel.MULHI_SI, arith.CTLZ, arith.CTTZ)
+            and self.wide(bits) > bits
+        ):
+            return high_bits_for(kind), self.depends_on_width(op)
+        if kind is vector.REDUCTION:
+            need = high_bits_for(vector.COMBINERS[op.attr("kind")])
+        elif kind.family in ("unary", "binary") and kind is not kernel.FREEZE:
+            need = high_bits_for(kind)
+        else:
+            need = "dirty"
+        needs: list[HighBits] = (
+            [need, "zero"] if kind in arith.SHIFTS else [need] * len(op.operands)
+        )
+        # The absolute value of the most negative number is positive once it has room.
+        return "zero" if kind is arith.ABSI else need, self.unchanged(op, needs)[0]
+
+    def depends_on_width(self, op: Op) -> Value:
+        build, bits, x = self.build, op.type.bits, op.operands[0]
+        spare = self.wide(bits) - bits
+        if op.kind is arith.CTLZ:
+            return build.subi(build.op(arith.CTLZ, self.get(x, "zero")), spare)
+        if op.kind is arith.CTTZ:
+            return build.op(arith.CTTZ, build.ori(self.get(x, "dirty"), 2**bits))
+        # With one factor moved to the top, the wide high half is the narrow one.
+        other = self.get(op.operands[1], high_bits_for(op.kind))
+        return build.op(op.kind, build.shli(self.get(x, "dirty"), spare), other)
+
+
+def word_or_pair(bits: int) -> int:
+    return 32 if bits <= 32 else 64
+
+
+def require_widths(widths: Container[int], module: Module) -> None:
+    """Prove that only these widths, and conditions, remain."""
+    for body in module.kernels:
+        for index, op in enumerate(body.ops):
+            operands = op.operands[op.kind is arith.SELECT :]
+            for value in (*operands, *(() if op.kind is arith.CMPI else op.results)):
+                if value.type.bits not in widths:
+                    raise VerifyError(f"{op.kind.name} still works on {value.type}", index)
+
+
+@lowering(
+    "adjust-width",
+    after=("access-words", "expand-arith"),
+    ensures=partial(require_widths, (32, 64)),
+)
+def adjust_width(module: Module) -> Module:
+    """Up to 32 bits become i32. Wider ones become i64, for `split-i64`."""
+    return with_kernels(module, (Widener(word_or_pair).kernel(body) for body in module.kernels))
+
+
+@lowering(
+    "promote-widths",
+    after=("access-bytes", "expand-arith", "legalise-vectors"),
+    ensures=partial(require_widths, MACHINE_WIDTHS),
+)
+def promote_widths(module: Module) -> Module:
+    """Every integer becomes the next of i8, i16, i32 and i64, for targets that have only those."""
+    return with_kernels(module, (Widener(machine_width).kernel(body) for body in module.kernels))

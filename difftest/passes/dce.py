@@ -1,0 +1,38 @@
+"""Removes the ops, kernels and buffers that no result depends on."""
+
+from difftest.ir.builder import Builder
+from difftest.ir.edit import assemble, live_ops, replay
+from difftest.ir.module import Kernel, Module
+from difftest.ir.ops import kernel
+from difftest.ir.program import Op, Program
+from difftest.passes.rewrite import Form, lowering
+
+
+def _buffers(ops: list[Op]) -> set[int]:
+    return {op.attr("buffer") for op in ops if op.kind in kernel.ACCESSES}
+
+
+def _sweep(module: Module) -> Module:
+    needed = {n for n, buffer in enumerate(module.buffers) if buffer.role in ("input", "output")}
+    live: list[tuple[Kernel, list[Op]]] = []
+    for body in reversed(module.kernels):
+        if needed & _buffers([op for op in body.ops if op.kind in kernel.WRITES]):
+            live.insert(0, (body, live_ops(body.ops)))
+            needed |= _buffers(live[0][1])
+    numbers = {old: new for new, old in enumerate(sorted(needed))}
+    kernels = []
+    for body, ops in live:
+        build = Builder()
+        renumbered = [
+            op.with_attrs(buffer=numbers[op.attr("buffer")]) if op.kind in kernel.ACCESSES else op
+            for op in ops
+        ]
+        replay(build, renumbered, {})
+        kernels.append(Kernel(body.items, tuple(build.ops)))
+    return Module(module.sizes, tuple(module.buffers[old] for old in numbers), tuple(kernels))
+
+
+@lowering("dce")
+def dce(ir: Form) -> Form:
+    swept = assemble(ir.arguments, ir.ops, ir.results) if isinstance(ir, Program) else _sweep(ir)
+    return ir if swept == ir else swept

@@ -1,0 +1,195 @@
+"""A program becomes buffers and kernels: one kernel for each op, one work item for each element.
+
+Every kernel gathers. Reshapes cost nothing, since they name their operand's buffer again.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from difftest.ir.builder import Builder
+from difftest.ir.expr import Size
+from difftest.ir.module import Buffer, Kernel, Layout, Module, machine_width
+from difftest.ir.ops import arith, kernel, tensor, vector
+from difftest.ir.program import Op, Program, Value
+from difftest.ir.sizes import size_operands
+from difftest.ir.types import ADDRESS, Type, integer
+from difftest.passes.movement import Context, pieces
+from difftest.passes.rewrite import lowering
+from difftest.passes.shapes import Shapes
+
+Element = Callable[[Builder, Size], Value]
+"""Builds one element of a value, given its row-major index."""
+
+
+def same_bits_as(op: Op) -> Value | None:
+    """The operand that the op only renames, if it is one of those."""
+    keeps_width = op.kind.family == "cast" and op.type.bits == op.operands[0].type.bits
+    return op.operands[0] if keeps_width or op.kind.family == "reshape" else None
+
+
+def data_operands(op: Op) -> Sequence[Value]:
+    """The operands whose elements a kernel must read."""
+    if op.kind is tensor.DIM:
+        return ()
+    if same_bits_as(op):
+        return op.operands[:1]
+    return op.operands[: len(op.operands) - len(size_operands(op))]
+
+
+def elementwise(build: Builder, op: Op, result: int, operands: Sequence[Value]) -> Value:
+    """One result of an elementwise op, on a kernel's scalars or vectors."""
+    if op.kind in (arith.INDEX_CAST, arith.INDEX_CASTUI):
+        return build.resize(operands[0], op.type.bits, signed=op.kind.signed)
+    if op.kind is arith.ADDUI_EXTENDED:
+        total = build.addi(*operands)
+        return build.cmpi("ult", total, operands[0]) if result else total
+    if op.kind.family == "extended":
+        high = kernel.MULHI_SI if op.kind.signed else kernel.MULHI_UI
+        return build.op(high if result else arith.MULI, *operands)
+    type_ = operands[-1].type.with_bits(op.type.bits)
+    return build.append(op.kind, tuple(operands), (type_,), op.attrs)[0]
+
+
+class Outliner:
+    def __init__(self, program: Program) -> None:
+        self.program, self.shapes = program, Shapes(program)
+        self.constants = program.constants()
+        self.buffers: list[Buffer] = []
+        self.kernels: list[tuple[Size, Builder]] = []
+        self.homes: dict[Value, int] = {}
+        self.roots: dict[Value, Value] = {}
+        for op in program.ops:
+            if (renamed := same_bits_as(op)) is not None:
+                self.roots[op.result] = self.root(renamed)
+
+    def module(self) -> Module:
+        program = self.program
+        for position, argument in enumerate(program.arguments):
+            self.homes[argument] = self.allocate(argument, "input", position=position)
+        work = self._work()
+        computed = {op.results[result] for op, result in work}
+        copies = []
+        for position, result in enumerate(program.results):
+            output, root = self.allocate(result, "output", position=position), self.root(result)
+            if root in computed and root not in self.homes:
+                self.homes[root] = output
+            else:
+                copies.append((result, output))
+        for op, number in work:
+            self.compute(op, number)
+        for result, output in copies:
+            self.copy(result, output)
+        kernels = tuple(Kernel(items, tuple(build.ops)) for items, build in self.kernels)
+        return Module(self.shapes.sources, tuple(self.buffers), kernels)
+
+    def _work(self) -> list[tuple[Op, int]]:
+        """The results that need computing, in order. Sizes alone need no kernel."""
+        needed = set(self.program.results)
+        work = []
+        for op in reversed(self.program.ops):
+            wanted = [number for number, value in enumerate(op.results) if value in needed]
+            if wanted:
+                needed.update(data_operands(op))
+            if op.kind.family not in ("constant", "empty", "size") and not same_bits_as(op):
+                work += [(op, number) for number in reversed(wanted)]
+        return work[::-1]
+
+    def root(self, value: Value) -> Value:
+        return self.roots.get(value, value)
+
+    def allocate(self, value: Value, role: Any, **details: Any) -> int:
+        return self._allocate(value.type.bits, self.shapes.count(value), role, **details)
+
+    def _allocate(self, bits: int, count: Size, role: Any, **details: Any) -> int:
+        layout = Layout(bits, machine_width(bits))
+        self.buffers.append(Buffer(role, layout, layout, count, layout.nbytes(count), **details))
+        return len(self.buffers) - 1
+
+    def home(self, value: Value) -> int:
+        """The buffer that holds a value."""
+        value = self.root(value)
+        if value not in self.homes:
+            if value in self.constants:
+                data = self.constants[value]
+                data *= value.type.count // len(data)
+                self.homes[value] = self.allocate(value, "constant", data=data)
+            else:
+                self.homes[value] = self.allocate(value, "temporary")
+        return self.homes[value]
+
+    def read(self, value: Value, build: Builder, index: Size) -> Value:
+        value, type_ = self.root(value), Type(integer(value.type.bits))
+        if len(self.constants.get(value, ())) == 1:
+            return build.constant(self.constants[value], type_)
+        if value in self.shapes.sizes and value not in self.homes:
+            return build.resize(build.compute(self.shapes.sizes[value]), type_.bits, signed=True)
+        return build.load(self.home(value), build.compute(index), type_)
+
+    def context(self, build: Builder) -> Context:
+        def position(value: Value) -> Size:
+            if value in self.constants:
+                return self.constants[value][0] % 2**32
+            return build.symbol(build.resize(self.read(value, build, 0), ADDRESS.bits))
+
+        def look_up(table: Sequence[int], index: Size) -> Size:
+            if isinstance(index, int):
+                return table[index]
+            buffer = self._allocate(ADDRESS.bits, len(table), "constant", data=tuple(table))
+            return build.symbol(build.load(buffer, build.compute(index), ADDRESS))
+
+        return Context(self.shapes.of.__getitem__, self.shapes.sizes.__getitem__, position, look_up)
+
+    def per_element(self, buffer: int, element: Element) -> None:
+        build, count = Builder(), self.buffers[buffer].elements
+        index = build.constant(0, ADDRESS) if count == 1 else build.op(kernel.ID)
+        build.store(element(build, build.symbol(index)), buffer, index)
+        self.kernels.append((count, build))
+
+    def copy(self, value: Value, buffer: int) -> None:
+        self.per_element(buffer, partial(self.read, value))
+
+    def compute(self, op: Op, result: int) -> None:
+        self.per_element(self.home(op.results[result]), partial(self.element, op, result))
+
+    def element(self, op: Op, result: int, build: Builder, index: Size) -> Value:
+        source = op.operands[0]
+        if op.kind.family == "move":
+            return self._gather(op, result, build, index)
+        if op.kind.family == "table":
+            x = self.read(source, build, index)
+            return build.op(kernel.TABLE, x, buffer=self.home(op.operands[1]))
+        if op.kind.family == "bitcast":
+            address, type_ = build.compute(index), Type(integer(op.type.bits))
+            return build.op(kernel.LOAD_BITS, address, to=type_, buffer=self.home(source))
+        if op.kind.family == "reduce":
+            total, *rest = [
+                self.read(operand, build, at)
+                for operand in op.operands
+                for at in range(operand.type.count)
+            ]
+            for lane in rest:
+                total = build.binary(vector.COMBINERS[op.attr("kind")], total, lane)
+            return total
+        operands = [self.read(x, build, 0 if x.type.is_scalar else index) for x in op.operands]
+        return elementwise(build, op, result, operands)
+
+    def _gather(self, op: Op, result: int, build: Builder, index: Size) -> Value:
+        """Read every piece, each at a safe address, and select the one that holds."""
+        chosen = None
+        for condition, operand, at in reversed(pieces(op, result, index, self.context(build))):
+            source = op.operands[operand]
+            if condition == 1:
+                chosen = self.read(source, build, at)
+            elif condition != 0:
+                holds = build.compute(condition)
+                safe = build.symbol(build.select(holds, build.compute(at), 0))
+                piece = self.read(source, build, safe)
+                chosen = piece if chosen is None else build.select(holds, piece, chosen)
+        assert chosen is not None, "some piece holds for every element"
+        return chosen
+
+
+@lowering("outline", after=("lower-tosa",), before=("outline",))
+def outline(program: Program) -> Module:
+    return Outliner(program).module()

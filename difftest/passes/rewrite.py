@@ -1,0 +1,94 @@
+"""What a pass is, and the driver that most passes share."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from difftest.ir.builder import Builder
+from difftest.ir.module import Kernel, Module
+from difftest.ir.ops import arith
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Op, Program, Value
+
+IR = Program | Module
+Form = TypeVar("Form", Program, Module)
+
+Rule = Callable[[Op, Builder], Value | Sequence[Value] | None]
+"""Builds what replaces an op and returns its results, or returns None to keep the op."""
+
+BUILT_IN: dict[str, "Pass"] = {}
+
+
+class UnsupportedError(Exception):
+    """A pass cannot take this program, for the reason given."""
+
+
+@dataclass(frozen=True)
+class Pass:
+    """`run` takes a Program or a Module, and returns the same object if it changes nothing."""
+
+    name: str
+    run: Callable[[Any], IR]
+    after: tuple[str, ...] = ()
+    """Passes that must have run. A pipeline that lacks one is given it."""
+    before: tuple[str, ...] = ()
+    """Passes that must not have run."""
+    stands_for: tuple[str, ...] = ()
+    """Passes whose work it does in another way."""
+    ensures: Callable[[Any], None] | None = None
+    """Raises VerifyError unless the output is as the pass promises."""
+
+
+def lowering(name: str, **order: Any) -> Callable[[Callable[[Any], IR]], Pass]:
+    """Make a function a built-in pass."""
+
+    def register(run: Callable[[Any], IR]) -> Pass:
+        BUILT_IN[name] = Pass(name, run, **order)
+        return BUILT_IN[name]
+
+    return register
+
+
+def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Value, Value]) -> None:
+    """Copy `ops` into `build` through `rule`, adding each result's new name to `renamed`."""
+    for kind, operands, results, attrs in ops:
+        op = Op(kind, tuple([renamed[operand] for operand in operands]), results, attrs)
+        made = rule(op, build)
+        if made is None:
+            made = (
+                build.constant(attrs[0][1], op.type) if kind is arith.CONSTANT else build.copy(op)
+            )
+        if isinstance(made, Value):
+            renamed[results[0]] = made
+        else:
+            renamed.update(zip(results, made, strict=True))
+
+
+def holds(ops: Iterable[Op], kinds: Container[OpKind] | None) -> bool:
+    return kinds is None or any(op.kind in kinds for op in ops)
+
+
+def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Container[OpKind] | None = None) -> Kernel:
+    if not holds(kernel.ops, kinds):
+        return kernel
+    build = Builder()
+    apply_rule(build, kernel.ops, rule, {})
+    return Kernel(kernel.items, tuple(build.ops))
+
+
+def with_kernels(module: Module, kernels: Iterable[Kernel]) -> Module:
+    changed = tuple(kernels)
+    return module if changed == module.kernels else module._replace(kernels=changed)
+
+
+def rewrite(ir: Form, rule: Rule, kinds: Container[OpKind] | None = None) -> Form:
+    """Put every op through `rule`, in order. Code that holds none of `kinds` is left as it is."""
+    if isinstance(ir, Module):
+        return with_kernels(ir, (rewrite_kernel(kernel, rule, kinds) for kernel in ir.kernels))
+    if not holds(ir.ops, kinds):
+        return ir
+    build = Builder(argument.type for argument in ir.arguments)
+    renamed = {argument: argument for argument in ir.arguments}
+    apply_rule(build, ir.ops, rule, renamed)
+    program = build.program(renamed[result] for result in ir.results)
+    return ir if program == ir else program

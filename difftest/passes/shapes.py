@@ -1,0 +1,60 @@
+"""Every value's shape, as expressions in the module's run-time sizes."""
+
+from difftest.ir.expr import Expr, Size, combine, product
+from difftest.ir.ops import arith, tensor
+from difftest.ir.program import Op, Program, Value
+from difftest.ir.sizes import size_operands, size_sources, size_values
+from difftest.passes.movement import Shape, fill
+
+_OPERATORS = {
+    arith.ADDI: "+",
+    arith.SUBI: "-",
+    arith.MULI: "*",
+    arith.DIVUI: "/",
+    arith.REMUI: "%",
+    arith.MINSI: "min",
+    arith.MAXSI: "max",
+}
+
+
+class Shapes:
+    def __init__(self, program: Program) -> None:
+        self.sources = size_sources(program)
+        self.of: dict[Value, Shape] = {value: value.type.shape for value in program.values()}
+        self.sizes: dict[Value, Size] = {}
+        """The values that the host can compute: dimensions, and whatever a size comes from."""
+        for number, (position, axis) in enumerate(self.sources):
+            argument, size = program.arguments[position], Expr("size", number)
+            if axis is None:
+                self.sizes[argument] = size
+            else:
+                shape = self.of[argument]
+                self.of[argument] = [*shape[:axis], size, *shape[axis + 1 :]]
+        needed, constants = size_values(program), program.constants()
+        for op in program.ops:
+            if op.kind is tensor.DIM:
+                self.sizes[op.result] = self.of[op.operands[0]][constants[op.operands[1]][0]]
+            elif op.result in needed:
+                self.sizes[op.result] = (
+                    constants[op.result][0]
+                    if op.result in constants
+                    else combine(_OPERATORS[op.kind], *(self.sizes[size] for size in op.operands))
+                )
+            elif not op.type.is_static:
+                self.of.update(dict.fromkeys(op.results, self._dynamic_shape(op)))
+
+    def count(self, value: Value) -> Size:
+        return product(self.of[value])
+
+    def _dynamic_shape(self, op: Op) -> Shape:
+        if op.kind in (tensor.EMPTY, tensor.SPLAT, tensor.EXPAND_SHAPE, tensor.EXTRACT_SLICE):
+            return fill(op.type.shape, size_operands(op), self.sizes.__getitem__)
+        first = self.of[op.operands[0]]
+        if op.kind is tensor.COLLAPSE_SHAPE:
+            return [product(first[axis] for axis in axes) for axes in op.attr("reassociation")]
+        if op.kind is tensor.CONCAT:
+            axis = op.attr("dim")
+            total = sum(self.of[part][axis] for part in op.operands)
+            return [*first[:axis], total, *first[axis + 1 :]]
+        is_second = op.kind is tensor.INSERT_SLICE or op.kind is arith.SELECT
+        return self.of[op.operands[is_second]]
