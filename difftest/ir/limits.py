@@ -1,6 +1,7 @@
 """How large an input may be. Each limit is far above real use, and is checked before any work."""
 
 MAX_FILE_BYTES = 16 * 2**20
+MAX_TOKENS = 2**18
 MAX_ELEMENTS = 2**16
 MAX_VECTOR_ELEMENTS = 2**12
 MAX_RANK = 6

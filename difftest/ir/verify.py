@@ -30,9 +30,10 @@ def check_type(type_: Type) -> None:
     require(type_.count <= most, f"{type_} is over the limit of {most} elements")
 
 
-def _check_op(
-    kind: OpKind, operands: tuple[Type, ...], results: tuple[Type, ...], named: Attrs
-) -> None:
+def infer_types(
+    kind: OpKind, operands: tuple[Type, ...], written: Type | None, named: Attrs
+) -> tuple[Type, ...]:
+    """An op's result types, given the first if its syntax writes that. Raises SignatureError."""
     enough = len(operands) >= kind.arity if kind.variadic else len(operands) == kind.arity
     require(enough, f"it takes {kind.arity} operands, not {len(operands)}")
     attributes = dict(named)
@@ -40,9 +41,15 @@ def _check_op(
         require(flag in kind.flags, f"it has no flag {flag}")
     for name in attributes.keys() ^ set(kind.attributes):
         raise SignatureError(f"the attribute {name} is {'un' * (name in attributes)}expected")
+    return tuple(kind.signature(operands, written, attributes))
+
+
+def _check_op(
+    kind: OpKind, operands: tuple[Type, ...], results: tuple[Type, ...], named: Attrs
+) -> None:
     for type_ in results:
         check_type(type_)
-    expected = tuple(kind.signature(operands, results[0] if results else None, attributes))
+    expected = infer_types(kind, operands, results[0] if results else None, named)
     require(expected == results, f"it gives {list(expected)}, not {list(results)}")
 
 
