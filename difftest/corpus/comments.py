@@ -1,0 +1,101 @@
+"""Reads the `// difftest-KEY: VALUE` comments of a section."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple, NoReturn
+
+from difftest.errors import InputError
+from difftest.ir import limits
+from difftest.ir.reader import Section
+from difftest.ir.syntax.tokens import quote
+
+FORMAT = 1
+STATUSES = ("open", "fixed")
+
+_COMMENT = re.compile(r'[^"/]*+//[ \t]*+difftest-([\w-]*+)[ \t]*+(:?)[ \t]*+')
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[][{}]')
+_NOT_A_TITLE = re.compile(r"difftest-|-----|[A-Z][A-Z0-9-]+:|$")
+"""Our own lines, separators, lit's and FileCheck's directives, and blank comments."""
+
+
+class Comment(NamedTuple):
+    source: str
+    line: int
+    column: int
+    """Where the value starts."""
+    key: str
+    text: str
+
+    def fail(self, cause: str, offset: int = 0) -> NoReturn:
+        raise InputError(self.source, self.line, self.column + offset, cause)
+
+    def json(self) -> Any:
+        depth = 0
+        for match in _STRING_OR_BRACKET.finditer(self.text):
+            depth += (match[0] in "[{") - (match[0] in "]}")
+            if depth > limits.MAX_NESTING:
+                cause = f"the nesting is over the limit of {limits.MAX_NESTING} levels"
+                self.fail(cause, match.start())
+        try:
+            return json.loads(self.text)
+        except json.JSONDecodeError as error:
+            self.fail(f"the value of difftest-{self.key} is not JSON: {error.msg}", error.pos)
+        except ValueError:
+            self.fail("a number has too many digits")
+
+    def note(self) -> Any:
+        if self.key != "status":
+            return self.json()
+        if self.text not in STATUSES:
+            self.fail(f"the status must be open or fixed, not {quote(self.text)}")
+        return self.text
+
+
+def _comments(section: Section) -> Iterator[Comment]:
+    for number, line in enumerate(section.text.split("\n"), section.line):
+        if match := _COMMENT.match(line):
+            value = line[match.end() :].rstrip()
+            comment = Comment(section.source, number, match.end() + 1, match[1], value)
+            if not (match[1] and match[2]):
+                comment.fail("a difftest comment is written '// difftest-KEY: VALUE'")
+            yield comment
+
+
+def read_comments(section: Section) -> list[Comment]:
+    """All but the format line, which is checked here."""
+    comments = []
+    for comment in _comments(section):
+        if comment.key != "format":
+            comments.append(comment)
+        elif not re.fullmatch("[1-9][0-9]{0,8}", comment.text):
+            comment.fail(f"the format must be a number from 1, not {quote(comment.text)}")
+        elif int(comment.text) > FORMAT:
+            comment.fail(f"format {comment.text} needs a newer difftest: this one reads {FORMAT}")
+    return comments
+
+
+def read_title(section: Section) -> str:
+    """The first plain comment above the code."""
+    for line in map(str.strip, section.text.split("\n")):
+        if line and not line.startswith("//"):
+            break
+        text = line.lstrip("/").strip()
+        if not _NOT_A_TITLE.match(text):
+            return text
+    return ""
+
+
+def format_title(title: str) -> str:
+    """One comment line, which neither difftest nor lit can take for anything else."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in title).split())
+    # `mlir-opt --split-input-file` cuts at the separator even in the middle of a line.
+    text = text.lstrip("/ ").replace("// -----", "// - ----")
+    return f"// ({text})" if _NOT_A_TITLE.match(text) else f"// {text}"
+
+
+def format_note(key: str, value: Any) -> str:
+    if not re.fullmatch(r"[\w-]+", key) or (key == "status" and value not in STATUSES):
+        raise ValueError(f"{key!r} with {value!r} is no note")
+    text = value if key == "status" else json.dumps(value).replace("// -", "\\/\\/ -")
+    return f"// difftest-{key}: {text}"

@@ -1,0 +1,1 @@
+"""The parts of the MLIR reader, from tokens up to functions."""

@@ -1,0 +1,168 @@
+"""Reads one function into a verified program."""
+
+from typing import NamedTuple
+
+from difftest.errors import InputError
+from difftest.ir import limits
+from difftest.ir.builder import Builder
+from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops.kind import SignatureError
+from difftest.ir.program import Program, Value
+from difftest.ir.syntax.attributes import read_integer
+from difftest.ir.syntax.ops import OpReader, Scope, read_use, require_type
+from difftest.ir.syntax.outline import Definition
+from difftest.ir.syntax.tokens import Cursor, Token, quote
+from difftest.ir.syntax.types import read_function_type, read_type
+from difftest.ir.types import Type
+from difftest.ir.verify import VerifyError, verify_program
+
+Place = tuple[int, int]
+"""A line and a column, each counted from 1."""
+
+_RETURNS = ("return", "func.return", '"func.return"')
+
+
+class Function(NamedTuple):
+    """A program, and where its parts stand in the text."""
+
+    name: str
+    program: Program
+    place: Place
+    op_places: tuple[Place, ...]
+
+    def place_of(self, op: int | None) -> Place:
+        return self.place if op is None else self.op_places[op]
+
+
+def _read_annotated_type(cursor: Cursor) -> Type:
+    type_ = read_type(cursor)
+    if cursor.sees("{"):
+        cursor.skip()
+    cursor.skip_location()
+    return type_
+
+
+def _read_arguments(cursor: Cursor) -> list[tuple[Token, Type]]:
+    def read_argument() -> tuple[Token, Type]:
+        name = cursor.take("VALUE", "an argument's %name")
+        cursor.expect(":")
+        return name, _read_annotated_type(cursor)
+
+    return cursor.bracketed("(", read_argument)
+
+
+def _read_custom_head(head: Cursor) -> tuple[list[tuple[Token, Type]], list[Type]]:
+    arguments = _read_arguments(head)
+    if not head.accept("->"):
+        return arguments, []
+    if head.sees("("):
+        return arguments, head.bracketed("(", lambda: _read_annotated_type(head))
+    return arguments, [read_type(head)]
+
+
+def _read_generic_head(head: Cursor, body: Cursor) -> tuple[list[tuple[Token, Type]], list[Type]]:
+    start, arguments = body.token, []
+    declared, results = read_function_type(head)
+    if start.kind == "BLOCK":
+        body.at += 1
+        arguments = _read_arguments(body) if body.sees("(") else []
+        body.expect(":")
+    if declared != [type_ for _, type_ in arguments]:
+        body.fail("the block's arguments are not those of the function_type", start)
+    return arguments, results
+
+
+def _define(cursor: Cursor, scope: Scope, name: Token, values: tuple[Value, ...]) -> None:
+    if name.text in scope:
+        cursor.fail(f"{name} is defined twice", name)
+    scope[name.text] = values
+
+
+def _read_result_names(cursor: Cursor) -> list[tuple[Token, int]]:
+    def read_name() -> tuple[Token, int]:
+        name = cursor.take("VALUE", "a result's %name")
+        count = read_integer(cursor, typed=False) if cursor.accept(":") else 1
+        if count < 1:
+            cursor.fail("a name must stand for at least one result", name)
+        return name, count
+
+    if cursor.token.kind != "VALUE":
+        return []
+    names = cursor.separated(read_name)
+    cursor.expect("=")
+    return names
+
+
+def _read_op(cursor: Cursor, scope: Scope, build: Builder) -> Place:
+    names, start = _read_result_names(cursor), cursor.token
+    if start.kind not in ("WORD", "STRING"):
+        cursor.expected("an op" if names else "an op or 'return'")
+    kind = LANGUAGE.get(start.text.strip('"'))
+    if kind is None:
+        cursor.fail("the op " + quote(start.text.strip('"')) + " is outside the language")
+    if len(build.ops) == limits.MAX_OPS:
+        cursor.fail(f"the function is over the limit of {limits.MAX_OPS} ops")
+    cursor.at += 1
+    reader = OpReader(cursor, scope, kind)
+    try:
+        if start.kind == "STRING":
+            reader.read_generic()
+        else:
+            reader.read_custom()
+        results = build.append(kind, *reader.finish())
+    except SignatureError as error:
+        cursor.fail(f"{kind.name}: {error}", start)
+    cursor.skip_location()
+    named = sum(count for _, count in names)
+    if names and named != len(results):
+        cursor.fail(f"{kind.name}: it gives {len(results)} results, not {named}", start)
+    for name, count in names:
+        _define(cursor, scope, name, results[:count])
+        results = results[count:]
+    return start.place
+
+
+def _read_return(cursor: Cursor, scope: Scope, declared: list[Type]) -> list[Value]:
+    start = cursor.token
+    cursor.at += 1
+    uses, types = [], []
+    if start.kind == "STRING":
+        uses = cursor.bracketed("(", lambda: read_use(cursor, scope))
+    if cursor.sees("{"):
+        cursor.skip()
+    if start.kind == "STRING":
+        cursor.expect(":")
+        types, _ = read_function_type(cursor)
+    elif cursor.token.kind == "VALUE":
+        uses = cursor.separated(lambda: read_use(cursor, scope))
+        cursor.expect(":")
+        types = cursor.separated(lambda: read_type(cursor))
+    if len(uses) != len(types):
+        cursor.fail(f"return: it has {len(uses)} operands, but {len(types)} types", start)
+    for use, type_ in zip(uses, types, strict=True):
+        require_type(cursor, use, type_)
+    if types != declared:
+        cursor.fail(f"return: it gives {types}, but the function declares {declared}", start)
+    cursor.skip_location()
+    if not cursor.sees("}"):
+        cursor.expected("'}' after the return")
+    return [value for value, _ in uses]
+
+
+def read_definition(cursor: Cursor, definition: Definition) -> Function:
+    head, body = cursor.fork(definition.signature), cursor.fork(definition.body)
+    arguments, declared = (
+        _read_generic_head(head, body) if definition.is_generic else _read_custom_head(head)
+    )
+    build, scope, places = Builder(type_ for _, type_ in arguments), Scope(), []
+    for (name, _), argument in zip(arguments, build.arguments, strict=True):
+        _define(body, scope, name, (argument,))
+    while body.token.text not in _RETURNS:
+        places.append(_read_op(body, scope, build))
+    program = build.program(_read_return(body, scope, declared))
+    function = Function(definition.name, program, definition.start.place, tuple(places))
+    try:
+        verify_program(program)
+    except VerifyError as error:
+        raise InputError(cursor.source, *function.place_of(error.index), str(error)) from None
+    return function
