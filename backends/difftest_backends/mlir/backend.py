@@ -1,0 +1,192 @@
+"""The backend: a variant's passes, the plain lowering, then LLVM's JIT."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, Self
+from urllib.parse import quote, unquote
+
+from difftest.engine.backend import (
+    Blame,
+    Evidence,
+    Job,
+    Options,
+    Outcome,
+    ProgramBackend,
+    Ran,
+    reject_unknown,
+)
+from difftest.errors import InputError, MissingBackendError, UserError
+from difftest.ir.case import Group
+from difftest.ir.program import Program
+from difftest.ir.reader import read_program
+from difftest_backends.mlir import invoke, refusals
+from difftest_backends.mlir.blame import locate
+from difftest_backends.mlir.driver import load_runtime
+from difftest_backends.mlir.execute import USUAL_MACHINE, execute
+from difftest_backends.mlir.export import reproducer
+from difftest_backends.mlir.pipeline import (
+    LOWERING,
+    Pass,
+    format_passes,
+    may_name_a_file,
+    parse_passes,
+    pipeline_flag,
+)
+from difftest_backends.mlir.tools import Tools, find_tools, version
+from difftest_backends.mlir.variants import VARIANTS, Variant
+
+BIN_VARIABLE = "DIFFTEST_MLIR_BIN"
+_OFFSETS = tuple(map(str, range(8)))
+
+
+def _own_variants(settings: Mapping[str, Any]) -> dict[str, Variant]:
+    for key in settings.keys() - {"bin", "pipelines"}:
+        raise UserError(f"[backend.mlir] has no setting {key!r}; it takes bin and pipelines")
+    lists = settings.get("pipelines", {})
+    if not isinstance(lists, Mapping) or not all(isinstance(text, str) for text in lists.values()):
+        raise UserError("[backend.mlir.pipelines] must give each name a pass list, as a string")
+    for name in lists.keys() & {*VARIANTS, "bin", "passes", "offset"}:
+        raise UserError(f"[backend.mlir.pipelines] may not use the built-in name {name!r}")
+    return {name: Variant(parse_passes(text)) for name, text in lists.items()}
+
+
+def _recorded_variant(text: str, own: Mapping[str, Variant]) -> Variant:
+    """A SPEC may come from a stranger's case file, so only the settings may name files."""
+    variant = Variant(parse_passes(unquote(text)))
+    if may_name_a_file(variant.passes) and variant not in own.values():
+        raise UserError(
+            f"the pass list {unquote(text)!r} may name a file; "
+            "if you trust it, add it to [backend.mlir.pipelines] in the settings"
+        )
+    return variant
+
+
+def _choose(options: Options, own: Mapping[str, Variant]) -> Mapping[str, Variant]:
+    names = [name for name, value in options.items() if not value]
+    if options.get("passes"):
+        if names[1:] or VARIANTS.keys() & names:
+            raise UserError("mlir:passes=LIST takes one name, and not that of a built-in variant")
+        name = names[0] if names else "custom"
+        reject_unknown("mlir", options, [name, "bin", "passes"])
+        return {name: _recorded_variant(options["passes"], own)}
+    known = {**VARIANTS, **own}
+    reject_unknown("mlir", options, [*known, "bin", "offset", "passes"])
+    for name, value in options.items():
+        if (name in known) == bool(value):
+            raise UserError(f"the mlir option {name} {'takes no' if value else 'needs a'} value")
+    return {name: known[name] for name in names} or VARIANTS
+
+
+@cache
+def _complaint(tools: Tools, passes: tuple[Pass, ...]) -> str | None:
+    """Why `mlir-opt` cannot run these passes even on an empty module."""
+    done = invoke.execute([tools.opt, pipeline_flag(passes)], "", invoke.files_of(passes))
+    return invoke.first_error(done.stderr) if done.returncode else None
+
+
+def _require_passes(tools: Tools, chosen: Mapping[str, Variant]) -> None:
+    passes = tuple(each for variant in chosen.values() for each in variant.passes)
+    if complaint := _complaint(tools, passes + LOWERING):
+        advice = "the test passes need a build with MLIR_INCLUDE_TESTS=ON, such as Debian's"
+        raise MissingBackendError(
+            f"{tools.opt} cannot run mlir:{','.join(chosen)}: {complaint}"
+            + (f"; {advice}" if "'test-" in complaint else "")
+        )
+
+
+def _signature(program: Program) -> list[list[object]]:
+    return [[value.type for value in side] for side in (program.arguments, program.results)]
+
+
+def _stages(program: Program, passes: Sequence[Pass], text: str) -> list[tuple[str, Program]]:
+    """What the passes made of the program, if that is another one in our language."""
+    try:
+        after = read_program(text)
+    except InputError:
+        return []
+    changed = after != program and _signature(after) == _signature(program)
+    return [(",".join(each.name for each in passes), after)] if changed else []
+
+
+class MlirBackend(ProgramBackend):
+    """Blame adds two job options: `upto` keeps that many passes, and `machine` sets up LLVM."""
+
+    preload = ("llvmlite.binding",)
+    # Bufferised programs never free what they allocate.
+    jobs_per_worker = 1500
+
+    def __init__(self, name: str, variant: Variant, tools: Tools, offset: str | None) -> None:
+        self.variant, self.tools, self.offset = variant, tools, offset
+        self.takes = variant.takes
+        self.label = self.resolved = f"mlir:{name}"
+        if name not in VARIANTS:
+            self.resolved += f",passes={quote(format_passes(variant.passes), safe='')}"
+        if variant.packed and offset:
+            self.resolved += f",offset={offset}"
+        elif variant.packed:
+            self.varied = {"offset": _OFFSETS}
+
+    @classmethod
+    def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+        chosen, offset = _choose(options, _own_variants(settings)), options.get("offset")
+        if offset is not None and offset not in _OFFSETS:
+            raise UserError(f"the mlir option offset goes from 0 to 7, not {offset!r}")
+        folder = options.get("bin") or os.environ.get(BIN_VARIABLE) or settings.get("bin")
+        if not isinstance(folder, str | None):
+            raise UserError("[backend.mlir] bin must be a folder's name, as a string")
+        tools = find_tools(folder)
+        _require_passes(tools, chosen)
+        return [cls(name, variant, tools, offset) for name, variant in chosen.items()]
+
+    @classmethod
+    def survey(cls) -> Sequence[str]:
+        try:
+            tools = find_tools(os.environ.get(BIN_VARIABLE))
+        except MissingBackendError as error:
+            return [str(error)]
+        return [f"{tools.opt}: {version(tools)}", f"variants: {', '.join(VARIANTS)}"]
+
+    def versions(self) -> Mapping[str, str]:
+        return {"mlir-opt": version(self.tools)}
+
+    def neighbours(self) -> Sequence[str]:
+        return ["mlir:plain"] if self.variant.passes else []
+
+    def unsupported(self, subject: Program) -> str | None:
+        rules = (*self.variant.rules, refusals.plain_lowering)
+        return next(filter(None, (rule(subject) for rule in rules)), None)
+
+    def source(self, subject: Program, options: Options) -> str:
+        return self.variant.boundary(subject, self._pinned(options)).text()
+
+    def _pinned(self, options: Options) -> Options:
+        return {"offset": self.offset or "0", **options}
+
+    def run(self, jobs: Sequence[Job[Group]]) -> Sequence[Outcome]:
+        load_runtime(self.tools.runtime)
+        # Only a job that runs alone has fewer passes.
+        passes = self.variant.kept_passes(jobs[0].options)
+        boundaries = [self.variant.boundary(job.code, self._pinned(job.options)) for job in jobs]
+        changed = invoke.run_passes(self.tools, passes, [each.text() for each in boundaries])
+        modules = invoke.to_llvm_ir(self.tools, invoke.run_passes(self.tools, LOWERING, changed))
+        outcomes = []
+        for job, boundary, text, module in zip(jobs, boundaries, changed, modules, strict=True):
+            machine = job.options.get("machine", USUAL_MACHINE)
+            outcome = (
+                execute(module, boundary, job.inputs, machine)
+                if isinstance(module, str)
+                else module
+            )
+            if passes and isinstance(outcome, Ran) and isinstance(text, str):
+                outcome = outcome._replace(stages=_stages(job.code, passes, text))
+            outcomes.append(outcome)
+        return outcomes
+
+    def blame(self, evidence: Evidence[Program, Group]) -> Blame:
+        options = self._pinned(evidence.job.options)
+        return locate(self.tools, self.variant, options, evidence).blame
+
+    def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
+        options = self._pinned(evidence.job.options)
+        return reproducer(locate(self.tools, self.variant, options, evidence), evidence)

@@ -1,0 +1,107 @@
+"""Finds the first pass that goes wrong."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from difftest.engine.worker import WorkerError
+
+from difftest.engine.backend import Blame, Evidence, Fault, Options
+from difftest.ir.case import Group
+from difftest.ir.program import Program
+from difftest_backends.mlir import invoke
+from difftest_backends.mlir.boundary import Boundary
+from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
+from difftest_backends.mlir.pipeline import LOWERING, Pass
+from difftest_backends.mlir.tools import Tools
+from difftest_backends.mlir.variants import Variant
+
+
+class Culprit(NamedTuple):
+    blame: Blame
+    symptom: Literal["stops", "untranslatable", "wrong", "codegen"]
+    """`stops`: `mlir-opt` itself crashes, hangs or refuses. `wrong`: the code that it gives is."""
+    given: str
+    passes: Sequence[Pass]
+    """What shows the symptom on the module `given`, the plain lowering left out if it runs well."""
+    boundary: Boundary
+
+
+class _Study:
+    def __init__(self, tools: Tools, evidence: Evidence[Program, Group]) -> None:
+        self.tools, self.evidence = tools, evidence
+
+    def trace(self, passes: Sequence[Pass], text: str) -> list[str]:
+        """The module before each pass and after the last, as far as the passes get."""
+        texts = [text]
+        for each in passes:
+            try:
+                (after,) = self.evidence.isolated(invoke.run_passes, self.tools, [each], texts[-1:])
+            except WorkerError:
+                break
+            if isinstance(after, Fault):
+                break
+            texts.append(after)
+        return texts
+
+    def stopped(self, variant: Variant, boundary: Boundary) -> Culprit | None:
+        passes = variant.passes + LOWERING
+        texts = self.trace(passes, boundary.text())
+        if len(texts) <= len(passes):
+            guilty = passes[len(texts) - 1]
+            blame = Blame(f"mlir:{guilty.name}", texts[-1])
+            return Culprit(blame, "stops", texts[-1], [guilty], boundary)
+        (module,) = self.evidence.isolated(invoke.to_llvm_ir, self.tools, texts[-1:])
+        if isinstance(module, Fault):
+            blame = Blame("mlir:mlir-translate", texts[-1])
+            return Culprit(blame, "untranslatable", texts[0], variant.passes, boundary)
+        return None
+
+    def only_one_machine_fails(self) -> bool:
+        others = MACHINES.keys() - {USUAL_MACHINE}
+        return not any(self.evidence.retry({"machine": name}).failed for name in sorted(others))
+
+    def guilty_span(self, count: int) -> slice | None:
+        """From the longest prefix of the passes that is right to the shortest that is wrong.
+
+        Between them lie those that leave ops which the plain lowering does not know.
+        """
+        start = None
+        for kept in range(count):
+            kind = self.evidence.retry({"upto": str(kept)}).kind
+            if kind == "ok":
+                start = kept
+            elif kind == self.evidence.verdict.kind:
+                return slice(start or 0, kept) if kept else None
+        return slice(start or 0, count) if count else None
+
+    def in_lowering(self) -> Culprit:
+        """No pass of it can be left out, so one is named only if it lowers every op."""
+        boundary = Boundary(self.evidence.subject)
+        texts = self.trace(LOWERING, boundary.text())
+        names = {op.kind.name for op in boundary.program.ops if op.kind.family != "constant"}
+        last_seen = {
+            max(at for at, text in enumerate(texts) if re.search(rf"\b{name}\b", text))
+            for name in names
+        }
+        blame = Blame("mlir:lowering", texts[0], texts[-1])
+        if len(last_seen) == 1 and (at := last_seen.pop()) + 1 < len(texts):
+            blame = Blame(f"mlir:{LOWERING[at].name}", texts[at], texts[at + 1])
+        return Culprit(blame, "wrong", texts[0], [], boundary)
+
+
+def locate(
+    tools: Tools, variant: Variant, options: Options, evidence: Evidence[Program, Group]
+) -> Culprit:
+    study, boundary = _Study(tools, evidence), variant.boundary(evidence.subject, options)
+    if evidence.verdict.kind != "mismatch" and (culprit := study.stopped(variant, boundary)):
+        return culprit
+    if study.only_one_machine_fails():
+        return Culprit(Blame("llvm:codegen"), "codegen", boundary.text(), variant.passes, boundary)
+    span = study.guilty_span(len(variant.passes))
+    if span is None:
+        return study.in_lowering()
+    texts, passes = study.trace(variant.passes[: span.stop], boundary.text()), variant.passes[span]
+    name = "+".join(each.name for each in passes)
+    blame = Blame(f"mlir:{name}", texts[span.start], texts[-1])
+    return Culprit(blame, "wrong", blame.before, passes, boundary)

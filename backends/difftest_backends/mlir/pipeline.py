@@ -1,0 +1,78 @@
+"""Lists of MLIR passes: their text, and the plain lowering that follows every variant."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from difftest.errors import UserError
+
+
+class Pass(NamedTuple):
+    name: str
+    text: str
+    """As it stands inside `builtin.module(...)`."""
+    files: tuple[tuple[str, str], ...] = ()
+    """The name and text of each file that it reads from the working folder."""
+
+
+def _entries(text: str) -> list[str]:
+    """Split at the commas that no bracket encloses."""
+    entries, depth, start = [], 0, 0
+    for at, character in enumerate(text):
+        depth += (character in "({") - (character in ")}")
+        if depth < 0:
+            break
+        if character == "," and depth == 0:
+            entries.append(text[start:at].strip())
+            start = at + 1
+    if depth:
+        raise UserError(f"the brackets of the pass list {text!r} do not match")
+    return [*entries, text[start:].strip()]
+
+
+def parse_passes(text: str) -> tuple[Pass, ...]:
+    """One pass for each that `text` names: `func.func(a,b)` is `func.func(a),func.func(b)`."""
+    passes: list[Pass] = []
+    for entry in _entries(text):
+        if nested := re.fullmatch(r"([\w.]+)\((.*)\)", entry, re.DOTALL):
+            anchor, inner = nested[1], parse_passes(nested[2])
+            if anchor != "builtin.module":
+                inner = tuple(each._replace(text=f"{anchor}({each.text})") for each in inner)
+            passes += inner
+        elif named := re.fullmatch(r"([\w-]+)\s*(\{.*\})?", entry, re.DOTALL):
+            passes.append(Pass(named[1], entry))
+        else:
+            raise UserError(f"{entry!r}, in the pass list {text!r}, is not a pass")
+    return tuple(passes)
+
+
+def format_passes(passes: Iterable[Pass]) -> str:
+    return ",".join(each.text for each in passes)
+
+
+def pipeline_flag(passes: Iterable[Pass]) -> str:
+    return f"--pass-pipeline=builtin.module({format_passes(passes)})"
+
+
+def may_name_a_file(passes: Iterable[Pass]) -> bool:
+    """Whether an option could make a pass read, write or run a file.
+
+    Passes run in an empty folder, which a word with no slash, dot or escape cannot leave.
+    """
+    for each in passes:
+        options = each.text.partition("{")[2]
+        if re.search(r"[^\w\s,=(){}-]|(file|path|dir|lib|toolkit|plugin)[\w-]*\s*=", options):
+            return True
+    return False
+
+
+LOWERING = parse_passes(
+    "func.func(tosa-to-linalg,tosa-to-arith,tosa-to-tensor),convert-elementwise-to-linalg,"
+    "one-shot-bufferize{bufferize-function-boundaries "
+    "function-boundary-type-conversion=identity-layout-map},"
+    "convert-linalg-to-loops,expand-strided-metadata,convert-vector-to-scf,lower-affine,"
+    "func.func(lower-vector-multi-reduction),arith-expand,convert-scf-to-cf,"
+    "convert-vector-to-llvm,convert-math-to-llvm,finalize-memref-to-llvm,convert-arith-to-llvm,"
+    "convert-index-to-llvm,convert-cf-to-llvm,convert-func-to-llvm,convert-ub-to-llvm,"
+    "reconcile-unrealized-casts"
+)

@@ -1,0 +1,122 @@
+"""The variants: which passes run before the plain lowering, and on what programs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from difftest.engine.backend import Options
+from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Program
+from difftest.ir.subset import Subset
+from difftest.ir.types import I64, Type
+from difftest_backends.mlir import refusals
+from difftest_backends.mlir.boundary import FUNCTION, Boundary, Packed, Words, is_packed
+from difftest_backends.mlir.pipeline import Pass, parse_passes
+
+
+@dataclass(frozen=True)
+class Variant:
+    passes: tuple[Pass, ...]
+    takes: Subset = field(default_factory=Subset)
+    """Narrower than what runs, where the passes would leave most programs alone."""
+    rules: tuple[refusals.Rule, ...] = ()
+    as_words: Callable[[Type], bool] | None = None
+    """The argument and result types that cross as 32-bit words."""
+    packed: bool = False
+    """Whether sub-byte arguments and results lie in packed memrefs."""
+
+    def kept_passes(self, options: Options) -> tuple[Pass, ...]:
+        return self.passes[: int(options.get("upto", len(self.passes)))]
+
+    def boundary(self, program: Program, options: Options) -> Boundary:
+        if self.kept_passes(options):
+            crossing = (*program.arguments, *program.results)
+            if self.packed and any(is_packed(value.type) for value in crossing):
+                return Packed(program, int(options["offset"]))
+            if self.as_words:
+                return Words(program, self.as_words)
+        return Boundary(program)
+
+
+def _subset(ops: Iterable[OpKind], elements: str, shapes: str) -> Subset:
+    names = frozenset(kind.name for kind in ops)
+    return Subset(names, frozenset(elements.split()), frozenset(shapes.split()))
+
+
+def _named(*prefixes: str) -> list[OpKind]:
+    return [kind for name, kind in LANGUAGE.items() if name.startswith(prefixes)]
+
+
+def _is_wide_vector(type_: Type) -> bool:
+    """The test pass converts an argument with `llvm.bitcast`, which suits only a scalar."""
+    return type_.element == I64 and not type_.is_scalar
+
+
+def _is_emulated_in_spirv(type_: Type) -> bool:
+    return 1 < type_.bits < 32
+
+
+_NARROW_TYPE_PATTERNS = """\
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %functions = transform.structured.match ops{["func.func"]} in %root
+        : (!transform.any_op) -> !transform.any_op
+    transform.apply_patterns to %functions {
+      transform.apply_patterns.vector.rewrite_narrow_types
+    } : !transform.any_op
+    transform.yield
+  }
+}
+"""
+_REWRITE_NARROW_TYPES = Pass(
+    "rewrite-narrow-types",
+    "transform-preload-library{transform-library-paths=patterns.mlir},transform-interpreter",
+    (("patterns.mlir", _NARROW_TYPE_PATTERNS),),
+)
+
+_RANGED = _subset(
+    _named("arith.", "vector.broadcast", "vector.extract", "vector.insert", "vector.shape_cast"),
+    "i1 i2 i4 i7 i8 i16 i24 i32 i64 index",
+    "scalar vector-1d vector-nd",
+)
+_CASTS = _named("arith.ext", "arith.trunci", "vector.bitcast", "vector.transpose")
+_FEW_BINARY = _named("arith.constant", "arith.addi", "arith.xori", "arith.select")
+
+VARIANTS = {
+    "plain": Variant(()),
+    "canonicalize": Variant(parse_passes("canonicalize,cse")),
+    "int-range": Variant(
+        parse_passes("int-range-optimizations,arith-unsigned-when-equivalent"), _RANGED
+    ),
+    "narrowing": Variant(
+        parse_passes("arith-int-range-narrowing{int-bitwidths-supported=8,16,32}"), _RANGED
+    ),
+    "wide-int": Variant(
+        parse_passes(
+            "func.func(test-arith-emulate-wide-int"
+            f"{{function-prefix={FUNCTION} widest-int-supported=32}})"
+        ),
+        _subset(refusals.WIDE_INT_OPS, "i1 i8 i32 i64 index", "scalar vector-1d vector-nd"),
+        (refusals.wide_int,),
+        as_words=_is_wide_vector,
+    ),
+    "narrow-rewrites": Variant(
+        (_REWRITE_NARROW_TYPES,),
+        _subset(_CASTS + _FEW_BINARY, "i1 i2 i3 i4 i8 i16 i32 i64", "vector-1d vector-nd"),
+    ),
+    "narrow-emulation": Variant(
+        parse_passes(
+            "func.func(test-emulate-narrow-int"
+            "{arith-compute-bitwidth=1 memref-load-bitwidth=8 disable-atomic-rmw=true}),"
+            "lower-affine"
+        ),
+        _subset(_CASTS + _FEW_BINARY, "i1 i2 i4 i8", "scalar vector-1d vector-nd"),
+        packed=True,
+    ),
+    "spirv": Variant(
+        parse_passes("convert-arith-to-spirv,convert-spirv-to-llvm"),
+        _subset(refusals.SPIRV_OPS, " ".join(f"i{n}" for n in refusals.SPIRV_WIDTHS), "scalar"),
+        (refusals.spirv,),
+        as_words=_is_emulated_in_spirv,
+    ),
+}
