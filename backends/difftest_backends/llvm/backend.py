@@ -1,0 +1,104 @@
+"""The backend `llvm`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import llvmlite
+from llvmlite import binding
+
+from difftest.engine.backend import (
+    Blame,
+    Evidence,
+    Job,
+    KernelBackend,
+    Launch,
+    Options,
+    Outcome,
+    Ran,
+)
+from difftest.ir.module import Module
+from difftest_backends.llvm import batch, emulate, host, spec
+from difftest_backends.llvm.blame import find_blame
+from difftest_backends.llvm.emit import LOAD_STYLES, emit
+from difftest_backends.llvm.export import reproducer
+from difftest_backends.llvm.jit import Machine
+from difftest_backends.llvm.study import Study
+from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup
+
+
+class LlvmBackend(KernelBackend):
+    preload = (__name__,)
+
+    def __init__(self, setup: Setup, options: Options) -> None:
+        self.setup, self.options = setup, dict(options)
+        self.label = spec.spell(setup.machine.level, options)
+        self.resolved = spec.spell(setup.machine.level, spec.pinned(setup, options))
+        self.varied = {} if "load" in options else {"load": LOAD_STYLES}
+        self.compile_only = setup.runner == "nothing"
+
+    @classmethod
+    def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+        return [cls(setup, options) for setup in spec.setups(options)]
+
+    @classmethod
+    def survey(cls) -> Sequence[str]:
+        lines = [f"llvm:O0 to llvm:O3 run on this host's CPU, {host.cpu()[0]}"]
+        if host.target() == X86:
+            for cpu in X86_LEVELS:
+                runs = host.can_run(Machine(0, cpu=cpu))
+                state = "runs" if runs else "compiles only: this host lacks its features"
+                lines.append(f"llvm:cpu={cpu} {state}")
+        only_compiled = []
+        for target in TARGETS.values():
+            if target == host.target():
+                continue
+            if target.emulator is None:
+                only_compiled.append(target.name)
+            elif missing := emulate.missing_tools(target.emulator):
+                needs = f"needs {' and '.join(missing)}: {emulate.INSTALL}"
+                lines.append(f"llvm:target={target.name} {needs}")
+            else:
+                lines.append(f"llvm:target={target.name} runs under {target.emulator.command[0]}")
+        return [*lines, f"llvm:target= compiles only for {', '.join(only_compiled)}"]
+
+    def versions(self) -> Mapping[str, str]:
+        llvm = ".".join(map(str, binding.llvm_version_info))
+        versions = {"llvm": llvm, "llvmlite": llvmlite.__version__}
+        if self.setup.runner == "qemu" and self.setup.target.emulator:
+            versions["qemu"] = emulate.version(self.setup.target.emulator)
+        return versions
+
+    def environment(self, scratch: Path) -> Mapping[str, str]:
+        return {"TMPDIR": str(scratch)}
+
+    def translate(self, subject: Module, options: Options) -> str:
+        return emit(subject, self._load_style(options), self.setup.target.gpu)
+
+    def source(self, subject: Module, options: Options) -> str:
+        return self.translate(subject, options)
+
+    def run(self, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
+        texts, inputs = [job.code for job in jobs], [job.inputs for job in jobs]
+        return [Ran(outputs) for outputs in batch.run(texts, inputs, self.setup)]
+
+    def neighbours(self) -> Sequence[str]:
+        level = self.setup.machine.level
+        rest = {name: value for name, value in self.options.items() if name != "features"}
+        cpus = [spec.spell(level, spec.pinned(other, rest)) for other in spec.plainer(self.setup)]
+        styles = [
+            spec.spell(level, {**self.options, "load": style})
+            for style in LOAD_STYLES
+            if style != self.options.get("load")
+        ]
+        return [spec.spell(0 if level else 2, self.options), *cpus, *styles]
+
+    def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
+        return find_blame(Study(evidence, self.setup))
+
+    def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:
+        restyled = [self.translate(evidence.subject, {"load": style}) for style in LOAD_STYLES]
+        return reproducer(Study(evidence, self.setup), blame, restyled)
+
+    def _load_style(self, options: Options) -> str:
+        return options.get("load") or self.options.get("load", LOAD_STYLES[0])

@@ -1,0 +1,70 @@
+"""Names the pass of the optimiser at fault, or the code generator.
+
+A bisection that runs the cell's own code generator blames whichever pass first produces the
+pattern that the generator gets wrong. So each stage's IR is judged by other means.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable
+
+from difftest.engine.backend import Blame
+from difftest_backends.llvm.study import Study
+from difftest_backends.llvm.targets import X86, Target
+
+CODEGEN = "llvm:codegen"
+
+
+def _codegen(target: Target) -> str:
+    return CODEGEN if target == X86 else f"{CODEGEN}-{target.name}"
+
+
+def find_blame(study: Study) -> Blame:
+    if not study.setup.machine.level:
+        return Blame(_codegen(study.setup.target), study.text)
+    optimised, passes = study.optimised()
+    if optimised is None:
+        died = study.evidence.verdict.kind != "rejected"
+        return _first_wrong(study, passes, lambda _: True, len(passes) if died else 1)
+    if study.evidence.verdict.kind == "mismatch" or study.compiles(optimised):
+        is_right = _judge(study)
+        if not is_right(optimised) and is_right(study.text):
+            return _first_wrong(study, passes, is_right, 1)
+    return Blame(_codegen(study.setup.target), optimised)
+
+
+def _judge(study: Study) -> Callable[[str], bool]:
+    """IR is right if the constant folder says so or, where that cannot, any code generator."""
+    generators = [*reversed(study.other_generators()), study.setup]
+    plainest = min(generators, key=lambda setup: setup.machine.level)
+
+    def by_folder(text: str) -> bool | None:
+        folded = study.folded(text)
+        return None if folded is None else study.is_right(folded, plainest)
+
+    folder_is_sound = by_folder(study.text) is not False
+
+    def is_right(text: str) -> bool:
+        answer = by_folder(text) if folder_is_sound else None
+        if answer is None:
+            return any(study.is_right(text, setup) for setup in generators)
+        return answer
+
+    return is_right
+
+
+def _first_wrong(
+    study: Study, passes: list[str], is_right: Callable[[str], bool], earliest: int
+) -> Blame:
+    judged: dict[str | None, bool] = {None: False}  # Most passes change nothing.
+
+    def is_wrong(limit: int) -> bool:
+        text = study.optimised(limit).text
+        if text is not None and text not in judged:
+            judged[text] = is_right(text)
+        return not judged[text]
+
+    if not passes:
+        return Blame("llvm:opt", study.text)
+    limit = bisect_left(range(len(passes)), True, lo=earliest, key=is_wrong)
+    before, after = (study.optimised(count).text or "" for count in (limit - 1, limit))
+    return Blame(f"llvm:{passes[limit - 1]}", before, after)

@@ -1,0 +1,125 @@
+"""A reproducer: the IR for the faulty stage, a driver, and a script for LLVM's own tools."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+from difftest.engine.backend import Blame
+from difftest_backends.llvm import emulate
+from difftest_backends.llvm.blame import CODEGEN
+from difftest_backends.llvm.study import Study, byte_array
+from difftest_backends.llvm.targets import Setup
+
+_ONLY_WITH_ASSERTIONS = re.compile(r"Assertion|UNREACHABLE")
+_PASS_SPELLINGS = {
+    "instcombine": "instcombine<no-verify-fixpoint>",
+    "early-cse": "early-cse<memssa>",
+    "licm": "loop-mssa(licm)",
+}
+"""Passes that run alone with other settings than they have in the pipeline."""
+_GUARD_BYTES = 16
+
+
+class Attempt(NamedTuple):
+    """One line of the script: a file through `opt`, if there are passes, and `llc`."""
+
+    file: str
+    text: str
+    passes: str
+    setup: Setup
+
+    def command(self) -> str:
+        level, _, cpu, features = self.setup.machine
+        return shlex.join(["attempt", self.file, self.passes, str(level), cpu, features])
+
+
+def reproducer(study: Study, blame: Blame, restyled: Sequence[str]) -> dict[str, str]:
+    """`restyled` is the program in each load style."""
+    setup = study.setup
+    asserts = bool(_ONLY_WITH_ASSERTIONS.search(study.evidence.verdict.message))
+    faulty = _faulty(study, blame, asserts)
+    controls = _controls(study, faulty[0], restyled)
+    control = next((each for each in controls if study.is_right(each.text, each.setup)), None)
+    made = {each.file: each.text for each in (*faulty, control) if each}
+    emulator = setup.target.emulator if setup.runner == "qemu" else None
+    expected = ""
+    if setup.runner != "nothing":
+        made["driver.ll"], expected = _driver(study)
+    if emulator:
+        made["runtime.ll"] = f"declare i32 @main()\n\n{emulate.runtime(emulator)}"
+    if asserts:
+        made["with_assertions.py"] = _template("with_assertions.py.txt")
+    settings = {
+        "TRIPLE": setup.machine.triple,
+        "ASSERTIONS": "yes" if asserts else "",
+        "RUNNER": setup.runner,
+        "EMULATOR": " ".join(emulator.command) if emulator else "",
+        "EXPECTED": expected,
+    }
+    no_control = "echo 'No near variant is known to be right.'; exit 2"
+    parts = {
+        "settings": "\n".join(f"{name}={shlex.quote(value)}" for name, value in settings.items()),
+        "control": control.command() if control else no_control,
+        "faulty": "\n  ".join(each.command() for each in faulty),
+    }
+    made["run.sh"] = re.sub(r"@(\w+)@", lambda found: parts[found[1]], _template("run.sh.txt"))
+    return made
+
+
+def _template(name: str) -> str:
+    return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+
+
+def _faulty(study: Study, blame: Blame, asserts: bool) -> list[Attempt]:
+    """A pass run alone, or printed IR, may not fail as the whole pipeline does. That goes last."""
+    setup = study.setup
+    pipeline = f"default<O{setup.machine.level}>" if setup.machine.level else ""
+    whole = Attempt("original.ll", study.text, pipeline, setup)
+    if not blame.before:
+        return [whole]
+    if blame.name.startswith(CODEGEN):
+        alone = Attempt("fault.ll", blame.before, "", setup)
+        return [alone, whole] if study.is_right(alone.text, setup) else [alone]
+    if asserts:
+        return [whole]  # llvmlite cannot run a pass by its name.
+    name = blame.name.removeprefix("llvm:")
+    return [Attempt("fault.ll", blame.before, _PASS_SPELLINGS.get(name, name), setup), whole]
+
+
+def _controls(study: Study, faulty: Attempt, restyled: Sequence[str]) -> Iterator[Attempt]:
+    """Nearest first: no passes, another code generator, other IR for the same program."""
+    generators = [study.setup, *study.other_generators()]
+    yield from (faulty._replace(passes="", setup=setup) for setup in generators)
+    for text in dict.fromkeys((study.text, *restyled)):
+        if text != faulty.text:
+            yield from (Attempt("control.ll", text, "", setup) for setup in generators)
+    if study.setup.runner != "nothing" and (folded := study.folded(faulty.text)):
+        yield Attempt("control.ll", folded, "", study.setup)
+
+
+def _driver(study: Study) -> tuple[str, str]:
+    """A `@main` that calls `@f` and writes out the bits that count, and those bytes in hex."""
+    launch, buffers = study.launch, study.evidence.subject.buffers
+    # With no wrong element, the fault is a write past a buffer.
+    overruns = study.evidence.verdict.kind == "mismatch" and study.evidence.verdict.observed is None
+    margin = _GUARD_BYTES if overruns else 0
+    data, arguments, shows, expected = [], [], [], b""
+    for at, (buffer, offset) in enumerate(zip(buffers, launch.offsets, strict=True)):
+        name, start = f"@{buffer.role}{at}", max(offset - margin, 0)
+        span = slice(start, offset + launch.lengths[at] + margin)
+        data.append(f"{name} = global {byte_array(launch.memory[0, span])}, align 16")
+        inside = f"getelementptr (i8, ptr {name}, i64 {offset - start})" if margin else name
+        arguments.append(f"ptr {inside}")
+        if buffer.role == "output" or overruns:
+            mask = study.mask[span]
+            data.append(f"{name}.mask = constant {byte_array(mask)}")
+            shows.append(f"  call void @show(ptr {name}, ptr {name}.mask, i64 {len(mask)})")
+            expected += (study.wanted[span] & mask).tobytes()
+    if launch.sizes:
+        arguments += [f"i64 {number}" for number in launch.sizes + launch.items]
+    types = ", ".join(argument.split()[0] for argument in arguments)
+    main = ["define i32 @main() {", f"  call void @f({', '.join(arguments)})", *shows]
+    lines = [*data, "", f"declare void @f({types})", "", *main, "  ret i32 0", "}", ""]
+    return "\n".join([*lines, _template("show.ll")]), expected.hex(" ")

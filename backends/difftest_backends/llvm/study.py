@@ -1,0 +1,68 @@
+"""Questions about one failing case, on the input set where it fails."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from difftest.engine.backend import Evidence, Launch
+from difftest.ir.module import Module
+from difftest_backends.llvm import spec, trials
+from difftest_backends.llvm.emit import renamed
+from difftest_backends.llvm.targets import Setup
+
+
+def byte_array(values: Iterable[int]) -> str:
+    """As an LLVM constant with its type."""
+    escapes = [f"\\{value:02X}" for value in values]
+    return f'[{len(escapes)} x i8] c"{"".join(escapes)}"'
+
+
+class Study:
+    def __init__(self, evidence: Evidence[Module, Launch], setup: Setup) -> None:
+        self.evidence, self.setup = evidence, setup
+        self.text: str = evidence.job.code
+        group, index = evidence.verdict.where or (0, 0)
+        launch = evidence.job.inputs[group]
+        self.launch = launch._replace(memory=launch.memory[index : index + 1])
+        self.wanted, self.mask = (
+            np.broadcast_to(rows, launch.memory.shape)[index] for rows in evidence.wanted(group)
+        )
+
+    def optimised(self, limit: int = -1) -> trials.Optimised:
+        return self.evidence.isolated(trials.optimise, self.text, self.setup.machine, limit)
+
+    def is_right(self, text: str, setup: Setup) -> bool:
+        """Whether the code generator takes `text` and, where it can be run, it is right."""
+        after = self.evidence.isolated(trials.run, text, setup, self.launch)
+        return after is not None and not any(((m ^ self.wanted) & self.mask).any() for m in after)
+
+    def compiles(self, text: str) -> bool:
+        return self.is_right(text, self.setup._replace(runner="nothing"))
+
+    def other_generators(self) -> list[Setup]:
+        """Other settings of the code generator, nearest first."""
+        level = 0 if self.setup.machine.level else 2
+        plainer = spec.plainer(self.setup)
+        return [*plainer, *(setup.at_level(level) for setup in (self.setup, *plainer[-1:]))]
+
+    def folded(self, text: str) -> str | None:
+        """`text` with its results worked out by the constant folder, if that gets through."""
+        launch, buffers = self.launch, self.evidence.subject.buffers
+        constants, arguments = "", []
+        for at, (buffer, start) in enumerate(zip(buffers, launch.offsets, strict=True)):
+            known = buffer.role in ("input", "constant")
+            arguments.append(f"ptr {'@' if known else '%'}buffer{at}")
+            if known:
+                data = byte_array(launch.memory[0, start : start + launch.lengths[at]])
+                constants += f"@buffer{at} = private constant {data}, align 16\n"
+        if launch.sizes:
+            arguments += [f"i64 {number}" for number in launch.sizes + launch.items]
+        parameters = ", ".join(f"ptr noalias %buffer{at}" for at in range(len(buffers)))
+        call = f"call void @original({', '.join(arguments)})"
+        whole = (
+            f"{renamed(text, 'original')}{constants}"
+            f"define void @f({parameters}) {{\n  {call}\n  ret void\n}}\n"
+        )
+        after = self.evidence.isolated(trials.fold, whole, self.setup.machine)
+        return None if after is None or re.search(r"= (load|phi) |@buffer", after) else after

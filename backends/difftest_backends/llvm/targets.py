@@ -1,0 +1,93 @@
+"""The machines that LLVM is asked to compile for."""
+
+from typing import Literal, NamedTuple
+
+from difftest_backends.llvm.jit import Machine
+
+
+class Emulator(NamedTuple):
+    command: tuple[str, ...]
+    trap: str
+    """The instruction of a Linux system call."""
+    registers: str
+    """Its result, its number and three arguments, as inline-assembly constraints."""
+
+
+class Gpu(NamedTuple):
+    convention: str
+    thread_id: str
+    """The intrinsic that gives it."""
+
+
+class Target(NamedTuple):
+    name: str
+    triple: str
+    cpu: str
+    features: str = ""
+    """Added when the SPEC names no CPU."""
+    plainer: tuple[tuple[str, str], ...] = ()
+    """CPUs, with their features, that take other paths through the code generator."""
+    emulator: Emulator | None = None
+    gpu: Gpu | None = None
+
+
+X86_LEVELS = ("x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4")
+X86 = Target("x86-64", "x86_64-unknown-linux-gnu", "x86-64")
+
+_ALL = (
+    X86,
+    Target(
+        "aarch64",
+        "aarch64-unknown-linux-gnu",
+        "generic",
+        plainer=(("generic", ""),),
+        emulator=Emulator(("qemu-aarch64", "-cpu", "max"), "svc #0", "={x0},{x8},{x0},{x1},{x2}"),
+    ),
+    Target(
+        "riscv64",
+        "riscv64-unknown-linux-gnu",
+        "generic-rv64",
+        "+m,+a,+f,+d,+v",
+        plainer=(("generic-rv64", "+m,+a,+f,+d"),),
+        emulator=Emulator(
+            ("qemu-riscv64", "-cpu", "rv64,v=true,vlen=128,vext_spec=v1.0"),
+            "ecall",
+            "={x10},{x17},{x10},{x11},{x12}",
+        ),
+    ),
+    Target(
+        "nvptx",
+        "nvptx64-nvidia-cuda",
+        "sm_90",
+        gpu=Gpu("ptx_kernel", "llvm.nvvm.read.ptx.sreg.tid.x"),
+    ),
+    Target(
+        "amdgpu",
+        "amdgcn-amd-amdhsa",
+        "gfx942",
+        gpu=Gpu("amdgpu_kernel", "llvm.amdgcn.workitem.id.x"),
+    ),
+    Target("arm", "armv7-unknown-linux-gnueabihf", "cortex-a15"),
+    Target("i686", "i686-unknown-linux-gnu", "pentium4"),
+    Target("loongarch64", "loongarch64-unknown-linux-gnu", "la464"),
+    Target("ppc64le", "powerpc64le-unknown-linux-gnu", "pwr9"),
+    Target("s390x", "s390x-unknown-linux-gnu", "z15"),
+    Target("wasm32", "wasm32-unknown-unknown", "generic", "+simd128"),
+)
+TARGETS = {target.name: target for target in _ALL}
+
+Runner = Literal["host", "qemu", "nothing"]
+
+
+class Setup(NamedTuple):
+    """How code is compiled, and what runs it."""
+
+    target: Target
+    machine: Machine
+    runner: Runner
+
+    def changed(self, level: int, cpu: str, features: str) -> "Setup":
+        return self._replace(machine=Machine(level, self.machine.triple, cpu, features))
+
+    def at_level(self, level: int) -> "Setup":
+        return self._replace(machine=self.machine._replace(level=level))
