@@ -1,0 +1,1 @@
+"""The backend protocol, buffer layouts, isolated workers and verdicts."""

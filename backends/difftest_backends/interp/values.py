@@ -1,0 +1,50 @@
+"""The interpreter's values: bits, and for each bit whether it is poison."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint64]
+"""Axes: input set, work item, lane. An axis on which nothing varies has length 1."""
+
+MASKS = [np.uint64(2**bits - 1) for bits in range(65)]
+
+
+class Register(NamedTuple):
+    bits: Words
+    poison: Words | None = None
+    """None when no bit is, which is nearly always."""
+
+    @property
+    def poison_bits(self) -> Words:
+        return np.zeros_like(self.bits) if self.poison is None else self.poison
+
+    def map(self, move: Callable[[Words], Words]) -> "Register":
+        """Move the bits, and their poison with them."""
+        if self.poison is None:
+            return Register(move(self.bits))
+        return tainted(*map(move, np.broadcast_arrays(self.bits, self.poison)))
+
+
+def tainted(bits: Words, poison: Words) -> Register:
+    return Register(bits, poison if poison.any() else None)
+
+
+def signed(bits: Words, width: int) -> NDArray[np.int64]:
+    spare = 64 - width
+    extended: NDArray[np.int64] = (bits << spare).view(np.int64) >> spare
+    return extended
+
+
+class MachineError(Exception):
+    def __init__(self, cause: str, input_set: int = 0) -> None:
+        super().__init__(cause)
+        self.input_set = input_set
+
+
+def forbid(where: NDArray[Any] | None, cause: str) -> None:
+    """Stop if any element of `where`, whose axis 0 is the input set, is not zero."""
+    if where is not None and where.any():
+        raise MachineError(cause, int(np.argwhere(where)[0][0]))

@@ -1,0 +1,88 @@
+"""Finds backends by their SPECs, and pairs them with pipelines."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import entry_points
+from typing import Any, NamedTuple
+
+from difftest.engine.backend import Backend, KernelBackend, Options
+from difftest.errors import UserError
+from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline, schedule
+from difftest.passes.rewrite import Pass
+
+AnyBackend = Backend[Any, Any]
+BackendSettings = Mapping[str, Mapping[str, Any]]
+"""The settings file's table for each backend, by the backend's name."""
+
+DEFAULT_BACKENDS = ("interp", "llvm", "opencl")
+SOURCE = Pipeline("source", ())
+
+
+class Cell(NamedTuple):
+    backend: AnyBackend
+    pipeline: Pipeline
+
+    def __str__(self) -> str:
+        return f"{self.backend.label} / {self.pipeline.name}"
+
+    def passes(self, seed: int) -> tuple[Pass, ...]:
+        """All that run on a program: the pipeline's, then those that the backend asks for."""
+        if not isinstance(self.backend, KernelBackend):
+            return ()
+        own = self.pipeline.for_program(seed).passes
+        return schedule((*own, *self.backend.legalising)) if self.backend.legalising else own
+
+    def options(self, seed: int) -> Options:
+        """A program's pick of the backend's varied options."""
+        turn, picked = seed // self.backend.vary_every, {}
+        for name, values in self.backend.varied.items():
+            turn, choice = divmod(turn, len(values))
+            picked[name] = values[choice]
+        return picked
+
+    def resolved(self, seed: int) -> str:
+        """A SPEC for the backend exactly as it ran one program."""
+        name, _, options = self.backend.resolved.partition(":")
+        picks = [f"{option}={value}" for option, value in self.options(seed).items()]
+        return f"{name}:{','.join(filter(None, [options, *picks]))}".rstrip(":")
+
+
+def backend_name(spec: str) -> str:
+    return spec.partition(":")[0]
+
+
+def backend_classes() -> dict[str, Any]:
+    """Entry points, unloaded, so that one backend's imports cost the others nothing."""
+    return {entry.name: entry for entry in entry_points(group="difftest.backends")}
+
+
+def open_backends(spec: str, settings: BackendSettings | None = None) -> Sequence[AnyBackend]:
+    name, _, text = spec.partition(":")
+    classes = backend_classes()
+    if name not in classes:
+        raise UserError(f"there is no backend {name!r}; there are {', '.join(sorted(classes))}")
+    options = dict(option.strip().partition("=")[::2] for option in text.split(",") if option)
+    backends: Sequence[AnyBackend] = (
+        classes[name].load().open(options, (settings or {}).get(name, {}))
+    )
+    return backends
+
+
+def pair(backends: Iterable[AnyBackend], pipelines: Sequence[Pipeline]) -> list[Cell]:
+    return [
+        Cell(backend, pipeline)
+        for backend in {backend.label: backend for backend in backends}.values()
+        for pipeline in (pipelines if isinstance(backend, KernelBackend) else [SOURCE])
+    ]
+
+
+def open_cells(
+    specs: Sequence[str] = (),
+    pipelines: Sequence[str] = (),
+    settings: BackendSettings | None = None,
+) -> list[Cell]:
+    """With no SPECs or no pipelines, the default ones."""
+    names = dict.fromkeys(name for name in pipelines if name != SOURCE.name) or PIPELINES
+    found = [find_pipeline(name) for name in names]
+    return pair(
+        (b for spec in specs or DEFAULT_BACKENDS for b in open_backends(spec, settings)), found
+    )

@@ -1,0 +1,78 @@
+"""One case on its way through cells: lowered, laid out, and judged against the reference."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from difftest.engine.backend import Fault, Launch, Outcome
+from difftest.engine.layout import Arena, judge_results
+from difftest.engine.verdict import OK, Verdict
+from difftest.ir.case import Case, Group, run_time_sizes
+from difftest.ir.module import Module
+from difftest.ir.program import Program
+from difftest.passes.lower import Lowering
+from difftest.passes.rewrite import IR
+from difftest.reference.evaluate import evaluate
+
+
+class Trial:
+    """`seed` decides the junk, the backends' varied options and a random pipeline's order."""
+
+    def __init__(self, case: Case, seed: int = 0) -> None:
+        self.case, self.seed = case, seed
+        self.lowering = Lowering(case.program)
+        self._arenas: list[tuple[Module, list[Arena]]] = []
+
+    @cached_property
+    def expected(self) -> list[Group]:
+        evaluations = [evaluate(self.case.program, group) for group in self.case.inputs]
+        for evaluation in evaluations:
+            for undefined in evaluation.undefined.values():
+                raise ValueError(f"the case is undefined on one of its inputs: {undefined.cause}")
+        return [evaluation.results for evaluation in evaluations]
+
+    def arenas(self, module: Module) -> list[Arena]:
+        """Raises LayoutError."""
+        for known, arenas in self._arenas:
+            if known is module:
+                return arenas
+        arenas = [
+            Arena(module, run_time_sizes(self.case.program, group), group, expected, self.seed)
+            for group, expected in zip(self.case.inputs, self.expected, strict=True)
+        ]
+        self._arenas.append((module, arenas))
+        return arenas
+
+    def inputs(self, subject: IR) -> Sequence[Launch] | Sequence[Group]:
+        if isinstance(subject, Program):
+            return self.case.inputs
+        return [arena.launch for arena in self.arenas(subject)]
+
+    def judge(self, subject: IR, outcome: Outcome, compile_only: bool) -> Verdict:
+        if isinstance(outcome, Fault):
+            return Verdict(*outcome)
+        if compile_only:
+            return OK
+        outputs: Sequence[Any] = outcome.outputs
+        if isinstance(subject, Program):
+            verdicts = [judge_results(outputs, self.expected)]
+        else:
+            runs = enumerate(zip(self.arenas(subject), outputs, strict=True))
+            verdicts = [arena.judge(after, group) for group, (arena, after) in runs]
+        verdicts += [self.judge_stage(*stage) for stage in outcome.stages]
+        return next((verdict for verdict in verdicts if verdict.failed), OK)
+
+    def judge_stage(self, name: str, program: Program) -> Verdict:
+        """Whether the program that a pass left is still defined, and gives the same results."""
+        results = []
+        for number, group in enumerate(self.case.inputs):
+            evaluation = evaluate(program, group)
+            for at, undefined in sorted(evaluation.undefined.items()):
+                op = "" if undefined.op is None else program.ops[undefined.op].kind.name
+                message = f"after {name}, {op} is undefined: {undefined.cause}"
+                return Verdict("mismatch", message, (number, at))
+            results.append(evaluation.results)
+        verdict = judge_results(results, self.expected)
+        if not verdict.failed:
+            return OK
+        return Verdict("mismatch", f"wrong values after {name}", verdict.where, verdict.observed)

@@ -1,0 +1,177 @@
+"""Calls functions in a process that may abort, hang or eat memory without harm to the caller."""
+
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+import psutil
+
+from difftest.engine import cost
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.25
+_LOG_BYTES = 2**18
+
+
+class WorkerError(Exception):
+    """The worker died or was stopped. `log` is what it wrote during the call."""
+
+    def __init__(self, kind: Literal["crash", "timeout"], cause: str, log: str) -> None:
+        super().__init__(kind, cause, log)
+        self.kind, self.cause, self.log = kind, cause, log
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n{self.log}".strip()
+
+
+class Worker:
+    """A spawned supervisor (see `supervisor`), and the child of it that serves the calls."""
+
+    def __init__(
+        self,
+        environment: Callable[[Path], Mapping[str, str]] = lambda scratch: {},
+        preload: Sequence[str] = (),
+        memory_limit: int | None = None,
+    ) -> None:
+        self._memory_limit = memory_limit
+        scratch = Path(tempfile.mkdtemp(prefix="difftest-"))
+        self._log = tempfile.TemporaryFile("a+b", buffering=0, dir=scratch)  # noqa: SIM115
+        self._control, theirs = Pipe()
+        variables = {
+            "TMPDIR": str(scratch),
+            "OPENBLAS_NUM_THREADS": "1",
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        }
+        command = ["-P", "-m", "difftest.engine.supervisor", str(theirs.fileno()), str(scratch)]
+        self._supervisor = subprocess.Popen(
+            [sys.executable, *command, *preload],
+            env={**os.environ, **variables, **environment(scratch)},
+            stdin=subprocess.DEVNULL,
+            stdout=self._log,
+            stderr=self._log,
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,
+        )
+        theirs.close()
+        self._child: tuple[psutil.Process, Connection] | None = None
+        self._reported = cost.Cost()
+        self._counted = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def call(
+        self, function: Callable[..., Result], *arguments: Any, timeout: float | None = None
+    ) -> Result:
+        """Raises what the function raises, or WorkerError. The next call gets a new child."""
+        request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        _, calls = self._child or self._fork()
+        self._log.truncate(0)
+        try:
+            calls.send_bytes(request)
+            self._await(calls, timeout)
+            raised, value, spent = calls.recv()
+        except (EOFError, ConnectionError):
+            raise WorkerError("crash", self.restart(), self.log()) from None
+        except BaseException:
+            self.restart()
+            raise
+        self._count(spent.since(self._reported))
+        self._reported = spent
+        if raised:
+            raise value
+        result: Result = value
+        return result
+
+    def log(self) -> str:
+        """The end of what the last call wrote to standard output and standard error."""
+        start = max(0, os.fstat(self._log.fileno()).st_size - _LOG_BYTES)
+        return os.pread(self._log.fileno(), _LOG_BYTES, start).decode(errors="replace")
+
+    def memory(self) -> int:
+        """Resident bytes of the child itself."""
+        return _resident([self._child[0]]) if self._child else 0
+
+    def restart(self) -> str:
+        """End the child and all that it started, and say how it ended."""
+        if self._child is None:
+            return ""
+        (_, calls), self._child = self._child, None
+        self._control.send("reap")
+        status, seconds = self._control.recv()
+        calls.close()
+        # What a child has not reported, it spent on the compile that ended it.
+        lost = max(0.0, seconds - self._reported.total)
+        self._count(cost.Cost(lost, lost))
+        return (
+            f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
+        )
+
+    def interrupt(self) -> None:
+        """From another thread: make the call in flight raise WorkerError."""
+        if child := self._child:
+            with suppress(psutil.NoSuchProcess):
+                child[0].kill()
+
+    def close(self) -> None:
+        self._control.close()
+        self._supervisor.wait()
+        if self._child:
+            self._child[1].close()
+        self._log.close()
+        # From here on the system counts this time among our children's.
+        cost.in_workers.total -= self._counted
+        self._counted, self._child = 0.0, None
+
+    def _count(self, spent: cost.Cost) -> None:
+        cost.in_workers.add(spent)
+        self._counted += spent.total
+
+    def _fork(self) -> tuple[psutil.Process, Connection]:
+        calls, theirs = Pipe()
+        try:
+            self._control.send("fork")
+            with socket.socket(fileno=os.dup(self._control.fileno())) as control:
+                socket.send_fds(control, [b"."], [theirs.fileno()])
+            self._child = (psutil.Process(self._control.recv()), calls)
+        except (EOFError, ConnectionError):
+            raise RuntimeError(f"a worker could not start:\n{self.log()}") from None
+        finally:
+            theirs.close()
+        self._reported = cost.Cost()
+        return self._child
+
+    def _await(self, calls: Connection, timeout: float | None) -> None:
+        assert self._child
+        child, end = (
+            self._child[0],
+            time.monotonic() + (float("inf") if timeout is None else timeout),
+        )
+        while not calls.poll(max(0.0, min(_POLL_SECONDS, end - time.monotonic()))):
+            if time.monotonic() >= end:
+                raise WorkerError("timeout", f"no result within {timeout:g} s", self.log())
+            limit = self._memory_limit
+            if limit and _resident([child, *child.children(recursive=True)]) > limit:
+                raise WorkerError("crash", f"over the memory limit of {limit >> 20} MB", "")
+
+
+def _resident(processes: Sequence[psutil.Process]) -> int:
+    total = 0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total
