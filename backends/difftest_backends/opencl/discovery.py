@@ -1,0 +1,92 @@
+"""Finds the device that a SPEC names, without starting a driver in this process."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from difftest.engine.backend import Options
+from difftest.engine.worker import Worker, WorkerError
+from difftest.errors import MissingBackendError
+from difftest_backends.opencl import oclgrind
+from difftest_backends.opencl.device import Device, slug
+
+HOW_TO_GET_ONE = (
+    "install your GPU's OpenCL driver, or PoCL (`pip install pocl-binary-distribution` on Linux "
+    "x86-64, `apt-get install pocl-opencl-icd` or `conda install -c conda-forge pocl`); "
+    "or leave the backend out, as with `-b interp -b llvm`"
+)
+
+
+def environment(scratch: Path, *, simulated: bool) -> dict[str, str]:
+    return {
+        "PYOPENCL_NO_CACHE": "1",
+        "CUDA_CACHE_DISABLE": "1",
+        "MESA_SHADER_CACHE_DISABLE": "true",
+        "NEO_CACHE_PERSISTENT": "0",
+        "POCL_KERNEL_CACHE": "0",
+        "POCL_CACHE_DIR": str(scratch),
+        # Campaigns share out the cores themselves. Two threads still let work-groups race.
+        "POCL_MAX_PTHREAD_COUNT": "2",
+        "POCL_CPU_MAX_CU_COUNT": "2",
+        **(oclgrind.environment(scratch) if simulated else {}),
+    }
+
+
+def _list_in_worker() -> list[Device]:
+    from difftest_backends.opencl import driver
+
+    return driver.list_devices()
+
+
+@cache
+def _listed(simulated: bool) -> Sequence[Device]:
+    try:
+        with Worker(environment=partial(environment, simulated=simulated)) as worker:
+            return worker.call(_list_in_worker, timeout=120)
+    except WorkerError as error:
+        raise MissingBackendError(
+            f"an OpenCL driver failed while listing its devices ({error}); {HOW_TO_GET_ONE}"
+        ) from None
+
+
+def installed() -> list[Device]:
+    """The devices of the drivers that the OpenCL loader finds."""
+    return [device for device in _listed(False) if not device.is_oclgrind]
+
+
+def simulated() -> list[Device]:
+    """Oclgrind, which is used only when it is named."""
+    return [device for device in _listed(True) if device.is_oclgrind] if oclgrind.library() else []
+
+
+def _named(devices: list[Device], field: str, wanted: str, exact: bool) -> list[Device]:
+    name = slug(wanted)
+    same = [device for device in devices if getattr(device, field) == name]
+    return same if same or exact else [each for each in devices if name in getattr(each, field)]
+
+
+def _matching(devices: list[Device], options: Options) -> list[Device]:
+    platform, device, exact = options.get("platform"), options.get("device"), "exact" in options
+    if platform and platform.isdecimal():
+        devices = [each for each in devices if each.platform_number == int(platform)]
+    elif platform:
+        devices = _named(devices, "platform", platform, exact)
+    if device and device.isdecimal() and len(device) <= 2:  # 4090 is part of a name
+        return devices[int(device) : int(device) + 1]
+    return _named(devices, "name", device, exact) if device else devices
+
+
+def choose(options: Options) -> Device:
+    """Of the devices that the options allow, the first GPU, else the first."""
+    asked = ",".join(f"{key}={options[key]}" for key in ("platform", "device") if key in options)
+    wants_oclgrind = "oclgrind" in asked.lower()
+    devices = simulated() if wants_oclgrind else installed()
+    if not devices and wants_oclgrind:
+        raise MissingBackendError(f"Oclgrind is missing: {oclgrind.HOW_TO_GET}")
+    if not devices:
+        raise MissingBackendError(f"there is no OpenCL device: {HOW_TO_GET_ONE}")
+    matching = _matching(devices, options)
+    if not matching:
+        known = "; ".join(f"platform={each.platform},device={each.name}" for each in devices)
+        raise MissingBackendError(f"there is no OpenCL device with {asked}; this host has {known}")
+    return max(matching, key=lambda device: device.is_gpu)

@@ -1,0 +1,64 @@
+"""Usage: host.py DEVICE [BUILD_OPTION...]
+
+Builds kernel.cl, makes the launches in launches.json and compares the bits under each buffer's
+mask with what it should hold afterwards. Exits 0 if all is right, 3 if not, 2 with no device.
+"""
+
+import json
+import os
+import struct
+import sys
+from pathlib import Path
+from typing import Any
+
+import pyopencl as cl
+
+
+def run(device: cl.Device, options: list[str], plan: Any) -> list[bytearray]:
+    context = cl.Context([device])
+    queue = cl.CommandQueue(context)
+    program = cl.Program(context, Path("kernel.cl").read_text()).build(options)
+    arrays = [bytearray.fromhex(buffer["before"]) for buffer in plan["buffers"]]
+    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+    buffers = [cl.Buffer(context, flags, hostbuf=array) for array in arrays]
+    for launch in plan["launches"]:
+        integers = [struct.pack("<I", number) for number in launch["integers"]]
+        arguments = [*(buffers[number] for number in launch["buffers"]), *integers]
+        cl.Kernel(program, launch["kernel"])(queue, launch["grid"], plan["local"], *arguments)
+    for array, buffer in zip(arrays, buffers, strict=True):
+        cl.enqueue_copy(queue, array, buffer)
+    return arrays
+
+
+def differences(plan: Any, arrays: list[bytearray]) -> list[str]:
+    lines = []
+    for number, (buffer, array) in enumerate(zip(plan["buffers"], arrays, strict=True)):
+        after, mask = (bytes.fromhex(buffer.get(name, "")) for name in ("after", "mask"))
+        for at, (expected, bits, got) in enumerate(zip(after, mask, array, strict=False)):
+            if (expected ^ got) & bits:
+                values = f"expected {expected & bits:#04x}, got {got & bits:#04x}"
+                lines.append(f"buffer {number}, byte {at}: {values}")
+    return lines
+
+
+def main(name: str, *options: str) -> int:
+    devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
+    name = os.environ.get("DEVICE", name)
+    device = next((each for each in devices if name in each.name), None)
+    if device is None:
+        print(f"no device is named {name}; set DEVICE to one of {[each.name for each in devices]}")
+        return 2
+    print(f"{device.name}, {device.platform.version}, built with {' '.join(options)}", flush=True)
+    plan = json.loads(Path("launches.json").read_text())
+    try:
+        wrong = differences(plan, run(device, list(options), plan))
+    except cl.Error as error:
+        wrong = [str(error)]
+    if "OCLGRIND_LOG" in os.environ:
+        wrong += Path(os.environ["OCLGRIND_LOG"]).read_text().strip().splitlines()
+    print("\n".join(wrong[:40]) or "every value is right")
+    return 3 if wrong else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,61 @@
+"""Oclgrind, a simulated device that reports races and bad accesses."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from difftest.engine.backend import Fault
+
+HOW_TO_GET = "install it with `apt-get install oclgrind`"
+
+CHECKS = {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNIFORM_WRITES": "1"}
+
+_LIBRARY = "liboclgrind-rt-icd.so"
+_PLACE = re.compile(r" at (\w+ memory )address 0x\w+")
+_INPUT_SET = re.compile(r"Global\(\d+,(\d+),\d+\)")
+
+
+def library() -> Path | None:
+    """Its driver, which packages install beside the command and do not register."""
+    command = shutil.which("oclgrind")
+    if command is None:
+        return None
+    prefix = Path(command).resolve().parent.parent
+    paths = (
+        prefix / folder / _LIBRARY for folder in ("lib/oclgrind", "lib64/oclgrind", "lib", "lib64")
+    )
+    return next((path for path in paths if path.exists()), None)
+
+
+def environment(scratch: Path) -> dict[str, str]:
+    return {
+        **CHECKS,
+        "OCL_ICD_VENDORS": str(library()),
+        "OCLGRIND_LOG": str(scratch / "oclgrind.log"),
+        # It counts errors for the life of the process, and falls silent at this limit.
+        "OCLGRIND_MAX_ERRORS": str(2**31 - 1),
+        "OCLGRIND_NUM_THREADS": "1",
+    }
+
+
+class Log:
+    """The reports of one context. Making a context empties the file."""
+
+    def __init__(self) -> None:
+        self._path, self._read = Path(os.environ["OCLGRIND_LOG"]), 0
+
+    def fault(self, group: int) -> Fault | None:
+        """The first report since the last call."""
+        with self._path.open("rb") as file:
+            file.seek(self._read)
+            report = file.read(4096).decode(errors="replace").strip()
+            self._read = file.seek(0, os.SEEK_END)
+        if not report:
+            return None
+        lines = report.splitlines()
+        if "FATAL ERROR" in lines[0]:
+            return Fault("crash", f"Oclgrind: {lines[1].strip()}")
+        entity = _INPUT_SET.search(report)
+        where = (group, int(entity[1])) if entity else None
+        return Fault("mismatch", "Oclgrind: " + _PLACE.sub(r" in \1", lines[0]).strip(), where)
