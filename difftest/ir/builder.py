@@ -67,14 +67,14 @@ class Builder:
         return self.append(op.kind, op.operands, [value.type for value in op.results], op.attrs)
 
     def multiple(
-        self, kind: OpKind, *operands: Value, to: Type | None = None, **named: Any
+        self, kind: OpKind, /, *operands: Value, to: Type | None = None, **named: Any
     ) -> tuple[Value, ...]:
         """Add an op with the result types that its signature gives."""
         attributes = attrs(**named) if named else ()
         types = result_types(kind, tuple([value.type for value in operands]), to, attributes)
         return self.append(kind, operands, types, attributes)
 
-    def op(self, kind: OpKind, *operands: Value, to: Type | None = None, **named: Any) -> Value:
+    def op(self, kind: OpKind, /, *operands: Value, to: Type | None = None, **named: Any) -> Value:
         return self.multiple(kind, *operands, to=to, **named)[0]
 
     def constant(self, value: int | Sequence[int], type_: Type) -> Value:
