@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from difftest.ir.ops import tensor, tosa, vector
+from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import DYNAMIC, INDEX, scalar
 
@@ -15,37 +16,36 @@ _KEEPS_VALUES = ("cast", "reshape", "move")
 class Demand(NamedTuple):
     below: int | None = None
     """A shift amount or a position: unsigned, and less than this."""
+    inside: bool = False
+    """A position along a dimension of run-time size."""
     nonzero: bool = False
+    seldom_minus_one: bool = False
+    """A signed divisor. Among many narrow lanes, some dividend is always the most negative."""
     headroom: bool = False
     """Signed, with a spare top bit: the sum or difference of two such values fits."""
 
     def __and__(self, other: "Demand") -> "Demand":
         bounds = [bound for bound in (self.below, other.below) if bound is not None]
-        return Demand(
-            min(bounds, default=None),
-            self.nonzero or other.nonzero,
-            self.headroom or other.headroom,
-        )
+        return Demand(min(bounds, default=None), *map(any, zip(self[1:], other[1:], strict=True)))
 
 
 ANYTHING = Demand()
 HEADROOM = Demand(headroom=True)
 
 
-def role_demand(role: str | None, bits: int) -> Demand:
+def operand_demand(kind: OpKind, position: int, bits: int) -> Demand:
+    role = kind.roles.get(position)
     if role == "amount":
         return Demand(below=bits)
     if role == "divisor":
-        return Demand(nonzero=True)
-    return HEADROOM if role == "table" and bits == 16 else ANYTHING
-
-
-def overflows(op: Op) -> bool:
-    return op.kind in _MUST_FIT and op.type.bits == 32
+        return Demand(nonzero=True, seldom_minus_one=kind.signed)
+    if (role == "table" and bits == 16) or (kind in _MUST_FIT and bits == 32):
+        return HEADROOM
+    return ANYTHING
 
 
 def _positions(op: Op) -> Iterator[tuple[Value, Demand]]:
-    """Each run-time position of `op`, with its bound. A dynamic size gets a guess."""
+    """Each run-time position of `op`, with its bound."""
     inserts = op.kind in (vector.INSERT, tensor.INSERT_SLICE)
     whole, *indices = op.operands[inserts:]
     offsets = op.attr("position") or op.attr("offsets") or (DYNAMIC,) * len(indices)
@@ -57,24 +57,23 @@ def _positions(op: Op) -> Iterator[tuple[Value, Demand]]:
         whole.type.shape,
         strict=False,
     )
-    bounds = [
-        3 if DYNAMIC in (size, extent) else extent - (size - 1) * stride
+    demands = [
+        Demand(inside=True)
+        if extent == DYNAMIC
+        else Demand(below=extent - (max(size, 1) - 1) * stride)
         for offset, size, stride, extent in axes
         if offset == DYNAMIC
     ]
-    return zip(indices, (Demand(below=bound) for bound in bounds), strict=False)
+    return zip(indices, demands, strict=False)
 
 
 def direct_demands(op: Op) -> list[tuple[Value, Demand]]:
     """Empty unless the values of its operands can make `op` undefined."""
-    if overflows(op):
-        return [(operand, HEADROOM) for operand in op.operands]
     if op.kind.family == "move" and op.kind not in (tensor.SPLAT, vector.BROADCAST):
         return list(_positions(op)) if op.operands[-1].type is scalar(INDEX) else []
-    return [
-        (op.operands[at], role_demand(role, op.operands[at].type.bits))
-        for at, role in op.kind.roles.items()
-    ]
+    if not op.kind.roles and op.kind not in _MUST_FIT:
+        return []
+    return [(v, operand_demand(op.kind, at, v.type.bits)) for at, v in enumerate(op.operands)]
 
 
 def argument_demands(program: Program) -> list[Demand]:

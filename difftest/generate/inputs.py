@@ -24,6 +24,8 @@ class Inputs(NamedTuple):
     groups: tuple[Group, ...]
     dropped: int
     """How many candidate sets were undefined."""
+    enough: bool
+    """Whether there are as many sets as were asked for, or else all the defined ones."""
 
 
 def generate_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> tuple[Group, ...]:
@@ -44,7 +46,8 @@ def search_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> Input
         group = search.group(sizes, -(-missing // (len(choices) - done)))
         if group.sets:
             groups.append(group)
-    return Inputs(tuple(groups), search.dropped)
+    found = sum(group.sets for group in groups)
+    return Inputs(tuple(groups), search.dropped, found >= (1 if search.exhaustive else sets))
 
 
 def _shapes(program: Program, sizes: Sizes) -> list[tuple[int, ...]]:
@@ -115,6 +118,7 @@ class _Search:
         self.program, self.dropped = program, 0
         self.rng = np.random.default_rng(seed % 2**64)
         self.total = bool(program.arguments) and all(map(_is_total, program.ops))
+        self.exhaustive = True
         self.demands = argument_demands(program)
         constants = [bits for value in program.constants().values() for bits in value[:3]]
         bounds = [op.attr(name) for op in program.ops for name in ("min_val", "max_val")]
@@ -130,10 +134,11 @@ class _Search:
         bits = sum(width * prod(shape) for width, shape in zip(widths, shapes, strict=True))
         if bits <= ratios.EXHAUSTIVE_BITS:
             return self._defined(_with_sizes(_every_input(shapes, widths, bits), sizes))
+        self.exhaustive = False
         found = Group(0, tuple(np.zeros((0, *shape), np.uint64) for shape in shapes))
         for attempt in range(ratios.INPUT_ROUNDS):
             count = (wanted - found.sets + 2) * 9 // 8 if attempt < 2 else wanted
-            fresh = self._candidates(shapes, count, attempt)
+            fresh = self._candidates(sizes, count, attempt)
             if attempt % 2 and attempt > 1 and found.sets > 1:
                 fresh = self._crossed(found, count)
             fresh = self._defined(_with_sizes(fresh, sizes))
@@ -150,7 +155,8 @@ class _Search:
             return group
         return group.take([at for at in range(group.sets) if at not in undefined])
 
-    def _candidates(self, shapes: Sequence[tuple[int, ...]], sets: int, attempt: int) -> Group:
+    def _candidates(self, sizes: Sizes, sets: int, attempt: int) -> Group:
+        shapes, least_size = _shapes(self.program, sizes), min(sizes.values(), default=1)
         values: list[Bits] = []
         types = [argument.type for argument in self.program.arguments]
         for at, (type_, shape) in enumerate(zip(types, shapes, strict=True)):
@@ -166,7 +172,7 @@ class _Search:
                 bits = calm(self.rng, bits, type_.bits)
             # A demand is inferred, and may be wrong: some late rounds go without.
             demand = ANYTHING if attempt % 4 == 0 and attempt else self.demands[at]
-            values.append(satisfy(bits, type_.bits, demand))
+            values.append(satisfy(bits, type_.bits, demand, least_size))
         return Group(sets, tuple(values))
 
     def _crossed(self, found: Group, sets: int) -> Group:

@@ -20,6 +20,8 @@ SIZE_GUESSES = 150
 
 MAX_OPS = 9
 """Known wrong-code reports need 1 to 6 ops. Longer programs cost more and mask more."""
+STEPS_PER_OP = 0.7
+"""A program has 1 to this share of MAX_OPS steps, since a step makes nearly two ops."""
 PROBES = 12
 """The input sets on which a program is evaluated while it grows."""
 PROBE_SIZE = 6
@@ -28,6 +30,10 @@ DEFINED_PROBES = 9
 """A step that leaves fewer probes defined is taken back, so few real inputs are dropped."""
 TRIES = 24
 """How many moves a step tries before it is skipped."""
+DRAWS = 300
+"""How many recipes a campaign tries for one case. The first nearly always serves."""
+AIMS = 60
+"""How many tries it takes to call an op at some width and shape class infeasible."""
 KEEP_COLLAPSED = 0.03
 """A value that never varies hides what came before it, but range analyses fold such values."""
 ALL_CONSTANT = 0.04
@@ -42,11 +48,20 @@ SUBJECTS = {"last": 80, "earlier": 14, "fresh": 6}
 """What a step works on. Combines match chains, so mostly the value just made."""
 OPERANDS = {"argument": 30, "constant": 34, "earlier": 26, "same": 3, "splat": 7}
 """The other operand. Half the known reports need an opaque value, many beside a constant."""
+JOIN = 0.6
+"""How often a value that would be returned becomes the other operand instead, cast if need be."""
 UNSAFE_OPERANDS = {"argument": 32, "constant": 44, "earlier": 6, "guarded": 12, "splat": 6}
 """Amounts and divisors. Guards hide faults, yet range analyses feed on them, so a few stay."""
 CONSTANTS = {"splat": 62, "lanes": 24, "nearly splat": 7, "alternating": 7}
 """Most combines match splats only; uneven lanes take other paths through shift and divide."""
 NUMBERS = {"boundary": 40, "small": 15, "power": 15, "mask": 15, "random": 15}
+SUBJECT_SECOND = 0.3
+SUBJECT_SECOND_UNSAFE = 0.15
+"""How often the subject is the right operand, and how often it is the amount or the divisor."""
+SCALAR_CONDITION = 0.2
+SAME_TYPE_CAST = 0.05
+"""A bitcast that changes nothing is only there to be folded."""
+TOSA_BROADCAST = 0.3
 ADAPT = 0.3
 """How often a step casts its subject to an element type that the move takes."""
 
@@ -70,6 +85,17 @@ GROUPS = {
 }
 """Kinds of step, among those that fit the subject. Casts, bitcasts and tables lead, since they
 change how bits lie in registers and memory."""
+OPS = {
+    "arith.trunci": 4,
+    "arith.extsi": 2.5,
+    "arith.extui": 2.5,
+    "arith.bitcast": 0.7,
+    "arith.index_cast": 0.25,
+    "arith.index_castui": 0.25,
+    "tosa.cast": 3,
+    **dict.fromkeys(("arith.addi", "arith.subi", "arith.muli", "arith.andi", "arith.xori"), 1.6),
+}
+"""Elementwise ops that do not weigh 1 within their group."""
 SWARM = {1: 5, 0: 3, 4: 2}
 """Each program multiplies each group's weight by one of these. Leaving features out lets the rest
 meet each other more often."""
@@ -105,8 +131,25 @@ PALETTE = 3
 OFF_PALETTE = 0.25
 """A program mostly keeps to a few element types, so that its values can meet."""
 LANES = {
-    **{1: 4, 2: 6, 3: 9, 4: 9, 5: 8, 6: 3, 7: 6, 8: 10, 9: 2, 12: 4, 15: 1.5, 16: 8, 17: 4},
-    **{24: 4, 31: 1, 32: 5, 33: 3, 48: 2, 64: 2.5},
+    1: 4,
+    2: 6,
+    3: 9,
+    4: 9,
+    5: 8,
+    6: 3,
+    7: 6,
+    8: 10,
+    9: 2,
+    12: 4,
+    15: 1.5,
+    16: 8,
+    17: 4,
+    24: 4,
+    31: 1,
+    32: 5,
+    33: 3,
+    48: 2,
+    64: 2.5,
 }
 """Odd counts are widened or scalarised, 12, 24 and 48 split unevenly, and powers of two reach the
 target's own combines."""
@@ -118,6 +161,31 @@ SIZES = {1: 5, 2: 7, 3: 7, 4: 4, 5: 4, 7: 2, 8: 3, 16: 0.7, 17: 0.5}
 USUAL_COUNT = 64
 MOST_COUNT = 128
 """Values start with at most USUAL_COUNT elements, and ops may grow them to MOST_COUNT."""
+DYNAMIC_COUNT = 12
+"""The most elements of a shape before some of its sizes are made dynamic."""
+SECOND_DYNAMIC = 0.25
+MOST_RANK = 4
 RUN_TIME_POSITION = 0.3
 TABLE_ARGUMENT = 0.4
 """A constant table can be folded; an argument must be gathered from."""
+TABLES = {"noise": 5, "ramp": 1, "curve": 1, "steep": 1, "styled": 1}
+"""Noise shows any wrong index. The others are what models hold, and what folders notice."""
+MASKS = {
+    "window": 2,
+    "reverse": 2,
+    "reverse blocks": 2,
+    "rotate": 2,
+    "blend": 2,
+    "zip": 2,
+    "stride": 2,
+    "repeat": 1,
+    "splat": 1,
+    "random": 5,
+}
+"""Shuffle lowering is a long list of special cases, and a random mask matches none of them."""
+IDLE_OP = 0.2
+"""How often to keep an op that can do nothing at its type, such as the transpose of a row."""
+DYNAMIC_CUTS = {"static": 2, "whole": 3, "tail": 3, "every other": 1, "last": 1, "anywhere": 1}
+"""How a slice cuts a dimension of run-time size."""
+CONSTANT_SIZE = 0.06
+"""A dynamic size that is a constant: canonicalisers make it static, and must cast the type back."""

@@ -52,8 +52,14 @@ def _shortened(bits: Bits, width: int, by: Bits | np.uint64) -> Bits:
     return ((bits ^ sign) >> by) ^ sign
 
 
-def satisfy(bits: Bits, width: int, demand: Demand) -> Bits:
-    """Change only the elements that break `demand`."""
+def satisfy(bits: Bits, width: int, demand: Demand, least_size: int = 1) -> Bits:
+    """Change only the elements that break `demand`. `least_size` is that of run-time sizes."""
+    if demand.seldom_minus_one:
+        tamed = np.where(bits == 2**width - 1, np.uint64(2**width - 2), bits)
+        tamed[::8] = bits[::8]
+        bits = tamed
+    if demand.inside:
+        bits = bits % np.uint64(least_size)
     if demand.headroom and width > 1:
         halved = _shortened(bits, width, np.uint64(1))
         bits = np.where((bits ^ halved) >> np.uint64(width - 2) & np.uint64(1), halved, bits)

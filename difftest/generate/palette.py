@@ -1,0 +1,107 @@
+"""Chooses types from a subset of the language."""
+
+from collections.abc import Callable, Collection
+from functools import lru_cache
+from math import prod
+
+from difftest.generate import ratios
+from difftest.generate.dice import Dice
+from difftest.ir.subset import ELEMENTS, Subset, shape_class
+from difftest.ir.types import DYNAMIC, Element, Type, scalar, tensor, vector
+
+
+class Rejected(Exception):
+    """This step cannot be made, or is not worth keeping."""
+
+
+@lru_cache(maxsize=64)
+def _element_weights(names: frozenset[str]) -> dict[Element, float]:
+    listed = {**ratios.ELEMENTS, **ratios.ODD_ELEMENTS}
+    weights = listed | {name: ratios.OTHER_ELEMENT for name in ELEMENTS if name not in listed}
+    return {ELEMENTS[name]: weight for name, weight in weights.items() if name in names}
+
+
+def _is_ragged(type_: Type) -> bool:
+    return type_.bits in (2, 4) and not type_.is_scalar and type_.count * type_.bits % 8 != 0
+
+
+class Palette:
+    """The types of one program. It favours a few element types, so that values can meet."""
+
+    def __init__(self, subset: Subset, dice: Dice) -> None:
+        self.subset = subset
+        self.weights = _element_weights(subset.elements)
+        self.favourites = [dice.weighted(self.weights) for _ in range(ratios.PALETTE)]
+
+    def allows(self, type_: Type) -> bool:
+        return (
+            type_.element in self.weights
+            and shape_class(type_) in self.subset.shapes
+            and not (self.subset.whole_bytes and _is_ragged(type_))
+        )
+
+    def element(self, dice: Dice, fits: Callable[[Element], bool] = bool) -> Element:
+        favourites = [element for element in self.favourites if fits(element)]
+        if favourites and not dice.chance(ratios.OFF_PALETTE):
+            return dice.pick(favourites)
+        weights = {element: weight for element, weight in self.weights.items() if fits(element)}
+        if not weights:
+            raise Rejected
+        return dice.weighted(weights)
+
+    def shape_class(self, dice: Dice) -> str:
+        return dice.weighted(_among(ratios.SHAPE_CLASSES, self.subset.shapes))
+
+    def type(self, dice: Dice, class_: str, element: Element) -> Type:
+        """The result may still be outside the subset: a 0-D i4 cannot fill whole bytes."""
+        type_ = _draw_type(dice, class_, element)
+        if self.subset.whole_bytes and _is_ragged(type_) and class_ != "vector-0d":
+            per_byte, shape = 8 // element.bits, list(type_.shape)
+            if not shape or shape[-1] == DYNAMIC:
+                shape.append(1)
+            shape[-1] += -shape[-1] % per_byte
+            return type_.with_shape(shape)
+        return type_
+
+
+def _among(weights: dict[str, int], names: Collection[str]) -> dict[str, int]:
+    return {name: weight for name, weight in weights.items() if name in names}
+
+
+def lanes(dice: Dice) -> int:
+    count = dice.weighted(ratios.LANES)
+    return dice.between(1, ratios.USUAL_COUNT) if dice.chance(ratios.ANY_LANES) else count
+
+
+def shape(dice: Dice, rank: int, most: int = ratios.USUAL_COUNT) -> list[int]:
+    if rank == 1:
+        return [min(lanes(dice), most)]
+    sizes = [dice.weighted(ratios.SIZES) for _ in range(rank)]
+    while prod(sizes) > most:
+        sizes[sizes.index(max(sizes))] //= 2
+    return sizes
+
+
+def dynamic_shape(dice: Dice) -> list[int]:
+    rank = max(dice.weighted(ratios.RANKS), 1)
+    sizes = shape(dice, rank, ratios.DYNAMIC_COUNT)
+    sizes[dice.below(rank)] = DYNAMIC
+    if dice.chance(ratios.SECOND_DYNAMIC):
+        sizes[dice.below(rank)] = DYNAMIC
+    return sizes
+
+
+def _draw_type(dice: Dice, class_: str, element: Element) -> Type:
+    match class_:
+        case "scalar":
+            return scalar(element)
+        case "vector-0d":
+            return vector((), element)
+        case "vector-1d":
+            return vector(shape(dice, 1), element)
+        case "vector-nd":
+            return vector(shape(dice, max(dice.weighted(ratios.RANKS), 2)), element)
+        case "tensor":
+            return tensor(shape(dice, dice.weighted(ratios.RANKS)), element)
+        case _:
+            return tensor(dynamic_shape(dice), element)

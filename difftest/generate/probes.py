@@ -1,0 +1,92 @@
+"""Evaluates a draft on a few input sets as it grows, to keep it defined and its values alive."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from difftest.generate import ratios
+from difftest.generate.demands import argument_demands
+from difftest.generate.draft import Draft
+from difftest.generate.palette import Rejected
+from difftest.generate.values import interesting, sample, satisfy
+from difftest.ir.program import Op, Program, Value
+from difftest.ir.sizes import size_values
+from difftest.ir.types import DYNAMIC
+from difftest.reference.evaluate import apply
+from difftest.reference.values import Mask, Sample, SizeError
+
+
+def _poisoned(value: Sample) -> Mask:
+    poisoned: Mask = value.poison.reshape(ratios.PROBES, -1).any(axis=1)
+    return poisoned
+
+
+def _enough(defined: Mask) -> bool:
+    return bool(np.count_nonzero(defined) >= ratios.DEFINED_PROBES)
+
+
+class Probes:
+    def __init__(self, draft: Draft, seed: int, flag_rate: float) -> None:
+        self._draft, self._flag_rate = draft, flag_rate
+        self._rng = np.random.default_rng(seed)
+        self._samples: dict[Value, Sample] = {}
+        self._defined = np.ones(ratios.PROBES, bool)
+        self._evaluated = 0
+
+    def varies(self, value: Value) -> bool:
+        bits = self._samples[value].bits
+        return bool((bits != bits[0]).any())
+
+    def accept(self, subject: Value, results: Sequence[Value], *, may_collapse: bool) -> None:
+        """Evaluate the ops added since the last call, and give them the flags that hold.
+
+        Raises Rejected if they are too often undefined, or make a constant of `subject`.
+        """
+        ops, defined = self._draft.ops, self._defined
+        self._sample_arguments(ops[self._evaluated :])
+        try:
+            for at in range(self._evaluated, len(ops)):
+                ops[at], defined = self._evaluate(ops[at], defined)
+        except SizeError:
+            raise Rejected from None
+        for result in results:
+            defined = defined & ~_poisoned(self._samples[result])
+        if not _enough(defined):
+            raise Rejected
+        if not may_collapse and not all(map(self.varies, results)) and self.varies(subject):
+            raise Rejected
+        self._defined, self._evaluated = defined, len(ops)
+
+    def _sample_arguments(self, ops: Sequence[Op]) -> None:
+        new = tuple(value for value in self._draft.arguments if value not in self._samples)
+        if not new:
+            return
+        step = Program(new, tuple(ops), ())
+        sizes, near = size_values(step), [value[0] for value in step.constants().values()]
+        for argument, demand in zip(new, argument_demands(step), strict=True):
+            type_ = argument.type
+            shape = tuple(ratios.PROBE_SIZE if size == DYNAMIC else size for size in type_.shape)
+            pool = interesting(type_.element, near)
+            bits = sample(self._rng, shape, type_.bits, pool, ratios.PROBES)
+            if argument in sizes:
+                bits[:] = ratios.PROBE_SIZE
+            bits = satisfy(bits, type_.bits, demand, ratios.PROBE_SIZE)
+            self._samples[argument] = Sample.clean(bits)
+
+    def _evaluate(self, op: Op, defined: Mask) -> tuple[Op, Mask]:
+        dice, flags = self._draft.dice, op.kind.flags
+        if flags and not op.flags and self._flag_rate and dice.chance(self._flag_rate):
+            flagged = op.with_attrs(flags=dice.pick([*((flag,) for flag in flags), flags]))
+            holds = self._apply(flagged, defined) & ~_poisoned(self._samples[op.result])
+            # A flag may cost one probe: inputs at the very edge of it are the best ones.
+            if _enough(holds) and np.count_nonzero(defined & ~holds) <= 1:
+                return flagged, holds
+        return op, self._apply(op, defined)
+
+    def _apply(self, op: Op, defined: Mask) -> Mask:
+        operands = [self._samples[operand] for operand in op.operands]
+        results, faults = apply(op, operands, ratios.PROBES)
+        self._samples.update(zip(op.results, results, strict=True))
+        for sets, _ in faults:
+            defined = defined & ~sets
+        return defined

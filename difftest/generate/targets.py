@@ -1,0 +1,97 @@
+"""The points of op x width x shape class, and a way to hit each of them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple, cast
+
+from difftest.generate import operands, ratios
+from difftest.generate.catalogue import MOVE_FOR_OP
+from difftest.generate.dice import TAPE_BYTES, Dice
+from difftest.generate.draft import Draft
+from difftest.generate.palette import Palette, Rejected
+from difftest.ir.ops import LANGUAGE, arith, tensor, tosa, vector
+from difftest.ir.program import Op, Value
+from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset, shape_class
+from difftest.ir.types import DYNAMIC, Container, Element, Type
+
+WIDTHS = ("i1", "i2", "i4", "i8", "i16", "i32", "i64", "odd", "f16", "f32", "index")
+"""All the other integer widths count as one, `odd`."""
+
+_KNOWN_BY_RESULT = frozenset(
+    (
+        *(arith.SELECT, tosa.SELECT, tensor.EMPTY, tensor.SPLAT, tensor.INSERT_SLICE),
+        *(tensor.CONCAT, vector.INSERT, vector.INSERT_STRIDED_SLICE),
+    )
+)
+
+
+class Target(NamedTuple):
+    op: str
+    width: str
+    shape: str
+
+
+def width_name(element: Element) -> str:
+    return str(element) if str(element) in WIDTHS else "odd"
+
+
+def target_of(op: Op) -> Target:
+    """An op counts at the type of its first operand, unless that is not what it works on."""
+    by_result = op.kind in _KNOWN_BY_RESULT or not op.operands
+    type_ = op.type if by_result else op.operands[0].type
+    return Target(op.kind.name, width_name(type_.element), shape_class(type_))
+
+
+def aim(draft: Draft, target: Target) -> tuple[Value, list[Value]]:
+    """Start a program with an op at `target`. Gives the step's subject and its results."""
+    move, dice = MOVE_FOR_OP[target.op], draft.dice
+    element = draft.palette.element(dice, lambda element: width_name(element) == target.width)
+    type_ = draft.palette.type(dice, target.shape, element)
+    if not (move.fits(type_) and draft.palette.allows(type_)):
+        raise Rejected
+    subject = operands.fresh(draft, type_)
+    results = move.results(draft, subject)
+    if target not in map(target_of, draft.finish(results).ops):
+        raise Rejected
+    return subject, results
+
+
+def _may_fit(target: Target) -> bool:
+    """A quick look, before building: is there any type at `target` that its move takes?"""
+    element = ELEMENTS["i24" if target.width == "odd" else target.width]
+    container = "tensor" if target.shape == "dynamic" else target.shape.split("-")[0]
+    shapes = {"scalar": (), "vector-0d": (), "vector-1d": (2,), "dynamic": (DYNAMIC, 2)}
+    type_ = Type(element, cast(Container, container), shapes.get(target.shape, (2, 2)))
+    return bool(MOVE_FOR_OP[target.op].fits(type_))
+
+
+def _is_feasible(target: Target, subset: Subset, max_ops: int) -> bool:
+    dice = Dice(Random(0).randbytes(TAPE_BYTES))
+    for _ in range(ratios.AIMS):
+        try:
+            aim(Draft(Palette(subset, dice), dice, max_ops), target)
+        except Rejected:
+            continue
+        return True
+    return False
+
+
+def each_feasible(subset: Subset, max_ops: int) -> Iterator[Target]:
+    """A target is feasible if a step that hits it can be built."""
+    widths = {width_name(ELEMENTS[name]) for name in subset.elements}
+    targets = (
+        Target(op, width, shape)
+        for op in LANGUAGE
+        if op in subset.ops
+        for width in WIDTHS
+        if width in widths
+        for shape in SHAPE_CLASSES
+        if shape in subset.shapes
+    )
+    return (t for t in targets if _may_fit(t) and _is_feasible(t, subset, max_ops))
+
+
+@lru_cache(maxsize=16)
+def feasible(subset: Subset, max_ops: int) -> tuple[Target, ...]:
+    return tuple(each_feasible(subset, max_ops))
