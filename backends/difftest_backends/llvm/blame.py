@@ -4,6 +4,7 @@ A bisection that runs the cell's own code generator blames whichever pass first 
 pattern that the generator gets wrong. So each stage's IR is judged by other means.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable
 
@@ -12,6 +13,7 @@ from difftest_backends.llvm.study import Study
 from difftest_backends.llvm.targets import X86, Target
 
 CODEGEN = "llvm:codegen"
+_LOAD = re.compile(r"%([\w.]+) = load (<(\d+) x i(\d+)>|i(\d+)), (.*)")
 
 
 def _codegen(target: Target) -> str:
@@ -26,10 +28,30 @@ def find_blame(study: Study) -> Blame:
         died = study.evidence.verdict.kind != "rejected"
         return _first_wrong(study, passes, lambda _: True, len(passes) if died else 1)
     if study.evidence.verdict.kind == "mismatch" or study.compiles(optimised):
+        # Loading a type that is not whole bytes is undefined, yet most evaluations get it right.
+        mended = _with_whole_loads(optimised)
+        if mended != optimised and study.is_right(mended, study.setup):
+            return _first_wrong(study, passes, lambda text: _with_whole_loads(text) == text, 1)
         is_right = _judge(study)
         if not is_right(optimised) and is_right(study.text):
             return _first_wrong(study, passes, is_right, 1)
     return Blame(_codegen(study.setup.target), optimised)
+
+
+def _with_whole_loads(text: str) -> str:
+    def mend(load: re.Match[str]) -> str:
+        name, type_, lanes, lane_bits, scalar_bits, place = load.groups()
+        bits = int(scalar_bits or int(lanes) * int(lane_bits))
+        if bits % 8 == 0:
+            return load[0]
+        whole = f"i{bits + -bits % 8}"
+        return (
+            f"%whole.{name} = load {whole}, {place}\n"
+            f"%bits.{name} = trunc {whole} %whole.{name} to i{bits}\n"
+            f"%{name} = bitcast i{bits} %bits.{name} to {type_}"
+        )
+
+    return _LOAD.sub(mend, text)
 
 
 def _judge(study: Study) -> Callable[[str], bool]:

@@ -71,20 +71,23 @@ end:
 def runtime(emulator: Emulator) -> str:
     """What `@main` and compiled code need of a C library. To be compiled at -O0."""
     copy = "%source = getelementptr i8, ptr %from, i64 %at\n  %byte = load i8, ptr %source"
-    trap = f'call i64 asm sideeffect "{emulator.trap}", "{emulator.registers},~{{memory}}"'
+    code = ", ".join(f"i32 u0x{word:08X}" for word in emulator.system_call)
     transfers = "".join(
         f"""
 define i64 @{name}(i64 %file, ptr %bytes, i64 %count) nounwind {{
-  %moved = {trap}(i64 {number}, i64 %file, ptr %bytes, i64 %count)
+  %moved = call i64 @system_call(i64 %file, ptr %bytes, i64 %count, i64 {number})
   ret i64 %moved
 }}
 """
         for name, number in (("read", 63), ("write", 64))
     )
-    return f"""define void @_start() nounwind {{
+    return f"""; Machine code: a Linux system call, with its number last.
+@system_call = hidden constant [3 x i32] [{code}], section ".text.system_call", align 4
+
+define void @_start() nounwind {{
   %status = call i32 @main()
   %word = zext i32 %status to i64
-  {trap}(i64 93, i64 %word, i64 0, i64 0)
+  call i64 @system_call(i64 %word, ptr null, i64 0, i64 93)
   unreachable
 }}
 {transfers}{_byte_loop("memset", "i32", "%byte = trunc i32 %from to i8")}\

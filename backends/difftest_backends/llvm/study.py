@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-import numpy as np
-
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
 from difftest_backends.llvm import spec, trials
@@ -25,9 +23,8 @@ class Study:
         group, index = evidence.verdict.where or (0, 0)
         launch = evidence.job.inputs[group]
         self.launch = launch._replace(memory=launch.memory[index : index + 1])
-        self.wanted, self.mask = (
-            np.broadcast_to(rows, launch.memory.shape)[index] for rows in evidence.wanted(group)
-        )
+        wanted, self.mask = evidence.wanted(group)
+        self.wanted = wanted[index]
 
     def optimised(self, limit: int = -1) -> trials.Optimised:
         return self.evidence.isolated(trials.optimise, self.text, self.setup.machine, limit)

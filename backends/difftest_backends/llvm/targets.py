@@ -7,10 +7,11 @@ from difftest_backends.llvm.jit import Machine
 
 class Emulator(NamedTuple):
     command: tuple[str, ...]
-    trap: str
-    """The instruction of a Linux system call."""
-    registers: str
-    """Its result, its number and three arguments, as inline-assembly constraints."""
+    system_call: tuple[int, ...]
+    """The machine code of a function of three arguments and a Linux system call's number.
+
+    llvmlite has no assembler for other targets than the host.
+    """
 
 
 class Gpu(NamedTuple):
@@ -41,7 +42,10 @@ _ALL = (
         "aarch64-unknown-linux-gnu",
         "generic",
         plainer=(("generic", ""),),
-        emulator=Emulator(("qemu-aarch64", "-cpu", "max"), "svc #0", "={x0},{x8},{x0},{x1},{x2}"),
+        emulator=Emulator(
+            ("qemu-aarch64", "-cpu", "max"),
+            (0xAA0303E8, 0xD4000001, 0xD65F03C0),  # mov x8, x3; svc #0; ret
+        ),
     ),
     Target(
         "riscv64",
@@ -51,8 +55,7 @@ _ALL = (
         plainer=(("generic-rv64", "+m,+a,+f,+d"),),
         emulator=Emulator(
             ("qemu-riscv64", "-cpu", "rv64,v=true,vlen=128,vext_spec=v1.0"),
-            "ecall",
-            "={x10},{x17},{x10},{x11},{x12}",
+            (0x00068893, 0x00000073, 0x00008067),  # mv a7, a3; ecall; ret
         ),
     ),
     Target(
