@@ -18,6 +18,8 @@ from difftest.corpus.comments import (
 )
 from difftest.corpus.runline import LiteralError, abridge, from_json, to_json
 from difftest.errors import InputError
+from difftest.generate.inputs import generate_inputs
+from difftest.generate.ratios import SETS
 from difftest.ir import limits
 from difftest.ir.case import Bits, Case, Group, regroup, run_time_sizes
 from difftest.ir.printer import format_program
@@ -105,6 +107,15 @@ def _check_runs(function: Function, runs: list[_Run], group: Group) -> None:
             _check_result(run.comment, position + 1, program.results[position], expected, right)
 
 
+def _require_affordable(function: Function, sets: int, source: str) -> None:
+    elements = sum(value.type.count for value in function.program.values())
+    if sets * elements > limits.MAX_CASE_ELEMENTS:
+        cause = (
+            f"{sets} runs of {elements} elements are over the limit of {limits.MAX_CASE_ELEMENTS}"
+        )
+        raise InputError(source, *function.place, cause)
+
+
 def _given_inputs(function: Function, comments: list[Comment]) -> tuple[Group, ...]:
     program = function.program
     runs = [_read_run(comment, program) for comment in comments]
@@ -118,8 +129,6 @@ def _given_inputs(function: Function, comments: list[Comment]) -> tuple[Group, .
 
 
 def _generated_inputs(function: Function, source: str) -> tuple[Group, ...]:
-    from difftest.generate.inputs import generate_inputs
-
     groups = generate_inputs(function.program, seed=0)
     if not groups:
         cause = "the function is undefined on every input tried: give it a // difftest-run line"
@@ -151,6 +160,7 @@ def load_cases(path: Path, function: str | None = None) -> list[CaseFile]:
             continue
         found = functions[index]
         notes, places = _read_notes(comments[index])
+        _require_affordable(found, len(runs) or SETS, str(path))
         inputs = _given_inputs(found, runs) if runs else _generated_inputs(found, str(path))
         name = f"{path}:{section.line}" if len(sections) > 1 else str(path)
         case = Case(found.program, inputs)

@@ -15,7 +15,7 @@ STATUSES = ("open", "fixed")
 
 _COMMENT = re.compile(r'[^"/]*+//[ \t]*+difftest-([\w-]*+)[ \t]*+(:?)[ \t]*+')
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[][{}]')
-_NOT_A_TITLE = re.compile(r"difftest-|-----|[A-Z][A-Z0-9-]+:|$")
+_NOT_A_TITLE = re.compile(r"difftest-|-----|(?:RUN|CHECK[\w-]*|REQUIRES|UNSUPPORTED|XFAIL):|$")
 """Our own lines, separators, lit's and FileCheck's directives, and blank comments."""
 
 
@@ -66,6 +66,8 @@ def read_comments(section: Section) -> list[Comment]:
     """All but the format line, which is checked here."""
     comments = []
     for comment in _comments(section):
+        if len(comments) == limits.MAX_COMMENTS:
+            comment.fail(f"the case is over the limit of {limits.MAX_COMMENTS} difftest comments")
         if comment.key != "format":
             comments.append(comment)
         elif not re.fullmatch("[1-9][0-9]{0,8}", comment.text):
@@ -87,7 +89,7 @@ def read_title(section: Section) -> str:
 
 
 def format_title(title: str) -> str:
-    """One comment line, which neither difftest nor lit can take for anything else."""
+    """One comment line, which cannot be taken for a note or a separator."""
     text = " ".join("".join(c if c.isprintable() else " " for c in title).split())
     # `mlir-opt --split-input-file` cuts at the separator even in the middle of a line.
     text = text.lstrip("/ ").replace("// -----", "// - ----")

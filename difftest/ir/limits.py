@@ -1,7 +1,11 @@
 """How large an input may be. Each limit is far above real use, and is checked before any work."""
 
 MAX_FILE_BYTES = 16 * 2**20
+MAX_SECTIONS = 2**12
 MAX_TOKENS = 2**18
+MAX_COMMENTS = 2**14
+MAX_CASE_ELEMENTS = 2**25
+"""Over all values and all input sets of a case."""
 MAX_ELEMENTS = 2**16
 MAX_VECTOR_ELEMENTS = 2**12
 MAX_RANK = 6

@@ -48,7 +48,10 @@ def read_file(path: Path) -> str:
 def split_sections(text: str, source: str = "<text>") -> list[Section]:
     _require_small(len(text), source)
     sections, line = [], 1
-    for part in _SEPARATOR.split(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))):
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    for part in _SEPARATOR.split(text, maxsplit=limits.MAX_SECTIONS):
+        if len(sections) == limits.MAX_SECTIONS:
+            raise InputError(source, line, 1, f"it is over the limit of {len(sections)} sections")
         sections.append(Section(source, line, part))
         line += part.count("\n")
     return sections

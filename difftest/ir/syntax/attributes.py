@@ -125,7 +125,7 @@ _READERS: dict[str, Callable[[Cursor], Any]] = {
 
 def read_attribute(cursor: Cursor, name: str) -> Any:
     """An attribute is a list of integers, unless its name says otherwise."""
-    return _READERS.get(name, read_list)(cursor)
+    return _READERS[name](cursor) if name in _READERS else read_list(cursor)
 
 
 def require_identity_map(cursor: Cursor, rank: int) -> None:

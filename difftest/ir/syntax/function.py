@@ -125,7 +125,8 @@ def _read_op(cursor: Cursor, scope: Scope, build: Builder) -> Place:
 def _read_return(cursor: Cursor, scope: Scope, declared: list[Type]) -> list[Value]:
     start = cursor.token
     cursor.at += 1
-    uses, types = [], []
+    uses: list[tuple[Value, Token]] = []
+    types: list[Type] = []
     if start.kind == "STRING":
         uses = cursor.bracketed("(", lambda: read_use(cursor, scope))
     if cursor.sees("{"):

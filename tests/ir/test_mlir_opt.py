@@ -1,0 +1,43 @@
+"""The printer and the reader against MLIR 22's own parser and printer."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from difftest.ir.printer import format_program
+from difftest.ir.reader import read_file, read_functions, read_program, split_sections
+
+pytestmark = pytest.mark.needs("mlir")
+
+TESTS = Path(__file__).parents[1]
+FILES = [*sorted(TESTS.parent.glob("corpora/conformance/*.mlir")), *TESTS.glob("data/*.mlir")]
+GENERIC, DEBUG = "--mlir-print-op-generic", "--mlir-print-debuginfo"
+
+
+def mlir_opt(texts, *options):
+    command = ["mlir-opt-22", "--split-input-file", *options]
+    done = subprocess.run(command, input="// -----\n".join(texts), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[:4000]
+    return done.stdout
+
+
+def read_all(text):
+    return [function.program for function in read_functions(split_sections(text)).values()]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        [GENERIC],
+        [DEBUG],
+        [GENERIC, DEBUG, "--mlir-print-local-scope"],
+        ["--mlir-print-elementsattrs-with-hex-if-larger=0", "--mlir-print-value-users"],
+    ],
+    ids=["custom", "generic", "debuginfo", "local-scope", "hex"],
+)
+def test_what_mlir_prints_reads_back(options):
+    texts = [read_file(path) for path in FILES]
+    programs = [read_program(text) for text in texts]
+    assert read_all(mlir_opt([*texts, *map(format_program, programs)], *options)) == programs * 2
