@@ -80,7 +80,8 @@ class Worker:
         """Raises what the function raises, or WorkerError. The next call gets a new child."""
         request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
         _, calls = self._child or self._fork()
-        self._log.truncate(0)
+        self._log.seek(0)
+        self._log.truncate()
         try:
             calls.send_bytes(request)
             self._await(calls, timeout)
