@@ -1,0 +1,1 @@
+"""Reduces a failure, names the pass at fault, and tells repeats from new faults."""

@@ -108,6 +108,10 @@ def _spread(op: Op, operands: Sequence[Register]) -> Words:
         return moved | _everywhere(poisons[1], width)
     if kind in _CARRY_UPWARD:
         return (either | -either) & MASKS[width]
+    if kind is arith.CTTZ:
+        # The count stops at the lowest known 1.
+        ones = operands[0].bits & ~either
+        return _everywhere(either & (ones ^ (ones - 1)), width)
     return _everywhere(either, op.type.bits)
 
 
@@ -162,4 +166,6 @@ def select(op: Op, operands: Sequence[Register]) -> Register:
     if condition.poison is None and a.poison is None and b.poison is None:
         return Register(bits)
     chosen = np.where(condition.bits, a.poison_bits, b.poison_bits)
-    return tainted(bits, chosen | _everywhere(condition.poison_bits, op.type.bits))
+    # An unknown condition leaves known the bits on which both sides agree.
+    disputed = (a.bits ^ b.bits) | a.poison_bits | b.poison_bits
+    return tainted(bits, np.where(condition.poison_bits, disputed, chosen))

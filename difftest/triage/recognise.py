@@ -1,0 +1,101 @@
+"""Recognises a known fault in a failing program without reducing it, and cuts it out.
+
+A match counts only if the matched ops fail by themselves. The rest of the program is then run
+again, so that a second fault in it is not hidden.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
+from difftest.ir.case import Case
+from difftest.ir.program import Op, Program, Value
+from difftest.triage.reduce import Failure
+from difftest.triage.signature import Signature, Symptom, op_class, width_class, working_ops
+from difftest.triage.surgery import Specimen, runnable
+
+_MOST_MATCHES = 6
+
+
+class Pattern(NamedTuple):
+    """Ops that have been seen to meet a fault on one backend."""
+
+    signature: Signature
+    backend: str
+    program: Program
+
+
+class Recognition(NamedTuple):
+    signatures: list[Signature]
+    rest: Failure | None
+    """What still fails once the known faults are cut out."""
+
+
+def _matches(
+    wanted: Sequence[Op], ops: Sequence[Op], bound: dict[Value, Value]
+) -> Iterator[list[Op]]:
+    """Ops of the same classes as `wanted`, which feed each other as those do."""
+    if not wanted:
+        yield []
+        return
+    first = wanted[0]
+    needs = {bound[operand] for operand in first.operands if operand in bound}
+    for op in ops:
+        if op_class(op) == op_class(first) and needs.issubset(op.operands):
+            results = dict(zip(first.results, op.results, strict=True))
+            for others in _matches(wanted[1:], [o for o in ops if o is not op], bound | results):
+                yield [op, *others]
+
+
+def _splits(specimen: Specimen, pattern: Program) -> Iterator[tuple[Case, Case | None]]:
+    """Each match alone, with the program that is left without it."""
+    program, wanted = specimen.program, working_ops(pattern)
+    if not wanted:
+        # The fault is in loading or storing a type, and no cut takes that out.
+        like = width_class(pattern.results[0].type.bits)
+        for value in {v.type: v for v in (*program.arguments, *program.results)}.values():
+            if width_class(value.type.bits) == like:
+                yield specimen.edited([], [value]), None
+        return
+    working = working_ops(program)
+    for matched in _matches(wanted, working, {}):
+        others = [op for op in working if op not in matched]
+        outside = {*program.results, *(operand for op in others for operand in op.operands)}
+        part = specimen.without(others, [r for op in matched for r in op.results if r in outside])
+        made = {result for op in others for result in op.results}
+        ends = [*program.results, *(operand for op in matched for operand in op.operands)]
+        kept = [value for value in ends if value in made]
+        yield part, runnable(specimen.without(matched, kept)) if kept else None
+
+
+def _cut(
+    session: Session, failure: Failure, patterns: Sequence[Pattern]
+) -> tuple[Signature, Case | None] | None:
+    symptom = Symptom.of(failure.verdict)
+    group, _ = failure.verdict.where or (0, 0)
+    specimen = Specimen(Case(failure.case.program, (failure.case.inputs[group],)))
+    same = [pattern for pattern in patterns if pattern.signature.symptom == symptom]
+    here = [pattern for pattern in same if pattern.backend == failure.cell.backend.label]
+    splits = ((p.signature, *split) for p in here for split in _splits(specimen, p.program))
+    for signature, part, rest in islice(splits, _MOST_MATCHES):
+        alone = runnable(part)
+        if (
+            alone
+            and Symptom.of(session.verdict(failure.cell, Trial(alone, failure.seed))) == symptom
+        ):
+            return signature, rest
+    return (here[0].signature, None) if here and symptom.names_the_fault else None
+
+
+def recognise(session: Session, failure: Failure, patterns: Sequence[Pattern]) -> Recognition:
+    signatures: list[Signature] = []
+    while found := _cut(session, failure, patterns):
+        signature, rest = found
+        signatures += [signature] * (signature not in signatures)
+        verdict = session.verdict(failure.cell, Trial(rest, failure.seed)) if rest else None
+        if rest is None or verdict is None or not verdict.failed:
+            return Recognition(signatures, None)
+        failure = failure._replace(case=rest, verdict=verdict)
+    return Recognition(signatures, failure)

@@ -1,0 +1,87 @@
+"""What makes two failures one fault."""
+
+import re
+from typing import NamedTuple
+
+from difftest.engine.verdict import Kind, Verdict
+from difftest.ir.module import MACHINE_WIDTHS
+from difftest.ir.program import Op, Program
+
+OUR_PASS = "pass:"
+"""How the blame begins when one of difftest's own passes is at fault."""
+
+_TELLING = re.compile(r"assert|unreachable|llvm error|fatal|error|cannot|failed", re.IGNORECASE)
+_ASSERTION = re.compile(r"(?P<function>[\w:~]+)\(.*Assertion [`'](?P<condition>.*)' failed")
+_INCIDENTAL = [
+    (re.compile(r"(?:[\w.+-]*/)+[\w.+-]+(?::\d+)*"), ""),  # paths
+    (re.compile(r"\b(?:vector|tensor|memref)<[^<>]*>|<\d+ x \w+>|\b(?:nx)?v\d+[if]\d+\b"), "T"),
+    (re.compile(r"[%@][\w.$#-]+"), "V"),
+    (re.compile(r"0x[0-9a-fA-F]+|\d+"), "N"),
+    (re.compile(r"\s+"), " "),
+]
+_SILENT = re.compile(r"killed by|exit status|over the memory limit|no result within")
+
+
+def headline(message: str) -> str:
+    """The one line of a compiler's output that says what went wrong."""
+    if assertion := _ASSERTION.search(message):
+        return f"{assertion['function']}: Assertion `{assertion['condition']}' failed"
+    lines = [line.strip() for line in message.splitlines() if line.strip()] or [""]
+    return next((line for line in lines if _TELLING.search(line)), lines[0])[:400]
+
+
+def normalise(message: str) -> str:
+    """The headline, without what differs between two meetings with one fault."""
+    text = headline(message)
+    for pattern, replacement in _INCIDENTAL:
+        text = pattern.sub(replacement, text)
+    return text.strip()
+
+
+class Symptom(NamedTuple):
+    """What can be said of a failure before it is reduced. Reduction keeps it."""
+
+    kind: Kind
+    message: str
+
+    @staticmethod
+    def of(verdict: Verdict) -> "Symptom":
+        worded = verdict.kind in ("crash", "rejected")
+        return Symptom(verdict.kind, normalise(verdict.message) if worded else "")
+
+    @property
+    def names_the_fault(self) -> bool:
+        """An assertion does. A wrong value or a bare signal does not."""
+        return bool(self.message) and not _SILENT.match(self.message)
+
+
+class Signature(NamedTuple):
+    symptom: Symptom
+    culprit: str
+    shape: tuple[str, ...]
+
+
+def width_class(bits: int) -> str:
+    """Widths that compilers treat alike."""
+    return "i1" if bits == 1 else "machine" if bits in MACHINE_WIDTHS else "odd"
+
+
+def op_class(op: Op) -> str:
+    source = op.operands[0] if op.operands else op.result
+    return f"{op.kind.name}:{width_class(source.type.bits)}:{width_class(op.type.bits)}"
+
+
+def working_ops(program: Program) -> list[Op]:
+    return [op for op in program.ops if op.kind.family not in ("constant", "empty", "size")]
+
+
+def signature(verdict: Verdict, blame: str, reduced: Program) -> Signature:
+    symptom = Symptom.of(verdict)
+    if symptom.names_the_fault:
+        return Signature(symptom, blame.partition(":")[0], ())
+    ops = working_ops(reduced)
+    if blame.startswith(OUR_PASS):
+        # One of our passes does one thing, so little more is needed to tell its faults apart.
+        return Signature(symptom, blame, (ops[-1].kind.family,) if ops else ())
+    shape = {op_class(op) for op in ops} or {width_class(reduced.results[0].type.bits)}
+    return Signature(symptom, blame, tuple(sorted(shape)))
