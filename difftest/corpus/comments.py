@@ -64,7 +64,7 @@ def _comments(section: Section) -> Iterator[Comment]:
 
 def read_comments(section: Section) -> list[Comment]:
     """All but the format line, which is checked here."""
-    comments = []
+    comments: list[Comment] = []
     for comment in _comments(section):
         if len(comments) == limits.MAX_COMMENTS:
             comment.fail(f"the case is over the limit of {limits.MAX_COMMENTS} difftest comments")

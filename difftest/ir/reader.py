@@ -47,7 +47,8 @@ def read_file(path: Path) -> str:
 
 def split_sections(text: str, source: str = "<text>") -> list[Section]:
     _require_small(len(text), source)
-    sections, line = [], 1
+    sections: list[Section] = []
+    line = 1
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     for part in _SEPARATOR.split(text, maxsplit=limits.MAX_SECTIONS):
         if len(sections) == limits.MAX_SECTIONS:

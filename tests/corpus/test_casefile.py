@@ -173,9 +173,7 @@ def test_a_bad_comment_is_refused_at_its_place(comment, error, load):
 
 def test_a_function_that_is_never_defined(load):
     with pytest.raises(InputError, match="1:1: the function is undefined on every input tried"):
-        load(
-            "func.func @f() -> tensor<i8> { %r = tensor.empty() : tensor<i8> return %r : tensor<i8> }"
-        )
+        load("!t = tensor<i8> func.func @f() -> !t { %r = tensor.empty() : !t return %r : !t }")
 
 
 def test_a_case_too_large_to_evaluate(load):
