@@ -172,7 +172,7 @@ def test_a_bad_comment_is_refused_at_its_place(comment, error, load):
 
 
 def test_a_function_that_is_never_defined(load):
-    with pytest.raises(InputError, match="1:1: the function is undefined on every input tried"):
+    with pytest.raises(InputError, match="1:17: the function is undefined on every input tried"):
         load("!t = tensor<i8> func.func @f() -> !t { %r = tensor.empty() : !t return %r : !t }")
 
 
