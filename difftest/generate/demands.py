@@ -39,6 +39,8 @@ def operand_demand(kind: OpKind, position: int, bits: int) -> Demand:
         return Demand(below=bits)
     if role == "divisor":
         return Demand(nonzero=True, seldom_minus_one=kind.signed)
+    if kind.signed and kind.roles.get(1) == "divisor" and bits == 1:
+        return Demand(below=1)
     if (role == "table" and bits == 16) or (kind in _MUST_FIT and bits == 32):
         return HEADROOM
     return ANYTHING

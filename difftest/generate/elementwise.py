@@ -1,5 +1,6 @@
 """Moves for the elementwise ops, derived from their declarations: a new one needs nothing here."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from difftest.generate import operands, ratios
 from difftest.generate.demands import Demand, operand_demand
 from difftest.generate.dice import Dice
 from difftest.generate.draft import Draft
-from difftest.generate.moves import Build, Fits, Move, Moves, is_integer, is_number, is_tensor
+from difftest.generate.moves import Fits, Moves, is_integer, is_number, is_tensor
 from difftest.generate.values import interesting, sample, satisfy
 from difftest.ir.case import as_signed
 from difftest.ir.ops import LANGUAGE, arith, tosa
@@ -171,10 +172,13 @@ def _fits(kind: OpKind) -> Fits:
         return lambda type_: is_tensor(type_) and type_.is_static and type_.element in elements
     if kind.family == "constant":
         return lambda type_: type_.is_static
+    if kind.signed and kind.roles.get(1) == "divisor":
+        # On i1 only 0 / -1 is defined: one input set for each run-time size is too few.
+        return lambda type_: is_number(type_) and (type_.bits > 1 or type_.is_static)
     return bool if kind.family == "select" else is_number
 
 
-_BUILDS = {
+_BUILDS: dict[str, Callable[[OpKind, Draft, Value], Value | list[Value]]] = {
     "constant": _constant,
     "unary": _unary,
     "binary": _binary,
@@ -187,11 +191,13 @@ _BUILDS = {
 }
 
 
-def _move(kind: OpKind) -> Move:
-    build: Build = partial(_BUILDS[kind.family], kind)
-    by_role = {"amount": "shift", "divisor": "divide"}.get(kind.roles.get(1, ""), "binary")
-    group = by_role if kind.family == "binary" else kind.family
-    return Move(build, _fits(kind), group, ratios.OPS.get(kind.name, 1), kind)
+def _moves() -> Moves:
+    moves = Moves()
+    for kind in LANGUAGE.values():
+        if kind.family in _BUILDS:
+            group = kind.roles.get(1) if kind.family == "binary" else None
+            moves.op(kind, _fits(kind), group)(partial(_BUILDS[kind.family], kind))
+    return moves
 
 
-MOVES = Moves(_move(kind) for kind in LANGUAGE.values() if kind.family in _BUILDS)
+MOVES = _moves()

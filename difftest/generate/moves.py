@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from difftest.generate import ratios
 from difftest.generate.draft import Draft
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Value
@@ -18,9 +19,9 @@ class Move(NamedTuple):
     """Which subjects it takes. `build` may still raise Rejected."""
     group: str
     """A key of `ratios.GROUPS`."""
-    weight: float = 1
+    weight: float
     """Within its group."""
-    kind: OpKind | None = None
+    kind: OpKind | None
     """The op that it is there to make. An idiom has none."""
 
     def results(self, draft: Draft, subject: Value) -> list[Value]:
@@ -29,19 +30,15 @@ class Move(NamedTuple):
 
 
 class Moves(list[Move]):
-    def op(self, kind: OpKind, fits: Fits, weight: float = 1) -> Callable[[Build], Build]:
-        group = kind.family if kind.family not in ("size", "empty") else "move"
-        return self._register(fits, group, weight, kind)
+    def op(self, kind: OpKind, fits: Fits, group: str | None = None) -> Callable[[Build], Build]:
+        return self._register(fits, group or kind.family, kind)
 
-    def idiom(
-        self, fits: Fits, weight: float = 1, group: str = "idiom"
-    ) -> Callable[[Build], Build]:
-        return self._register(fits, group, weight, None)
+    def idiom(self, fits: Fits, group: str = "idiom") -> Callable[[Build], Build]:
+        return self._register(fits, group, None)
 
-    def _register(
-        self, fits: Fits, group: str, weight: float, kind: OpKind | None
-    ) -> Callable[[Build], Build]:
+    def _register(self, fits: Fits, group: str, kind: OpKind | None) -> Callable[[Build], Build]:
         def register(build: Build) -> Build:
+            weight = ratios.MOVES.get(kind.name if kind else build.__name__, 1)
             self.append(Move(build, fits, group, weight, kind))
             return build
 

@@ -1,4 +1,8 @@
-"""Every ratio of the generator, with its reason. In each table the simplest choice is first."""
+"""Every ratio of the generator, with its reason.
+
+Only the odds between the forms of a single move stay beside that move. In each table the simplest
+choice is first, since that is what a program shrinks to.
+"""
 
 # Inputs
 
@@ -69,33 +73,59 @@ GROUPS = {
     "binary": 20,
     "cast": 19,
     "bitcast": 15,
-    "table": 12,
-    "idiom": 24,
-    "shift": 7,
-    "divide": 4,
+    "table": 30,
+    "idiom": 30,
+    "amount": 7,
+    "divisor": 4,
     "compare": 5,
     "select": 5,
     "unary": 3,
     "extended": 2.5,
-    "tosa": 14,
+    "tosa": 24,
     "move": 15,
     "reshape": 6,
     "reduce": 4,
     "constant": 0.05,
 }
 """Kinds of step, among those that fit the subject. Casts, bitcasts and tables lead, since they
-change how bits lie in registers and memory."""
-OPS = {
+change how bits lie in registers and memory. `amount` is the shifts, `divisor` the divisions."""
+MOVES = {
     "arith.trunci": 4,
     "arith.extsi": 2.5,
     "arith.extui": 2.5,
     "arith.bitcast": 0.7,
     "arith.index_cast": 0.25,
     "arith.index_castui": 0.25,
-    "tosa.cast": 3,
+    "tosa.cast": 2,
     **dict.fromkeys(("arith.addi", "arith.subi", "arith.muli", "arith.andi", "arith.xori"), 1.6),
+    "vector.bitcast": 5,
+    "vector.shuffle": 3,
+    "vector.transpose": 2,
+    "vector.reduction": 2,
+    "tensor.extract_slice": 3,
+    "tensor.insert_slice": 3,
+    "tensor.concat": 2,
+    "tensor.collapse_shape": 2,
+    "tensor.splat": 0.5,
+    "tensor.dim": 0.15,
+    "extend_operate_truncate": 4,
+    "limit_then_use": 3,
+    "constant_chain": 3,
+    "cast_chain": 2,
+    "truncate_operate_extend": 2,
+    "same_value_twice": 2,
+    "compare_and_select": 2,
+    "saturate": 2,
+    "bits_to_mask": 1.5,
+    "mask_to_bits": 1.5,
+    "bitcast_then_resize": 1.5,
+    "carry_as_float": 0.4,
+    "swap_parts": 0.5,
+    "floor_modulo": 0.5,
 }
-"""Elementwise ops that do not weigh 1 within their group."""
+"""The ops and idioms that do not weigh 1 within their group. One with many forms weighs more."""
+NEAR_MISS = 0.12
+"""How often an idiom's constant or signedness is off, so that its rewrite must not apply."""
 SWARM = {1: 5, 0: 3, 4: 2}
 """Each program multiplies each group's weight by one of these. Leaving features out lets the rest
 meet each other more often."""

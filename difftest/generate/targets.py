@@ -1,7 +1,9 @@
 """The points of op x width x shape class, and a way to hit each of them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import product, starmap
 from random import Random
 from typing import NamedTuple, cast
 
@@ -11,7 +13,7 @@ from difftest.generate.dice import TAPE_BYTES, Dice
 from difftest.generate.draft import Draft
 from difftest.generate.palette import Palette, Rejected
 from difftest.ir.ops import LANGUAGE, arith, tensor, tosa, vector
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Program, Value
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset, shape_class
 from difftest.ir.types import DYNAMIC, Container, Element, Type
 
@@ -36,11 +38,15 @@ def width_name(element: Element) -> str:
     return str(element) if str(element) in WIDTHS else "odd"
 
 
+def _class_of(type_: Type) -> tuple[str, str]:
+    return width_name(type_.element), shape_class(type_)
+
+
 def target_of(op: Op) -> Target:
     """An op counts at the type of its first operand, unless that is not what it works on."""
     by_result = op.kind in _KNOWN_BY_RESULT or not op.operands
     type_ = op.type if by_result else op.operands[0].type
-    return Target(op.kind.name, width_name(type_.element), shape_class(type_))
+    return Target(op.kind.name, *_class_of(type_))
 
 
 def aim(draft: Draft, target: Target) -> tuple[Value, list[Value]]:
@@ -66,32 +72,42 @@ def _may_fit(target: Target) -> bool:
     return bool(MOVE_FOR_OP[target.op].fits(type_))
 
 
-def _is_feasible(target: Target, subset: Subset, max_ops: int) -> bool:
+def _examples(target: Target, subset: Subset, max_ops: int) -> Iterator[Program]:
     dice = Dice(Random(0).randbytes(TAPE_BYTES))
-    for _ in range(ratios.AIMS):
-        try:
-            aim(Draft(Palette(subset, dice), dice, max_ops), target)
-        except Rejected:
-            continue
-        return True
-    return False
+    palette = Palette(subset, dice)
+    for _ in range(ratios.AIMS if _may_fit(target) else 0):
+        draft = Draft(palette, dice, max_ops)
+        with suppress(Rejected):
+            yield draft.finish(aim(draft, target)[1])
 
 
 def each_feasible(subset: Subset, max_ops: int) -> Iterator[Target]:
     """A target is feasible if a step that hits it can be built."""
     widths = {width_name(ELEMENTS[name]) for name in subset.elements}
-    targets = (
-        Target(op, width, shape)
-        for op in LANGUAGE
-        if op in subset.ops
-        for width in WIDTHS
-        if width in widths
-        for shape in SHAPE_CLASSES
-        if shape in subset.shapes
+    targets = product(
+        [op for op in LANGUAGE if op in subset.ops],
+        [width for width in WIDTHS if width in widths],
+        [shape for shape in SHAPE_CLASSES if shape in subset.shapes],
     )
-    return (t for t in targets if _may_fit(t) and _is_feasible(t, subset, max_ops))
+    return (t for t in starmap(Target, targets) if any(_examples(t, subset, max_ops)))
 
 
 @lru_cache(maxsize=16)
-def feasible(subset: Subset, max_ops: int) -> tuple[Target, ...]:
+def feasible(subset: Subset, max_ops: int = ratios.MAX_OPS) -> tuple[Target, ...]:
     return tuple(each_feasible(subset, max_ops))
+
+
+@lru_cache(maxsize=16)
+def feasible_pairs(subset: Subset) -> tuple[tuple[str, str], ...]:
+    """A producer and a consumer, where one can give a width and shape class that the other takes.
+
+    It is an estimate, from one example of each target.
+    """
+    gives: dict[str, set[tuple[str, str]]] = {}
+    takes: dict[str, set[tuple[str, str]]] = {}
+    for target in feasible(subset):
+        program = next(_examples(target, subset, ratios.MAX_OPS))
+        op = next(op for op in program.ops if target_of(op) == target)
+        gives.setdefault(target.op, set()).update(_class_of(value.type) for value in op.results)
+        takes.setdefault(target.op, set()).update(_class_of(value.type) for value in op.operands)
+    return tuple((a, b) for a in gives for b in takes if not gives[a].isdisjoint(takes[b]))

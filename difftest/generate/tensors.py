@@ -103,13 +103,13 @@ def _cuts(draft: Draft, x: Value) -> tuple[list[_Cut], Type]:
     return cuts, x.type.with_shape(s for s in sizes if s != 1 or not draft.dice.chance(0.4))
 
 
-@MOVES.op(tensor.EXTRACT_SLICE, _has_axes, 3)
+@MOVES.op(tensor.EXTRACT_SLICE, _has_axes)
 def _extract_slice(draft: Draft, x: Value) -> Value:
     cuts, part = _cuts(draft, x)
     return _slice(draft, tensor.EXTRACT_SLICE, cuts, x, to=part)
 
 
-@MOVES.op(tensor.INSERT_SLICE, _has_axes, 3)
+@MOVES.op(tensor.INSERT_SLICE, _has_axes)
 def _insert_slice(draft: Draft, x: Value) -> Value:
     dice = draft.dice
     if dice.chance(0.3) and draft.has_argument_sizes(x):
@@ -139,7 +139,7 @@ def _insert_into_larger(draft: Draft, x: Value) -> Value:
     return _slice(draft, tensor.INSERT_SLICE, cuts, x, whole)
 
 
-@MOVES.op(tensor.EMPTY, _has_axes, 0.8)
+@MOVES.op(tensor.EMPTY, _has_axes, "move")
 def _fill_empty(draft: Draft, x: Value) -> Value:
     """Every element is overwritten: by `x` alone, or by `x` and another, joined or interleaved."""
     dice, cuts, shape = draft.dice, _whole(draft, x), list(x.type.shape)
@@ -157,12 +157,12 @@ def _fill_empty(draft: Draft, x: Value) -> Value:
     return filled
 
 
-@MOVES.op(tensor.DIM, _has_axes, 0.15)
+@MOVES.op(tensor.DIM, _has_axes, "move")
 def _dim(draft: Draft, x: Value) -> Value:
     return draft.op(tensor.DIM, x, draft.index(draft.dice.below(x.type.rank)))
 
 
-@MOVES.op(tensor.SPLAT, lambda type_: not is_vector(type_), 0.5)
+@MOVES.op(tensor.SPLAT, lambda type_: not is_vector(type_))
 def _splat(draft: Draft, x: Value) -> Value:
     dice, element = draft.dice, x.type.element
     if is_tensor(x.type):
@@ -199,7 +199,7 @@ def _lengths(dice: Dice, total: int, count: int) -> list[int]:
     return lengths
 
 
-@MOVES.op(tensor.COLLAPSE_SHAPE, lambda t: is_tensor(t) and (t.rank > 1 or t.shape == (1,)), 1.5)
+@MOVES.op(tensor.COLLAPSE_SHAPE, lambda t: is_tensor(t) and (t.rank > 1 or t.shape == (1,)))
 def _collapse_shape(draft: Draft, x: Value) -> Value:
     dice, old = draft.dice, x.type.shape
     groups: tuple[tuple[int, ...], ...] = ()
@@ -236,7 +236,7 @@ def _expand_shape(draft: Draft, x: Value) -> Value:
     )
 
 
-@MOVES.op(tensor.CONCAT, _has_axes, 2)
+@MOVES.op(tensor.CONCAT, _has_axes)
 def _concat(draft: Draft, x: Value) -> Value:
     dice, axis = draft.dice, draft.dice.below(x.type.rank)
 

@@ -46,7 +46,7 @@ def bitcast_to(draft: Draft, x: Value, element: Element) -> Value:
     return draft.op(vector.BITCAST, x, to=Type(element, "vector", shape))
 
 
-@MOVES.op(vector.BITCAST, can_bitcast, 4)
+@MOVES.op(vector.BITCAST, can_bitcast)
 def bitcast(draft: Draft, x: Value) -> Value:
     type_ = x.type
     row, total = prod(type_.shape[-1:]) * type_.bits, type_.count * type_.bits
@@ -115,7 +115,7 @@ def _insert(draft: Draft, x: Value) -> Value:
     return draft.op(vector.INSERT, part, whole, *indices, position=position)
 
 
-@MOVES.op(vector.TRANSFER_READ, lambda type_: is_tensor(type_) and type_.is_static, 1.5)
+@MOVES.op(vector.TRANSFER_READ, lambda type_: is_tensor(type_) and type_.is_static)
 def to_vector(draft: Draft, x: Value) -> Value:
     element, shape = x.type.element, x.type.shape
     with draft.indispensable():
@@ -124,7 +124,7 @@ def to_vector(draft: Draft, x: Value) -> Value:
     return draft.op(vector.TRANSFER_READ, x, *origin, padding, to=Type(element, "vector", shape))
 
 
-@MOVES.op(vector.TRANSFER_WRITE, is_vector, 0.8)
+@MOVES.op(vector.TRANSFER_WRITE, is_vector)
 def to_tensor(draft: Draft, x: Value) -> Value:
     type_ = Type(x.type.element, "tensor", x.type.shape)
     if draft.has(tensor.EMPTY) and not draft.dice.chance(0.25):
@@ -164,7 +164,7 @@ def _mask(dice: Dice, first: int, total: int, length: int) -> list[int]:
     return [lane % total for lane in mask]
 
 
-@MOVES.op(vector.SHUFFLE, is_vector, 3)
+@MOVES.op(vector.SHUFFLE, is_vector)
 def shuffle(draft: Draft, x: Value) -> Value:
     dice, (rows, *rest) = draft.dice, x.type.shape or (1,)
     if x.type.rank and dice.chance(0.15):
@@ -177,7 +177,7 @@ def shuffle(draft: Draft, x: Value) -> Value:
     return draft.shuffle(x, other, _mask(dice, rows, total, length))
 
 
-@MOVES.op(vector.EXTRACT_STRIDED_SLICE, _has_lanes, 1.3)
+@MOVES.op(vector.EXTRACT_STRIDED_SLICE, _has_lanes)
 def _extract_strided_slice(draft: Draft, x: Value) -> Value:
     extents = x.type.shape[: draft.dice.between(1, x.type.rank)]
     offsets, sizes = zip(*(span(draft.dice, extent) for extent in extents), strict=True)
@@ -185,7 +185,7 @@ def _extract_strided_slice(draft: Draft, x: Value) -> Value:
     return draft.op(vector.EXTRACT_STRIDED_SLICE, x, offsets=offsets, sizes=sizes, strides=strides)
 
 
-@MOVES.op(vector.INSERT_STRIDED_SLICE, _has_lanes, 1.3)
+@MOVES.op(vector.INSERT_STRIDED_SLICE, _has_lanes)
 def _insert_strided_slice(draft: Draft, x: Value) -> Value:
     dice, type_ = draft.dice, x.type
     if dice.chance(0.4):
@@ -201,7 +201,7 @@ def _insert_strided_slice(draft: Draft, x: Value) -> Value:
     return draft.op(vector.INSERT_STRIDED_SLICE, part, whole, offsets=offsets, strides=strides)
 
 
-@MOVES.op(vector.TRANSPOSE, is_vector, 1.2)
+@MOVES.op(vector.TRANSPOSE, is_vector)
 def _transpose(draft: Draft, x: Value) -> Value:
     axes = tuple(range(x.type.rank))
     if len(axes) < 2 and not draft.dice.chance(ratios.IDLE_OP):

@@ -1,0 +1,63 @@
+"""What a campaign's programs have reached, and what they have not."""
+
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from difftest.generate.targets import Target, feasible, feasible_pairs, target_of
+from difftest.ir.program import Program
+from difftest.ir.subset import Subset
+
+_LISTED = 5
+
+
+@dataclass
+class Coverage:
+    targets: Counter[Target] = field(default_factory=Counter)
+    """How many ops there were at each op, width and shape class."""
+    pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often the first op's result was an operand of the second."""
+
+    def add(self, program: Program) -> None:
+        producers = program.producers()
+        self.targets.update(map(target_of, program.ops))
+        self.pairs.update(
+            (producers[operand].kind.name, op.kind.name)
+            for op in program.ops
+            for operand in op.operands
+            if operand in producers
+        )
+
+    def merge(self, other: "Coverage") -> None:
+        self.targets.update(other.targets)
+        self.pairs.update(other.pairs)
+
+    def to_json(self, subset: Subset | None = None) -> dict[str, Any]:
+        """For ops, targets and pairs: `reached`, `feasible`, and the names of those `never` met."""
+        subset = subset or Subset()
+        targets = feasible(subset)
+        ops = list(dict.fromkeys((target.op,) for target in targets))
+        return {
+            "ops": _tally(ops, {(target.op,) for target in self.targets}, " "),
+            "targets": _tally(targets, self.targets, " "),
+            "pairs": _tally(feasible_pairs(subset), self.pairs, " -> "),
+        }
+
+    def summary(self, subset: Subset | None = None) -> str:
+        tallies = self.to_json(subset)
+        labels = {"ops": "ops", "targets": "op x width x shape", "pairs": "producer-consumer pairs"}
+        line = ", ".join(
+            f"{tallies[key]['reached']} of {tallies[key]['feasible']} {label}"
+            for key, label in labels.items()
+        )
+        never = tallies["ops"]["never"]
+        more = f" and {len(never) - _LISTED} more" if len(never) > _LISTED else ""
+        return f"{line}; never reached: {', '.join(never[:_LISTED])}{more}" if never else line
+
+
+def _tally(
+    possible: Sequence[tuple[str, ...]], reached: Container[tuple[str, ...]], joiner: str
+) -> dict[str, Any]:
+    never = [joiner.join(names) for names in possible if names not in reached]
+    return {"reached": len(possible) - len(never), "feasible": len(possible), "never": never}
