@@ -1,0 +1,124 @@
+"""The `iree` backend."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from difftest.engine.backend import (
+    Blame,
+    Evidence,
+    Job,
+    Options,
+    Outcome,
+    ProgramBackend,
+    reject_unknown,
+)
+from difftest.errors import MissingBackendError, UserError
+from difftest.ir.case import Group
+from difftest.ir.program import Program
+from difftest_backends.iree import export, host, support
+from difftest_backends.iree.blame import find_blame
+from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
+
+_CHOICES = {"storage": STORAGES, "ints": INTS}
+_ONLY_FOR = {"cpu": "llvm-cpu", "ints": "vulkan"}
+
+
+def _variants(options: Options) -> list[str]:
+    """Raises UserError for options that do not fit."""
+    reject_unknown("iree", options, (*VARIANTS, "cpu", *_CHOICES))
+    variants = [name for name in VARIANTS if name in options] or ["llvm-cpu", "vmvx"]
+    for name, value in options.items():
+        if name in VARIANTS and value:
+            raise UserError(f"the option {name} of iree takes no value")
+        if name == "cpu" and not value:
+            raise UserError("the option cpu of iree needs a value, such as cpu=x86-64-v3")
+        if name in _CHOICES and value not in _CHOICES[name]:
+            choices = " or ".join(_CHOICES[name])
+            raise UserError(f"the option {name} of iree is {choices}, not {value!r}")
+        if name in _ONLY_FOR and _ONLY_FOR[name] not in variants:
+            raise UserError(f"the option {name} of iree is for {_ONLY_FOR[name]} only")
+    return variants
+
+
+def _spec(variant: str, options: Options) -> str:
+    return ",".join([f"iree:{variant}", *(f"{name}={options[name]}" for name in sorted(options))])
+
+
+class IreeBackend(ProgramBackend):
+    def __init__(self, variant: str, options: Options) -> None:
+        self._pinned = dict(options)
+        self.label = _spec(variant, options)
+        choices: dict[str, Sequence[str]] = {"storage": STORAGES}
+        if variant == "llvm-cpu":
+            self._pinned["cpu"] = host.resolve_cpu(options.get("cpu", "host"))
+        if variant == "vulkan":
+            device = host.vulkan_device()
+            if device.has_narrow_types:
+                choices["ints"] = INTS
+            elif options.get("ints") == "native":
+                raise MissingBackendError(f"{device.name} lacks the types for ints=native")
+            # A process that has used Vulkan keeps a core busy even while it waits.
+            self.jobs_per_worker = 1
+        self._config = Config(variant).updated(self._pinned)
+        self.resolved = _spec(variant, self._pinned)
+        self.varied = {name: values for name, values in choices.items() if name not in options}
+        self.takes = support.subset(variant)
+
+    @classmethod
+    def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+        variants = _variants(options)
+        host.versions()
+        named = {name: value for name, value in options.items() if name not in VARIANTS}
+        return [
+            cls(variant, {k: v for k, v in named.items() if _ONLY_FOR.get(k, variant) == variant})
+            for variant in variants
+        ]
+
+    @classmethod
+    def survey(cls) -> Sequence[str]:
+        try:
+            host.versions()
+        except MissingBackendError as error:
+            return [str(error)]
+        try:
+            vulkan = f"iree:vulkan on {host.vulkan_device().name}"
+        except MissingBackendError as error:
+            vulkan = str(error)
+        return [f"iree:llvm-cpu for {host.resolve_cpu('host')}", "iree:vmvx", vulkan]
+
+    def unsupported(self, subject: Program) -> str | None:
+        return next(support.reasons(self._config.variant, subject), None)
+
+    def run(self, jobs: Sequence[Job[Group]]) -> Sequence[Outcome]:
+        from difftest_backends.iree.batch import run_batch
+
+        return run_batch(jobs, [self._config.updated(job.options) for job in jobs])
+
+    def environment(self, scratch: Path) -> Mapping[str, str]:
+        """IREE allocates the results, so junk in them has to come from the allocator."""
+        return {"MALLOC_PERTURB_": export.JUNK, "MESA_SHADER_CACHE_DISABLE": "true"}
+
+    def versions(self) -> Mapping[str, str]:
+        if self._config.variant != "vulkan":
+            return host.versions()
+        device = host.vulkan_device()
+        return {**host.versions(), "vulkan": f"{device.name}, {device.driver}"}
+
+    def source(self, subject: Program, options: Options) -> str:
+        return self._config.updated(options).function(subject).text()
+
+    def neighbours(self) -> Sequence[str]:
+        shared = {name: value for name, value in self._pinned.items() if name not in _ONLY_FOR}
+        specs = [_spec(self._config.other_variant, shared)]
+        for name in _CHOICES:
+            if name in self._pinned or name in self.varied:
+                others = (value for value in _CHOICES[name] if value != self._pinned.get(name))
+                specs += [_spec(self._config.variant, {**self._pinned, name: v}) for v in others]
+        return specs
+
+    def blame(self, evidence: Evidence[Program, Group]) -> Blame:
+        return find_blame(evidence, self._config.updated(evidence.job.options))
+
+    def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
+        return export.reproducer(evidence, self._config.updated(evidence.job.options))

@@ -1,0 +1,40 @@
+"""Says where in IREE a case goes wrong."""
+
+import numpy as np
+
+from difftest.engine.backend import Blame, Evidence
+from difftest.engine.verdict import Verdict
+from difftest.engine.worker import WorkerError
+from difftest.ir.case import Group
+from difftest.ir.program import Program
+from difftest_backends.iree.compiler import failing_pass
+from difftest_backends.iree.config import Config
+
+_PARTS = {"storage": "packed-i1", "ints": "{ints}-ints"}
+"""The part of a variant at fault when changing this option gives the right value."""
+
+
+def _wrong_alike(first: Verdict, second: Verdict) -> bool:
+    if first.observed is None or second.observed is None or first.where != second.where:
+        return False
+    return all(map(np.array_equal, first.observed.values, second.observed.values))
+
+
+def find_blame(evidence: Evidence[Program, Group], config: Config) -> Blame:
+    target = Blame(f"iree:{config.variant}")
+    if evidence.verdict.kind in ("crash", "rejected"):
+        source = config.function(evidence.subject).text()
+        try:
+            if guilty := evidence.isolated(failing_pass, source, config.flags):
+                return guilty
+        except WorkerError:
+            return target
+    if evidence.verdict.kind == "timeout":
+        return target
+    for change in config.nearby(evidence.subject):
+        (name,) = change
+        if name in _PARTS and evidence.retry(change).kind == "ok":
+            return Blame(f"{target.name}/{_PARTS[name].format(ints=config.ints)}")
+        if name == "variant" and _wrong_alike(evidence.verdict, evidence.retry(change)):
+            return Blame("iree:frontend")
+    return target

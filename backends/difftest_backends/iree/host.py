@@ -1,0 +1,85 @@
+"""What this host has: IREE itself, a processor and a Vulkan device."""
+
+import re
+import subprocess
+from functools import cache
+from importlib import metadata
+from typing import NamedTuple
+
+from difftest.errors import MissingBackendError, UserError
+from difftest_backends.iree import compiler
+from difftest_backends.iree.config import Config
+
+_PACKAGES = ("iree-base-compiler", "iree-base-runtime")
+
+_INSTRUCTION_SETS = re.compile(r"avx|amx|s+e\d|bmi|fma|f16c|gfni|lzcnt|movbe|popcnt|tbm|xop|s[vm]e")
+"""Features that integer code can use. Virtual machines hide others, which do not matter."""
+
+_NARROW_TYPES = (
+    "storageBuffer8BitAccess",
+    "storageBuffer16BitAccess",
+    "shaderInt8",
+    "shaderFloat16",
+)
+
+
+class VulkanDevice(NamedTuple):
+    name: str
+    driver: str
+    has_narrow_types: bool
+
+
+def versions() -> dict[str, str]:
+    """Raises MissingBackendError unless IREE is installed."""
+    try:
+        return {package: metadata.version(package) for package in _PACKAGES}
+    except metadata.PackageNotFoundError as error:
+        raise MissingBackendError(
+            f"the backend iree needs {error.name}; in a clone, run: pip install '.[iree]'"
+        ) from None
+
+
+@cache
+def _describe(cpu: str) -> tuple[str, frozenset[str]]:
+    """A CPU's name and instruction sets, as IREE sees them."""
+    flags = [*Config("llvm-cpu", cpu).flags, "--compile-to=preprocessing"]
+    _, output, log = compiler.invoke("module {}", flags)
+    target = re.search(r'cpu = "(.*?)", cpu_features = "(.*?)"', output.decode())
+    if target is None or "Unknown CPU" in log:
+        raise UserError(f"the backend iree knows no CPU {cpu!r}")
+    # Of two mentions of a feature the last counts.
+    signs = {feature[1:]: feature[:1] for feature in target[2].split(",")}
+    present = (name for name, sign in signs.items() if sign == "+")
+    return target[1], frozenset(filter(_INSTRUCTION_SETS.match, present))
+
+
+def _lacking(cpu: str) -> list[str]:
+    return sorted(_describe(cpu)[1] - _describe("host")[1])
+
+
+def resolve_cpu(cpu: str) -> str:
+    """A name that means the same on every host, for a CPU whose code this host can run."""
+    if cpu == "host":
+        name = _describe(cpu)[0]
+        return "generic" if _lacking(name) else name
+    if lacking := _lacking(cpu):
+        raise MissingBackendError(f"this host cannot run cpu={cpu}: it lacks {', '.join(lacking)}")
+    return cpu
+
+
+@cache
+def vulkan_device() -> VulkanDevice:
+    """The default device. Another process asks, since drivers start threads."""
+    from iree._runtime import libs
+
+    command = [f"{libs.library_path}/iree-run-module", "--dump_devices=vulkan"]
+    listing = subprocess.run(command, capture_output=True, text=True).stdout
+    device = re.search(
+        r"^name: (.*?)$.*?^driver_info: (.*?)$.*?^features: (.*?)$", listing, re.M | re.S
+    )
+    if device is None:
+        raise MissingBackendError(
+            "iree:vulkan needs a Vulkan device; for one in software, run: "
+            "apt-get install mesa-vulkan-drivers"
+        )
+    return VulkanDevice(device[1], device[2], all(f"{n}=yes" in device[3] for n in _NARROW_TYPES))

@@ -1,0 +1,55 @@
+"""Packed i1 storage: tensors with the encoding `#iree_encoding.packed_storage`.
+
+IREE takes the encoding only on `linalg.generic` and on bitcasts, and not on a function's arguments
+or results, so values change storage on their way to and from anything else.
+"""
+
+from collections.abc import Callable, Sequence
+
+from difftest.ir.ops import vector
+from difftest.ir.program import Op, Value
+from difftest.ir.types import I1, INDEX, Type, scalar
+from difftest_backends.iree.abi import DENSE_BITS, as_tensor
+from difftest_backends.iree.writer import Writer
+
+_ELEMENTWISE = ("unary", "binary", "compare", "select", "cast")
+
+
+def can_pack(type_: Type) -> bool:
+    """IREE cannot store part of a byte."""
+    return type_.element == I1 and type_.is_static and type_.count % 8 == 0
+
+
+def takes(op: Op) -> bool:
+    """Whether `op` has i1 values, and can work on them packed."""
+    types = [value.type for value in (*op.operands, *op.results)]
+    if not any(map(can_pack, types)) or any(type_.element == INDEX for type_ in types):
+        return False
+    if op.kind is vector.BITCAST:
+        return any(type_.bits in DENSE_BITS for type_ in types)
+    return op.kind.family in _ELEMENTWISE and all(type_.shape == op.type.shape for type_ in types)
+
+
+def apply(write: Writer, op: Op, operands: Sequence[Value]) -> Value:
+    result = as_tensor(op.type)
+    if op.kind is vector.BITCAST:
+        return write.bitcast(operands[0], result, packed=can_pack(result))
+    element = scalar(result.element)
+    return _map(write, operands, result, lambda *given: write.copy(op, given[:-1], [element])[0])
+
+
+def pack(write: Writer, plain: Value) -> Value:
+    """Without the barriers, fusion would leave nothing packed in memory."""
+    wide = write.barrier(write.resize(plain, 8))
+    return write.barrier(_map(write, [wide], plain.type, lambda one, _: write.resize(one, 1)))
+
+
+def unpack(write: Writer, packed: Value) -> Value:
+    operands = [write.barrier(packed)]
+    wide = _map(write, operands, packed.type.with_bits(8), lambda one, _: write.resize(one, 8))
+    return write.resize(write.barrier(wide), 1)
+
+
+def _map(write: Writer, operands: Sequence[Value], to: Type, body: Callable[..., Value]) -> Value:
+    inputs = [(operand, range(to.rank)) for operand in operands]
+    return write.generic(inputs, write.empty(to, packed=can_pack(to)), body)

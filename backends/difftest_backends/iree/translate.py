@@ -1,0 +1,190 @@
+"""Rewrites a program as a function on tensors, which is what IREE takes.
+
+Scalars and vectors become tensors. Only sizes and offsets stay scalars, on the host.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from difftest.ir.ops import arith, tensor, vector
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Op, Program, Value
+from difftest.ir.sizes import SIZE_ARITHMETIC
+from difftest.ir.types import DYNAMIC, I64, INDEX, scalar
+from difftest_backends.iree import packing, vectors
+from difftest_backends.iree.abi import Port, as_tensor
+from difftest_backends.iree.writer import Position, Writer, commas
+
+
+class Function(NamedTuple):
+    definition: str
+    """Everything after the function's name."""
+    arguments: tuple[Port, ...]
+    results: tuple[Port, ...]
+    uses_tosa: bool
+
+    def text(self, name: str = "main") -> str:
+        return f"func.func @{name}{self.definition}"
+
+
+class _Translation:
+    """Each of the program's values takes a form when an op first needs it in that form."""
+
+    def __init__(self, program: Program, write: Writer, packs: bool) -> None:
+        self.write, self._packs = write, packs
+        self.tensors: dict[Value, Value] = {}
+        self._packed: dict[Value, Value] = {}
+        self._numbers: dict[Value, Value] = {}
+        self._indices: dict[Value, Value] = {}
+        self._constants = {op.result: op for op in program.ops if op.kind.family == "constant"}
+
+    def tensor(self, value: Value) -> Value:
+        if value not in self.tensors:
+            type_ = as_tensor(value.type)
+            if value in self._constants:
+                (self.tensors[value],) = self.write.copy(self._constants[value], (), [type_])
+            elif value in self._packed:
+                self.tensors[value] = packing.unpack(self.write, self._packed[value])
+            else:
+                text = f"tensor.from_elements {self.write.name(self.number(value))} : {type_}"
+                self.tensors[value] = self.write.define(type_, text)
+        return self.tensors[value]
+
+    def _dense(self, value: Value) -> Value:
+        """A tensor, packed if its type can be."""
+        if not packing.can_pack(value.type):
+            return self.tensor(value)
+        if value not in self._packed:
+            self._packed[value] = packing.pack(self.write, self.tensor(value))
+        return self._packed[value]
+
+    def number(self, value: Value) -> Value:
+        """An `index` of the program as an i64 on the host."""
+        if value not in self._numbers:
+            if value in self._constants:
+                (made,) = self.write.copy(self._constants[value], (), [scalar(I64)])
+            elif value in self._indices:
+                made = self.write.op(arith.INDEX_CAST, self._indices[value], to=scalar(I64))
+            else:
+                made = self.write.op(tensor.EXTRACT, self.tensors[value])
+            self._numbers[value] = made
+        return self._numbers[value]
+
+    def index(self, value: Value) -> Value:
+        if value not in self._indices:
+            if value in self._constants:
+                (made,) = self.write.copy(self._constants[value], (), [value.type])
+            else:
+                made = self.write.op(arith.INDEX_CAST, self.number(value), to=value.type)
+            self._indices[value] = made
+        return self._indices[value]
+
+    def add(self, op: Op) -> None:
+        if op.kind.family == "constant":
+            return
+        if op.kind is tensor.DIM:
+            operands = self.tensor(op.operands[0]), self.index(op.operands[1])
+            (self._indices[op.result],) = self.write.copy(op, operands, [op.type])
+        elif op.kind in SIZE_ARITHMETIC and op.type is scalar(INDEX):
+            numbers = map(self.number, op.operands)
+            (self._numbers[op.result],) = self.write.copy(op, [*numbers], [scalar(I64)])
+        elif self._packs and packing.takes(op):
+            result = packing.apply(self.write, op, [*map(self._dense, op.operands)])
+            (self._packed if packing.can_pack(op.type) else self.tensors)[op.result] = result
+        else:
+            if op.kind in vectors.RULES:
+                made = vectors.RULES[op.kind](self.write, op, [*map(self.tensor, op.operands)])
+            else:
+                made = _RULES.get(op.kind, _Translation._same_op)(self, op)
+            self.tensors.update(zip(op.results, made, strict=True))
+
+    def _same_op(self, op: Op) -> Sequence[Value]:
+        """The tensor ops take scalars only as sizes and offsets."""
+        takes_indices = op.kind.name.startswith("tensor.")
+        operands = [
+            self.index(value) if takes_indices and value.type.is_scalar else self.tensor(value)
+            for value in op.operands
+        ]
+        return self.write.copy(op, operands, [as_tensor(value.type) for value in op.results])
+
+    def _first_operand(self, op: Op) -> Sequence[Value]:
+        return [self.tensor(op.operands[0])]
+
+    def _index_cast(self, op: Op) -> Sequence[Value]:
+        return [self.write.resize(self.tensor(op.operands[0]), op.type.bits, signed=op.kind.signed)]
+
+    def _select(self, op: Op) -> Sequence[Value]:
+        condition, if_true, if_false = map(self.tensor, op.operands)
+        if condition.type.rank < op.type.rank:
+            into = self.write.empty(if_true.type.with_bits(1), self.write.dynamic_sizes(if_true))
+            condition = self.write.generic([(condition, ())], into)
+        return [self.write.op(arith.SELECT, condition, if_true, if_false)]
+
+    def _splat(self, op: Op) -> Sequence[Value]:
+        element = self.tensor(op.operands[0])
+        into = self.write.empty(as_tensor(op.type), [*map(self.index, op.operands[1:])])
+        return [self.write.generic([(element, ())], into)]
+
+    def _extract_element(self, op: Op) -> Sequence[Value]:
+        source, offsets = self.tensor(op.operands[0]), [*map(self.index, op.operands[1:])]
+        if not offsets:
+            return [source]
+        return [self.write.slice([source], offsets, (1,) * len(offsets), as_tensor(op.type))]
+
+    def _access_part(self, op: Op) -> Sequence[Value]:
+        """`vector.extract` and `vector.insert`."""
+        operands = [*map(self.tensor, op.operands[: op.kind.arity])]
+        shape, indices = operands[-1].type.shape, iter(op.operands[op.kind.arity :])
+        offsets: list[Position] = [
+            self._inside(next(indices), extent) if at == DYNAMIC else at
+            for at, extent in zip(op.attr("position"), shape, strict=False)
+        ]
+        if not offsets:
+            return operands[:1]
+        sizes = (1,) * len(offsets) + shape[len(offsets) :]
+        return [self.write.slice(operands, offsets, sizes, as_tensor(op.type))]
+
+    def _inside(self, position: Value, extent: int) -> Value:
+        """Past the end a vector op only gives poison, where a slice would be undefined."""
+        last = self.write.constant(extent - 1, position.type)
+        return self.write.op(arith.MINUI, self.index(position), last)
+
+
+_RULES: dict[OpKind, Callable[[_Translation, Op], Sequence[Value]]] = {
+    arith.INDEX_CAST: _Translation._index_cast,
+    arith.INDEX_CASTUI: _Translation._index_cast,
+    arith.SELECT: _Translation._select,
+    tensor.SPLAT: _Translation._splat,
+    tensor.EXTRACT: _Translation._extract_element,
+    vector.EXTRACT: _Translation._access_part,
+    vector.INSERT: _Translation._access_part,
+    vector.TRANSFER_READ: _Translation._first_operand,
+    vector.TRANSFER_WRITE: _Translation._first_operand,
+}
+
+
+def to_function(program: Program, *, packed: bool = False, fused: bool = True) -> Function:
+    """With `packed`, i1 tensors hold a bit an element wherever `packing` takes the op.
+
+    Unless `fused`, a barrier follows each op.
+    """
+    arguments = tuple(Port.of(value.type) for value in program.arguments)
+    results = tuple(Port.of(value.type) for value in program.results)
+    write = Writer([port.type for port in arguments])
+    translation = _Translation(program, write, packed)
+    for value, given in zip(program.arguments, write.arguments, strict=True):
+        translation.tensors[value] = write.resize(given, value.type.bits)
+    for op in program.ops:
+        translation.add(op)
+        for result in op.results:
+            if not fused and result in translation.tensors and result not in program.results:
+                translation.tensors[result] = write.barrier(translation.tensors[result])
+    returned = [
+        write.resize(translation.tensor(value), port.type.bits)
+        for value, port in zip(program.results, results, strict=True)
+    ]
+    write.line(f"return {write.typed(returned)}")
+    parameters = commas(f"{write.name(value)}: {write.spell(value)}" for value in write.arguments)
+    head = f"({parameters}) -> ({commas(map(write.spell, returned))}) {{"
+    uses_tosa = any(op.kind.name.startswith("tosa.") for op in program.ops)
+    return Function("\n".join([head, *write.lines, "}\n"]), arguments, results, uses_tosa)

@@ -1,0 +1,152 @@
+"""The vector ops, written with tensors. Each rule is given its operands as tensors."""
+
+from collections.abc import Callable, Sequence
+from math import gcd
+
+from difftest.ir.ops import arith, tensor, vector
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Op, Value
+from difftest.ir.types import I32, INDEX, Type, integer, scalar
+from difftest_backends.iree.abi import DENSE_BITS, as_tensor
+from difftest_backends.iree.writer import Writer
+
+Rule = Callable[[Writer, Op, Sequence[Value]], Sequence[Value]]
+
+
+def _bitcast(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    """Where IREE's storage has spare bits, elements are cut up and joined with shifts."""
+    (source,), result = operands, as_tensor(op.type)
+    if source.type.bits == result.bits:
+        return [write.reinterpret(source, result.element)]
+    if {source.type.bits, result.bits} <= DENSE_BITS:
+        return [write.bitcast(source, result)]
+    source = write.reinterpret(source, integer(source.type.bits))
+    piece = gcd(source.type.bits, result.bits)
+    joined = _join(write, _split(write, source, piece), result.with_bits(result.bits))
+    return [write.reinterpret(joined, result.element)]
+
+
+def _piece_offset(write: Writer, loop: int, piece: int, type_: Type) -> Value:
+    position = write.op(arith.INDEX_CASTUI, write.loop_index(loop), to=type_)
+    return write.op(arith.MULI, position, write.constant(piece, type_))
+
+
+def _split(write: Writer, source: Value, piece: int) -> Value:
+    """Each element as a row of pieces, the lowest first."""
+    rank, pieces = source.type.rank, source.type.bits // piece
+    if pieces == 1:
+        return source
+
+    def cut(element: Value, _: Value) -> Value:
+        offset = _piece_offset(write, rank, piece, element.type)
+        return write.resize(write.op(arith.SHRUI, element, offset), piece)
+
+    into = write.empty(source.type.with_bits(piece).with_shape((*source.type.shape, pieces)))
+    return write.generic([(source, range(rank))], into, cut)
+
+
+def _join(write: Writer, source: Value, result: Type) -> Value:
+    piece = source.type.bits
+    if piece == result.bits:
+        return write.reshape(source, result.shape)
+
+    def place(element: Value, joined: Value) -> Value:
+        offset = _piece_offset(write, result.rank, piece, joined.type)
+        placed = write.op(arith.SHLI, write.resize(element, result.bits), offset)
+        return write.op(arith.ORI, joined, placed)
+
+    rows = write.reshape(source, (*result.shape, result.bits // piece))
+    zeros = write.constant(0, result)
+    return write.generic([(rows, range(rows.type.rank))], zeros, place, reduces=True)
+
+
+def _broadcast(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    (source,), result = operands, as_tensor(op.type)
+    if source.type is result:
+        return [source]
+    trailing = enumerate(source.type.shape, result.rank - source.type.rank)
+    axes = [loop if size == result.shape[loop] else None for loop, size in trailing]
+    return [write.generic([(source, axes)], write.empty(result))]
+
+
+def _shape_cast(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    return [write.reshape(operands[0], op.type.shape)]
+
+
+def _shuffle(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    """A gather from both operands joined. Row 0 stands in for poison."""
+    first, second = (write.reshape(value, value.type.shape or (1,)) for value in operands)
+    rows = first.type.shape[0] + second.type.shape[0]
+    joined = first.type.with_shape((rows, *first.type.shape[1:]))
+    both = write.op(tensor.CONCAT, first, second, to=joined, dim=0)
+    mask = [max(row, 0) for row in op.attr("mask")]
+
+    def gather(row: Value, _: Value) -> Value:
+        index = write.op(arith.INDEX_CAST, row, to=scalar(INDEX))
+        return write.op(tensor.EXTRACT, both, index, *map(write.loop_index, range(1, joined.rank)))
+
+    picks = write.constant(mask, Type(I32, "tensor", (len(mask),)))
+    return [write.generic([(picks, [0])], write.empty(as_tensor(op.type)), gather)]
+
+
+def _extract_strided_slice(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    return [write.slice(operands, op.attr("offsets"), op.type.shape, as_tensor(op.type))]
+
+
+def _insert_strided_slice(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    part, whole = (value.type for value in operands)
+    sizes = (1,) * (whole.rank - part.rank) + part.shape
+    return [write.slice(operands, op.attr("offsets"), sizes, whole)]
+
+
+def _transpose(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    axes = [op.attr("permutation").index(axis) for axis in range(op.type.rank)]
+    return [write.generic([(operands[0], axes)], write.empty(as_tensor(op.type)))]
+
+
+def _interleave(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    """Both operands side by side on a new last axis, which is then merged into the one before."""
+    shape = operands[0].type.shape
+    columns = [write.reshape(value, (*shape, 1)) for value in operands]
+    pairs = operands[0].type.with_shape((*shape, 2))
+    joined = write.op(tensor.CONCAT, *columns, to=pairs, dim=len(shape))
+    return [write.reshape(joined, op.type.shape)]
+
+
+def _deinterleave(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    half = as_tensor(op.type)
+    starts = ([0] * (half.rank - 1) + [lane] for lane in (0, 1))
+    return [write.slice(operands, start, half.shape, half, last_stride=2) for start in starts]
+
+
+def _identity(kind: str, bits: int) -> int:
+    ones, sign = (1 << bits) - 1, 1 << bits - 1
+    return {"mul": 1, "and": ones, "minui": ones, "minsi": sign - 1, "maxsi": sign}.get(kind, 0)
+
+
+def _reduction(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    source, *start = operands
+    kind = op.attr("kind")
+    combiner = vector.COMBINERS[kind]
+    if not source.type.rank:
+        return [write.op(combiner, source, *start) if start else source]
+    into = start[0] if start else write.constant(_identity(kind, op.type.bits), as_tensor(op.type))
+
+    def combine(element: Value, so_far: Value) -> Value:
+        return write.op(combiner, element, so_far)
+
+    return [write.generic([(source, [0])], into, combine, reduces=True)]
+
+
+RULES: dict[OpKind, Rule] = {
+    vector.BITCAST: _bitcast,
+    vector.BROADCAST: _broadcast,
+    vector.SHAPE_CAST: _shape_cast,
+    vector.SHUFFLE: _shuffle,
+    vector.EXTRACT_STRIDED_SLICE: _extract_strided_slice,
+    vector.INSERT_STRIDED_SLICE: _insert_strided_slice,
+    vector.TRANSPOSE: _transpose,
+    vector.INTERLEAVE: _interleave,
+    vector.DEINTERLEAVE: _deinterleave,
+    vector.REDUCTION: _reduction,
+}
