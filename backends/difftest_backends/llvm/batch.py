@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difftest.engine import cost
 from difftest.engine.backend import BatchError, Fault, Launch, Memory
 from difftest_backends.llvm import emulate, jit, native
-from difftest_backends.llvm.emit import renamed
+from difftest_backends.llvm.emit import joined
 from difftest_backends.llvm.targets import Setup
 
 
@@ -34,7 +34,7 @@ def run(
     texts: Sequence[str], inputs: Sequence[Sequence[Launch]], setup: Setup
 ) -> list[list[Memory]]:
     names = [f"f{number}" for number in range(len(texts))]
-    with jit.parsed("".join(map(renamed, texts, names)), setup.machine) as module:
+    with jit.parsed(joined(texts, names), setup.machine) as module:
         if setup.machine.level:
             jit.optimise(module, setup.machine)
             try:

@@ -24,17 +24,20 @@ def find_blame(study: Study) -> Blame:
     if not study.setup.machine.level:
         return Blame(_codegen(study.setup.target), study.text)
     optimised, passes = study.optimised()
+    if not passes:
+        return Blame("llvm")
+    if optimised is None and study.evidence.verdict.kind == "rejected":
+        return _first_wrong(study, passes, lambda _: True)
     if optimised is None:
-        died = study.evidence.verdict.kind != "rejected"
-        return _first_wrong(study, passes, lambda _: True, len(passes) if died else 1)
+        return Blame(f"llvm:{passes[-1]}", study.optimised(len(passes) - 1).text or "")
     if study.evidence.verdict.kind == "mismatch" or study.compiles(optimised):
         # Loading a type that is not whole bytes is undefined, yet most evaluations get it right.
         mended = _with_whole_loads(optimised)
         if mended != optimised and study.is_right(mended, study.setup):
-            return _first_wrong(study, passes, lambda text: _with_whole_loads(text) == text, 1)
+            return _first_wrong(study, passes, lambda text: _with_whole_loads(text) == text)
         is_right = _judge(study)
         if not is_right(optimised) and is_right(study.text):
-            return _first_wrong(study, passes, is_right, 1)
+            return _first_wrong(study, passes, is_right)
     return Blame(_codegen(study.setup.target), optimised)
 
 
@@ -74,9 +77,7 @@ def _judge(study: Study) -> Callable[[str], bool]:
     return is_right
 
 
-def _first_wrong(
-    study: Study, passes: list[str], is_right: Callable[[str], bool], earliest: int
-) -> Blame:
+def _first_wrong(study: Study, passes: list[str], is_right: Callable[[str], bool]) -> Blame:
     judged: dict[str | None, bool] = {None: False}  # Most passes change nothing.
 
     def is_wrong(limit: int) -> bool:
@@ -85,8 +86,6 @@ def _first_wrong(
             judged[text] = is_right(text)
         return not judged[text]
 
-    if not passes:
-        return Blame("llvm:opt", study.text)
-    limit = bisect_left(range(len(passes)), True, lo=earliest, key=is_wrong)
+    limit = bisect_left(range(len(passes)), True, lo=1, key=is_wrong)
     before, after = (study.optimised(count).text or "" for count in (limit - 1, limit))
     return Blame(f"llvm:{passes[limit - 1]}", before, after)

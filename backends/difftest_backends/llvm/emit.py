@@ -20,6 +20,14 @@ LOAD_STYLES = ("integer", "vector")
 _WIDEST_INTEGER = 256
 """Wider accesses stay vectors, unless their bits are packed: no front end would emit them."""
 
+_LONG_KERNEL = 32
+_NARROW_LOOP = (
+    '!0 = distinct !{!0, !{!"llvm.loop.vectorize.width", i32 4}, '
+    '!{!"llvm.loop.interleave.count", i32 1}}\n'
+)
+"""For a long kernel with a run-time size. Left alone, the vectoriser spends seconds on 32 copies
+of it, which at our sizes never run."""
+
 _INSTRUCTIONS = {
     arith.ADDI: "add",
     arith.SUBI: "sub",
@@ -91,6 +99,7 @@ class _Function:
         self.values: dict[int, Typed] = {}
         self.users: dict[int, list[Op]] = {}
         self.id = "0"
+        self.metadata = ""
 
     def text(self) -> str:
         parameters = [f"{self.pointer} noalias {name}" for name in self.buffers]
@@ -105,7 +114,7 @@ class _Function:
             block = self._kernel(number, body, block)
         convention = f"{self.gpu.convention} " if self.gpu else ""
         head = f"define {convention}void @f({', '.join(parameters)}) nounwind {{"
-        return "\n".join([head, "entry:", *self.lines, "  ret void", "}\n"])
+        return "\n".join([head, "entry:", *self.lines, "  ret void", "}", self.metadata])
 
     def _move_to_own_row(self, gpu: Gpu) -> None:
         """A thread for each input set, so that the values differ between threads."""
@@ -137,10 +146,13 @@ class _Function:
             f"  {self.id} = phi i32 [ 0, %{block} ], [ %next{number}, %{loop} ]",
         ]
         self._ops(body.ops)
+        hint = ""
+        if len(body.ops) > _LONG_KERNEL and not isinstance(body.items, int):
+            hint, self.metadata = ", !llvm.loop !0", _NARROW_LOOP
         self.lines += [
             f"  %next{number} = add nuw nsw i32 {self.id}, 1",
             f"  %more{number} = icmp ult i32 %next{number}, {items}",
-            f"  br i1 %more{number}, label %{loop}, label %{done}",
+            f"  br i1 %more{number}, label %{loop}, label %{done}{hint}",
             f"{done}:",
         ]
         return done
@@ -327,3 +339,9 @@ def emit(module: Module, load: str, gpu: Gpu | None = None) -> str:
 
 def renamed(text: str, name: str) -> str:
     return text.replace(" @f(", f" @{name}(", 1)
+
+
+def joined(texts: Sequence[str], names: Sequence[str]) -> str:
+    """Emitted functions as one module."""
+    numbered = (text.replace("!0", f"!{number}") for number, text in enumerate(texts))
+    return "".join(map(renamed, numbered, names))

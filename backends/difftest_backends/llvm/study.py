@@ -1,13 +1,17 @@
 """Questions about one failing case, on the input set where it fails."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from difftest.engine.backend import Evidence, Launch
+from difftest.engine.worker import WorkerError
 from difftest.ir.module import Module
 from difftest_backends.llvm import spec, trials
 from difftest_backends.llvm.emit import renamed
 from difftest_backends.llvm.targets import Setup
+
+Result = TypeVar("Result")
 
 
 def byte_array(values: Iterable[int]) -> str:
@@ -27,11 +31,12 @@ class Study:
         self.wanted = wanted[index]
 
     def optimised(self, limit: int = -1) -> trials.Optimised:
-        return self.evidence.isolated(trials.optimise, self.text, self.setup.machine, limit)
+        optimised = self._trial(trials.optimise, self.text, self.setup.machine, limit)
+        return optimised or trials.Optimised(None, [])
 
     def is_right(self, text: str, setup: Setup) -> bool:
         """Whether the code generator takes `text` and, where it can be run, it is right."""
-        after = self.evidence.isolated(trials.run, text, setup, self.launch)
+        after = self._trial(trials.run, text, setup, self.launch)
         return after is not None and not any(((m ^ self.wanted) & self.mask).any() for m in after)
 
     def compiles(self, text: str) -> bool:
@@ -61,5 +66,12 @@ class Study:
             f"{renamed(text, 'original')}{constants}"
             f"define void @f({parameters}) {{\n  {call}\n  ret void\n}}\n"
         )
-        after = self.evidence.isolated(trials.fold, whole, self.setup.machine)
+        after = self._trial(trials.fold, whole, self.setup.machine)
         return None if after is None or re.search(r"= (load|phi) |@buffer", after) else after
+
+    def _trial(self, function: Callable[..., Result], *arguments: object) -> Result | None:
+        """None if the user's time or memory limit ends it before its own does."""
+        try:
+            return self.evidence.isolated(function, *arguments)
+        except WorkerError:
+            return None
