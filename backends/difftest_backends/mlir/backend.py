@@ -16,10 +16,9 @@ from difftest.engine.backend import (
     Ran,
     reject_unknown,
 )
-from difftest.errors import InputError, MissingBackendError, UserError
+from difftest.errors import MissingBackendError, UserError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest.ir.reader import read_program
 from difftest_backends.mlir import invoke, refusals
 from difftest_backends.mlir.blame import locate
 from difftest_backends.mlir.driver import load_runtime
@@ -33,6 +32,7 @@ from difftest_backends.mlir.pipeline import (
     parse_passes,
     pipeline_flag,
 )
+from difftest_backends.mlir.stage import read_stage
 from difftest_backends.mlir.tools import Tools, find_tools, version
 from difftest_backends.mlir.variants import VARIANTS, Variant
 
@@ -93,20 +93,6 @@ def _require_passes(tools: Tools, chosen: Mapping[str, Variant]) -> None:
             f"{tools.opt} cannot run mlir:{','.join(chosen)}: {complaint}"
             + (f"; {advice}" if "'test-" in complaint else "")
         )
-
-
-def _signature(program: Program) -> list[list[object]]:
-    return [[value.type for value in side] for side in (program.arguments, program.results)]
-
-
-def _stages(program: Program, passes: Sequence[Pass], text: str) -> list[tuple[str, Program]]:
-    """What the passes made of the program, if that is another one in our language."""
-    try:
-        after = read_program(text)
-    except InputError:
-        return []
-    changed = after != program and _signature(after) == _signature(program)
-    return [(",".join(each.name for each in passes), after)] if changed else []
 
 
 class MlirBackend(ProgramBackend):
@@ -178,8 +164,9 @@ class MlirBackend(ProgramBackend):
                 if isinstance(module, str)
                 else module
             )
-            if passes and isinstance(outcome, Ran) and isinstance(text, str):
-                outcome = outcome._replace(stages=_stages(job.code, passes, text))
+            stage = read_stage(text, boundary) if passes and isinstance(text, str) else None
+            if stage and isinstance(outcome, Ran):
+                outcome = Ran(outcome.outputs, [(", ".join(each.name for each in passes), stage)])
             outcomes.append(outcome)
         return outcomes
 

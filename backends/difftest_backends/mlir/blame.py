@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from difftest.engine.worker import WorkerError
-
 from difftest.engine.backend import Blame, Evidence, Fault, Options
+from difftest.engine.worker import WorkerError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest_backends.mlir import invoke
@@ -54,6 +53,11 @@ class _Study:
         (module,) = self.evidence.isolated(invoke.to_llvm_ir, self.tools, texts[-1:])
         if isinstance(module, Fault):
             blame = Blame("mlir:mlir-translate", texts[-1])
+            # An op that is left over is the fault of the pass that converts its dialect.
+            for at, each in enumerate(passes):
+                dialect = re.fullmatch(r"\w+-(\w+)-to-llvm", each.name)
+                if dialect and f"'{dialect[1]}." in module.message:
+                    blame = Blame(f"mlir:{each.name}", texts[at], texts[at + 1])
             return Culprit(blame, "untranslatable", texts[0], variant.passes, boundary)
         return None
 

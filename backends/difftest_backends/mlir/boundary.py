@@ -13,12 +13,11 @@ import numpy as np
 from difftest.ir.builder import Builder
 from difftest.ir.case import Bits
 from difftest.ir.edit import replay
-from difftest.ir.printer import format_op, format_program, value_namer
+from difftest.ir.printer import format_program
 from difftest.ir.program import Program, Value
-from difftest.ir.types import I8, Type, tensor
+from difftest.ir.types import Type
 
 FUNCTION = "f"
-_JUNK = 0x9E3779B97F4A7C15
 
 
 class Port(NamedTuple):
@@ -49,6 +48,10 @@ class Boundary:
     def text(self) -> str:
         return format_program(self.program, FUNCTION)
 
+    def unwrap(self, function: Program) -> Program:
+        """From a function with the ports' types to one with the program's."""
+        return function
+
     def ports(self, values: Sequence[Value]) -> list[Port]:
         return [Port(value.type) for value in values]
 
@@ -70,6 +73,12 @@ class Boundary:
         return list(held)
 
 
+def _inline(build: Builder, function: Program, arguments: Sequence[Value]) -> list[Value]:
+    renamed = dict(zip(function.arguments, arguments, strict=True))
+    replay(build, function.ops, renamed)
+    return [renamed[result] for result in function.results]
+
+
 @dataclass(frozen=True)
 class Words(Boundary):
     """Some types cross as 32-bit words, the low word first."""
@@ -79,26 +88,38 @@ class Words(Boundary):
     def _shifts(self, value: Value) -> range:
         return range(0, value.type.bits, 32)
 
+    def _split(self, build: Builder, values: Sequence[Value]) -> list[Value]:
+        words = []
+        for value in values:
+            if not self.splits(value.type):
+                words.append(value)
+                continue
+            for shift in self._shifts(value):
+                words.append(build.resize(build.shrui(value, shift) if shift else value, 32))
+        return words
+
+    def _join(self, build: Builder, words: Sequence[Value], like: Sequence[Value]) -> list[Value]:
+        remaining, values = iter(words), []
+        for value in like:
+            joined = next(remaining)
+            if self.splits(value.type):
+                joined = build.resize(joined, value.type.bits)
+                for shift in self._shifts(value)[1:]:
+                    high = build.resize(next(remaining), value.type.bits)
+                    joined = build.ori(joined, build.shli(high, shift))
+            values.append(joined)
+        return values
+
     def text(self) -> str:
         build = Builder(port.type for port in self.argument_ports())
-        words, renamed = iter(build.arguments), {}
-        for argument in self.program.arguments:
-            joined = next(words)
-            if self.splits(argument.type):
-                joined = build.resize(joined, argument.type.bits)
-                for shift in self._shifts(argument)[1:]:
-                    high = build.resize(next(words), argument.type.bits)
-                    joined = build.ori(joined, build.shli(high, shift))
-            renamed[argument] = joined
-        replay(build, self.program.ops, renamed)
-        results = []
-        for result in map(renamed.__getitem__, self.program.results):
-            if not self.splits(result.type):
-                results.append(result)
-                continue
-            for shift in self._shifts(result):
-                results.append(build.resize(build.shrui(result, shift) if shift else result, 32))
+        arguments = self._join(build, build.arguments, self.program.arguments)
+        results = self._split(build, _inline(build, self.program, arguments))
         return format_program(build.program(results), FUNCTION)
+
+    def unwrap(self, function: Program) -> Program:
+        build = Builder(argument.type for argument in self.program.arguments)
+        words = _inline(build, function, self._split(build, build.arguments))
+        return build.program(self._join(build, words, self.program.results))
 
     def ports(self, values: Sequence[Value]) -> list[Port]:
         ports = []
@@ -124,131 +145,3 @@ class Words(Boundary):
                 bits = bits & np.uint64(2**result.type.bits - 1)
             results.append(bits)
         return results
-
-
-def is_packed(type_: Type) -> bool:
-    return type_.container != "tensor" and type_.bits in (1, 2, 4)
-
-
-@dataclass(frozen=True)
-class Packed(Boundary):
-    """Scalars and vectors of 1, 2 and 4 bits lie in memrefs, `offset` elements in, among junk.
-
-    Such a result is stored to a copy of one more argument, which the function returns.
-    """
-
-    offset: int
-
-    def _bytes(self, type_: Type) -> int:
-        """With one to spare, to show a store that goes too far."""
-        return ((self.offset + type_.count) * type_.bits + 7) // 8 + 1
-
-    def _spelled(self, type_: Type) -> str:
-        if not is_packed(type_):
-            return str(type_)
-        return f"memref<{self._bytes(type_) * 8 // type_.bits}x{type_.element}>"
-
-    def _access(self, memory: str, type_: Type) -> tuple[list[str], str]:
-        """The ops that fill `memory` from its argument, and the place in it to load or store.
-
-        The pass resolves an address only in memory that the function allocates.
-        """
-        spelled = self._spelled(type_)
-        fill = [
-            f"{memory} = memref.alloc() : {spelled}",
-            f"memref.copy {memory}_given, {memory} : {spelled} to {spelled}",
-        ]
-        return fill, f"{memory}[%offset] : {spelled}"
-
-    def _load(self, name: str, type_: Type, memory: str) -> list[str]:
-        (fill, place), row = self._access(memory, type_), type_.with_shape([type_.count])
-        if type_.is_scalar:
-            return [*fill, f"{name} = memref.load {place}"]
-        if type_ is row:
-            return [*fill, f"{name} = vector.load {place}, {row}"]
-        reshape = f"{name} = vector.shape_cast {memory}_row : {row} to {type_}"
-        return [*fill, f"{memory}_row = vector.load {place}, {row}", reshape]
-
-    def _store(self, name: str, type_: Type, memory: str) -> list[str]:
-        (fill, place), row = self._access(memory, type_), type_.with_shape([type_.count])
-        if type_.is_scalar:
-            return [*fill, f"memref.store {name}, {place}"]
-        if type_ is row:
-            return [*fill, f"vector.store {name}, {place}, {row}"]
-        reshape = f"{memory}_row = vector.shape_cast {name} : {type_} to {row}"
-        return [*fill, reshape, f"vector.store {memory}_row, {place}, {row}"]
-
-    def text(self) -> str:
-        name = value_namer(len(self.program.arguments))
-        arguments, returned, body = [], [], [f"%offset = arith.constant {self.offset} : index"]
-        for number, argument in enumerate(self.program.arguments):
-            if is_packed(argument.type):
-                arguments.append(f"%in{number}_given: {self._spelled(argument.type)}")
-                body += self._load(name(argument), argument.type, f"%in{number}")
-            else:
-                arguments.append(f"{name(argument)}: {argument.type}")
-        body += [format_op(op, name) for op in self.program.ops]
-        for number, result in enumerate(self.program.results):
-            if is_packed(result.type):
-                arguments.append(f"%out{number}_given: {self._spelled(result.type)}")
-                body += self._store(name(result), result.type, f"%out{number}")
-            returned.append(f"%out{number}" if is_packed(result.type) else name(result))
-        types = ", ".join(self._spelled(result.type) for result in self.program.results)
-        body.append(f"return {', '.join(returned)} : {types}")
-        head = f"func.func @{FUNCTION}({', '.join(arguments)}) -> ({types}) {{"
-        return "\n  ".join([head, *body]) + "\n}\n"
-
-    def _stored(self) -> list[Value]:
-        return [result for result in self.program.results if is_packed(result.type)]
-
-    def ports(self, values: Sequence[Value]) -> list[Port]:
-        return [
-            Port(tensor([self._bytes(type_)], I8), True) if is_packed(type_) else Port(type_)
-            for _, type_ in values
-        ]
-
-    def argument_ports(self) -> list[Port]:
-        return self.ports([*self.program.arguments, *self._stored()])
-
-    def _junk(self, type_: Type, sets: int) -> Bits:
-        """One element in each slot. Every set has the same, so that a set fails alone too."""
-        slots = np.arange(1, self._bytes(type_) * 8 // type_.bits + 1, dtype=np.uint64)
-        return np.tile(slots * np.uint64(_JUNK) >> np.uint64(64 - type_.bits), (sets, 1))
-
-    def _pack(self, type_: Type, slots: Bits) -> Bits:
-        shifts = np.arange(0, 8, type_.bits, dtype=np.uint64)
-        packed: Bits = (slots.reshape(len(slots), -1, len(shifts)) << shifts).sum(axis=2)
-        return packed
-
-    def _window(self, type_: Type) -> slice:
-        return slice(self.offset, self.offset + type_.count)
-
-    def _place(self, type_: Type, bits: Bits) -> Bits:
-        slots = self._junk(type_, len(bits))
-        slots[:, self._window(type_)] = bits.reshape(len(bits), -1)
-        return self._pack(type_, slots)
-
-    def encode(self, values: Sequence[Value], contents: Sequence[Bits]) -> list[Bits]:
-        return [
-            self._place(value.type, bits) if is_packed(value.type) else bits
-            for value, bits in zip(values, contents, strict=True)
-        ]
-
-    def encode_arguments(self, contents: Sequence[Bits], sets: int) -> list[Bits]:
-        blank = [self._pack(type_, self._junk(type_, sets)) for _, type_ in self._stored()]
-        return self.encode(self.program.arguments, contents) + blank
-
-    def _unpack(self, type_: Type, held: Bits) -> Bits:
-        shifts = np.arange(0, 8, type_.bits, dtype=np.uint64)
-        slots = (held[..., None] >> shifts & np.uint64(2**type_.bits - 1)).reshape(len(held), -1)
-        bits = slots[:, self._window(type_)].reshape(len(held), *type_.shape)
-        damaged = np.flatnonzero((self._place(type_, bits) != held).any(axis=1))
-        if damaged.size:
-            raise WrongResultError("a store changed the elements beside it", int(damaged[0]))
-        return bits
-
-    def decode_results(self, held: Sequence[Bits]) -> list[Bits]:
-        return [
-            self._unpack(result.type, bits) if is_packed(result.type) else bits
-            for result, bits in zip(self.program.results, held, strict=True)
-        ]

@@ -122,6 +122,7 @@ def with_driver(module: str, arguments: Sequence[Type], results: Sequence[Type])
         )
         writer.result(type_, part)
     head = f"define void @{ENTRY}(ptr %in, ptr %out) {{"
+    module = _DEFINITION.sub(rf"define internal \1 @{FUNCTION}(\2) alwaysinline", module)
     return module + "\n  ".join([head, *writer.lines, "ret void"]) + "\n}\n"
 
 

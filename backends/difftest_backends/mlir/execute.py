@@ -2,6 +2,9 @@
 
 import platform
 from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import binding
 
 from difftest.engine.backend import Fault, Outcome, Ran
 from difftest.ir.case import Group
@@ -9,7 +12,7 @@ from difftest_backends.llvm import jit
 from difftest_backends.mlir import driver
 from difftest_backends.mlir.boundary import Boundary, WrongResultError
 
-_NO_VECTORS = "+soft-float" if platform.machine() == "x86_64" else ""
+_NO_VECTORS = "+soft-float,-sse,-sse2" if platform.machine() == "x86_64" else ""
 
 MACHINES = {
     "scalar": jit.Machine(0, features=_NO_VECTORS),
@@ -21,6 +24,20 @@ with neither. The other two machines give blame a second opinion."""
 USUAL_MACHINE = "scalar"
 
 
+def _inliner(_: object) -> Any:
+    manager = binding.create_new_module_pass_manager()
+    manager.add_always_inliner_pass()
+    return manager
+
+
+def _compile(text: str, machine: jit.Machine) -> bytes:
+    with jit.parsed(text, machine) as module:
+        # LLVM's calling convention garbles some odd vectors, so the driver's call must go.
+        jit.run_passes(module, machine, _inliner)
+        jit.optimise(module, machine)
+        return jit.emit_object(module, machine)
+
+
 def execute(module: str, boundary: Boundary, inputs: Sequence[Group], machine: str) -> Outcome:
     arguments = [port.type for port in boundary.argument_ports()]
     results = [port.type for port in boundary.result_ports()]
@@ -28,7 +45,7 @@ def execute(module: str, boundary: Boundary, inputs: Sequence[Group], machine: s
     if driven is None:
         return Fault("rejected", "the passes changed the function's signature")
     try:
-        code = jit.compile_text(driven, MACHINES[machine])
+        code = _compile(driven, MACHINES[machine])
     except jit.InvalidIRError as error:
         return Fault("rejected", f"invalid LLVM IR: {error}")
     outputs = []

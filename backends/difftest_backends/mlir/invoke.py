@@ -25,6 +25,7 @@ _SPLIT = "// -----"
 _STARTED = "Pass Manager with"
 """What --dump-pass-pipeline prints before each module's passes."""
 _ERROR = re.compile(r"^(?:(?:within split at )?<stdin>:(\d+))?.*?\berror: (.*)", re.MULTILINE)
+_UNKNOWN_OP = re.compile(r"not found for custom op '([\w.]+)'")
 _ASSERTION = re.compile(r"Assertion [`'].*|LLVM ERROR: .*|.*\nUNREACHABLE executed")
 _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ (?:.* )??(mlir::[\w:]+)", re.MULTILINE)
 _PASS_DRIVER = re.compile(r"OpToOpPassAdaptor|PassManager|MlirOptMain")
@@ -109,4 +110,9 @@ def run_passes(tools: Tools, passes: Sequence[Pass], texts: Sequence[Text]) -> l
 
 
 def to_llvm_ir(tools: Tools, texts: Sequence[Text]) -> list[Text]:
-    return _advance([tools.translate, "--mlir-to-llvmir"], texts)
+    return [
+        Fault("rejected", f"the lowering left '{left[1]}' unconverted")
+        if isinstance(module, Fault) and (left := _UNKNOWN_OP.search(module.message))
+        else module
+        for module in _advance([tools.translate, "--mlir-to-llvmir"], texts)
+    ]

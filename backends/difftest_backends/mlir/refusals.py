@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from difftest.ir.ops import LANGUAGE, arith, vector
+from difftest.ir.ops import arith, vector
 from difftest.ir.program import Op, Program
 from difftest.ir.types import DYNAMIC, I64, Type
 
@@ -22,6 +22,8 @@ def plain_lowering(program: Program) -> str | None:
             whole = op.operands[op.kind is vector.INSERT].type
             if DYNAMIC in op.attr("position")[: whole.rank - 1]:
                 return "LLVM has no run-time index into the leading dimensions of a vector"
+        elif op.kind.family == "extended" and op.type.container == "vector" and op.type.rank > 1:
+            return f"convert-arith-to-llvm does not take {op.kind.name} on N-D vectors"
     return None
 
 
@@ -30,10 +32,10 @@ WIDE_INT_OPS = frozenset(
         *(arith.CONSTANT, arith.CMPI, arith.SELECT, arith.ADDI, arith.SUBI, arith.MULI),
         *(arith.ANDI, arith.ORI, arith.XORI, *arith.SHIFTS),
         *(arith.MINSI, arith.MAXSI, arith.MINUI, arith.MAXUI),
-        *(arith.EXTSI, arith.EXTUI, arith.TRUNCI, arith.INDEX_CAST, arith.INDEX_CASTUI),
+        *(arith.EXTSI, arith.EXTUI, arith.TRUNCI),
     )
 )
-"""Those that wide-integer emulation has a pattern for."""
+"""Those that wide-integer emulation has a pattern for, the casts to and from `index` left out."""
 
 
 def wide_int(program: Program) -> str | None:
@@ -43,27 +45,46 @@ def wide_int(program: Program) -> str | None:
         if value.type.element == I64 and value.type.container == "tensor":
             return "wide-integer emulation does not convert tensors"
     for op in program.ops:
-        if op.kind not in WIDE_INT_OPS and any(type_.element == I64 for type_ in _types(op)):
+        if all(type_.element != I64 for type_ in _types(op)):
+            continue
+        if op.kind is arith.INDEX_CAST or op.kind is arith.INDEX_CASTUI:
+            return "wide-integer emulation is for targets whose index has 32 bits"
+        if op.kind not in WIDE_INT_OPS:
             return f"wide-integer emulation has no pattern for {op.kind.name}"
+        if op.kind in (arith.ADDI, arith.MULI) and op.type.rank:
+            return f"a vector's {op.kind.name} becomes an N-D extended op, which has no lowering"
     return None
 
 
-SPIRV_OPS = frozenset(kind for name, kind in LANGUAGE.items() if name.startswith("arith.")) - {
-    *(arith.CEILDIVSI, arith.CEILDIVUI, arith.FLOORDIVSI),
-    *(arith.INDEX_CAST, arith.INDEX_CASTUI, arith.BITCAST),
+_ON_BOOLEANS = {arith.CONSTANT, arith.ANDI, arith.ORI, arith.XORI, arith.SELECT}
+_ON_BOOLEANS |= {arith.EXTSI, arith.EXTUI, arith.TRUNCI, arith.CMPI}
+SPIRV_NARROW_OPS = _ON_BOOLEANS | {
+    *(arith.ADDI, arith.SUBI, arith.MULI, arith.DIVSI),
+    *(arith.SHLI, arith.SHRSI, arith.MINSI, arith.MAXSI),
 }
-SPIRV_WIDTHS = (1, 2, 4, 8, 16, 32)
+_SPIRV_OPS = SPIRV_NARROW_OPS | {arith.DIVUI, arith.REMUI, arith.SHRUI}
+"""Those that both conversions have a pattern for."""
+
+
+def is_emulated_in_spirv(type_: Type) -> bool:
+    return 1 < type_.bits < 32
 
 
 def spirv(program: Program) -> str | None:
     for _, type_ in program.values():
-        if type_.element.kind != "int" or type_.bits not in SPIRV_WIDTHS:
+        if type_.element.kind != "int" or type_.bits not in (1, 2, 4, 8, 16, 32):
             return f"SPIR-V's default target has no {type_.element}"
         if not type_.is_scalar and (type_.container, type_.rank) != ("vector", 1):
             return "SPIR-V computes only on scalars and 1-D vectors"
         if type_.shape and not 2 <= type_.count <= 4:
             return "SPIR-V's vectors have 2, 3 or 4 elements"
     for op in program.ops:
-        if op.kind not in SPIRV_OPS:
-            return f"convert-arith-to-spirv has no pattern for {op.kind.name}"
+        type_, predicate = _types(op)[0], op.attr("predicate") or ""
+        if op.kind not in _SPIRV_OPS:
+            return f"there is no pattern that takes {op.kind.name} through SPIR-V to LLVM"
+        if type_.bits == 1 and (op.kind not in _ON_BOOLEANS or predicate.startswith("s")):
+            return "SPIR-V has no arithmetic on booleans"
+        unsigned = op.kind not in SPIRV_NARROW_OPS or predicate.startswith("u")
+        if unsigned and is_emulated_in_spirv(type_):
+            return "SPIR-V's width emulation says that it has no unsigned ops"
     return None

@@ -10,7 +10,8 @@ from difftest.ir.program import Program
 from difftest.ir.subset import Subset
 from difftest.ir.types import I64, Type
 from difftest_backends.mlir import refusals
-from difftest_backends.mlir.boundary import FUNCTION, Boundary, Packed, Words, is_packed
+from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
+from difftest_backends.mlir.packed import Packed, is_packed
 from difftest_backends.mlir.pipeline import Pass, parse_passes
 
 
@@ -50,10 +51,6 @@ def _named(*prefixes: str) -> list[OpKind]:
 def _is_wide_vector(type_: Type) -> bool:
     """The test pass converts an argument with `llvm.bitcast`, which suits only a scalar."""
     return type_.element == I64 and not type_.is_scalar
-
-
-def _is_emulated_in_spirv(type_: Type) -> bool:
-    return 1 < type_.bits < 32
 
 
 _NARROW_TYPE_PATTERNS = """\
@@ -96,7 +93,7 @@ VARIANTS = {
             "func.func(test-arith-emulate-wide-int"
             f"{{function-prefix={FUNCTION} widest-int-supported=32}})"
         ),
-        _subset(refusals.WIDE_INT_OPS, "i1 i8 i32 i64 index", "scalar vector-1d vector-nd"),
+        _subset(refusals.WIDE_INT_OPS, "i1 i8 i32 i64", "scalar vector-1d vector-nd"),
         (refusals.wide_int,),
         as_words=_is_wide_vector,
     ),
@@ -115,8 +112,8 @@ VARIANTS = {
     ),
     "spirv": Variant(
         parse_passes("convert-arith-to-spirv,convert-spirv-to-llvm"),
-        _subset(refusals.SPIRV_OPS, " ".join(f"i{n}" for n in refusals.SPIRV_WIDTHS), "scalar"),
+        _subset(refusals.SPIRV_NARROW_OPS, "i2 i4 i8 i16 i32", "scalar"),
         (refusals.spirv,),
-        as_words=_is_emulated_in_spirv,
+        as_words=refusals.is_emulated_in_spirv,
     ),
 }
