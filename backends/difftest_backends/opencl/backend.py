@@ -1,14 +1,14 @@
 """The `opencl` backend."""
 
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from importlib import metadata
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 from difftest.engine.backend import (
+    BatchError,
     Blame,
     Evidence,
     Job,
@@ -19,13 +19,14 @@ from difftest.engine.backend import (
     Ran,
     reject_unknown,
 )
+from difftest.engine.worker import Worker, WorkerError
 from difftest.errors import UserError
 from difftest.ir.module import Module
 from difftest_backends.opencl import discovery, oclgrind
 from difftest_backends.opencl.device import Device, slug
 from difftest_backends.opencl.emit import Step, emit
-from difftest_backends.opencl.export import reproducer
-from difftest_backends.opencl.plan import FORMS, Run
+from difftest_backends.opencl.export import Variant, reproducer
+from difftest_backends.opencl.plan import FORMS
 from difftest_backends.opencl.settings import Settings
 from difftest_backends.opencl.slots import slot
 
@@ -33,6 +34,7 @@ _SWITCHES = ("noopt", "exact")
 _NAMES = ("platform", "device")
 _COUNTS = ("local", "workers")
 _WORKERS_PER_GPU = 4
+_CONTROL_SECONDS = 60
 _LOCAL_SIZES = (8, 1, 32, 3, 64)
 _OCLGRIND_LOCAL_SIZES = (2, 1, 3)
 """Small, since it interprets the idle work items too."""
@@ -117,67 +119,70 @@ class OpenclBackend(KernelBackend):
         return FORMS[self.settings.updated(options).form](emit(subject)).source()
 
     def run(self, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
+        from difftest_backends.opencl import running
+
         # PoCL compiles a whole build again for each local size, so each size gets its own.
         alike: dict[Settings, list[int]] = {}
         for number, job in enumerate(jobs):
             alike.setdefault(self.settings.updated(job.options), []).append(number)
-        run = self._run_checked if self.device.is_oclgrind else self._run_together
+        run = running.run_checked if self.device.is_oclgrind else running.run_together
         outcomes: dict[int, Outcome] = {}
         for settings, numbers in alike.items():
-            outcomes.update(zip(numbers, run([jobs[at] for at in numbers], settings), strict=True))
+            ran = run([jobs[number] for number in numbers], self.device, settings, self._turn)
+            outcomes.update(zip(numbers, ran, strict=True))
         return [outcomes[number] for number in range(len(jobs))]
 
     def _turn(self) -> AbstractContextManager[None]:
         name = f"{self.device.platform}-{self.device.name}"
         return slot(self.lock_folder, name, self.workers) if self.workers else nullcontext()
 
-    def _run_together(self, jobs: Sequence[Job[Launch]], settings: Settings) -> Iterator[Outcome]:
-        from difftest_backends.opencl import driver
-
-        form = FORMS[settings.form](step for job in jobs for step in job.code)
-        queue = driver.lasting_queue(self.device)
-        program = driver.build(queue, form.source(), settings.flags)
-        runs = [Run(job.code, launch) for job in jobs for launch in job.inputs]
-        plan = form.plan(runs, settings.local, tight=False)
-        with self._turn():
-            driver.execute(queue, program, plan)
-        memories = iter(form.memories([run.launch for run in runs], plan.buffers))
-        return (Ran(list(islice(memories, len(job.inputs)))) for job in jobs)
-
-    def _run_checked(self, jobs: Sequence[Job[Launch]], settings: Settings) -> Iterator[Outcome]:
-        """One launch at a time, so that each of Oclgrind's reports has an owner."""
-        from difftest_backends.opencl import driver
-
-        form = FORMS[settings.form](step for job in jobs for step in job.code)
-        queue, log = driver.new_queue(self.device), oclgrind.Log()
-        program = driver.build(queue, form.source(), settings.flags)
-        for job in jobs:
-            memories, fault = [], None
-            for group, launch in enumerate(job.inputs):
-                plan = form.plan([Run(job.code, launch)], settings.local, tight=True)
-                with self._turn():
-                    driver.execute(queue, program, plan)
-                if fault := log.fault(group):
-                    break
-                memories += form.memories([launch], plan.buffers)
-            yield fault or Ran(memories)
-
     def neighbours(self) -> Sequence[str]:
         flipped = {name: value for name, value in self.options.items() if name != "noopt"}
         if not self.settings.noopt:
             flipped["noopt"] = ""
         noopt = ["noopt"] * self.settings.noopt
-        return [_spec(flipped), *(_spec({}, f"device={name}", *noopt) for name in self._others())]
+        others = (_spec({}, f"device={device.short_name}", *noopt) for device in self._others())
+        return [_spec(flipped), *others]
 
-    def _others(self) -> list[str]:
-        others = [device.name for device in discovery.installed() if device != self.device]
-        return others + ["oclgrind"] * bool(oclgrind.library() and not self.device.is_oclgrind)
+    def _others(self) -> list[Device]:
+        devices = (*discovery.installed(), *discovery.simulated())
+        return [device for device in devices if device.pinned != self.device.pinned]
 
     def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
-        optimised = not self.settings.updated(evidence.job.options).noopt
-        if optimised and evidence.retry({"noopt": ""}).kind == "ok":
+        if not self.settings.noopt and evidence.retry({"noopt": ""}).kind == "ok":
             return Blame("opencl:optimiser")
         return Blame("opencl:compiler")
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:
-        return reproducer(evidence, self.device, self.settings.updated(evidence.job.options))
+        settings = self.settings.updated(evidence.job.options)
+        # The plain form reads better, and is the one to report if it shows the fault too.
+        if evidence.retry({"form": "kernels"}).kind == evidence.verdict.kind:
+            settings = settings._replace(form="kernels")
+        return reproducer(
+            evidence, Variant(self.device, settings), self._control(evidence, settings)
+        )
+
+    def _control(self, evidence: Evidence[Module, Launch], settings: Settings) -> Variant | None:
+        """The nearest variant that is seen to give the right values."""
+        unoptimised = settings._replace(noopt=True)
+        if evidence.retry(unoptimised.options).kind == "ok":
+            return Variant(self.device, unoptimised)
+        for device in self._others():
+            for tried in dict.fromkeys((settings, unoptimised)):
+                job = Job(evidence.job.code, tried.options, evidence.job.inputs)
+                if OpenclBackend(device, {})._gets_right(job, evidence):
+                    return Variant(device, tried)
+        return None
+
+    def _gets_right(self, job: Job[Launch], evidence: Evidence[Module, Launch]) -> bool:
+        try:
+            with Worker(self.environment) as worker:
+                (outcome,) = worker.call(self.run, [job], timeout=_CONTROL_SECONDS)
+        except (BatchError, WorkerError):
+            return False
+        if not isinstance(outcome, Ran):
+            return False
+        memories: Sequence[Any] = outcome.outputs
+        wanted = map(evidence.wanted, range(len(job.inputs)))
+        pairs = zip(memories, wanted, strict=True)
+        return not any(((got ^ right) & mask).any() for got, (right, mask) in pairs)

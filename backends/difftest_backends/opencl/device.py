@@ -26,6 +26,10 @@ class Device(NamedTuple):
         return self.platform == "oclgrind"
 
     @property
+    def short_name(self) -> str:
+        return "oclgrind" if self.is_oclgrind else self.name
+
+    @property
     def pinned(self) -> str:
         """The options that name this device and no other."""
         return f"platform={self.platform},device={self.name},exact"

@@ -4,9 +4,9 @@ import re
 import struct
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 import pyopencl as cl
 
@@ -92,28 +92,29 @@ def _driver_errors() -> Iterator[None]:
         raise BatchError(Fault("crash", _status(error))) from None
 
 
-def execute(queue: cl.CommandQueue, program: cl.Program, plan: Plan) -> None:
+def kernels(program: cl.Program, plan: Plan) -> dict[str, cl.Kernel]:
+    names = dict.fromkeys(dispatch.kernel for dispatch in plan.dispatches)
+    with _driver_errors(), cost.compiling():
+        return {name: cl.Kernel(program, name) for name in names}
+
+
+def execute(queue: cl.CommandQueue, named: Mapping[str, cl.Kernel], plan: Plan) -> None:
     """Leaves in the plan's buffers what the device made of them."""
     given = [buffer[:extent] for buffer, extent in zip(plan.buffers, plan.extents, strict=True)]
-    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+    flags, launched = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, set()
     with _driver_errors():
         held = [cl.Buffer(queue.context, flags, hostbuf=each) for each in (*given, *plan.tables)]
-        kernels: dict[str, cl.Kernel] = {}
         for name, grid, buffers, integers in plan.dispatches:
-            first = name not in kernels
-            if first:
-                kernels[name] = cl.Kernel(program, name)
-            kernel = kernels[name]
-            for at, number in enumerate(buffers):
-                kernel.set_arg(at, held[number])
-            for at, number in enumerate(integers, len(buffers)):
-                kernel.set_arg(at, struct.pack("<I", number))
-            if first:
-                # PoCL generates code at a kernel's first launch.
-                queue.finish()
-                with cost.compiling():
-                    cl.enqueue_nd_range_kernel(queue, kernel, grid, (plan.local, 1, 1)).wait()
-            else:
-                cl.enqueue_nd_range_kernel(queue, kernel, grid, (plan.local, 1, 1))
+            arguments = [held[at] for at in buffers] + [struct.pack("<I", n) for n in integers]
+            for at, argument in enumerate(arguments):
+                named[name].set_arg(at, argument)
+            launch = partial(cl.enqueue_nd_range_kernel, queue, named[name], grid, plan.local)
+            if name in launched:
+                launch()
+                continue
+            # PoCL generates code at a kernel's first launch.
+            launched.add(name)
+            with cost.compiling():
+                launch().wait()
         for array, buffer in zip(given, held, strict=False):
             cl.enqueue_copy(queue, array, buffer)

@@ -2,14 +2,14 @@
 
 import json
 import shlex
-from collections.abc import Iterator
 from importlib import resources
+from typing import NamedTuple
 
 import numpy as np
 
-from difftest.engine.backend import Evidence, Launch, Options
+from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
-from difftest_backends.opencl import discovery, oclgrind
+from difftest_backends.opencl import oclgrind
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.plan import FORMS, Run
 from difftest_backends.opencl.settings import Settings
@@ -17,27 +17,31 @@ from difftest_backends.opencl.settings import Settings
 _SCRIPT = """\
 #!/bin/sh
 # Exits 1 while the fault is there, 0 once it is gone and 2 if it cannot tell.
-# `run.sh control` {control_is}.
-# It needs PyOpenCL, in the Python that $PYTHON names or in python3.
+# `run.sh control` runs the same source without the optimiser, or on another device.
+# Set PYTHON to a Python with PyOpenCL, and DEVICE to part of another device's name.
 cd "$(dirname "$0")" || exit 2
+"${{PYTHON:=python3}}" -c 'import pyopencl' || exit 2
+export PYOPENCL_NO_CACHE=1
 if [ "$1" = control ]; then
   {control}
 else
   {failing}
 fi
-timeout "${{TIMEOUT:-120}}" "${{PYTHON:-python3}}" host.py "$@"
+timeout 120 "$PYTHON" host.py "$@"
 case $? in
   0) exit 0 ;;
   3) exit 1 ;;
   124) echo "it ran out of time"; exit 1 ;;
-  13[2-69]) echo "it crashed"; exit 1 ;;
+  1 | 13[2-69]) echo "the driver ended the process"; exit 1 ;;
   *) exit 2 ;;
 esac
 """
+_NO_CONTROL = 'echo "no variant is known to give the right values"; exit 2'
 
 
-def _fails_alike(evidence: Evidence[Module, Launch], options: Options) -> bool:
-    return evidence.retry(options).kind == evidence.verdict.kind
+class Variant(NamedTuple):
+    device: Device
+    settings: Settings
 
 
 def _launches(evidence: Evidence[Module, Launch], settings: Settings, device: Device) -> str:
@@ -60,43 +64,37 @@ def _launches(evidence: Evidence[Module, Launch], settings: Settings, device: De
     ]
     buffers += [{"before": table.tobytes().hex()} for table in plan.tables]
     dispatches = [dispatch._asdict() for dispatch in plan.dispatches]
-    content = {"local": [plan.local, 1, 1], "launches": dispatches, "buffers": buffers}
+    content = {"local": plan.local, "launches": dispatches, "buffers": buffers}
     return json.dumps(content, indent=1) + "\n"
 
 
-def _command(device: Device, settings: Settings) -> str:
-    words = [f"set -- {shlex.join([device.title, *settings.flags])}"]
-    if device.is_oclgrind:
+def _command(variant: Variant, *, on_failing_device: bool) -> str:
+    lines = [
+        f"device={shlex.quote(variant.device.title)}",
+        f'set -- "{"${DEVICE:-$device}" if on_failing_device else "$device"}" '
+        + shlex.join(variant.settings.flags),
+    ]
+    if variant.device.is_oclgrind:
         checks = " ".join(f"{name}={value}" for name, value in oclgrind.CHECKS.items())
-        words += [
+        lines += [
             f"export {checks} OCLGRIND_LOG=oclgrind.log",
-            f'export OCL_ICD_VENDORS="${{OCLGRIND_ICD:-{oclgrind.library()}}}"',
+            f"export OCL_ICD_VENDORS={shlex.quote(str(oclgrind.library()))}",
         ]
-    return "\n  ".join(words)
-
-
-def _controls(
-    evidence: Evidence[Module, Launch], device: Device, settings: Settings
-) -> Iterator[tuple[str, str]]:
-    """What each control is, and its command."""
-    if not settings.noopt and evidence.retry({"noopt": ""}).kind == "ok":
-        yield "builds with -cl-opt-disable", _command(device, settings._replace(noopt=True))
-    for other in (*discovery.installed(), *discovery.simulated()):
-        if other != device:
-            yield "runs on another device", _command(other, settings)
+    return "\n  ".join(lines)
 
 
 def reproducer(
-    evidence: Evidence[Module, Launch], device: Device, settings: Settings
+    evidence: Evidence[Module, Launch], failing: Variant, control: Variant | None
 ) -> dict[str, str]:
-    if settings.form != "kernels" and _fails_alike(evidence, {"form": "kernels"}):
-        settings = settings._replace(form="kernels")
-    none = "has nothing to run", 'echo "no variant that gives the right value is known"; exit 2'
-    control_is, control = next(_controls(evidence, device, settings), none)
-    failing = _command(device, settings)
+    script = _SCRIPT.format(
+        failing=_command(failing, on_failing_device=True),
+        control=_command(control, on_failing_device=control.device == failing.device)
+        if control
+        else _NO_CONTROL,
+    )
     return {
-        "kernel.cl": FORMS[settings.form](evidence.job.code).source(),
-        "launches.json": _launches(evidence, settings, device),
+        "kernel.cl": FORMS[failing.settings.form](evidence.job.code).source(),
+        "launches.json": _launches(evidence, failing.settings, failing.device),
         "host.py": resources.files(__package__).joinpath("host.py").read_text(),
-        "run.sh": _SCRIPT.format(control_is=control_is, control=control, failing=failing),
+        "run.sh": script,
     }

@@ -1,13 +1,15 @@
 """Usage: host.py DEVICE [BUILD_OPTION...]
 
 Builds kernel.cl, makes the launches in launches.json and compares the bits under each buffer's
-mask with what it should hold afterwards. Exits 0 if all is right, 3 if not, 2 with no device.
+mask with what it should hold afterwards. Exits 0 if all is right, 3 if not, and 2
+if it cannot tell.
 """
 
 import json
 import os
 import struct
 import sys
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +45,6 @@ def differences(plan: Any, arrays: list[bytearray]) -> list[str]:
 
 def main(name: str, *options: str) -> int:
     devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
-    name = os.environ.get("DEVICE", name)
     device = next((each for each in devices if name in each.name), None)
     if device is None:
         print(f"no device is named {name}; set DEVICE to one of {[each.name for each in devices]}")
@@ -61,4 +62,8 @@ def main(name: str, *options: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    try:
+        sys.exit(main(*sys.argv[1:]))
+    except Exception:
+        traceback.print_exc()
+        sys.exit(2)

@@ -3,9 +3,12 @@
 import os
 import re
 import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from difftest.engine.backend import Fault
+from difftest.engine.backend import BatchError, Fault
 
 HOW_TO_GET = "install it with `apt-get install oclgrind`"
 
@@ -39,6 +42,32 @@ def environment(scratch: Path) -> dict[str, str]:
     }
 
 
+def _fault(report: str, group: int) -> Fault:
+    lines = report.strip().splitlines()
+    if "FATAL ERROR" in lines[0]:
+        return Fault("crash", f"Oclgrind: {lines[1].strip()}")
+    entity = _INPUT_SET.search(report)
+    where = (group, int(entity[1])) if entity else None
+    return Fault("mismatch", "Oclgrind: " + _PLACE.sub(r" in \1", lines[0]).strip(), where)
+
+
+@contextmanager
+def explaining_errors() -> Iterator[None]:
+    """Why it cannot make a kernel, it says only on standard error."""
+    saved = os.dup(2)
+    with tempfile.TemporaryFile("w+", errors="replace") as said:
+        os.dup2(said.fileno(), 2)
+        try:
+            yield
+        except BatchError as error:
+            said.seek(0)
+            report = said.read().strip()
+            raise BatchError(_fault(report, 0) if report else error.fault) from None
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
+
+
 class Log:
     """The reports of one context. Making a context empties the file."""
 
@@ -51,11 +80,4 @@ class Log:
             file.seek(self._read)
             report = file.read(4096).decode(errors="replace").strip()
             self._read = file.seek(0, os.SEEK_END)
-        if not report:
-            return None
-        lines = report.splitlines()
-        if "FATAL ERROR" in lines[0]:
-            return Fault("crash", f"Oclgrind: {lines[1].strip()}")
-        entity = _INPUT_SET.search(report)
-        where = (group, int(entity[1])) if entity else None
-        return Fault("mismatch", "Oclgrind: " + _PLACE.sub(r" in \1", lines[0]).strip(), where)
+        return _fault(report, group) if report else None

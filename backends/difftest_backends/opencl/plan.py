@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     tables: list[Memory]
     """Further buffers, which kernels only read."""
     dispatches: list[Dispatch]
-    local: int
+    local: tuple[int, int, int]
 
 
 def _parameters(function: Function) -> list[str]:
@@ -86,7 +86,7 @@ class Form(ABC):
         buffers = self.buffers(launches)
         extents = self.extents(launches) if tight else [buffer.size for buffer in buffers]
         dispatches, tables = self.dispatches(runs, local)
-        return Plan(buffers, extents, tables, dispatches, local)
+        return Plan(buffers, extents, tables, dispatches, (local, 1, 1))
 
 
 _SWITCH = """\
