@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from difftest.ir.ops import tensor, tosa, vector
+from difftest.ir.limits import MAX_BITS
+from difftest.ir.ops import arith, tensor, tosa, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import DYNAMIC, INDEX, scalar
@@ -14,23 +15,28 @@ _KEEPS_VALUES = ("cast", "reshape", "move")
 
 
 class Demand(NamedTuple):
-    below: int | None = None
-    """A shift amount or a position: unsigned, and less than this."""
+    below: int = 2**MAX_BITS
+    """Unsigned, and less than this: a shift amount, a position, or an operand under `nuw`."""
+    signed_bits: int = MAX_BITS
+    """Fits in this many bits as a signed number."""
     inside: bool = False
     """A position along a dimension of run-time size."""
     nonzero: bool = False
     seldom_minus_one: bool = False
     """A signed divisor. Among many narrow lanes, some dividend is always the most negative."""
-    headroom: bool = False
-    """Signed, with a spare top bit: the sum or difference of two such values fits."""
 
     def __and__(self, other: "Demand") -> "Demand":
-        bounds = [bound for bound in (self.below, other.below) if bound is not None]
-        return Demand(min(bounds, default=None), *map(any, zip(self[1:], other[1:], strict=True)))
+        return Demand(
+            min(self.below, other.below),
+            min(self.signed_bits, other.signed_bits),
+            *map(any, zip(self[2:], other[2:], strict=True)),
+        )
+
+    def bounds(self, bits: int) -> bool:
+        return self.below < 1 << bits
 
 
 ANYTHING = Demand()
-HEADROOM = Demand(headroom=True)
 
 
 def operand_demand(kind: OpKind, position: int, bits: int) -> Demand:
@@ -42,7 +48,8 @@ def operand_demand(kind: OpKind, position: int, bits: int) -> Demand:
     if kind.signed and kind.roles.get(1) == "divisor" and bits == 1:
         return Demand(below=1)
     if (role == "table" and bits == 16) or (kind in _MUST_FIT and bits == 32):
-        return HEADROOM
+        # The sum or the difference of two such values fits.
+        return Demand(signed_bits=bits - 1)
     return ANYTHING
 
 
@@ -69,13 +76,25 @@ def _positions(op: Op) -> Iterator[tuple[Value, Demand]]:
     return zip(indices, demands, strict=False)
 
 
+def _flag_demand(op: Op) -> Demand:
+    """Enough for `nsw` and `nuw` to hold, where one range for all operands is enough."""
+    bits = op.type.bits
+    if op.kind.family != "cast":
+        bits = max(bits - 1 if op.kind in (arith.ADDI, arith.SUBI) else bits // 2, 1)
+    signed = Demand(signed_bits=bits) if "nsw" in op.flags else ANYTHING
+    return signed & Demand(below=2 ** (bits - ("nsw" in op.flags))) if "nuw" in op.flags else signed
+
+
 def direct_demands(op: Op) -> list[tuple[Value, Demand]]:
     """Empty unless the values of its operands can make `op` undefined."""
     if op.kind.family == "move" and op.kind not in (tensor.SPLAT, vector.BROADCAST):
         return list(_positions(op)) if op.operands[-1].type is scalar(INDEX) else []
-    if not op.kind.roles and op.kind not in _MUST_FIT:
+    if not (op.kind.roles or op.flags or op.kind in _MUST_FIT):
         return []
-    return [(v, operand_demand(op.kind, at, v.type.bits)) for at, v in enumerate(op.operands)]
+    return [
+        (operand, operand_demand(op.kind, at, operand.type.bits) & _flag_demand(op))
+        for at, operand in enumerate(op.operands)
+    ]
 
 
 def argument_demands(program: Program) -> list[Demand]:
@@ -84,15 +103,10 @@ def argument_demands(program: Program) -> list[Demand]:
     for op in reversed(program.ops):
         asked = direct_demands(op)
         if op.kind.family in _KEEPS_VALUES and op.result in demands:
-            demand = demands[op.result]
-            for operand in op.operands:
-                if op.kind.family != "cast" and operand.type.element != op.type.element:
-                    continue
-                # An extension makes headroom, and a truncation may drop any high bits.
-                if operand.type.bits < op.type.bits:
-                    asked.append((operand, demand._replace(headroom=False)))
-                else:
-                    asked.append((operand, demand))
+            sources = [v for v in op.operands if v.type.element == op.type.element] or op.operands[
+                :1
+            ]
+            asked += [(source, demands[op.result]) for source in sources]
         for operand, demand in asked:
             demands[operand] = demands.get(operand, ANYTHING) & demand
     return [demands.get(argument, ANYTHING) for argument in program.arguments]

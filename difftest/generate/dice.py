@@ -41,7 +41,7 @@ class Dice:
         return self._fraction() >= 1 - probability
 
     def bits(self, width: int) -> int:
-        return sum(self.below(2**16) << at for at in range(0, width, 16)) % 2**width
+        return sum(self.below(2**16) << at for at in range(0, width, 16)) % (1 << width)
 
     def pick(self, choices: Sequence[T]) -> T:
         return choices[self.below(len(choices))]

@@ -16,6 +16,8 @@ from difftest.generate.palette import Palette, Rejected
 from difftest.generate.probes import Probes
 from difftest.generate.targets import Target, aim, feasible
 from difftest.ir.case import Case
+from difftest.ir.edit import live_ops
+from difftest.ir.ops import tensor
 from difftest.ir.program import Program, Value
 from difftest.ir.types import I8, I16, I32, Type
 
@@ -77,6 +79,9 @@ class _Growth:
             group: weight * (dice.weighted(ratios.SWARM) or 1e-4)
             for group, weight in ratios.GROUPS.items()
         }
+        if self.shape_class in ("tensor", "dynamic") and dice.chance(ratios.TOSA_THEME):
+            self.swarm |= ratios.TOSA_GROUPS
+            self.draft.palette.favour(_ADAPTERS)
 
     def run(self, tapes: Sequence[bytes], target: Target | None) -> Program | None:
         draft = self.draft
@@ -115,7 +120,9 @@ class _Growth:
                     self.probes.accept(subject, results, may_collapse=may_collapse or lucky)
             except Rejected:
                 continue
-            used = {operand for op in draft.ops[start:] for operand in op.operands}
+            # A value of which only the size is taken must still reach a result.
+            live = [op for op in live_ops(draft.ops[start:], results) if op.kind is not tensor.DIM]
+            used = {operand for op in live for operand in op.operands}
             draft.unused = [v for v in draft.unused if v not in used and v not in results] + results
             draft.pool += [value for value in results if draft.palette.allows(value.type)]
             return True

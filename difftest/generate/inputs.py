@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from difftest.generate import ratios
 from difftest.generate.demands import ANYTHING, argument_demands, direct_demands
@@ -110,7 +111,7 @@ def _is_total(op: Op) -> bool:
     """Whether `op` is defined on all values, given run-time sizes that fit."""
     if op.kind is tensor.EMPTY or (op.kind is vector.SHUFFLE and -1 in op.attr("mask")):
         return False
-    return not op.flags and not direct_demands(op)
+    return not direct_demands(op)
 
 
 class _Search:
@@ -118,6 +119,7 @@ class _Search:
         self.program, self.dropped = program, 0
         self.rng = np.random.default_rng(seed % 2**64)
         self.total = bool(program.arguments) and all(map(_is_total, program.ops))
+        self.flagged = any(op.flags for op in program.ops)
         self.exhaustive = True
         self.demands = argument_demands(program)
         constants = [bits for value in program.constants().values() for bits in value[:3]]
@@ -173,11 +175,14 @@ class _Search:
             # A demand is inferred, and may be wrong: some late rounds go without.
             demand = ANYTHING if attempt % 4 == 0 and attempt else self.demands[at]
             values.append(satisfy(bits, type_.bits, demand, least_size))
+            if self.flagged and self.demands[at] != ANYTHING:
+                # A flag's demand is more than it needs, and keeps inputs from its very edge.
+                values[-1][3::4] = bits[3::4]
         return Group(sets, tuple(values))
 
     def _crossed(self, found: Group, sets: int) -> Group:
         """Each lane comes from some defined set, which keeps elementwise ops defined."""
-        parents: dict[tuple[int, ...], np.ndarray] = {}
+        parents: dict[tuple[int, ...], NDArray[np.int64]] = {}
         for value in found.values:
             shape = value.shape[1:]
             parents.setdefault(shape, self.rng.integers(found.sets, size=(sets, *shape)))

@@ -1,7 +1,7 @@
 """A move is one way to grow a program: from a subject value, to one or two new ones."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from difftest.generate import ratios
 from difftest.generate.draft import Draft
@@ -10,6 +10,7 @@ from difftest.ir.program import Value
 from difftest.ir.types import Type
 
 Build = Callable[[Draft, Value], Value | list[Value]]
+B = TypeVar("B", bound=Build)
 Fits = Callable[[Type], object]
 
 
@@ -30,14 +31,14 @@ class Move(NamedTuple):
 
 
 class Moves(list[Move]):
-    def op(self, kind: OpKind, fits: Fits, group: str | None = None) -> Callable[[Build], Build]:
+    def op(self, kind: OpKind, fits: Fits, group: str | None = None) -> Callable[[B], B]:
         return self._register(fits, group or kind.family, kind)
 
-    def idiom(self, fits: Fits, group: str = "idiom") -> Callable[[Build], Build]:
+    def idiom(self, fits: Fits, group: str = "idiom") -> Callable[[B], B]:
         return self._register(fits, group, None)
 
-    def _register(self, fits: Fits, group: str, kind: OpKind | None) -> Callable[[Build], Build]:
-        def register(build: Build) -> Build:
+    def _register(self, fits: Fits, group: str, kind: OpKind | None) -> Callable[[B], B]:
+        def register(build: B) -> B:
             weight = ratios.MOVES.get(kind.name if kind else build.__name__, 1)
             self.append(Move(build, fits, group, weight, kind))
             return build

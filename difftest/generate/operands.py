@@ -43,7 +43,7 @@ def numbers(dice: Dice, element: Element, count: int, demand: Demand = ANYTHING)
     """The elements of a constant: one if they are all equal."""
 
     def one() -> int:
-        return number(dice, element) if demand.below is None else amount(dice, demand.below)
+        return amount(dice, demand.below) if demand.bounds(element.bits) else number(dice, element)
 
     made = [one()]
     match dice.weighted(ratios.CONSTANTS) if count > 1 else "splat":
@@ -122,7 +122,7 @@ def convert(draft: Draft, value: Value, element: Element) -> Value:
 
 def guard(draft: Draft, value: Value, demand: Demand) -> Value:
     """Bring `value` into range with one op."""
-    if demand.below is not None and demand.below < 2**value.type.bits:
+    if demand.bounds(value.type.bits):
         bound = demand.below
         if draft.dice.chance(0.3):
             bound = draft.dice.between(1, bound)
@@ -152,7 +152,7 @@ def opaque(draft: Draft, like: Value, demand: Demand = ANYTHING) -> Value:
 def beside(draft: Draft, like: Value, demand: Demand = ANYTHING, *, in_tosa: bool = False) -> Value:
     """A second operand, of the type and sizes of `like`."""
     dice, type_ = draft.dice, like.type
-    unsafe = demand.nonzero or demand.below is not None
+    unsafe = demand.nonzero or demand.bounds(type_.bits)
     source = dice.weighted(ratios.UNSAFE_OPERANDS if unsafe else ratios.OPERANDS)
     others = [value for value in draft.pool if value != like and draft.same_sizes(value, like)]
     waiting = [value for value in others if value in draft.unused]

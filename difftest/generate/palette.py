@@ -1,6 +1,6 @@
 """Chooses types from a subset of the language."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from math import prod
 
@@ -32,6 +32,9 @@ class Palette:
         self.subset = subset
         self.weights = _element_weights(subset.elements)
         self.favourites = [dice.weighted(self.weights) for _ in range(ratios.PALETTE)]
+
+    def favour(self, elements: Iterable[Element]) -> None:
+        self.favourites = [element for element in elements if element in self.weights]
 
     def allows(self, type_: Type) -> bool:
         return (

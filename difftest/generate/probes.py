@@ -17,8 +17,7 @@ from difftest.reference.values import Mask, Sample, SizeError
 
 
 def _poisoned(value: Sample) -> Mask:
-    poisoned: Mask = value.poison.reshape(ratios.PROBES, -1).any(axis=1)
-    return poisoned
+    return np.asarray(value.poison.reshape(ratios.PROBES, -1).any(axis=1))
 
 
 def _enough(defined: Mask) -> bool:
@@ -43,10 +42,11 @@ class Probes:
         Raises Rejected if they are too often undefined, or make a constant of `subject`.
         """
         ops, defined = self._draft.ops, self._defined
-        self._sample_arguments(ops[self._evaluated :])
+        hoped = [self._with_flags(op) for op in ops[self._evaluated :]]
+        self._sample_arguments(hoped)
         try:
-            for at in range(self._evaluated, len(ops)):
-                ops[at], defined = self._evaluate(ops[at], defined)
+            for at, flagged in enumerate(hoped, self._evaluated):
+                ops[at], defined = self._evaluate(ops[at], flagged, defined)
         except SizeError:
             raise Rejected from None
         for result in results:
@@ -73,10 +73,14 @@ class Probes:
             bits = satisfy(bits, type_.bits, demand, ratios.PROBE_SIZE)
             self._samples[argument] = Sample.clean(bits)
 
-    def _evaluate(self, op: Op, defined: Mask) -> tuple[Op, Mask]:
+    def _with_flags(self, op: Op) -> Op:
         dice, flags = self._draft.dice, op.kind.flags
-        if flags and not op.flags and self._flag_rate and dice.chance(self._flag_rate):
-            flagged = op.with_attrs(flags=dice.pick([*((flag,) for flag in flags), flags]))
+        if flags and self._flag_rate and dice.chance(self._flag_rate):
+            return op.with_attrs(flags=dice.pick([*((flag,) for flag in flags), flags]))
+        return op
+
+    def _evaluate(self, op: Op, flagged: Op, defined: Mask) -> tuple[Op, Mask]:
+        if flagged is not op:
             holds = self._apply(flagged, defined) & ~_poisoned(self._samples[op.result])
             # A flag may cost one probe: inputs at the very edge of it are the best ones.
             if _enough(holds) and np.count_nonzero(defined & ~holds) <= 1:

@@ -45,7 +45,7 @@ ALL_CONSTANT = 0.04
 MOST_ARGUMENTS = 4
 EXTRA_RESULT = 0.1
 """Returning an intermediate gives it a second use, which many combines must check for."""
-FLAG_RATES = {0.0: 6, 0.4: 3, 1.0: 1}
+FLAG_RATES = {0.0: 6, 0.5: 2, 1.0: 2}
 """How often a program tries nsw, nuw or exact on an op. Most have none: flags block rewrites."""
 
 SUBJECTS = {"last": 80, "earlier": 14, "fresh": 6}
@@ -73,7 +73,7 @@ GROUPS = {
     "binary": 20,
     "cast": 19,
     "bitcast": 15,
-    "table": 30,
+    "table": 24,
     "idiom": 30,
     "amount": 7,
     "divisor": 4,
@@ -81,7 +81,7 @@ GROUPS = {
     "select": 5,
     "unary": 3,
     "extended": 2.5,
-    "tosa": 24,
+    "tosa": 14,
     "move": 15,
     "reshape": 6,
     "reduce": 4,
@@ -126,6 +126,9 @@ MOVES = {
 """The ops and idioms that do not weigh 1 within their group. One with many forms weighs more."""
 NEAR_MISS = 0.12
 """How often an idiom's constant or signedness is off, so that its rewrite must not apply."""
+TOSA_THEME = 0.3
+TOSA_GROUPS = {"tosa": 150.0, "table": 70.0}
+"""This share of tensor programs is like a quantised model: i8, i16 and i32, and mostly TOSA."""
 SWARM = {1: 5, 0: 3, 4: 2}
 """Each program multiplies each group's weight by one of these. Leaving features out lets the rest
 meet each other more often."""

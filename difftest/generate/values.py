@@ -48,8 +48,9 @@ def interesting(element: Element, constants: Iterable[int] = ()) -> Bits:
 def _shortened(bits: Bits, width: int, by: Bits | np.uint64) -> Bits:
     """Shift right, keeping the sign."""
     mask = np.uint64(2**width - 1)
-    sign = (bits >> np.uint64(width - 1)) * mask
-    return ((bits ^ sign) >> by) ^ sign
+    sign: Bits = (bits >> np.uint64(width - 1)) * mask
+    shortened: Bits = ((bits ^ sign) >> by) ^ sign
+    return shortened
 
 
 def satisfy(bits: Bits, width: int, demand: Demand, least_size: int = 1) -> Bits:
@@ -60,10 +61,11 @@ def satisfy(bits: Bits, width: int, demand: Demand, least_size: int = 1) -> Bits
         bits = tamed
     if demand.inside:
         bits = bits % np.uint64(least_size)
-    if demand.headroom and width > 1:
-        halved = _shortened(bits, width, np.uint64(1))
-        bits = np.where((bits ^ halved) >> np.uint64(width - 2) & np.uint64(1), halved, bits)
-    if demand.below is not None:
+    if demand.signed_bits < width:
+        short = _shortened(bits, width, np.uint64(width - demand.signed_bits))
+        high = _shortened(bits, width, np.uint64(demand.signed_bits - 1))
+        bits = np.where((high == 0) | (high == 2**width - 1), bits, short)
+    if demand.bounds(width):
         bits = bits % np.uint64(demand.below)
     if demand.nonzero:
         bits = np.maximum(bits, np.uint64(1))

@@ -203,7 +203,7 @@ def sign(draft: Draft, x: Value) -> Value:
     """The sign of `x`, a three-way comparison, or the sign as a mask."""
     dice, bits = draft.dice, x.type.bits
     if dice.chance(0.45):
-        y = dice.pick((0, operands.beside(draft, x)))
+        y = operands.beside(draft, x) if dice.chance(0.5) else draft.like(0, x)
         above, below = dice.pick((("sgt", "slt"), ("sgt", "slt"), ("ugt", "ult")))
         to = dice.pick((bits, draft.palette.element(dice, lambda e: e.kind == "int").bits))
         return draft.subi(*(draft.resize(draft.cmpi(p, x, y), to) for p in (above, below)))

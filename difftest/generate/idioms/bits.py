@@ -53,7 +53,7 @@ def guarded_shift(draft: Draft, x: Value) -> Value:
     amount = draft.andi(amount, dice.pick((2 * x.type.bits - 1, 4 * x.type.bits - 1, 127)))
     fits = draft.cmpi("ult", amount, x.type.bits - dice.chance(ratios.NEAR_MISS))
     shifted = draft.binary(dice.pick(SHIFTS), x, amount)
-    return draft.select(fits, shifted, dice.pick((0, 0, 0, -1, x)))
+    return draft.select(fits, shifted, x if dice.chance(0.2) else dice.pick((0, 0, 0, -1)))
 
 
 @MOVES.idiom(has_bits)
@@ -71,7 +71,7 @@ def bit_test(draft: Draft, x: Value) -> Value:
             bit = draft.like(1 << operands.amount(dice, bits), x)
         case _:
             bit = constant(draft, x)
-    return draft.cmpi(dice.pick(("eq", "ne")), draft.andi(x, bit), dice.pick((0, 0, bit)))
+    return draft.cmpi(dice.pick(("eq", "ne")), draft.andi(x, bit), bit if dice.chance(0.3) else 0)
 
 
 @MOVES.idiom(has_bits)
@@ -145,3 +145,14 @@ def swap_parts(draft: Draft, x: Value) -> Value:
     mask = (2**bits - 1) // (2**size + 1)
     down, up = draft.andi(draft.shrui(x, size), mask), draft.shli(draft.andi(x, mask), size)
     return draft.ori(down, up)
+
+
+@MOVES.idiom(has_bits)
+def exact_quotient(draft: Draft, x: Value) -> Value:
+    """Shift or divide away bits that are known to be zero. Random operands are never exact."""
+    dice, zeros = draft.dice, draft.dice.between(1, x.type.bits - 1)
+    multiple = draft.shli(x, zeros) if dice.chance(0.5) else draft.andi(x, -1 << zeros)
+    kind = dice.pick((arith.SHRUI, arith.SHRSI, arith.DIVUI, arith.DIVSI))
+    dropped = dice.pick((zeros, dice.between(1, zeros)))
+    by = dropped if kind in SHIFTS else dice.pick((1, -1) if kind.signed else (1,)) << dropped
+    return draft.op(kind, multiple, draft.like(by, x), flags=("exact",))

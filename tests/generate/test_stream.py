@@ -1,0 +1,220 @@
+import os
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from difftest.errors import UserError
+from difftest.generate import ratios
+from difftest.generate.catalogue import MOVE_FOR_OP, MOVES
+from difftest.generate.coverage import Coverage
+from difftest.generate.options import Options
+from difftest.generate.stream import draw_case, sweep_size
+from difftest.generate.targets import Target, feasible, target_of
+from difftest.ir.edit import live_ops
+from difftest.ir.ops import LANGUAGE
+from difftest.ir.reader import read_program
+from difftest.ir.subset import Subset, shape_class
+from difftest.ir.types import DYNAMIC
+from difftest.ir.verify import verify
+from difftest.reference.evaluate import evaluate
+
+
+def draw(count, options):
+    return [draw_case(1, index, options).case for index in range(count)]
+
+
+def worked_on(cases):
+    return [op for case in cases for op in case.program.ops if op.kind.family != "constant"]
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return draw(600, Options())
+
+
+def test_programs_are_valid_with_nothing_dead(cases):
+    for program, _ in cases:
+        verify(program)
+        assert program.size <= ratios.MAX_OPS
+        assert live_ops(program.ops, program.results) == list(program.ops)
+        used = {operand for op in program.ops for operand in op.operands}
+        assert used.issuperset(program.arguments)
+
+
+def test_inputs_are_defined_plentiful_and_matter(cases):
+    alive = 0
+    for case in cases:
+        evaluations = [evaluate(case.program, group) for group in case.inputs]
+        assert evaluations
+        assert not any(evaluation.undefined for evaluation in evaluations)
+        bits = sum(value.type.bits * value.type.count for value in case.program.arguments)
+        assert case.sets >= 32 or bits <= 10
+        alive += any(np.any(v != v[0]) for each in evaluations for v in each.results.values)
+    assert alive >= 0.9 * len(cases)
+
+
+def test_programs_are_distinct(cases):
+    assert len({case.program for case in cases}) >= 0.95 * len(cases)
+
+
+def test_the_forms_of_ops_are_reached(cases):
+    ops = worked_on(cases)
+    assert {flag for op in ops for flag in op.flags} == {"nsw", "nuw", "exact"}
+    assert {op.type.rank for op in ops} == {0, 1, 2, 3, 4}
+    assert {op.type.element.kind for op in ops} == {"int", "float", "index"}
+    assert any(DYNAMIC in (op.attr("position") or ()) for op in ops)
+    assert any(max(op.attr("strides") or [1]) > 1 for op in ops)
+    assert any(len(case.program.results) > 1 for case in cases)
+    assert any(len(case.inputs) > 1 for case in cases)
+    assert any(not case.program.arguments for case in cases)
+
+
+def test_tosa_keeps_to_its_specification():
+    cases = draw(150, Options.parse(ops=["tosa"]))
+    ops = worked_on(cases)
+    for op in ops:
+        assert (
+            op.operands[op.kind.name == "tosa.select"].type.bits,
+            op.type.bits,
+        ) in op.kind.widths
+    tables = [
+        (op.operands[1].type.count, op.operands[1] in program.arguments)
+        for program, _ in cases
+        for op in program.ops
+        if op.kind.family == "table"
+    ]
+    assert set(tables) == {(256, False), (256, True), (513, False), (513, True)}
+    assert any(op.operands[0].type.shape != op.type.shape for op in ops)
+
+
+def test_every_op_has_a_move_and_every_ratio_names_one():
+    assert MOVE_FOR_OP.keys() == LANGUAGE.keys()
+    assert {target.op for target in feasible(Subset())} == LANGUAGE.keys()
+    names = {move.kind.name if move.kind else move.build.__name__ for move in MOVES}
+    assert names.issuperset(ratios.MOVES)
+    assert {move.group for move in MOVES} == ratios.GROUPS.keys()
+
+
+def test_a_sweep_meets_every_target_once_round():
+    options = Options.parse(types=["i1", "i8"], shapes=["vector-1d", "dynamic"], sweep=True)
+    reached = {
+        target_of(op) for case in draw(sweep_size(options), options) for op in case.program.ops
+    }
+    assert reached.issuperset(feasible(options.subset))
+    assert {
+        Target("tosa.table", "i8", "dynamic"),
+        Target("arith.divsi", "i1", "vector-1d"),
+    } <= reached
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"ops": ["arith.addi", "trunci"], "types": ["i4", "i8"], "shapes": ["vector-1d"]},
+        {"ops": ["tosa.table"], "max_ops": 1},
+        {"ops": ["vector.bitcast"], "shapes": ["vector-0d"]},
+        {"ops": ["tensor.*_slice", "tensor.dim"], "shapes": ["dynamic"]},
+        {"types": ["f32"]},
+        {"types": ["i1"], "shapes": ["scalar"], "max_ops": 3},
+        {"types": ["i64"], "shapes": ["tensor"], "max_ops": 40},
+    ],
+    ids=str,
+)
+def test_options_narrow_the_programs(asked):
+    options = Options.parse(**asked)
+    cases = draw(30, options)
+    assert max(case.program.size for case in cases) <= options.max_ops
+    for op in worked_on(cases):
+        assert op.kind.name in options.subset.ops
+        if op.kind.family != "compare" and str(op.type) != "index":
+            assert str(op.type.element) in options.subset.elements
+            assert shape_class(op.type) in options.subset.shapes
+
+
+def test_whole_bytes():
+    subset = Subset(elements=frozenset(("i2", "i4", "i8")), whole_bytes=True)
+    types = {value.type for case in draw(150, Options(subset)) for value in case.program.values()}
+    packed = [type_ for type_ in types if type_.bits in (2, 4) and not type_.is_scalar]
+    assert len(packed) > 20
+    assert all(type_.count * type_.bits % 8 == 0 for type_ in packed)
+
+
+def test_names_may_be_short_patterns_or_lists():
+    subset = Options.parse(["sh*i,math", "tosa.add"], ["i1?"], ["vector"]).subset
+    assert subset.ops == {
+        *("arith.constant", "arith.shli", "arith.shrui", "arith.shrsi", "tosa.add"),
+        *("math.absi", "math.ctpop", "math.ctlz", "math.cttz"),
+    }
+    assert subset.elements == {f"i{bits}" for bits in range(10, 20)}
+    assert subset.shapes == {"vector-0d", "vector-1d", "vector-nd"}
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"ops": ["addf"]}, "no op 'addf'.*arith.addi"),
+        ({"types": ["i65"]}, "no type 'i65'.*i1 to i64"),
+        ({"shapes": ["cube"]}, "no shape class 'cube'.*vector-nd"),
+        ({"max_ops": 0}, "must be 1 to"),
+        ({"ops": ["tosa.add"], "types": ["i8"]}, "no program can be made"),
+        ({"ops": ["trunci"], "types": ["i8"]}, "no program can be made"),
+    ],
+)
+def test_bad_options(asked, message):
+    with pytest.raises(UserError, match=message):
+        Options.parse(**asked)
+
+
+def test_cases_are_the_same_in_any_process_and_order_and_leave_no_file(tmp_path, cases):
+    script = (
+        "import pickle, sys\n"
+        "from difftest.generate.options import Options\n"
+        "from difftest.generate.stream import draw_case\n"
+        "drawn = [draw_case(1, index, Options()).case for index in reversed(range(150))]\n"
+        "pickle.dump(drawn[::-1], sys.stdout.buffer)"
+    )
+    environment = {**os.environ, "PYTHONHASHSEED": "12345"}
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment)
+    for theirs, ours in zip(pickle.loads(output), cases[:150], strict=True):
+        assert theirs.program == ours.program
+        np.testing.assert_equal(theirs.inputs, ours.inputs)
+    assert not list(tmp_path.iterdir())
+
+
+def test_inputs_options_and_coverage_do_not_import_hypothesis():
+    modules = ", ".join(f"difftest.generate.{name}" for name in ("inputs", "options", "coverage"))
+    script = f"import sys, {modules}; print('hypothesis' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_coverage_counts_merges_and_names_what_is_missing():
+    coverage, other = Coverage(), Coverage()
+    other.add(
+        read_program("""func.func @main(%a: i8) -> i4 {
+          %b = arith.addi %a, %a : i8
+          %r = arith.trunci %b : i8 to i4
+          return %r : i4
+        }""")
+    )
+    coverage.merge(pickle.loads(pickle.dumps(other)))
+    ops = frozenset(("arith.addi", "arith.trunci", "arith.xori"))
+    subset = Subset(ops, frozenset(("i4", "i8")), frozenset(("scalar",)))
+    tallies = coverage.to_json(subset)
+    assert tallies["targets"] == {
+        "reached": 2,
+        "feasible": 5,
+        "never": ["arith.addi i4 scalar", "arith.xori i4 scalar", "arith.xori i8 scalar"],
+    }
+    assert (tallies["pairs"]["reached"], tallies["pairs"]["feasible"]) == (1, 8)
+    assert "arith.trunci -> arith.addi" in tallies["pairs"]["never"]
+    assert coverage.summary(subset).endswith("never reached: arith.xori")
+
+
+def test_a_value_is_never_computed_only_for_its_size():
+    for program, _ in draw(150, Options.parse(shapes=["dynamic"])):
+        read = {v for op in program.ops if op.kind.name != "tensor.dim" for v in op.operands}
+        computed = [op.result for op in program.ops if op.kind.family == "binary"]
+        assert read.union(program.results).issuperset(computed)
