@@ -24,7 +24,7 @@ class Trial:
         self._arenas: list[tuple[Module, list[Arena]]] = []
 
     @cached_property
-    def expected(self) -> list[Group]:
+    def expected(self) -> Sequence[Group]:
         evaluations = [evaluate(self.case.program, group) for group in self.case.inputs]
         for evaluation in evaluations:
             for undefined in evaluation.undefined.values():
