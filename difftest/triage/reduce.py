@@ -14,6 +14,7 @@ from difftest.ir.case import Case, regroup
 from difftest.ir.program import Program
 from difftest.reference.evaluate import keep_defined
 from difftest.triage import shrink
+from difftest.triage.order import complexity, input_complexity
 from difftest.triage.signature import Symptom
 from difftest.triage.surgery import Specimen, is_valid
 
@@ -73,14 +74,14 @@ class Reducer:
         best = self.best.case
         if len(best.inputs) > 1:
             return
-        limit = (shrink.complexity(best.program), shrink.input_complexity(best))
+        limit = (complexity(best.program), input_complexity(best))
         for case in propose(Specimen(best)):
             if not self._in_time():
                 return
             if case is None or not is_valid(case):
                 continue
-            rank = shrink.complexity(case.program)
-            if rank > limit[0] or (rank == limit[0] and shrink.input_complexity(case) >= limit[1]):
+            rank = complexity(case.program)
+            if rank > limit[0] or (rank == limit[0] and input_complexity(case) >= limit[1]):
                 continue
             fresh = explore and rank < limit[0]
             key = (

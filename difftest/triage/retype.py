@@ -23,7 +23,7 @@ def _at_width(number: int, old: int, new: int) -> int:
     """Keep what a number means to its width: the least, the greatest, the widest shift."""
     half, new_half = 1 << old - 1, 1 << new - 1
     landmarks = {half: new_half, half - 1: new_half - 1, old - 1: new - 1, 1: 1, 0: 0}
-    return landmarks.get(number, as_signed(number, old)) % 2**new
+    return landmarks.get(number, as_signed(number, old)) % (1 << new)
 
 
 def _refit_data(data: Bits, old: Type, new: Type) -> Bits:

@@ -1,16 +1,19 @@
 """Cuts on a case with one group of input sets. Each result keeps the values that it had."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from difftest.ir.case import Case, Group
+from difftest.ir.case import Bits, Case, Group
 from difftest.ir.edit import assemble, live_ops
-from difftest.ir.program import Op, Value
+from difftest.ir.ops import arith
+from difftest.ir.program import Op, Value, attrs
 from difftest.ir.verify import VerifyError, verify_program
 from difftest.reference.evaluate import evaluate, keep_defined
 from difftest.reference.values import Sample
+
+Proposals = Iterator[Case | None]
 
 
 class Specimen:
@@ -59,3 +62,13 @@ def runnable(case: Case) -> Case | None:
         return None
     defined = keep_defined(case)
     return defined if defined.inputs else None
+
+
+def constant_for(op: Op, elements: Bits) -> Op:
+    value = elements.ravel().tolist()
+    return Op(
+        arith.CONSTANT,
+        (),
+        op.results,
+        attrs(value=tuple(value[: 1 if len(set(value)) == 1 else None])),
+    )

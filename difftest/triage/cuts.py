@@ -1,0 +1,45 @@
+"""Reduction passes that remove ops, and leave the others as they were."""
+
+from difftest.triage.retype import made_static
+from difftest.triage.surgery import Proposals, Specimen, constant_for
+
+
+def return_one_value(specimen: Specimen) -> Proposals:
+    for value in specimen.program.values():
+        yield specimen.edited(specimen.program.ops, [value])
+
+
+def drop_a_result(specimen: Specimen) -> Proposals:
+    results = specimen.program.results
+    for dropped in results if len(results) > 1 else ():
+        yield specimen.edited(
+            specimen.program.ops, [r for r in results if r != dropped] or [dropped]
+        )
+
+
+def turn_ops_into_arguments(specimen: Specimen) -> Proposals:
+    working = [op for op in specimen.program.ops if op.kind.family != "constant"]
+    for kept in (1, 2, 3, len(working) // 2):
+        yield specimen.without(working[:-kept])
+    for op in reversed(specimen.program.ops):
+        yield specimen.without([op])
+
+
+def turn_ops_into_constants(specimen: Specimen) -> Proposals:
+    for op in specimen.program.ops:
+        if op.operands and len(op.results) == 1 and op.type.is_static:
+            yield specimen.replacing(op, constant_for(op, specimen.samples[op.result].bits[0]))
+
+
+def bypass_ops(specimen: Specimen) -> Proposals:
+    """Use an operand, or any earlier value of its type, in place of an op's result."""
+    values = specimen.program.values()
+    for op in reversed(specimen.program.ops):
+        for result in op.results if op.operands else ():
+            alike = [value for value in values[: result.id] if value.type is result.type]
+            for value in sorted(alike, key=lambda value: value not in op.operands)[:3]:
+                yield specimen.forwarding(result, value)
+
+
+def fix_sizes(specimen: Specimen) -> Proposals:
+    yield made_static(specimen)
