@@ -29,7 +29,7 @@ class ByteAccess:
         return Module(self.source.sizes, buffers, tuple(map(self.kernel, self.source.kernels)))
 
     def view(self, op: Op) -> Layout:
-        return self.source.buffers[op.attr("buffer")].view
+        return self.source.buffers[int(op.attr("buffer"))].view
 
     def kernel(self, body: Kernel) -> Kernel:
         if body.items != 1 and self.view(body.ops[-1]).slot < 8:

@@ -52,13 +52,9 @@ def fold_constants(op: Op, build: Builder) -> Value | None:
 def fold_identity(op: Op, build: Builder) -> Value | None:
     if op.kind is arith.SELECT:
         condition, a, b = op.operands
-        return (
-            a
-            if a == b or build.splat_of(condition) == 1
-            else b
-            if build.splat_of(condition) == 0
-            else None
-        )
+        if a == b or build.splat_of(condition) == 1:
+            return a
+        return b if build.splat_of(condition) == 0 else None
     if op.kind.family != "binary":
         return None
     a, b = op.operands
@@ -80,7 +76,7 @@ def producer(value: Value, build: Builder) -> Op | None:
 
 
 def fold_cast_chain(op: Op, build: Builder) -> Value | None:
-    """trunc(ext x), trunc(trunc x) and ext(ext x) are each at most one cast, but for zext(sext x)."""
+    """trunc(ext x), trunc(trunc x) and ext(ext x) are at most one cast, but for zext(sext x)."""
     if op.kind is not arith.TRUNCI and op.kind not in _EXTENSIONS:
         return None
     inner = producer(op.operands[0], build)

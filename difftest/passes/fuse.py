@@ -10,7 +10,7 @@ from difftest.ir.program import Op, Value
 from difftest.passes.rewrite import apply_rule, lowering, rewrite_kernel, with_kernels
 
 MAX_INLINED_OPS = 120
-"""Each consumer gets its own copy of a producer, so without a bound a diamond chain would double."""
+"""Each consumer gets its own copy of a producer, so a chain of diamonds would keep doubling."""
 
 
 class Fuser:

@@ -18,11 +18,11 @@ INSERTS = (vector.INSERT, vector.INSERT_STRIDED_SLICE, tensor.INSERT_SLICE)
 
 
 class Piece(NamedTuple):
-    """If `condition` holds, the element is this operand's at `index`. The first to hold wins."""
+    """If `condition` holds, the element is the one that this operand has `at`. The first wins."""
 
     condition: Size
     operand: int
-    index: Size
+    at: Size
 
 
 class Context(NamedTuple):

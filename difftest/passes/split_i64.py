@@ -82,7 +82,7 @@ class Splitter:
         return Pair(*(self.build.select(condition, x, y) for x, y in zip(a, b, strict=True)))
 
     def compare(self, predicate: str, a: Pair, b: Pair) -> Value:
-        """The high words decide, unless equal. Flipping the top bit makes a signed test unsigned."""
+        """The high words decide, unless equal. A flipped top bit makes a signed test unsigned."""
         build, tied = self.build, self.build.cmpi("eq", a.high, b.high)
         lows = [build.xori(x.low, 2**31) if predicate[0] == "s" else x.low for x in (a, b)]
         left, right = build.select(tied, lows[0], a.high), build.select(tied, lows[1], b.high)

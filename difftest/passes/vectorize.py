@@ -111,7 +111,7 @@ class Vectorizer(Outliner):
         build, first = self.build, self.whole(op.operands[0])
         context = self.context(build)
         if op.type.is_scalar:
-            return build.extract_lane(first, build.compute(pieces(op, 0, 0, context)[0].index))
+            return build.extract_lane(first, build.compute(pieces(op, 0, 0, context)[0].at))
         if first.type.is_scalar and op.kind in INSERTS:
             lane = build.compute(flatten(window(op, context)[0], op.type.shape))
             return build.insert_lane(first, self.whole(op.operands[1]), lane)

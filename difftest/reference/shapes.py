@@ -12,7 +12,7 @@ from difftest.ir import limits
 from difftest.ir.ops import tensor, vector
 from difftest.ir.types import DYNAMIC
 from difftest.reference.arith import TOTAL
-from difftest.reference.values import Sample, SizeError, Step, exact, means, wrap
+from difftest.reference.values import Sample, SizeError, Step, any_along, exact, means, wrap
 
 Array = NDArray[Any]
 
@@ -103,7 +103,7 @@ def _bitcast(step: Step) -> Sequence[Sample]:
     shape = (step.sets, *step.op.type.shape, after)
     digits = source.bits[..., None] // 2 ** np.arange(before, dtype=np.uint64) % 2
     bits = (digits.reshape(shape) * 2 ** np.arange(after, dtype=np.uint64)).sum(axis=-1)
-    return [Sample(bits, np.repeat(source.poison.ravel(), before).reshape(shape).any(axis=-1))]
+    return [Sample(bits, any_along(np.repeat(source.poison.ravel(), before).reshape(shape), -1))]
 
 
 @means(vector.BROADCAST, tensor.SPLAT)
@@ -213,4 +213,4 @@ def _reduction(step: Step) -> Sequence[Sample]:
         numbers = (exact(bits, width, combiner.signed) for bits in (a, b))
         return wrap(TOTAL[combiner](*numbers), width)
 
-    return [Sample(reduce(combine, row.bits.T), row.poison.any(axis=1))]
+    return [Sample(reduce(combine, row.bits.T), any_along(row.poison, 1))]

@@ -48,7 +48,7 @@ class Step:
 
     def forbid(self, elements: Mask, cause: str) -> None:
         if elements.any():
-            self.undefined.append((elements.reshape(self.sets, -1).any(axis=1), cause))
+            self.undefined.append((any_along(elements.reshape(self.sets, -1), 1), cause))
 
     def number(self, position: int, *, signed: bool) -> Exact:
         return exact(self.operands[position].bits, self.op.operands[position].type.bits, signed)
@@ -71,6 +71,10 @@ def means(*kinds: OpKind) -> Callable[[Meaning], Meaning]:
         return meaning
 
     return register
+
+
+def any_along(mask: Mask, axis: int) -> Mask:
+    return np.asarray(mask.any(axis=axis))
 
 
 def exact(bits: Bits, width: int, signed: bool) -> Exact:

@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 from difftest.ir.ops import arith, kernel
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op
-from difftest_backends.interp.values import MASKS, Register, Words, forbid, signed, tainted
+from difftest_backends.interp.values import (
+    MASKS,
+    Register,
+    Words,
+    everywhere,
+    forbid,
+    signed,
+    tainted,
+)
 
 _Array = NDArray[Any]
 
@@ -27,7 +35,7 @@ def _multiply_high(a: _Array, b: _Array, width: int) -> _Array:
     return np.asarray(a.astype(object) * b.astype(object) >> width & 2**64 - 1, np.uint64)
 
 
-def _leading_zeros(a: Words, width: int) -> _Array:
+def _leading_zeros(a: _Array, width: int) -> _Array:
     for step in (1, 2, 4, 8, 16, 32):
         a = a | a >> step
     return np.asarray(width - np.bitwise_count(a))
@@ -86,10 +94,6 @@ def compute(kind: OpKind, operands: Sequence[_Array], width: int, result_width: 
     return raw.astype(np.uint64, copy=False) & MASKS[result_width]
 
 
-def _everywhere(where: _Array, width: int) -> Words:
-    return (where != 0) * MASKS[width]
-
-
 def _spread(op: Op, operands: Sequence[Register]) -> Words:
     """Which result bits the operands' poison reaches."""
     kind, width = op.kind, op.operands[0].type.bits
@@ -98,21 +102,22 @@ def _spread(op: Op, operands: Sequence[Register]) -> Words:
     if kind is arith.ANDI or kind is arith.ORI:
         # A known 0 settles an and, and a known 1 settles an or.
         a, b = (x.bits if kind is arith.ANDI else ~x.bits for x in operands)
-        return either & (a | poisons[0]) & (b | poisons[1])
+        unsettled: Words = either & (a | poisons[0]) & (b | poisons[1])
+        return unsettled
     if kind is arith.XORI:
         return either
     if kind.family == "cast" or kind is kernel.FREEZE:
         return compute(kind, poisons, width, op.type.bits)
     if kind in arith.SHIFTS:
         moved = compute(kind, (poisons[0], operands[1].bits), width, width)
-        return moved | _everywhere(poisons[1], width)
+        return moved | everywhere(poisons[1], width)
     if kind in _CARRY_UPWARD:
         return (either | -either) & MASKS[width]
     if kind is arith.CTTZ:
         # The count stops at the lowest known 1.
         ones = operands[0].bits & ~either
-        return _everywhere(either & (ones ^ (ones - 1)), width)
-    return _everywhere(either, op.type.bits)
+        return everywhere(either & (ones ^ (ones - 1)), width)
+    return everywhere(either, op.type.bits)
 
 
 def _breaks_flags(op: Op, operands: Sequence[Words], result: Words) -> _Array:
@@ -154,9 +159,9 @@ def arithmetic(op: Op, operands: Sequence[Register]) -> Register:
     if operands[0].poison is not None or operands[-1].poison is not None:
         poisons.append(_spread(op, operands))
     if kind in arith.SHIFTS and words[1].max() >= width:
-        poisons.append(_everywhere(words[1] >= width, width))
+        poisons.append(everywhere(words[1] >= width, width))
     if op.attrs and op.flags:
-        poisons.append(_everywhere(_breaks_flags(op, words, bits), result_width))
+        poisons.append(everywhere(_breaks_flags(op, words, bits), result_width))
     return tainted(bits, reduce(np.bitwise_or, poisons)) if poisons else Register(bits)
 
 

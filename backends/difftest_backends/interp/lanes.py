@@ -9,7 +9,7 @@ from difftest.ir.ops import kernel, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op
 from difftest_backends.interp.arithmetic import compute
-from difftest_backends.interp.values import MASKS, Register, Words, forbid, tainted
+from difftest_backends.interp.values import Register, Words, everywhere, forbid, tainted
 
 
 def regroup(words: Words, old: int, new: int, count: int) -> Words:
@@ -55,7 +55,7 @@ def _shuffle(op: Op, operands: Sequence[Register]) -> Register:
     picked = _concatenate(op, operands).map(lambda a: a[..., mask])
     if mask.min() >= 0:
         return picked
-    return Register(picked.bits, picked.poison_bits | (mask < 0) * MASKS[op.type.bits])
+    return Register(picked.bits, picked.poison_bits | everywhere(mask < 0, op.type.bits))
 
 
 def _reduce(op: Op, operands: Sequence[Register]) -> Register:
@@ -63,7 +63,7 @@ def _reduce(op: Op, operands: Sequence[Register]) -> Register:
     row = _concatenate(op, operands)
     lanes = np.split(row.bits, row.bits.shape[2], axis=2)
     bits = reduce(lambda a, b: compute(combiner, (a, b), width, width), lanes)
-    return tainted(bits, row.poison_bits.any(axis=2, keepdims=True) * MASKS[width])
+    return tainted(bits, everywhere(row.poison_bits.any(axis=2, keepdims=True), width))
 
 
 def _is_lane(index: Register, lanes: int) -> Words:

@@ -1,8 +1,10 @@
 """Runs a module: each op once, for all work items and all input sets together."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from difftest.engine.backend import Launch, Memory
 from difftest.ir.expr import evaluate
@@ -12,7 +14,7 @@ from difftest.ir.program import Op
 from difftest_backends.interp.arithmetic import arithmetic, select
 from difftest_backends.interp.lanes import LANE_OPS, regroup
 from difftest_backends.interp.memory import Store
-from difftest_backends.interp.values import MASKS, Register, Words, forbid, signed, tainted
+from difftest_backends.interp.values import MASKS, Register, everywhere, forbid, signed, tainted
 
 
 def execute(module: Module, launch: Launch) -> Memory:
@@ -74,7 +76,7 @@ def _load_bits(op: Op, store: Store, address: Register) -> Register:
 
 
 def _look_up(op: Op, store: Store, x: Register) -> Register:
-    def entry(index: Words) -> Register:
+    def entry(index: NDArray[Any]) -> Register:
         return store.load(store.locate(Register(index, x.poison)))
 
     # Flipping the sign bit adds half the range.
@@ -83,8 +85,8 @@ def _look_up(op: Op, store: Store, x: Register) -> Register:
     left, right = entry((x.bits ^ 0x8000) >> 7), entry(((x.bits ^ 0x8000) >> 7) + 1)
     weight = (x.bits & 127).astype(np.int64)
     blend = signed(left.bits, 16) * (128 - weight) + signed(right.bits, 16) * weight
-    poisoned = (left.poison_bits | right.poison_bits) != 0
-    return tainted(blend.astype(np.uint64) & MASKS[32], poisoned * MASKS[32])
+    poison = everywhere(left.poison_bits | right.poison_bits, 32)
+    return tainted(blend.astype(np.uint64) & MASKS[32], poison)
 
 
 _READS = {kernel.LOAD: _load, kernel.LOAD_BITS: _load_bits, kernel.TABLE: _look_up}

@@ -32,6 +32,12 @@ def tainted(bits: Words, poison: Words) -> Register:
     return Register(bits, poison if poison.any() else None)
 
 
+def everywhere(where: NDArray[Any] | np.bool_, width: int) -> Words:
+    """All `width` bits, wherever `where` is not zero."""
+    bits: Words = (where != 0) * MASKS[width]
+    return bits
+
+
 def signed(bits: Words, width: int) -> NDArray[np.int64]:
     spare = 64 - width
     extended: NDArray[np.int64] = (bits << spare).view(np.int64) >> spare
