@@ -1,0 +1,1 @@
+"""Scores the harness by fuzzing passes that have a planted fault."""

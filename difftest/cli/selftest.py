@@ -1,0 +1,107 @@
+"""`difftest selftest`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+
+@click.command("selftest")
+@click.option(
+    "--seed",
+    "chosen_seeds",
+    type=click.IntRange(0),
+    multiple=True,
+    metavar="N",
+    help="A seed to fuzz with; repeatable.",
+)
+@click.option(
+    "--seeds",
+    "seed_count",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Fuzz with the seeds 1 to N.  [default: 1]",
+)
+@click.option(
+    "--programs",
+    type=click.IntRange(1),
+    default=2000,
+    show_default=True,
+    metavar="N",
+    help="A fault is missed after this many programs.",
+)
+@click.option(
+    "--further",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Programs to run after the first hit, to count files.  [default: 200, or 10 with --quick]",
+)
+@click.option(
+    "--fault", "names", multiple=True, metavar="NAME", help="Plant only this fault; repeatable."
+)
+@click.option("--quick", is_flag=True, help="Plant only a few faults that are soon found.")
+@click.option("--list", "listing", is_flag=True, help="Describe the faults, and run nothing.")
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Processes to use.",
+)
+@click.option(
+    "--json",
+    "json_path",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE",
+    help="Write the results here too.",
+)
+def selftest(
+    *,
+    chosen_seeds: tuple[int, ...],
+    seed_count: int | None,
+    programs: int,
+    further: int | None,
+    names: tuple[str, ...],
+    quick: bool,
+    listing: bool,
+    jobs: int,
+    json_path: Path | None,
+) -> None:
+    """Fuzz passes with planted faults, and score the harness. Exit 1 if a fault is missed."""
+    from difftest.selftest.faults import FAULTS, QUICK
+    from difftest.selftest.hunt import Budget
+    from difftest.selftest.score import score, summarise
+    from difftest.selftest.table import HEADER, format_fault, format_result, format_summary
+
+    if chosen_seeds and seed_count:
+        raise click.UsageError("give --seed or --seeds, not both")
+    if json_path and not json_path.parent.is_dir():
+        raise click.UsageError(f"--json: there is no folder {json_path.parent}")
+    for name in names:
+        if name not in FAULTS:
+            raise click.UsageError(f"there is no fault {name!r}; there are {', '.join(FAULTS)}")
+    planted = list(dict.fromkeys(names or (QUICK if quick else FAULTS)))
+    if listing:
+        click.echo("\n".join(format_fault(FAULTS[name]) for name in planted))
+        return
+    seeds = list(dict.fromkeys(chosen_seeds) or range(1, (seed_count or 1) + 1))
+    budget = Budget(programs, (10 if quick else 200) if further is None else further)
+    click.echo(HEADER)
+    results = []
+    for result in score(planted, seeds, budget, jobs):
+        click.echo(format_result(result))
+        results.append(result)
+    summary = summarise(results)
+    click.echo(f"\n{format_summary(summary, budget)}")
+    if json_path:
+        document = {
+            "format": 1,
+            **asdict(budget),
+            "summary": summary._asdict(),
+            "results": list(map(asdict, results)),
+        }
+        json_path.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
+    raise click.exceptions.Exit(0 if summary.found == summary.hunts else 1)

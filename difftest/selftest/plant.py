@@ -1,0 +1,49 @@
+"""A planted fault is a variant of a real pass, under that pass's name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from inspect import getdoc
+from typing import Any, NamedTuple
+
+from difftest.ir.builder import Builder
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Op, Value
+from difftest.passes.pipelines import PIPELINES, Pipeline, find_pass, find_pipeline
+from difftest.passes.rewrite import IR, Pass, rewrite
+
+FaultyRule = Callable[[Op, Builder], Value | None]
+
+
+class Fault(NamedTuple):
+    name: str
+    summary: str
+    real: Pass
+    faulty: Pass
+
+    def hosts(self) -> list[Pipeline]:
+        """The named pipelines that hold the real pass."""
+        return [p for p in map(find_pipeline, PIPELINES) if self.real in p.passes]
+
+    def planted_in(self, host: Pipeline) -> Pipeline:
+        passes = tuple(self.faulty if step is self.real else step for step in host.passes)
+        return Pipeline(host.name, passes)
+
+
+def variant(name: str, pass_name: str, source: object, run: Callable[[Any], IR]) -> Fault:
+    """`source` is the faulty code, whose docstring says what is wrong."""
+    real = find_pass(pass_name)
+    return Fault(name, getdoc(source) or "", real, replace(real, run=run))
+
+
+def instead_of(name: str, pass_name: str, run: Callable[[Any], IR]) -> Fault:
+    return variant(name, pass_name, run, run)
+
+
+def ahead_of(name: str, pass_name: str, rule: FaultyRule, *kinds: OpKind) -> Fault:
+    """The rule gets the first try at ops of these kinds, and the real pass does the rest."""
+
+    def on_its_kinds(op: Op, build: Builder) -> Value | None:
+        return rule(op, build) if op.kind in kinds else None
+
+    real = find_pass(pass_name)
+    return variant(name, pass_name, rule, lambda ir: real.run(rewrite(ir, on_its_kinds, kinds)))
