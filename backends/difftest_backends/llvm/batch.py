@@ -35,7 +35,7 @@ def run(
 ) -> list[list[Memory]]:
     names = [f"f{number}" for number in range(len(texts))]
     with jit.parsed(joined(texts, names), setup.machine) as module:
-        if setup.machine.level:
+        if setup.optimises:
             jit.optimise(module, setup.machine)
             try:
                 jit.verify(module)

@@ -21,7 +21,7 @@ def _codegen(target: Target) -> str:
 
 
 def find_blame(study: Study) -> Blame:
-    if not study.setup.machine.level:
+    if not study.setup.optimises:
         return Blame(_codegen(study.setup.target), study.text)
     optimised, passes = study.optimised()
     if not passes:

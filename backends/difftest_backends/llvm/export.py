@@ -75,7 +75,7 @@ def _template(name: str) -> str:
 def _faulty(study: Study, blame: Blame, asserts: bool) -> list[Attempt]:
     """A pass run alone, or printed IR, may not fail as the whole pipeline does. That goes last."""
     setup = study.setup
-    pipeline = f"default<O{setup.machine.level}>" if setup.machine.level else ""
+    pipeline = f"default<O{setup.machine.level}>" if setup.optimises else ""
     whole = Attempt("original.ll", study.text, pipeline, setup)
     if not blame.before:
         return [whole]

@@ -10,7 +10,7 @@ from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Runner, Setup, Target
 
 LEVELS = ("O0", "O1", "O2", "O3")
-_SWITCHES = (*LEVELS, "compile-only")
+_SWITCHES = (*LEVELS, "codegen-only", "compile-only")
 _NAME = r"\w[\w.-]*"
 _VALUES = {
     "cpu": (_NAME, "a name such as x86-64-v3"),
@@ -31,7 +31,8 @@ def setups(options: Options) -> list[Setup]:
     machine = Machine(0, cpu=cpu, features=features)
     if not native:
         machine = machine._replace(triple=target.triple)
-    setup = Setup(target, machine, _runner(target, machine, "compile-only" in options))
+    runner = _runner(target, machine, "compile-only" in options)
+    setup = Setup(target, machine, runner, "codegen-only" in options)
     levels = [level for level, name in enumerate(LEVELS) if name in options]
     return [setup.at_level(level) for level in levels or (0, 2)]
 

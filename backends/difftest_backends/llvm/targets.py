@@ -88,6 +88,11 @@ class Setup(NamedTuple):
     target: Target
     machine: Machine
     runner: Runner
+    codegen_only: bool
+
+    @property
+    def optimises(self) -> bool:
+        return self.machine.level > 0 and not self.codegen_only
 
     def changed(self, level: int, cpu: str, features: str) -> "Setup":
         return self._replace(machine=Machine(level, self.machine.triple, cpu, features))

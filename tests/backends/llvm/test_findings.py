@@ -1,0 +1,114 @@
+"""Blame and export, on faults of LLVM 22."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from difftest.corpus.casefile import load_cases
+from difftest.engine.cells import open_cells
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
+from difftest_backends.llvm import backend
+
+CASES = Path(__file__).parent / "cases"
+V2, V3 = "llvm:O2,cpu=x86-64-v2", "llvm:O2,cpu=x86-64-v3"
+
+
+@pytest.fixture(scope="module")
+def session():
+    with Session() as opened:
+        yield opened
+
+
+@pytest.fixture
+def false_promise(monkeypatch):
+    """An nsw that does not hold lets a pass change the result, as a faulty pass would."""
+    emit = backend.emit
+    monkeypatch.setattr(
+        backend, "emit", lambda *given: emit(*given).replace("add i8", "add nsw i8")
+    )
+
+
+def study(session, name, spec, pipeline="vector-packed"):
+    (cell,) = open_cells([spec], [pipeline])
+    trial = Trial(load_cases(CASES / f"{name}.mlir")[0].case)
+    verdict = session.verdict(cell, trial)
+    evidence = session.evidence(cell, trial, verdict)
+    blame = cell.backend.blame(evidence)
+    return verdict, blame, lambda: cell.backend.export(evidence, blame)
+
+
+def run_script(files, folder, *arguments, **tools):
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    environment = {**os.environ, "PYTHON": sys.executable, **tools}
+    command = ["sh", folder / "run.sh", *arguments]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+
+FAULTS = [
+    pytest.param(
+        "mask24", f"{V3},load=integer", "mismatch", "codegen", marks=pytest.mark.needs("avx2")
+    ),
+    pytest.param(
+        "mask24_loaded",
+        f"{V3},codegen-only,load=integer",
+        "mismatch",
+        "codegen",
+        marks=pytest.mark.needs("avx2"),
+    ),
+    ("mask33", f"{V3},load=integer", "crash", "codegen"),
+    ("mask33", "llvm:O0,cpu=x86-64-v2,load=integer", "crash", "codegen"),
+    ("bitcast_of_shuffle", f"{V2},load=integer", "crash", "vector-combine"),
+    ("bitcast_of_shuffle", "llvm:O2,target=nvptx,load=integer", "crash", "vector-combine"),
+    ("narrowed_load", f"{V2},load=vector", "mismatch", "vector-combine"),
+    pytest.param(
+        "narrowed_load",
+        "llvm:O2,target=riscv64,load=vector",
+        "mismatch",
+        "vector-combine",
+        marks=pytest.mark.needs("qemu"),
+    ),
+]
+
+
+@pytest.mark.parametrize(("name", "spec", "kind", "guilty"), FAULTS)
+def test_blame(session, name, spec, kind, guilty):
+    verdict, blame, _ = study(session, name, spec)
+    assert (verdict.kind, blame.name) == (kind, f"llvm:{guilty}")
+    assert "void @f(" in blame.before
+
+
+@pytest.mark.needs("mlir")
+@pytest.mark.parametrize(("name", "spec", "kind", "guilty"), FAULTS)
+def test_the_script_shows_the_fault_and_its_control_passes(
+    session, tmp_path, name, spec, kind, guilty
+):
+    files = study(session, name, spec)[2]()
+    faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
+    assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
+    assert "Assertion" in faulty.stderr if kind == "crash" else "values differ" in faulty.stdout
+    assert not any("difftest" in text for text in files.values())
+
+
+@pytest.mark.usefixtures("false_promise")
+def test_the_pass_that_changes_a_value_is_blamed(session):
+    verdict, blame, _ = study(session, "next_is_greater", V2, "fused")
+    assert (verdict.kind, blame.name) == ("mismatch", "llvm:early-cse")
+    assert "icmp sgt" in blame.before
+    assert "icmp sgt" not in blame.after
+
+
+@pytest.mark.needs("mlir")
+@pytest.mark.usefixtures("false_promise")
+def test_the_script_follows_the_tools_it_is_given(session, tmp_path):
+    files = study(session, "next_is_greater", V2, "fused")[2]()
+    mended = tmp_path / "mended-opt"
+    mended.write_text('#!/bin/sh\nexec opt-22 -opt-bisect-limit=0 "$@"\n')
+    mended.chmod(0o755)
+    assert run_script(files, tmp_path).returncode == 1
+    assert run_script(files, tmp_path, OPT=str(mended)).returncode == 0
+    assert run_script(files, tmp_path, LLC=str(tmp_path / "absent")).returncode == 2
