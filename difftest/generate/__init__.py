@@ -1,0 +1,1 @@
+"""Programs and inputs to test with. `strategies` has the public Hypothesis strategies."""

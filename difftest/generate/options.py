@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from difftest.errors import UserError
 from difftest.generate import ratios
-from difftest.generate.targets import each_feasible
+from difftest.generate.targets import each_example
 from difftest.ir import limits
 from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
@@ -50,7 +50,7 @@ class Options:
 
     def check(self) -> None:
         """Raises UserError if no program can be made."""
-        if not any(each_feasible(self.subset, self.max_ops)):
+        if not (self.subset.elements and any(each_example(self.subset, self.max_ops))):
             raise UserError(
                 "no program can be made: none of the chosen ops works on the chosen types and "
                 "shapes. Choose more ops, types or shapes"
@@ -62,7 +62,7 @@ def _matching(
 ) -> frozenset[str]:
     chosen: set[str] = set()
     listed = patterns if isinstance(patterns, str) else ",".join(patterns)
-    for pattern in map(str.strip, listed.split(",") if patterns else ()):
+    for pattern in map(str.strip, listed.split(",") if listed else ()):
         forms = (pattern, f"*.{pattern}", f"{pattern}.*", f"{pattern}-*")
         matches = [name for name in names if any(fnmatchcase(name, form) for form in forms)]
         if not matches:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import product, starmap
-from random import Random
+from itertools import product
 from typing import NamedTuple, cast
 
 from difftest.generate import operands, ratios
 from difftest.generate.catalogue import MOVE_FOR_OP
-from difftest.generate.dice import TAPE_BYTES, Dice
+from difftest.generate.dice import Dice
 from difftest.generate.draft import Draft
 from difftest.generate.palette import Palette, Rejected
+from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE, arith, tensor, tosa, vector
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Value
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset, shape_class
 from difftest.ir.types import DYNAMIC, Container, Element, Type
 
@@ -58,7 +58,7 @@ def aim(draft: Draft, target: Target) -> tuple[Value, list[Value]]:
         raise Rejected
     subject = operands.fresh(draft, type_)
     results = move.results(draft, subject)
-    if target not in map(target_of, draft.finish(results).ops):
+    if target not in map(target_of, live_ops(draft.ops, results)):
         raise Rejected
     return subject, results
 
@@ -72,42 +72,46 @@ def _may_fit(target: Target) -> bool:
     return bool(MOVE_FOR_OP[target.op].fits(type_))
 
 
-def _examples(target: Target, subset: Subset, max_ops: int) -> Iterator[Program]:
-    dice = Dice(Random(0).randbytes(TAPE_BYTES))
-    palette = Palette(subset, dice)
+def _example(target: Target, palette: Palette, max_ops: int) -> Op | None:
+    dice = Dice(b"")
     for _ in range(ratios.AIMS if _may_fit(target) else 0):
         draft = Draft(palette, dice, max_ops)
         with suppress(Rejected):
-            yield draft.finish(aim(draft, target)[1])
+            aim(draft, target)
+            return next(op for op in draft.ops if target_of(op) == target)
+    return None
 
 
-def each_feasible(subset: Subset, max_ops: int) -> Iterator[Target]:
-    """A target is feasible if a step that hits it can be built."""
-    widths = {width_name(ELEMENTS[name]) for name in subset.elements}
+def each_example(subset: Subset, max_ops: int) -> Iterator[Op]:
+    """One op at each feasible target. A target is feasible if a step can be built to hit it."""
+    palette = Palette(subset, Dice(b""))
+    widths = {width_name(element) for element in palette.weights}
     targets = product(
         [op for op in LANGUAGE if op in subset.ops],
         [width for width in WIDTHS if width in widths],
         [shape for shape in SHAPE_CLASSES if shape in subset.shapes],
     )
-    return (t for t in starmap(Target, targets) if any(_examples(t, subset, max_ops)))
+    return filter(None, (_example(Target(*names), palette, max_ops) for names in targets))
+
+
+@lru_cache(maxsize=16)
+def _examples(subset: Subset, max_ops: int) -> tuple[Op, ...]:
+    return tuple(each_example(subset, max_ops))
 
 
 @lru_cache(maxsize=16)
 def feasible(subset: Subset, max_ops: int = ratios.MAX_OPS) -> tuple[Target, ...]:
-    return tuple(each_feasible(subset, max_ops))
+    return tuple(map(target_of, _examples(subset, max_ops)))
 
 
-@lru_cache(maxsize=16)
-def feasible_pairs(subset: Subset) -> tuple[tuple[str, str], ...]:
+def feasible_pairs(subset: Subset) -> list[tuple[str, str]]:
     """A producer and a consumer, where one can give a width and shape class that the other takes.
 
     It is an estimate, from one example of each target.
     """
     gives: dict[str, set[tuple[str, str]]] = {}
     takes: dict[str, set[tuple[str, str]]] = {}
-    for target in feasible(subset):
-        program = next(_examples(target, subset, ratios.MAX_OPS))
-        op = next(op for op in program.ops if target_of(op) == target)
-        gives.setdefault(target.op, set()).update(_class_of(value.type) for value in op.results)
-        takes.setdefault(target.op, set()).update(_class_of(value.type) for value in op.operands)
-    return tuple((a, b) for a in gives for b in takes if not gives[a].isdisjoint(takes[b]))
+    for op in _examples(subset, ratios.MAX_OPS):
+        gives.setdefault(op.kind.name, set()).update(_class_of(v.type) for v in op.results)
+        takes.setdefault(op.kind.name, set()).update(_class_of(v.type) for v in op.operands)
+    return [(a, b) for a in gives for b in takes if not gives[a].isdisjoint(takes[b])]
