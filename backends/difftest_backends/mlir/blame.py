@@ -47,6 +47,9 @@ class _Study:
         passes = variant.passes + LOWERING
         texts = self.trace(passes, boundary.text())
         if len(texts) <= len(passes):
+            # The verifier lets through some IR that the parser refuses.
+            if texts[1:] and not self.evidence.isolated(invoke.is_readable, self.tools, texts[-1]):
+                texts.pop()
             guilty = passes[len(texts) - 1]
             blame = Blame(f"mlir:{guilty.name}", texts[-1])
             return Culprit(blame, "stops", texts[-1], [guilty], boundary)

@@ -52,7 +52,8 @@ _BODIES = {
     "stops": r"""
 "$bin/mlir-opt" input.mlir > /dev/null || exit 2
 apply "$passes" < /dev/null > /dev/null || exit 2
-apply "$passes" < input.mlir || exit 1
+apply "$passes" < input.mlir > "$work/after.mlir" || exit 1
+"$bin/mlir-opt" "$work/after.mlir" || exit 1
 """,
     "untranslatable": r"""
 apply "${passes:+$passes,}$lowering" < input.mlir > "$work/lowered.mlir" || exit 2

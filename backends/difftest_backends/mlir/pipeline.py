@@ -67,8 +67,8 @@ def may_name_a_file(passes: Iterable[Pass]) -> bool:
 
 
 LOWERING = parse_passes(
-    "func.func(tosa-to-linalg,tosa-to-arith,tosa-to-tensor),convert-elementwise-to-linalg,"
-    "one-shot-bufferize{bufferize-function-boundaries "
+    "func.func(tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),"
+    "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "
     "function-boundary-type-conversion=identity-layout-map},"
     "convert-linalg-to-loops,expand-strided-metadata,convert-vector-to-scf,lower-affine,"
     "func.func(lower-vector-multi-reduction),arith-expand,convert-scf-to-cf,"

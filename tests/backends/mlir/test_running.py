@@ -1,0 +1,200 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from difftest.corpus.casefile import load_cases
+from difftest.engine.cells import open_cells
+from difftest.engine.trial import Trial
+from difftest.generate.inputs import generate_inputs
+from difftest.generate.options import Options
+from difftest.generate.stream import draw_case
+from difftest.ir.case import Case
+from difftest.ir.reader import read_program
+from difftest_backends.mlir.variants import VARIANTS
+
+pytestmark = pytest.mark.needs("mlir")
+
+CASES = Path(__file__).with_name("cases")
+CONFORMANCE = Path(__file__).parents[3] / "corpora" / "conformance"
+
+FAULTS_OF_MLIR_22 = {
+    "canonicalize": {"flags_that_hold", "index_round_trip"},
+    "narrow-rewrites": {"odd_widths"},
+    "narrow-emulation": {
+        *("bitcast_sub_byte", "shuffle_and_slices", "transpose_i4", "trunc_to_i1"),
+    },
+    "spirv": {"flags_that_hold"},
+}
+"""docs/backends/mlir.md gives the cause of each."""
+
+
+def load(path):
+    return Trial(load_cases(path)[0].case)
+
+
+def with_inputs(text):
+    program = read_program(text)
+    return Trial(Case(program, generate_inputs(program, seed=1)))
+
+
+def written(arguments, op, result):
+    return with_inputs(
+        f"func.func @main({arguments}) -> {result} {{\n%r = {op}\nreturn %r : {result}\n}}"
+    )
+
+
+def binary(name, type_="i32"):
+    return written(f"%a: {type_}, %b: {type_}", f"arith.{name} %a, %b : {type_}", type_)
+
+
+def study(session, spec, trial, folder, settings=None):
+    """The verdict and the blame, with the reproducer written to `folder`."""
+    (cell,) = open_cells([spec], settings=settings)
+    verdict = session.verdict(cell, trial)
+    evidence = session.evidence(cell, trial, verdict)
+    blame = cell.backend.blame(evidence)
+    for name, text in cell.backend.export(evidence, blame).items():
+        (folder / name).write_text(text)
+    return verdict, blame
+
+
+def script(folder, *arguments):
+    return subprocess.run(["sh", folder / "run.sh", *arguments], capture_output=True, text=True)
+
+
+def statuses(folder):
+    return script(folder).returncode, script(folder, "control").returncode
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_conformance(session, variant):
+    paths = sorted(CONFORMANCE.glob("*.mlir"))
+    (verdicts,) = session.run(open_cells([f"mlir:{variant}"]), list(map(load, paths)))
+    failed = {path.stem for path, verdict in zip(paths, verdicts, strict=True) if verdict.failed}
+    assert failed == FAULTS_OF_MLIR_22.get(variant, set())
+    assert all(verdict.message for verdict in verdicts if verdict.kind == "unsupported")
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_most_generated_programs_run(variant):
+    (cell,) = open_cells([f"mlir:{variant}"])
+    drawn = [draw_case(1, index, Options(cell.backend.takes)) for index in range(40)]
+    assert sum(cell.backend.unsupported(each.case.program) is None for each in drawn) >= 28
+
+
+@pytest.mark.parametrize(
+    ("spec", "path", "guilty"),
+    [
+        ("mlir:narrow-rewrites", CASES / "extsi_of_bitcast.mlir", "rewrite-narrow-types"),
+        ("mlir:narrowing", CASES / "narrowed_shift.mlir", "arith-int-range-narrowing"),
+        (
+            "mlir:narrow-emulation,offset=1",
+            CONFORMANCE / "bitcast_then_table.mlir",
+            "test-emulate-narrow-int",
+        ),
+        (
+            "mlir:spirv",
+            CONFORMANCE / "flags_that_hold.mlir",
+            "convert-arith-to-spirv+convert-spirv-to-llvm",
+        ),
+    ],
+)
+def test_a_wrong_value_is_blamed_and_shown_by_stock_tools(session, tmp_path, spec, path, guilty):
+    verdict, blame = study(session, spec, load(path), tmp_path)
+    assert (verdict.kind, blame.name) == ("mismatch", f"mlir:{guilty}")
+    assert blame.before != blame.after
+    assert statuses(tmp_path) == (1, 0)
+
+
+def test_poison_that_prints_the_right_value_is_still_shown(session, tmp_path):
+    settings = {"mlir": {"pipelines": {"mine": "cse,canonicalize,sccp"}}}
+    trial = load(CONFORMANCE / "flags_that_hold.mlir")
+    verdict, blame = study(session, "mlir:mine", trial, tmp_path, settings)
+    assert "poison" in verdict.message
+    assert blame.name == "mlir:canonicalize"
+    shown = script(tmp_path)
+    assert "expected: 52\nobserved: 52\npoison: " in shown.stdout
+    assert (shown.returncode, script(tmp_path, "control").returncode) == (1, 0)
+
+
+def test_invalid_ir_is_a_verdict_on_one_program_of_a_batch(session, tmp_path):
+    trials = [binary("addi", f"vector<{n}xi4>") for n in (2, 3, 4)]
+    (verdicts,) = session.run(open_cells(["mlir:narrow-emulation"]), trials)
+    assert [verdict.kind for verdict in verdicts] == ["ok", "rejected", "ok"]
+    assert verdicts[1].message.startswith("'vector.bitcast' op source/result bitwidth")
+    _, blame = study(session, "mlir:narrow-emulation", trials[1], tmp_path)
+    assert blame.name == "mlir:test-emulate-narrow-int"
+    assert statuses(tmp_path) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("spec", "trial"),
+    [
+        ("mlir:wide-int", lambda: binary("subi", "vector<2x3xi64>")),
+        ("mlir:narrow-emulation,offset=3", lambda: binary("xori", "i2")),
+        ("mlir:canonicalize", lambda: load(CONFORMANCE / "i1_dynamic.mlir")),
+        ("mlir:canonicalize", lambda: written("%a: i16", "arith.bitcast %a : i16 to f16", "f16")),
+    ],
+)
+def test_a_script_exits_0_when_the_compiler_is_right(session, tmp_path, spec, trial):
+    verdict, _ = study(session, spec, trial(), tmp_path)
+    assert verdict.kind == "ok"
+    assert script(tmp_path).returncode == 0
+
+
+def test_a_crash_is_pinned_on_its_program_and_its_pass(session, own_build, tmp_path, monkeypatch):
+    folder = own_build(
+        'case "$* $text" in *cse*arith.subi*)\n'
+        '  echo "mlir-opt: /src/CSE.cpp:12: void f(): Assertion \\`ready\' failed." >&2\n'
+        "  kill -ABRT $$;;\nesac"
+    )
+    spec, trials = f"mlir:canonicalize,bin={folder}", [*map(binary, ("addi", "subi", "ori"))]
+    (verdicts,) = session.run(open_cells([spec]), trials)
+    assert [verdict.kind for verdict in verdicts] == ["ok", "crash", "ok"]
+    assert verdicts[1].message == "Assertion `ready' failed."
+    assert study(session, spec, trials[1], tmp_path)[1].name == "mlir:cse"
+    assert script(tmp_path).returncode == 0
+    monkeypatch.setenv("MLIR_BIN", str(folder))
+    assert statuses(tmp_path) == (1, 0)
+
+
+def test_a_fault_in_the_plain_lowering_is_not_blamed_on_the_variant(session, own_build, tmp_path):
+    folder = own_build(
+        'case "$*" in *convert-arith-to-llvm*) text=$(echo "$text" | sed s/remsi/remui/);; esac'
+    )
+    spec = f"mlir:canonicalize,bin={folder}"
+    verdict, blame = study(session, spec, binary("remsi"), tmp_path)
+    assert (verdict.kind, blame.name) == ("mismatch", "mlir:convert-arith-to-llvm")
+    assert "arith.remsi" in blame.before
+    assert "llvm.urem" in blame.after
+
+
+def test_poison_from_wide_integer_emulation_is_not_blamed_on_llvm(session, tmp_path):
+    # An over-wide shift gives 0 in a vector register, which here is the right value.
+    verdict, blame = study(session, "mlir:wide-int", binary("shli", "vector<4xi64>"), tmp_path)
+    assert (verdict.kind, blame.name) == ("mismatch", "mlir:test-arith-emulate-wide-int")
+
+
+def test_the_lowering_takes_what_the_conformance_cases_lack(session):
+    programs = [
+        """func.func @main(%a: tensor<3xi32>, %b: tensor<3xi32>) -> tensor<3xi32> {
+          %shift = "tosa.const"() <{values = dense<33> : tensor<1xi8>}> : () -> tensor<1xi8>
+          %r = tosa.mul %a, %b, %shift
+              : (tensor<3xi32>, tensor<3xi32>, tensor<1xi8>) -> tensor<3xi32>
+          return %r : tensor<3xi32>
+        }""",
+        """func.func @main(%a: vector<24xi23>, %b: vector<2x2xf16>, %c: tensor<i1>)
+            -> (vector<24xi23>, vector<2x2xf16>, tensor<i1>) {
+          return %a, %b, %c : vector<24xi23>, vector<2x2xf16>, tensor<i1>
+        }""",
+    ]
+    (verdicts,) = session.run(open_cells(["mlir:plain"]), list(map(with_inputs, programs)))
+    assert [verdict.kind for verdict in verdicts] == ["ok", "ok"]
+
+
+def test_output_that_cannot_be_read_back_is_blamed_on_the_pass_that_wrote_it(session, tmp_path):
+    trial = written("%a: tensor<?xi8>", "arith.cmpi eq, %a, %a : tensor<?xi8>", "tensor<?xi1>")
+    verdict, blame = study(session, "mlir:canonicalize", trial, tmp_path)
+    assert (verdict.kind, blame.name) == ("rejected", "mlir:canonicalize")
+    assert script(tmp_path).returncode == 1
