@@ -102,14 +102,15 @@ class MlirBackend(ProgramBackend):
     # Bufferised programs never free what they allocate.
     jobs_per_worker = 1500
 
-    def __init__(self, name: str, variant: Variant, tools: Tools, offset: str | None) -> None:
-        self.variant, self.tools, self.offset = variant, tools, offset
+    def __init__(self, name: str, variant: Variant, tools: Tools, options: Options) -> None:
+        self.variant, self.tools = variant, tools
+        self.offset, self.folder = options.get("offset"), options.get("bin")
         self.takes = variant.takes
         self.label = self.resolved = f"mlir:{name}"
         if name not in VARIANTS:
             self.resolved += f",passes={quote(format_passes(variant.passes), safe='')}"
-        if variant.packed and offset:
-            self.resolved += f",offset={offset}"
+        if variant.packed and self.offset:
+            self.resolved += f",offset={self.offset}"
         elif variant.packed:
             self.varied = {"offset": _OFFSETS}
 
@@ -123,7 +124,7 @@ class MlirBackend(ProgramBackend):
             raise UserError("[backend.mlir] bin must be a folder's name, as a string")
         tools = find_tools(folder)
         _require_passes(tools, chosen)
-        return [cls(name, variant, tools, offset) for name, variant in chosen.items()]
+        return [cls(name, variant, tools, options) for name, variant in chosen.items()]
 
     @classmethod
     def survey(cls) -> Sequence[str]:
@@ -137,7 +138,8 @@ class MlirBackend(ProgramBackend):
         return {"mlir-opt": version(self.tools)}
 
     def neighbours(self) -> Sequence[str]:
-        return ["mlir:plain"] if self.variant.passes else []
+        plain = f"mlir:plain,bin={self.folder}" if self.folder else "mlir:plain"
+        return [plain] if self.variant.passes else []
 
     def unsupported(self, subject: Program) -> str | None:
         rules = (*self.variant.rules, refusals.plain_lowering)

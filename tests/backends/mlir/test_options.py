@@ -73,6 +73,7 @@ def test_a_recorded_cell_holds_the_pass_list_but_not_the_build(own_build):
     (again,) = open_backends(mine.resolved)
     assert mine.tools.opt.parent == folder != again.tools.opt.parent
     assert (again.label, again.variant) == ("mlir:mine", mine.variant)
+    assert mine.neighbours() == [f"mlir:plain,bin={folder}"]
 
 
 @needs_mlir
