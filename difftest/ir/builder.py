@@ -1,7 +1,7 @@
 """Appends ops one at a time, numbering their values."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from difftest.ir.expr import Expr, Size
@@ -23,6 +23,11 @@ _ADDRESS_OPS = {
     "max": arith.MAXSI,
     "and": arith.ANDI,
 }
+
+# Lowering makes about a thousand ops for each program. These two skip NamedTuple's constructor,
+# and sharing equal values makes them quick to compare.
+new_op: Callable[[tuple[Any, ...]], Op] = partial(tuple.__new__, Op)
+_value = lru_cache(maxsize=2**15)(Value)
 
 
 @lru_cache(maxsize=8192)
@@ -55,9 +60,11 @@ class Builder:
         self, kind: OpKind, operands: tuple[Value, ...], types: Iterable[Type], named: Attrs = ()
     ) -> tuple[Value, ...]:
         """Add an op exactly as given, unchecked."""
-        results = tuple(map(Value._make, enumerate(types, self._next)))
-        self._next += len(results)
-        self.ops.append(Op(kind, operands, results, named))
+        results: tuple[Value, ...] = ()
+        for type_ in types:
+            results += (_value(self._next, type_),)
+            self._next += 1
+        self.ops.append(new_op((kind, operands, results, named)))
         if kind.family == "constant":
             self.known[results[0]] = named[0][1]
         return results

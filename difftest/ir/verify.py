@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 from difftest.ir import limits
 from difftest.ir.module import Module
@@ -10,6 +11,8 @@ from difftest.ir.ops.kind import OpKind, SignatureError, require
 from difftest.ir.program import Attrs, Op, Program, Value
 from difftest.ir.sizes import SIZE_ARITHMETIC, size_operands
 from difftest.ir.types import DYNAMIC, Type
+
+_type_of = attrgetter("type")
 
 
 class VerifyError(Exception):
@@ -93,7 +96,7 @@ def _define(op: Op, defined: list[Value]) -> None:
 
 
 def _types(values: Sequence[Value]) -> tuple[Type, ...]:
-    return tuple([value.type for value in values])
+    return tuple(map(_type_of, values))
 
 
 def verify_program(program: Program) -> None:
@@ -135,23 +138,28 @@ def _check_access(op: Op, module: Module) -> None:
         require(accessed.bits == buffer.view.bits, "its width is not that of the buffer's cells")
 
 
-def verify_module(module: Module) -> None:
+def verify_module(module: Module, earlier: Program | Module | None = None) -> None:
+    known = set(map(id, earlier.kernels)) if isinstance(earlier, Module) else set()
     for number, body in enumerate(module.kernels):
         defined: list[Value] = []
+        is_new = id(body) not in known
         for index, op in enumerate(body.ops):
+            kind, operands, results, named = op
             try:
-                _define(op, defined)
-                _check_kernel_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
-                if op.kind in kernel.ACCESSES:
+                if is_new:
+                    _define(op, defined)
+                    _check_kernel_op(kind, _types(operands), _types(results), named)
+                if kind in kernel.ACCESSES:
                     _check_access(op, module)
-                elif op.kind is kernel.SIZE:
-                    require(op.attr("number") < len(module.sizes), "there is no such size")
+                elif kind is kernel.SIZE:
+                    require(0 <= op.attr("number") < len(module.sizes), "there is no such size")
             except SignatureError as error:
-                raise VerifyError(f"kernel {number}: {op.kind.name}: {error}", index) from None
+                raise VerifyError(f"kernel {number}: {kind.name}: {error}", index) from None
 
 
-def verify(ir: Program | Module) -> None:
+def verify(ir: Program | Module, earlier: Program | Module | None = None) -> None:
+    """`earlier` was found valid. A kernel that it shares is checked only against the buffers."""
     if isinstance(ir, Program):
         verify_program(ir)
     else:
-        verify_module(ir)
+        verify_module(ir, earlier)
