@@ -8,6 +8,7 @@ import numpy as np
 from difftest.ir import limits
 from difftest.ir.case import Case, Group
 from difftest.ir.program import Op, Program, Value
+from difftest.ir.sizes import SIZE_ARITHMETIC, size_values
 from difftest.ir.types import DYNAMIC
 from difftest.reference import arith, shapes, tosa  # noqa: F401 (they register the meanings)
 from difftest.reference.values import MEANINGS, Mask, Sample, SizeError, Step
@@ -59,16 +60,28 @@ def _poison_origin(program: Program, samples: dict[Value, Sample], result: Value
         result = earlier
 
 
+def _check_size_arithmetic(op: Op, samples: dict[Value, Sample], arguments: int) -> None:
+    """Kernels compute sizes in 32 bits, which must give what 64 would."""
+    for value in (*op.operands, op.result):
+        may_be_negative = value.id >= arguments and op.kind.roles.get(1) != "divisor"
+        number = samples[value].bits.astype(np.int64)[0]
+        if not -(2**31) * may_be_negative <= number < 2**31:
+            raise SizeError(f"a size is computed from {number}, which is out of range")
+
+
 def evaluate(program: Program, group: Group) -> Evaluation:
     samples = dict(zip(program.arguments, map(Sample.clean, group.values), strict=True))
     undefined: dict[int, Undefined] = {}
+    sizes = size_values(program)
     for index, op in enumerate(program.ops):
         try:
             results, faults = apply(op, [samples[value] for value in op.operands], group.sets)
+            samples.update(zip(op.results, results, strict=True))
+            if op.kind in SIZE_ARITHMETIC and op.result in sizes and group.sets:
+                _check_size_arithmetic(op, samples, len(program.arguments))
         except SizeError as error:
             everywhere = dict.fromkeys(range(group.sets), Undefined(index, str(error)))
             return Evaluation(Group(group.sets, ()), everywhere | undefined, samples)
-        samples.update(zip(op.results, results, strict=True))
         for sets, cause in faults:
             for at in np.flatnonzero(sets).tolist():
                 undefined.setdefault(at, Undefined(index, cause))
