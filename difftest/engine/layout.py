@@ -18,7 +18,7 @@ _ALIGNMENT = 16
 
 
 class LayoutError(Exception):
-    """The module gives a buffer a size that cannot hold its value."""
+    """The module has no buffer for a result, or one of a size that cannot hold its value."""
 
 
 def pack(elements: Bits, slot: int) -> Memory:
@@ -42,6 +42,9 @@ class Arena:
         self, module: Module, sizes: tuple[int, ...], inputs: Group, expected: Group, seed: int
     ) -> None:
         self.module, self.expected = module, expected
+        outputs = sorted(buffer.position for buffer in module.buffers if buffer.role == "output")
+        if outputs != list(range(len(expected.values))):
+            raise LayoutError(f"there are {len(expected.values)} results, but outputs {outputs}")
         lengths = tuple(evaluate(buffer.nbytes, sizes) for buffer in module.buffers)
         offsets, end = [], GUARD_BYTES
         for length in lengths:
@@ -74,10 +77,11 @@ class Arena:
         if length < needed or evaluate(buffer.elements, self.launch.sizes) != count:
             raise LayoutError(f"{self._name(number)} has {length} bytes for {count} elements")
         used = np.full(needed, 0xFF, np.uint8)
-        used[-1] >>= -count * buffer.host.slot % 8
-        padding = memory[:, start + needed - 1] & ~used[-1]
-        memory[:, start : start + needed] = packed
-        memory[:, start + needed - 1] |= padding
+        place = memory[:, start : start + needed]
+        if spare := -count * buffer.host.slot % 8:
+            used[-1] >>= spare
+            packed = packed | place & ~used
+        place[:] = packed
         return used
 
     def _name(self, number: int) -> str:

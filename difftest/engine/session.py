@@ -175,8 +175,11 @@ class Session:
         parts = [[t] for t in tasks] if fault.kind == "timeout" else [tasks[:half], tasks[half:]]
         for part in parts:
             self._settle(part)
-        if fault.kind != "timeout" and not any(task.verdict.failed for task in tasks):
-            tasks[0].verdict = replace(fault, batch=tuple(task.trial.seed for task in tasks))
+        # Wrong values alone do not explain why the whole batch stopped.
+        explained = any(task.verdict.failed and task.verdict.observed is None for task in tasks)
+        passed = [task for task in tasks if not task.verdict.failed]
+        if passed and not explained and fault.kind != "timeout":
+            passed[0].verdict = replace(fault, batch=tuple(task.trial.seed for task in tasks))
 
     def _attempt(self, tasks: list[_Task]) -> Verdict | None:
         """Give each task its verdict, or return what stopped the whole batch."""

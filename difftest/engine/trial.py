@@ -7,7 +7,7 @@ from typing import Any
 from difftest.engine.backend import Fault, Launch, Outcome
 from difftest.engine.layout import Arena, judge_results
 from difftest.engine.verdict import OK, Verdict
-from difftest.ir.case import Case, Group, run_time_sizes
+from difftest.ir.case import Case, Group, read_sizes
 from difftest.ir.module import Module
 from difftest.ir.program import Program
 from difftest.passes.lower import Lowering
@@ -36,8 +36,9 @@ class Trial:
         for known, arenas in self._arenas:
             if known is module:
                 return arenas
+        # A pass may have dropped a dead size, so the module's list can differ from the program's.
         arenas = [
-            Arena(module, run_time_sizes(self.case.program, group), group, expected, self.seed)
+            Arena(module, read_sizes(module.sizes, group), group, expected, self.seed)
             for group, expected in zip(self.case.inputs, self.expected, strict=True)
         ]
         self._arenas.append((module, arenas))

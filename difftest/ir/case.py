@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from difftest.ir.program import Program
-from difftest.ir.sizes import size_sources
+from difftest.ir.sizes import SizeSource, size_sources
 
 Bits = NDArray[np.uint64]
 """One value over many input sets: axis 0 is the set, and each element is zero-extended."""
@@ -38,9 +38,13 @@ class Case(NamedTuple):
 
 def run_time_sizes(program: Program, group: Group) -> tuple[int, ...]:
     """The value of each of the program's size sources."""
+    return read_sizes(size_sources(program), group)
+
+
+def read_sizes(sources: Iterable[SizeSource], group: Group) -> tuple[int, ...]:
     return tuple(
         int(group.values[argument][0]) if axis is None else group.values[argument].shape[1 + axis]
-        for argument, axis in size_sources(program)
+        for argument, axis in sources
     )
 
 

@@ -6,7 +6,7 @@ all of that byte's elements.
 
 from difftest.ir.builder import Builder
 from difftest.ir.expr import Size, ceil_div, combine
-from difftest.ir.module import Kernel, Layout, Module
+from difftest.ir.module import MACHINE_WIDTHS, Kernel, Layout, Module
 from difftest.ir.ops import kernel
 from difftest.ir.program import Op, Value
 from difftest.ir.types import I8, Type, vector
@@ -34,7 +34,10 @@ class ByteAccess:
     def kernel(self, body: Kernel) -> Kernel:
         if body.items != 1 and self.view(body.ops[-1]).slot < 8:
             return self.one_item_per_byte(body)
-        return rewrite_kernel(body, self.access)
+        return rewrite_kernel(body, self.access, self.is_partial)
+
+    def is_partial(self, op: Op) -> bool:
+        return op.kind in kernel.ACCESSES and self.view(op).bits not in MACHINE_WIDTHS
 
     def access(self, op: Op, build: Builder) -> Value | tuple[()] | None:
         if op.kind is kernel.LOAD:

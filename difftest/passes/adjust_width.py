@@ -6,7 +6,7 @@ comparison gives and a select takes.
 """
 
 from collections.abc import Callable, Container
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 from difftest.ir.builder import Builder
@@ -15,6 +15,7 @@ from difftest.ir.module import MACHINE_WIDTHS, Kernel, Module, machine_width
 from difftest.ir.ops import arith, kernel, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Value
+from difftest.ir.types import Type
 from difftest.ir.verify import VerifyError
 from difftest.passes.rewrite import lowering, with_kernels
 
@@ -28,6 +29,11 @@ def high_bits_for(kind: OpKind) -> HighBits:
     if kind in _LOW_BITS_SUFFICE or kind is arith.SHLI:
         return "dirty"
     return "sign" if kind.signed else "zero"
+
+
+@lru_cache(maxsize=1024)
+def _widened(type_: Type, wide: Callable[[int], int]) -> Type:
+    return type_.with_bits(wide(type_.bits))
 
 
 class Widener:
@@ -61,7 +67,7 @@ class Widener:
 
     def convert(self, value: Value, high_bits: HighBits) -> Value:
         build, held, bits = self.build, self.held[value], value.type.bits
-        type_ = value.type.with_bits(self.wide(bits))
+        type_ = _widened(value.type, self.wide)
         spare = type_.bits - bits
         if high_bits == "condition":
             return build.cmpi("ne", self.get(value, "zero"), 0)
@@ -80,9 +86,9 @@ class Widener:
 
     def unchanged(self, op: Op, needs: list[HighBits]) -> tuple[Value, ...]:
         """The same op at the wide width. Its flags spoke of the narrow one."""
-        operands = tuple([self.get(*use) for use in zip(op.operands, needs, strict=True)])
-        types = [value.type.with_bits(self.wide(value.type.bits)) for value in op.results]
-        drops_flags = op.flags and types[0] is not op.type
+        operands = tuple(map(self.get, op.operands, needs))
+        types = [_widened(value.type, self.wide) for value in op.results]
+        drops_flags = op.attrs and op.flags and types[0] is not op.type
         return self.build.append(op.kind, operands, types, () if drops_flags else op.attrs)
 
     def widen(self, op: Op) -> tuple[HighBits, Value]:

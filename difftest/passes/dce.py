@@ -5,20 +5,16 @@ from difftest.ir.edit import assemble, live_ops, replay
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import kernel
 from difftest.ir.program import Op, Program
-from difftest.passes.rewrite import Form, lowering
-
-
-def _buffers(ops: list[Op]) -> set[int]:
-    return {op.attr("buffer") for op in ops if op.kind in kernel.ACCESSES}
+from difftest.passes.rewrite import Form, buffers_of, lowering
 
 
 def _sweep(module: Module) -> Module:
     needed = {n for n, buffer in enumerate(module.buffers) if buffer.role in ("input", "output")}
     live: list[tuple[Kernel, list[Op]]] = []
     for body in reversed(module.kernels):
-        if needed & _buffers([op for op in body.ops if op.kind in kernel.WRITES]):
+        if needed & buffers_of(body.ops, kernel.WRITES):
             live.insert(0, (body, live_ops(body.ops)))
-            needed |= _buffers(live[0][1])
+            needed |= buffers_of(live[0][1], kernel.ACCESSES)
     numbers = {old: new for new, old in enumerate(sorted(needed))}
     kernels = []
     for body, ops in live:

@@ -9,13 +9,16 @@ from difftest.ir.builder import Builder
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import arith, kernel
 from difftest.ir.program import Op
-from difftest.passes.rewrite import lowering, rewrite_kernel, with_kernels
+from difftest.passes.rewrite import buffers_of, lowering, rewrite_kernel, with_kernels
+
+_READS = kernel.ACCESSES - kernel.WRITES
 
 
-def _may_make_poison(body: Kernel) -> bool:
+def _may_hold_poison(body: Kernel, poisoned: set[int]) -> bool:
     constants = {op.result: op.attr("value") for op in body.ops if op.kind is arith.CONSTANT}
     return any(
         op.flags
+        or (op.kind in _READS and op.attr("buffer") in poisoned)
         or (op.kind in arith.SHIFTS and max(constants.get(op.operands[1], [64])) >= op.type.bits)
         for op in body.ops
     )
@@ -31,7 +34,13 @@ def _freeze_store(module: Module, op: Op, build: Builder) -> tuple[()] | None:
 @lowering("freeze-stores", after=("outline",), before=("access-bytes",))
 def freeze_stores(module: Module) -> Module:
     rule = partial(_freeze_store, module)
-    return with_kernels(
-        module,
-        (rewrite_kernel(body, rule) if _may_make_poison(body) else body for body in module.kernels),
-    )
+    temporaries = {n for n, buffer in enumerate(module.buffers) if buffer.role == "temporary"}
+    written = [buffers_of(body.ops, kernel.WRITES) & temporaries for body in module.kernels]
+    # A temporary that nothing writes stands for `tensor.empty`.
+    poisoned, kernels = temporaries.difference(*written), []
+    for body, stored in zip(module.kernels, written, strict=True):
+        freezes = stored and _may_hold_poison(body, poisoned)
+        kernels.append(rewrite_kernel(body, rule) if freezes else body)
+        if freezes:
+            poisoned |= stored
+    return with_kernels(module, kernels)

@@ -47,9 +47,11 @@ def _run(step: Pass, ir: IR) -> IR:
         raise
     except Exception as error:
         raise PassError(step.name, False, f"{type(error).__name__}: {error}") from error
+    if not isinstance(output, IR):
+        raise PassError(step.name, True, f"it returned {type(output).__name__}")
     try:
         if output is not ir:
-            verify(output)
+            verify(output, ir)
         if step.ensures:
             step.ensures(output)
     except VerifyError as error:

@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import product
-from math import gcd
+from math import gcd, prod
 
 from difftest.ir.builder import Builder
 from difftest.ir.expr import Size, combine
@@ -12,10 +12,13 @@ from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import Type, integer
 from difftest.passes.rewrite import lowering, rewrite
 
+MAX_ROWS = 64
+"""Each row costs a shuffle of the whole value. Past this, `vectorize` casts all rows at once."""
+
 
 def unroll_rows(op: Op, build: Builder) -> Value | None:
     """A 0-D bitcast goes through one lane. An N-D one becomes a 1-D one for each row."""
-    if op.kind is not vector.BITCAST or op.type.rank == 1:
+    if op.kind is not vector.BITCAST or op.type.rank == 1 or prod(op.type.shape[:-1]) > MAX_ROWS:
         return None
     (source,) = op.operands
     row_in, row_out = (

@@ -1,5 +1,8 @@
 """TOSA's elementwise ops become arith ops. Tables are left for `lower-table`."""
 
+from math import prod
+
+from difftest.ir import limits
 from difftest.ir.builder import Builder
 from difftest.ir.case import as_signed
 from difftest.ir.ops import LANGUAGE, arith, tensor, tosa, vector
@@ -29,9 +32,25 @@ _SAME_AS = {
 _PREDICATES = {tosa.EQUAL: "eq", tosa.GREATER: "sgt", tosa.GREATER_EQUAL: "sge"}
 
 
+def _repeat(build: Builder, value: Value, axis: int, times: int) -> Value:
+    """Grow an axis of size 1 by doubling."""
+    while (have := value.type.shape[axis]) < times:
+        more = min(have, times - have)
+        before, after, rank = value.type.shape[:axis], value.type.shape[axis + 1 :], value.type.rank
+        added, joined = (value.type.with_shape((*before, n, *after)) for n in (more, have + more))
+        window = {"offsets": (0,) * rank, "sizes": added.shape, "strides": (1,) * rank}
+        part = build.op(tensor.EXTRACT_SLICE, value, to=added, **window)
+        value = build.op(tensor.CONCAT, value, part, to=joined, dim=axis)
+    return value
+
+
 def _stretch(build: Builder, value: Value, shape: tuple[int, ...]) -> Value:
-    """Tensors have no broadcast of their own, so go through a vector."""
+    """Tensors have no broadcast of their own, so go through a vector if one can be that large."""
     if value.type.shape == shape:
+        return value
+    if prod(shape) > limits.MAX_VECTOR_ELEMENTS:
+        for axis, size in enumerate(shape):
+            value = _repeat(build, value, axis, size)
         return value
     element = value.type.element
     origin = [build.constant(0, scalar(INDEX))] * len(shape)

@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from random import Random
 from typing import NamedTuple
 
@@ -47,7 +47,14 @@ def known_passes() -> dict[str, Pass]:
     """Ours, and those that other packages name in the entry-point group `difftest.passes`."""
     for module in pkgutil.iter_modules(difftest.passes.__path__):
         import_module(f"difftest.passes.{module.name}")
-    return BUILT_IN | {entry.name: entry.load() for entry in entry_points(group="difftest.passes")}
+    return BUILT_IN | {entry.name: _load(entry) for entry in entry_points(group="difftest.passes")}
+
+
+def _load(entry: EntryPoint) -> Pass:
+    step = entry.load()
+    if not isinstance(step, Pass) or step.name != entry.name:
+        raise UserError(f"the entry point {entry.value} must be a Pass named {entry.name!r}")
+    return step
 
 
 def find_pass(name: str) -> Pass:
@@ -66,13 +73,16 @@ def schedule(
     order: list[Pass] = []
     done: set[str] = set()
 
-    def add(step: Pass) -> None:
+    def add(step: Pass, waiting: tuple[str, ...] = ()) -> None:
+        if step.name in waiting:
+            raise UserError(f"the passes {', '.join(waiting)} each need another of them first")
         for name in step.after:
             if name not in done:
-                add(find_pass(name))
-        for name in done.intersection(step.before):
-            earlier = next(p.name for p in order if name in (p.name, *p.stands_for))
-            raise UserError(f"the pass {step.name} cannot run after {earlier}")
+                add(find_pass(name), (*waiting, step.name))
+        if barred := done.intersection(step.before):
+            earlier = next(p.name for p in order if barred & {p.name, *p.stands_for})
+            needed = f", which {waiting[0]} needs," if waiting else ""
+            raise UserError(f"the pass {step.name}{needed} cannot run after {earlier}")
         order.append(step)
         done.update((step.name, *step.stands_for))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from difftest.ir.builder import Builder
+from difftest.ir.builder import Builder, new_op
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import arith
 from difftest.ir.ops.kind import OpKind
@@ -15,6 +15,9 @@ Form = TypeVar("Form", Program, Module)
 
 Rule = Callable[[Op, Builder], Value | Sequence[Value] | None]
 """Builds what replaces an op and returns its results, or returns None to keep the op."""
+
+Wanted = Container[OpKind] | Callable[[Op], bool] | None
+"""The ops that a rule may change, by kind or by a test. None means any."""
 
 BUILT_IN: dict[str, "Pass"] = {}
 
@@ -51,8 +54,9 @@ def lowering(name: str, **order: Any) -> Callable[[Callable[[Any], IR]], Pass]:
 
 def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Value, Value]) -> None:
     """Copy `ops` into `build` through `rule`, adding each result's new name to `renamed`."""
+    rename = renamed.__getitem__
     for kind, operands, results, attrs in ops:
-        op = Op(kind, tuple([renamed[operand] for operand in operands]), results, attrs)
+        op = new_op((kind, tuple(map(rename, operands)), results, attrs))
         made = rule(op, build)
         if made is None:
             made = (
@@ -60,20 +64,30 @@ def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Valu
             )
         if isinstance(made, Value):
             renamed[results[0]] = made
+        elif len(results) == 1:
+            (renamed[results[0]],) = made
         else:
             renamed.update(zip(results, made, strict=True))
 
 
-def holds(ops: Iterable[Op], kinds: Container[OpKind] | None) -> bool:
+def holds(ops: Iterable[Op], kinds: Wanted) -> bool:
+    if callable(kinds):
+        return any(map(kinds, ops))
     return kinds is None or any(op.kind in kinds for op in ops)
 
 
-def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Container[OpKind] | None = None) -> Kernel:
+def buffers_of(ops: Iterable[Op], kinds: Container[OpKind]) -> set[int]:
+    """The buffers that the ops of these kinds access."""
+    return {op.attr("buffer") for op in ops if op.kind in kinds}
+
+
+def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Wanted = None) -> Kernel:
     if not holds(kernel.ops, kinds):
         return kernel
     build = Builder()
     apply_rule(build, kernel.ops, rule, {})
-    return Kernel(kernel.items, tuple(build.ops))
+    ops = tuple(build.ops)
+    return kernel if ops == kernel.ops else Kernel(kernel.items, ops)
 
 
 def with_kernels(module: Module, kernels: Iterable[Kernel]) -> Module:
@@ -81,7 +95,7 @@ def with_kernels(module: Module, kernels: Iterable[Kernel]) -> Module:
     return module if changed == module.kernels else module._replace(kernels=changed)
 
 
-def rewrite(ir: Form, rule: Rule, kinds: Container[OpKind] | None = None) -> Form:
+def rewrite(ir: Form, rule: Rule, kinds: Wanted = None) -> Form:
     """Put every op through `rule`, in order. Code that holds none of `kinds` is left as it is."""
     if isinstance(ir, Module):
         return with_kernels(ir, (rewrite_kernel(kernel, rule, kinds) for kernel in ir.kernels))

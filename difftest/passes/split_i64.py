@@ -34,6 +34,8 @@ class Splitter:
         for op in body.ops:
             if op.results and op.type.bits == 64:
                 self.pairs[op.result] = self.split(op)
+            elif op.kind is arith.CONSTANT:
+                self.words[op.result] = self.build.constant(op.attr("value"), op.type)
             elif op.kind is arith.TRUNCI:
                 self.words[op.result] = self.pairs[op.operands[0]].low
             elif op.kind is arith.CMPI and op.operands[0] in self.pairs:
@@ -50,7 +52,7 @@ class Splitter:
         return self.build.constant(number, WORD)
 
     def split(self, op: Op) -> Pair:
-        build, kind = self.build, op.kind
+        kind = op.kind
         if kind in arith.DIVISIONS:
             raise UnsupportedError("division wider than 32 bits on a 32-bit target")
         if kind is arith.CONSTANT:
@@ -73,7 +75,13 @@ class Splitter:
         if kind in carrying:
             return carrying[kind](a, b)
         assert kind in (arith.ANDI, arith.ORI, arith.XORI), kind
-        return Pair(build.binary(kind, a.low, b.low), build.binary(kind, a.high, b.high))
+        return Pair(self.bitwise(kind, a.low, b.low), self.bitwise(kind, a.high, b.high))
+
+    def bitwise(self, kind: OpKind, a: Value, b: Value) -> Value:
+        """x | 0 -> x, so that a load, which joins its two words with an or, costs nothing."""
+        if kind is arith.ORI and 0 in (self.build.splat_of(a), self.build.splat_of(b)):
+            return a if self.build.splat_of(b) == 0 else b
+        return self.build.binary(kind, a, b)
 
     def extend(self, word: Value, signed: bool = False) -> Pair:
         return Pair(word, self.build.shrsi(word, 31) if signed else self.word(0))

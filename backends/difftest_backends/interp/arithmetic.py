@@ -84,10 +84,21 @@ _RELATIONS: dict[str, Callable[..., _Array]] = {
     "gt": np.greater,
     "ge": np.greater_equal,
 }
+_STAY_IN_RANGE = {
+    arith.ANDI,
+    arith.ORI,
+    arith.XORI,
+    arith.SHRUI,
+    arith.DIVUI,
+    arith.REMUI,
+    arith.EXTUI,
+}
 _CARRY_UPWARD = (arith.ADDI, arith.SUBI, arith.MULI)
 
 
 def compute(kind: OpKind, operands: Sequence[_Array], width: int, result_width: int) -> Words:
+    if kind in _STAY_IN_RANGE:
+        return _COMPUTE[kind](*operands)
     if kind.signed:
         operands = [signed(operand, width) for operand in operands]
     raw = _COMPUTE[kind](*operands) if kind in _COMPUTE else _WITH_WIDTH[kind](*operands, width)
@@ -158,8 +169,8 @@ def arithmetic(op: Op, operands: Sequence[Register]) -> Register:
     poisons = []
     if operands[0].poison is not None or operands[-1].poison is not None:
         poisons.append(_spread(op, operands))
-    if kind in arith.SHIFTS and words[1].max() >= width:
-        poisons.append(everywhere(words[1] >= width, width))
+    if kind in arith.SHIFTS and np.count_nonzero(too_far := words[1] >= width):
+        poisons.append(everywhere(too_far, width))
     if op.attrs and op.flags:
         poisons.append(everywhere(_breaks_flags(op, words, bits), result_width))
     return tainted(bits, reduce(np.bitwise_or, poisons)) if poisons else Register(bits)

@@ -75,6 +75,9 @@ def _is_lane(index: Register, lanes: int) -> Words:
 
 def _extract(op: Op, operands: Sequence[Register]) -> Register:
     chosen = _is_lane(operands[1], op.operands[0].type.count)
+    if operands[1].bits.size == 1:
+        lane = operands[1].bits.item()
+        return operands[0].map(lambda a: a if a.shape[2] == 1 else a[..., lane : lane + 1])
     return operands[0].map(lambda a: (a * chosen).max(axis=2, keepdims=True))
 
 

@@ -1,6 +1,7 @@
 """Runs a module: each op once, for all work items and all input sets together."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from difftest_backends.interp.arithmetic import arithmetic, select
 from difftest_backends.interp.lanes import LANE_OPS, regroup
 from difftest_backends.interp.memory import Store
 from difftest_backends.interp.values import MASKS, Register, everywhere, forbid, signed, tainted
+
+_ARITHMETIC = {"unary", "binary", "compare", "cast"}
 
 
 def execute(module: Module, launch: Launch) -> Memory:
@@ -33,22 +36,27 @@ def execute(module: Module, launch: Launch) -> Memory:
     return memory
 
 
+@lru_cache(maxsize=1024)
+def _constant(lanes: tuple[int, ...]) -> Register:
+    return Register(np.array(lanes, np.uint64, ndmin=3))
+
+
 def _run_kernel(body: Kernel, items: int, stores: Sequence[Store], sizes: Sequence[int]) -> None:
     registers: list[Register] = []
     for op in body.ops:
         kind, operands = op.kind, [registers[value.id] for value in op.operands]
-        if kind is arith.CONSTANT:
-            registers.append(Register(np.array(op.attrs[0][1], np.uint64, ndmin=3)))
+        if kind.family in _ARITHMETIC:
+            registers.append(arithmetic(op, operands))
+        elif kind is arith.CONSTANT:
+            registers.append(_constant(op.attrs[0][1]))
         elif kind is arith.SELECT:
             registers.append(select(op, operands))
         elif kind in LANE_OPS:
             registers.append(LANE_OPS[kind](op, operands))
-        elif kind.family != "kernel":
-            registers.append(arithmetic(op, operands))
         elif kind is kernel.ID:
             registers.append(Register(np.arange(items, dtype=np.uint64)[None, :, None]))
         elif kind is kernel.SIZE:
-            registers.append(Register(np.array(sizes[op.attr("number")], np.uint64, ndmin=3)))
+            registers.append(_constant((sizes[op.attr("number")],)))
         elif kind in kernel.WRITES:
             store = stores[op.attr("buffer")]
             store.write(

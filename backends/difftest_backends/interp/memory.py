@@ -59,28 +59,33 @@ class Store:
         cells = address.bits.astype(np.intp)
         if lanes > 1:
             cells = cells + np.arange(lanes)
-        if cells.max() >= self.cells.shape[1]:
-            forbid(cells >= self.cells.shape[1], f"an access out of bounds of {self.name}")
+        forbid(cells >= self.cells.shape[1], f"an access out of bounds of {self.name}")
         return cells
 
     def load(self, cells: Cells) -> Register:
         self.accesses.append(Access(kernel.LOAD, cells))
-        bits = self.cells[self._rows, cells] & MASKS[self.buffer.view.bits]
         if self.poison is None:
-            return Register(bits)
-        return tainted(bits, self.poison[self._rows, cells] & MASKS[self.buffer.view.bits])
+            return Register(self._read(self.cells, cells))
+        return tainted(self._read(self.cells, cells), self._read(self.poison, cells))
+
+    def _read(self, words: Words, cells: Cells) -> Words:
+        # Most addresses are the same in every input set, and `take` is much the quicker.
+        read = words.take(cells[0], axis=1) if len(cells) == 1 else words[self._rows, cells]
+        bits, slot = self.buffer.view
+        return read if bits == slot else read & MASKS[bits]
 
     def write(self, kind: OpKind, cells: Cells, value: Register, items: int) -> None:
         assert self.poison is not None
         if cells.shape[1] != items:
             cells = np.broadcast_to(cells, (len(cells), items, cells.shape[2]))
-        where = (self._rows, cells)
         if kind is kernel.STORE:
+            where = (slice(None), cells[0]) if len(cells) == 1 else (self._rows, cells)
             self.cells[where] = value.bits
             self.poison[where] = 0 if value.poison is None else value.poison
             self.accesses.append(Access(kind, cells))
             return
         # An and with 0, or an or with 1, settles a bit whatever it held.
+        where = (self._rows, cells)
         changed = value.bits if kind is kernel.ATOMIC_OR else ~value.bits & MASKS[32]
         operation = np.bitwise_or if kind is kernel.ATOMIC_OR else np.bitwise_and
         operation.at(self.cells, where, value.bits)
@@ -108,7 +113,7 @@ class Store:
             forbid((marked != item) & (marked >= 0), f"work items race on a cell of {self.name}")
 
     def _check_atomics(self, accesses: list[Access]) -> None:
-        """The order matters if one work item sets a bit that another clears."""
+        """A bit that one work item clears is its own: no other may clear it or set it."""
         clears = [access for access in accesses if access.kind is kernel.ATOMIC_AND]
         cleared, clearings = np.zeros_like(self.cells), np.zeros_like(self.cells)
         for _, cells, bits in clears:

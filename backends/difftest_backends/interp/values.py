@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 Words = NDArray[np.uint64]
 """Axes: input set, work item, lane. An axis on which nothing varies has length 1."""
 
-MASKS = [np.uint64(2**bits - 1) for bits in range(65)]
+MASKS = [np.array(2**bits - 1, np.uint64) for bits in range(65)]
+"""Arrays of rank 0, which NumPy combines with others sooner than it does scalars."""
 
 
 class Register(NamedTuple):
@@ -29,7 +30,7 @@ class Register(NamedTuple):
 
 
 def tainted(bits: Words, poison: Words) -> Register:
-    return Register(bits, poison if poison.any() else None)
+    return Register(bits, poison if np.count_nonzero(poison) else None)
 
 
 def everywhere(where: NDArray[Any] | np.bool_, width: int) -> Words:
@@ -52,5 +53,5 @@ class MachineError(Exception):
 
 def forbid(where: NDArray[Any] | None, cause: str) -> None:
     """Stop if any element of `where`, whose axis 0 is the input set, is not zero."""
-    if where is not None and where.any():
+    if where is not None and np.count_nonzero(where):
         raise MachineError(cause, int(np.argwhere(where)[0][0]))

@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from difftest.engine.worker import Worker, WorkerError
+from tests.engine import mocks
+
+OWNER = """
+import sys
+from difftest.engine.worker import Worker
+from tests.engine import mocks
+with Worker() as worker:
+    worker.call(mocks.start_tool_and_hang, sys.argv[1])
+"""
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def test_results_and_exceptions_come_back_from_one_warm_process():
+    with Worker(lambda scratch: {"MOCK": "set"}) as worker:
+        pid = worker.call(os.getpid)
+        assert worker.call(os.getenv, "MOCK") == "set"
+        with pytest.raises(ValueError, match="invalid literal"):
+            worker.call(int, "x")
+        assert worker.call(os.getpid) == pid != os.getpid()
+        with pytest.raises(WorkerError, match="SIGABRT"):
+            worker.call(os.abort)
+        assert worker.call(os.getpid) != pid
+
+
+def test_closing_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with Worker() as worker:
+        processes = [psutil.Process(worker.call(pid)) for pid in (os.getpid, os.getppid)]
+        assert worker.call(tempfile.mkdtemp).startswith(str(tmp_path))
+    assert not any(map(is_running, processes))
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_worker_that_cannot_start_says_why():
+    with Worker(preload=["no_such_module"]) as worker, pytest.raises(RuntimeError, match="no_such"):
+        worker.call(mocks.hang)
+
+
+@pytest.mark.parametrize("end", ["kill", "terminate"])
+def test_a_killed_owner_leaves_nothing_behind(tmp_path, end):
+    report, folder = tmp_path / "pids", tmp_path / "tmp"
+    os.mkfifo(report)
+    folder.mkdir()
+    variables = {"TMPDIR": str(folder), "PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen([sys.executable, "-c", OWNER, report], env=os.environ | variables) as own:
+        processes = [psutil.Process(int(pid)) for pid in report.read_text().split()]
+        assert len(processes) == 3
+        assert any(folder.glob("*/litter"))
+        getattr(own, end)()
+    patience = time.monotonic() + 30
+    while any(map(is_running, processes)) and time.monotonic() < patience:
+        time.sleep(0.02)
+    assert not any(map(is_running, processes))
+    assert not any(folder.iterdir())
