@@ -70,19 +70,26 @@ class Session:
 
     def run(self, cells: Sequence[Cell], trials: Sequence[Trial]) -> list[list[Verdict]]:
         """The verdicts by cell, then by trial."""
+        verdicts = iter(self.run_pairs([(cell, trial) for cell in cells for trial in trials]))
+        return [[next(verdicts) for _ in trials] for _ in cells]
+
+    def run_pairs(self, pairs: Sequence[tuple[Cell, Trial]]) -> list[Verdict]:
         planned: dict[tuple[AnyBackend, Trial], list[_Task]] = {}
-        rows = [
-            [
-                self._plan(cell, trial, planned.setdefault((cell.backend, trial), []))
-                for trial in trials
-            ]
-            for cell in cells
+        items = [
+            self._plan(cell, trial, planned.setdefault((cell.backend, trial), []))
+            for cell, trial in pairs
         ]
-        tasks = dict.fromkeys(task for row in rows for task in row if isinstance(task, _Task))
-        for backend in dict.fromkeys(cell.backend for cell in cells):
+        tasks = dict.fromkeys(item for item in items if isinstance(item, _Task))
+        for backend in dict.fromkeys(cell.backend for cell, _ in pairs):
             for chunk in self._chunks([task for task in tasks if task.cell.backend is backend]):
                 self._settle(chunk)
-        return [[item.verdict if isinstance(item, _Task) else item for item in row] for row in rows]
+        return [item.verdict if isinstance(item, _Task) else item for item in items]
+
+    def cancel(self) -> None:
+        """From another thread: make the work in flight end with OutOfTimeError."""
+        self.deadline = float("-inf")
+        for worker in list(self._workers.values()):
+            worker.interrupt()
 
     def verdict(self, cell: Cell, trial: Trial) -> Verdict:
         return self.run([cell], [trial])[0][0]

@@ -128,6 +128,18 @@ class Worker:
             with suppress(psutil.NoSuchProcess):
                 child[0].kill()
 
+    def processes(self) -> list[psutil.Process]:
+        """All that have been started below the supervisor, workers of workers included."""
+        with suppress(psutil.NoSuchProcess):
+            return list(psutil.Process(self._supervisor.pid).children(recursive=True))
+        return []
+
+    def stop(self) -> None:
+        """From another thread: end the worker for good. A call in flight raises."""
+        with socket.socket(fileno=os.dup(self._control.fileno())) as control, suppress(OSError):
+            control.shutdown(socket.SHUT_RDWR)
+        self._supervisor.wait()
+
     def close(self) -> None:
         self._control.close()
         self._supervisor.wait()
