@@ -64,7 +64,7 @@ def test_lanes_masks_and_shuffles_are_right_at_every_length(session):
     assert not_ok(session, open_cells(["opencl"], ["vector"]), trials) == []
 
 
-@pytest.mark.parametrize("spec", ["opencl", "opencl:form=kernels,noopt"])
+@pytest.mark.parametrize("spec", ["opencl:workers=1", "opencl:form=kernels,noopt"])
 def test_one_batch_may_mix_local_sizes_and_run_time_sizes(session, spec):
     program = read_program("""
     func.func @main(%a: tensor<?x3xi2>) -> tensor<?x3xi2> {
