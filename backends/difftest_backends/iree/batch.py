@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from difftest.engine.backend import BatchError, Fault, Job, Outcome, Ran
 from difftest.ir.case import Group
+from difftest.ir.program import Program
 from difftest_backends.iree import compiler
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.runtime import RUNTIME_ERRORS, LoadedModule, WrongShape
@@ -70,12 +71,25 @@ def _call(module: LoadedModule, number: int, function: Function, job: Job[Group]
     return Ran(outputs)
 
 
+def _company(number: int, program: Program, function: Function) -> Hashable:
+    """Programs share a module only if this is equal.
+
+    IREE refuses late, which wastes the whole module's compile, and nearly always over i2 or i4.
+    So those programs stay apart, and the likeliest to be refused stay alone. One TOSA op would
+    put the whole module through the TOSA importer.
+    """
+    sub_byte = {value for value in program.values() if value.type.bits in (2, 4)}
+    tables = {value for value, elements in program.constants().items() if len(elements) > 1}
+    if sub_byte & tables or any(value.type.count % 8 for value in sub_byte):
+        return number
+    return bool(sub_byte), function.uses_tosa
+
+
 def run_batch(jobs: Sequence[Job[Group]], configs: Sequence[Config]) -> list[Outcome]:
-    # One TOSA op puts a whole module through the TOSA importer, so those programs stay apart.
-    modules: dict[tuple[tuple[str, ...], bool], dict[int, Function]] = defaultdict(dict)
+    modules: dict[tuple[tuple[str, ...], Hashable], dict[int, Function]] = defaultdict(dict)
     for number, (job, config) in enumerate(zip(jobs, configs, strict=True)):
         function = config.function(job.code)
-        modules[config.flags, function.uses_tosa][number] = function
+        modules[config.flags, _company(number, job.code, function)][number] = function
     # Compiling comes first, since a Vulkan device keeps a core busy from its first use.
     parts = [part for (flags, _), same in modules.items() for part in _compile(same, flags)]
     outcomes: dict[int, Outcome] = {}

@@ -1,5 +1,6 @@
 """Runs `iree-compile`, and reads what it says."""
 
+import os
 import re
 import signal
 import subprocess
@@ -48,9 +49,14 @@ def _executable() -> str:
 def invoke(source: str, flags: Sequence[str]) -> tuple[int, bytes, str]:
     """The exit status, the output and the diagnostics."""
     quiet = ["--mlir-disable-threading", "--disable-symbolication"]
+    # The worker's junk is for the runtime's buffers, and would only slow the compiler.
+    environment = {**os.environ, "MALLOC_PERTURB_": "0"}
     with cost.compiling():
         done = subprocess.run(
-            [_executable(), *quiet, *flags, "-"], input=source.encode(), capture_output=True
+            [_executable(), *quiet, *flags, "-"],
+            input=source.encode(),
+            capture_output=True,
+            env=environment,
         )
     return done.returncode, done.stdout, done.stderr.decode(errors="replace")
 

@@ -30,9 +30,9 @@ $failing
 fi
 iree-run-module --list_devices=$$device | grep -q . || { echo "no $$device device" >&2; exit 2; }
 
+${limit}iree-compile "$$@" -o "$$work/main.vmfb" || exit 1
 # Memory that is never written then holds junk, not zeros.
 export MALLOC_PERTURB_=$junk
-${limit}iree-compile "$$@" -o "$$work/main.vmfb" || exit 1
 ${files}${limit}iree-run-module --device=$$device --module="$$work/main.vmfb" --function=main \\
   $arguments || exit 1
 

@@ -1,5 +1,6 @@
 """Writes the body of one function on tensors, as MLIR text."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
@@ -16,6 +17,9 @@ Axes = Sequence[int | None]
 
 Position = int | Value
 """An offset or a size: fixed, or an `index` on the host."""
+
+_TOSA_WITH_ATTRIBUTES = re.compile(r"= (tosa\.\w+) (.*) \{")
+"""These are written in the generic form, since IREE's MLIR spells their attributes differently."""
 
 
 def commas(items: Iterable[object]) -> str:
@@ -64,7 +68,8 @@ class Writer:
 
     def copy(self, op: Op, operands: Iterable[Value], types: Iterable[Type]) -> tuple[Value, ...]:
         results = tuple(map(self.fresh, types))
-        self.line(format_op(Op(op.kind, tuple(operands), results, op.attrs), self.name))
+        text = format_op(Op(op.kind, tuple(operands), results, op.attrs), self.name)
+        self.line(_TOSA_WITH_ATTRIBUTES.sub(r'= "\1"(\2) {', text))
         return results
 
     def op(self, kind: OpKind, *operands: Value, to: Type | None = None, **named: Any) -> Value:

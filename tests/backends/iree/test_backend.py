@@ -1,0 +1,149 @@
+import os
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from difftest.corpus.casefile import load_cases
+from difftest.engine.backend import BatchError, Fault, Job, Ran
+from difftest.engine.cells import open_backends, open_cells
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
+from difftest.errors import UserError
+from difftest.generate.inputs import generate_inputs
+from difftest.ir.case import Case
+from difftest.ir.reader import read_program
+from difftest_backends.iree import compiler
+
+pytestmark = pytest.mark.needs("iree")
+
+HERE = Path(__file__).parent
+CPU = "iree:llvm-cpu,cpu=generic"
+
+
+@pytest.fixture(scope="module")
+def session():
+    with Session(timeout=120) as session:
+        yield session
+
+
+def binary(op, type_, result=None):
+    result = result or type_
+    program = read_program(
+        f"func.func @main(%a: {type_}, %b: {type_}) -> {result} {{"
+        f" %r = arith.{op} %a, %b : {type_} return %r : {result} }}"
+    )
+    return Trial(Case(program, generate_inputs(program, seed=1)))
+
+
+def translated():
+    return [Trial(file.case) for file in load_cases(HERE / "translated.mlir")]
+
+
+def failure(session, spec, trial):
+    (cell,) = open_cells([spec])
+    evidence = session.evidence(cell, trial, session.verdict(cell, trial))
+    return cell.backend, evidence, cell.backend.blame(evidence)
+
+
+def script_statuses(folder, backend, evidence, blame):
+    """Of `run.sh`, and of its control."""
+    for name, text in backend.export(evidence, blame).items():
+        (folder / name).write_text(text)
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    runs = [
+        subprocess.run(
+            ["sh", folder / "run.sh", *arguments],
+            env={**os.environ, "PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        for arguments in ([], ["control"])
+    ]
+    return [run.returncode for run in runs], runs[0].stdout + runs[0].stderr
+
+
+def test_specs():
+    assert [backend.label for backend in open_backends("iree")] == ["iree:llvm-cpu", "iree:vmvx"]
+    (host,) = open_backends("iree:llvm-cpu")
+    assert "cpu=" in host.resolved and "host" not in host.resolved
+    assert open_backends(host.resolved)[0].resolved == host.resolved
+    assert host.varied == {"storage": ("bytes", "packed")}
+    (pinned,) = open_backends(f"{CPU},storage=packed")
+    assert pinned.varied == {}
+    assert pinned.neighbours() == ["iree:vmvx,storage=packed", f"{CPU},storage=bytes"]
+    with pytest.raises(UserError, match="no CPU 'abacus'"):
+        open_backends("iree:cpu=abacus")
+
+
+def test_translations_give_the_right_values(session):
+    (verdicts,) = session.run(open_cells([f"{CPU},storage=bytes"]), translated())
+    assert [(verdict.kind, verdict.message) for verdict in verdicts] == [("ok", "")] * 6
+
+
+@pytest.mark.parametrize("spec", [CPU, "iree:vmvx"])
+def test_packed_bits_are_in_order(session, spec):
+    (cell,) = open_cells([f"{spec},storage=packed"])
+    assert session.verdict(cell, translated()[-1]).kind == "ok"
+
+
+@pytest.mark.needs("vulkan")
+def test_vulkan(session):
+    cells = open_cells(["iree:vulkan,ints=emulated", "iree:vulkan,ints=native"])
+    verdicts = session.run(cells, [binary("addi", "tensor<8xi8>")])
+    assert [verdict.kind for (verdict,) in verdicts] == ["ok", "ok"]
+
+
+def test_known_wrong_value_and_its_reproducer(session, tmp_path):
+    (file,) = load_cases(HERE / "iree_trunc_i4_to_i2.mlir")
+    backend, evidence, blame = failure(session, CPU, Trial(file.case))
+    assert evidence.verdict.observed.values[0].tolist() == [[0, 0, 0, 0]]
+    assert blame.name == "iree:llvm-cpu"
+    statuses, printed = script_statuses(tmp_path, backend, evidence, blame)
+    assert statuses == [1, 0]
+    assert "expected 3 1 3 2" in printed and "observed 0 0 0 0" in printed
+
+
+def test_reproducer_with_packed_inputs(session, tmp_path):
+    trial = binary("cmpi slt,", "tensor<4xi2>", "tensor<4xi1>")
+    backend, evidence, blame = failure(session, "iree:vmvx", trial)
+    assert (evidence.verdict.kind, blame.name) == ("mismatch", "iree:vmvx")
+    statuses, printed = script_statuses(tmp_path, backend, evidence, blame)
+    assert statuses == [1, 0] and "observed" in printed
+
+
+def refused():
+    program = read_program("""
+        func.func @main(%a: tensor<?xi1>, %b: tensor<?xi1>) -> tensor<?xi1> {
+          %r = arith.select %a, %b, %a : tensor<?xi1>, tensor<?xi1>
+          return %r : tensor<?xi1>
+        }""")
+    return Trial(Case(program, generate_inputs(program, seed=1)))
+
+
+def jobs(*trials):
+    return [Job(trial.case.program, {}, trial.case.inputs) for trial in trials]
+
+
+def test_a_refusal_is_pinned_on_its_program_and_its_pass(session):
+    backend, evidence, blame = failure(session, "iree:vmvx", refused())
+    batch = jobs(binary("addi", "i32"), refused(), binary("xori", "i32"))
+    first, second, third = evidence.isolated(backend.run, batch)
+    assert isinstance(first, Ran) and isinstance(third, Ran)
+    assert second == Fault("rejected", evidence.verdict.message)
+    assert blame.name == "iree:ExpandTensorShapes" and "arith.select" in blame.before
+
+
+def test_a_dead_compiler_is_a_crash(monkeypatch, tmp_path):
+    (backend,) = open_backends("iree:vmvx")
+    fake = tmp_path / "iree-compile"
+    fake.write_text(
+        "#!/bin/sh\necho '// -----// IR Dump Before FoldPass (fold) //----- //' >&2\nkill -KILL $$"
+    )
+    fake.chmod(0o755)
+    monkeypatch.setattr(compiler, "_executable", lambda: str(fake))
+    trial = binary("addi", "i32")
+    assert backend.run(jobs(trial)) == [Fault("crash", "iree-compile died of SIGKILL in iree:Fold")]
+    with pytest.raises(BatchError):
+        backend.run(jobs(trial, trial))
