@@ -1,0 +1,1 @@
+"""Batches, budgets, and local and cluster execution."""

@@ -1,0 +1,54 @@
+"""The command line. Commands import what they need when they run, so `--help` stays quick."""
+
+import sys
+import traceback
+
+import click
+
+from difftest.cli import export, fuzz, inspect, replay, selftest
+from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED
+from difftest.errors import UserError
+
+__all__ = ["main"]
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="difftest")
+def commands() -> None:
+    """A differential fuzzer for compilers of narrow-integer code.
+
+    \b
+    Exit status: 0 nothing to act on, 1 a disagreement, 2 bad input or a
+    missing backend, 3 a fault in difftest itself, 130 interrupted.
+    """
+
+
+for _command in (
+    *(fuzz.fuzz, fuzz.gen, replay.run, replay.replay, export.reduce, export.blame, export.export),
+    *(inspect.lower, inspect.list_, selftest.selftest),
+):
+    commands.add_command(_command)
+
+
+def _complain(error: UserError) -> None:
+    from difftest.report.difference import printable
+
+    print(printable(str(error)), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        return int(commands.main(arguments, "difftest", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except UserError as error:
+        _complain(error)
+        return BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except Exception:
+        traceback.print_exc()
+        print("This is a fault in difftest itself.", file=sys.stderr)
+        return HARNESS_FAULT

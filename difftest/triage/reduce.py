@@ -1,7 +1,7 @@
 """Minimises a failing case. It stays defined, and fails in the same cell with the same symptom."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,57 +37,70 @@ class Reduction(NamedTuple):
 
 
 class Reducer:
-    """Owns the test of "still fails" and the best case so far."""
+    """Owns the test of "still fails" and the best case so far.
 
-    def __init__(self, session: Session, failure: Failure, seconds: float) -> None:
+    `same_fault` is a further, dearer test for a changed program that has the right symptom.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        failure: Failure,
+        deadline: float,
+        same_fault: Callable[[Failure], bool] = lambda _: True,
+    ) -> None:
         self.session, self.best = session, failure
+        self.deadline, self.same_fault = deadline, same_fault
         self.symptom = Symptom.of(failure.verdict)
-        self.deadline = time.monotonic() + seconds
         self._tried: set[tuple[Program, tuple[bytes, ...] | None]] = set()
         # A crash takes its batch with it, and the interpreter has no cost to share.
         batches = self.symptom.kind in ("mismatch", "rejected") and failure.cell.backend.isolated
         self._width = _PROPOSALS_PER_COMPILE if batches else 1
 
     def run(self) -> Reduction:
-        self._narrow()
+        self.narrow()
         self._exhaust(shrink.CUTS)
         core = self.best.case.program
         while self._exhaust(shrink.RESHAPES, explore=True) | self._exhaust(shrink.POLISH):
             self._exhaust(shrink.CUTS)
         return Reduction(self.best, core, self._in_time())
 
+    def narrow(self) -> None:
+        """Keep the one input set that fails or, if its junk matters, the sets up to it."""
+        case, where = self.best.case, self.best.verdict.where
+        if case.sets == 1:
+            return
+        group, at = where or (0, 0)
+        up_to_it = Case(case.program, (case.inputs[group].take(list(range(at + 1))),))
+        narrower = [case.only(group, at), *([up_to_it] if where else _halves(case))]
+        if self._take(c for c in narrower if c.sets < case.sets) and self._in_time():
+            self.narrow()
+
     def _in_time(self) -> bool:
         return time.monotonic() < self.deadline
 
     def _exhaust(self, passes: Sequence[shrink.Shrink], explore: bool = False) -> bool:
-        """Run each pass until it finds nothing more. Says whether the program changed."""
-        start = self.best.case.program
-        while True:
+        """Run each pass until it finds nothing more. Says whether the case changed."""
+        start, before = self.best, None
+        while self.best is not before:
             before = self.best
             for propose in passes:
-                while self._take_first(self._candidates(propose, explore)):
-                    self._narrow()
-            if self.best is before:
-                return self.best.case.program != start
+                while self._take(self._candidates(propose, explore)):
+                    self.narrow()
+        return self.best is not start
 
     def _candidates(self, propose: shrink.Shrink, explore: bool) -> Iterator[Case]:
         best = self.best.case
-        if len(best.inputs) > 1:
+        if len(best.inputs) > 1 or not self._in_time():
             return
-        limit = (complexity(best.program), input_complexity(best))
+        limit = _rank(best)
         for case in propose(Specimen(best)):
             if not self._in_time():
                 return
-            if case is None or not is_valid(case):
+            if case is None or not is_valid(case) or _rank(case) >= limit:
                 continue
-            rank = complexity(case.program)
-            if rank > limit[0] or (rank == limit[0] and input_complexity(case) >= limit[1]):
-                continue
-            fresh = explore and rank < limit[0]
-            key = (
-                case.program,
-                None if fresh else tuple(v.tobytes() for v in case.inputs[0].values),
-            )
+            fresh = explore and case.program != best.program
+            key = case.program, None if fresh else _fingerprint(case)
             if key in self._tried:
                 continue
             self._tried.add(key)
@@ -97,31 +110,27 @@ class Reducer:
             if inputs:
                 yield Case(case.program, inputs)
 
-    def _take_first(self, candidates: Iterator[Case]) -> bool:
-        while batch := list(islice(candidates, self._width)):
-            trials = [Trial(case, self.best.seed) for case in batch]
-            for case, verdict in zip(
-                batch, self.session.run([self.best.cell], trials)[0], strict=True
-            ):
-                if Symptom.of(verdict) == self.symptom and not verdict.batch:
-                    self.best = self.best._replace(case=case, verdict=verdict)
+    def _take(self, candidates: Iterable[Case]) -> bool:
+        """Take the simplest that fails, from the first batch in which any does."""
+        best, remaining = self.best, iter(candidates)
+        while batch := sorted(islice(remaining, self._width), key=_rank):
+            (verdicts,) = self.session.run([best.cell], [Trial(case, best.seed) for case in batch])
+            for case, verdict in zip(batch, verdicts, strict=True):
+                if Symptom.of(verdict) != self.symptom or verdict.batch:
+                    continue
+                failure = best._replace(case=case, verdict=verdict)
+                if case.program == best.case.program or self.same_fault(failure):
+                    self.best = failure
                     return True
         return False
 
-    def _narrow(self) -> None:
-        """Keep the one input set that fails or, if its junk matters, the sets up to it."""
-        case = self.best.case
-        if case.sets == 1:
-            return
-        group, at = self.best.verdict.where or (0, 0)
-        narrower = [
-            case.only(group, at),
-            Case(case.program, (case.inputs[group].take(list(range(at + 1))),)),
-        ]
-        if self.best.verdict.where is None:
-            narrower[1:] = _halves(case)
-        if self._take_first(iter(narrower)) and self.best.verdict.where is None and self._in_time():
-            self._narrow()
+
+def _rank(case: Case) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    return complexity(case.program), input_complexity(case)
+
+
+def _fingerprint(case: Case) -> tuple[bytes, ...]:
+    return tuple(value.tobytes() for value in case.inputs[0].values)
 
 
 def _halves(case: Case) -> list[Case]:
@@ -133,5 +142,34 @@ def _halves(case: Case) -> list[Case]:
     return [Case(case.program, (group.take(part),)) for part in parts]
 
 
+def _culprit(session: Session, failure: Failure) -> str:
+    """Whom the backend blames for wrong values, which all have one symptom."""
+    case, cell, seed, verdict = failure
+    if verdict.kind != "mismatch" or verdict.where is None:
+        return ""
+    return cell.backend.blame(session.evidence(cell, Trial(case, seed), verdict)).name
+
+
 def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS) -> Reduction:
-    return Reducer(session, failure, seconds).run()
+    """A rare fault tends to slide into a common one as it shrinks, and would then be lost.
+
+    So if the blame has changed at the end, start again and check it at every step.
+    """
+    deadline = time.monotonic() + seconds
+    reducer = Reducer(session, failure, deadline)
+    reducer.narrow()
+    start = reducer.best
+    reduction = reducer.run()
+    if not reduction.complete or reduction.failure is start:
+        return reduction
+    culprit = _culprit(session, start)
+    if _culprit(session, reduction.failure) == culprit:
+        return reduction
+    return Reducer(session, start, deadline, lambda step: _culprit(session, step) == culprit).run()
+
+
+def with_one_set(session: Session, failure: Failure) -> Failure:
+    """The same program, with as few of its input sets as still fail."""
+    reducer = Reducer(session, failure, DEFAULT_SECONDS)
+    reducer.narrow()
+    return reducer.best

@@ -1,0 +1,93 @@
+"""What to run, and within which limits."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from difftest.engine.cells import BackendSettings, Cell, open_cells
+from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT, Session
+from difftest.generate.options import Options
+from difftest.triage.reduce import DEFAULT_SECONDS
+
+PROGRAMS_PER_SEED = 2**32
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Rig:
+    """The cells and the workers' limits. With no backends or no pipelines, the default ones."""
+
+    backends: tuple[str, ...] = ()
+    pipelines: tuple[str, ...] = ()
+    settings: BackendSettings = field(default_factory=dict)
+    jobs: int = field(default_factory=usable_cores)
+    timeout: float = DEFAULT_TIMEOUT
+    batch: int = DEFAULT_BATCH
+    memory_mb: int = DEFAULT_MEMORY_MB
+
+    def cells(self) -> list[Cell]:
+        return open_cells(self.backends, self.pipelines, self.settings)
+
+    def session(self) -> Session:
+        return Session(self.timeout, self.batch, self.memory_mb)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Which programs: number i depends only on the seed, on i and on the options."""
+
+    seed: int
+    options: Options = field(default_factory=Options)
+    programs: int | None = None
+    """In all shards together."""
+    shard: tuple[int, int] = (1, 1)
+    arguments: tuple[str, ...] = ()
+    """The generator's options as the user wrote them, for a case to record."""
+
+    @property
+    def indexes(self) -> range:
+        this, shards = self.shard
+        return range(
+            this - 1, PROGRAMS_PER_SEED if self.programs is None else self.programs, shards
+        )
+
+    def trial_seed(self, index: int) -> int:
+        return self.seed * PROGRAMS_PER_SEED + index
+
+
+@dataclass(frozen=True)
+class Plan:
+    rig: Rig
+    stream: Stream
+    corpus: Path = Path("corpora")
+    seconds: float | None = None
+    schedule: Literal["all", "fair"] = "all"
+    reduce_seconds: float = DEFAULT_SECONDS
+    """For one case."""
+    reduce_share: float = 0.5
+    """Of the workers' time, while programs remain."""
+    max_pending: int = 200
+    scheduler: str | None = None
+
+    def origin(self, index: int) -> dict[str, Any]:
+        """Enough to draw a program again. The backends narrow what the generator makes."""
+        backends = [word for spec in self.rig.backends for word in ("-b", spec)]
+        return {
+            "seed": self.stream.seed,
+            "index": index,
+            "options": [*backends, *self.stream.arguments],
+        }
+
+
+def generator_options(options: Options, cells: list[Cell]) -> Options:
+    """Narrowed to what every selected backend takes. Raises UserError if nothing is left."""
+    subset = options.subset
+    for cell in cells:
+        subset &= cell.backend.takes
+    narrowed = Options(subset, options.max_ops, options.sweep)
+    narrowed.check()
+    return narrowed

@@ -1,0 +1,192 @@
+"""`fuzz`, and `gen`, which writes out the programs that it would run."""
+
+import re
+import secrets
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+from difftest.cli import common
+from difftest.cli.common import FOLDER, duration
+from difftest.cli.settings import Settings
+
+if TYPE_CHECKING:
+    from difftest.campaign.plan import Stream
+
+DEFAULT_SECONDS = 60.0
+
+
+def shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise ValueError(f"{text!r} is not I/N, with I from 1 to N")
+    return int(match[1]), int(match[2])
+
+
+def _narrowing(name: str, example: str) -> Any:
+    return click.option(
+        f"--{name}", metavar="LIST", multiple=True, help=f"Only these, such as {example}."
+    )
+
+
+stream_options = common.stacked(
+    click.option(
+        "--programs",
+        type=click.IntRange(1, 2**32),
+        metavar="N",
+        help="How many, in all shards together.",
+    ),
+    click.option(
+        "--seed", type=click.IntRange(0), metavar="N", help="[default: chosen and printed]"
+    ),
+    click.option(
+        "--shard",
+        type=shard,
+        metavar="I/N",
+        default="1/1",
+        help="Take every Nth program, from the Ith.",
+    ),
+    _narrowing("ops", "trunci,vector,tosa.table"),
+    _narrowing("types", "i1,i2,i8"),
+    _narrowing("shapes", "scalar,vector,tensor,dynamic"),
+    click.option("--max-ops", type=int, metavar="N", help="The most ops in a program."),
+    click.option("--sweep", is_flag=True, help="Walk every op, width and shape class in turn."),
+)
+
+
+def _take_stream(given: dict[str, Any]) -> "Stream":
+    """Removes the values of `stream_options` from `given`."""
+    from difftest.campaign.plan import Stream
+    from difftest.generate.options import Options
+
+    lists = {name: given.pop(name) for name in ("ops", "types", "shapes")}
+    max_ops, sweep, seed = given.pop("max_ops"), given.pop("sweep"), given.pop("seed")
+    words = [f"--{name}={','.join(items)}" for name, items in lists.items() if items]
+    words += [f"--max-ops={max_ops}"] * (max_ops is not None) + ["--sweep"] * sweep
+    options = Options.parse(**lists, max_ops=max_ops, sweep=sweep)
+    seed = secrets.randbelow(2**20) if seed is None else seed
+    return Stream(seed, options, given.pop("programs"), given.pop("shard"), tuple(words))
+
+
+@click.command()
+@click.option(
+    "--time",
+    "time",
+    type=duration,
+    metavar="TIME",
+    help="Such as 90s or 8h. [default: 60s, unless --programs is given]",
+)
+@stream_options
+@click.option(
+    "--corpus",
+    type=FOLDER,
+    default="corpora",
+    show_default=True,
+    help="Findings go to its regressions/.",
+)
+@common.cell_options
+@click.option(
+    "--schedule",
+    type=click.Choice(["all", "fair"]),
+    default="all",
+    show_default=True,
+    help="Every program in every cell, or equal time for each cell.",
+)
+@common.reduce_time_option
+@click.option(
+    "--reduce-share",
+    type=click.FloatRange(0, 1),
+    metavar="FRACTION",
+    default=0.5,
+    show_default=True,
+    help="Of the time, for reduction.",
+)
+@click.option(
+    "--max-pending",
+    type=click.IntRange(0),
+    metavar="N",
+    default=200,
+    show_default=True,
+    help="The most files in pending/.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+@common.output_options
+def fuzz(
+    corpus: Path,
+    schedule: Literal["all", "fair"],
+    reduce_time: float,
+    reduce_share: float,
+    max_pending: int,
+    scheduler: str | None,
+    json_path: Path | None,
+    junit_path: Path | None,
+    **given: Any,
+) -> int:
+    """Generate programs, run them in every cell, and reduce and file what disagrees."""
+    started = time.monotonic()
+    from difftest.campaign.fuzz import Campaign
+    from difftest.campaign.plan import Plan
+    from difftest.report.terminal import Progress, count, say, summary_lines
+
+    seconds, stream = given.pop("time"), _take_stream(given)
+    if seconds is None and stream.programs is None:
+        seconds = DEFAULT_SECONDS
+    rig = common.make_rig(**given)
+    plan = Plan(
+        rig, stream, corpus, seconds, schedule, reduce_time, reduce_share, max_pending, scheduler
+    )
+    campaign = Campaign(plan, started)
+    say(f"seed {stream.seed}, {count(len(campaign.cells), 'cell')}")
+    for backend in dict.fromkeys(cell.backend for cell in campaign.cells):
+        versions = ", ".join(f"{name} {version}" for name, version in backend.versions().items())
+        say(f"  {backend.label}{', compile-only' * backend.compile_only}: {versions}")
+    stops = (signal.SIGINT, signal.SIGTERM)
+    handlers = [signal.signal(stop, lambda *_: campaign.interrupt()) for stop in stops]
+    summary = campaign.summary
+    try:
+        with Progress() as progress:
+            campaign.run(progress)
+    finally:
+        say("\n".join(summary_lines(summary)))
+        common.write_reports(summary, json_path, junit_path)
+        for stop, handler in zip(stops, handlers, strict=True):
+            signal.signal(stop, handler)
+    for error in summary.errors:
+        print(f"A fault in difftest itself, {error}", file=sys.stderr)
+    if summary.interrupted:
+        return common.INTERRUPTED
+    if summary.errors:
+        return common.HARNESS_FAULT
+    return common.DISAGREEMENT if summary.needs_action else common.FINE
+
+
+@click.command()
+@stream_options
+@click.option("--out", type=FOLDER, required=True, help="The folder to write to.")
+@common.backend_option
+@common.settings_option
+def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) -> int:
+    """Write the cases that fuzz runs for a seed, these options and these backends."""
+    from difftest.campaign.plan import generator_options
+    from difftest.corpus.casefile import format_case
+    from difftest.corpus.store import Draft, save
+    from difftest.engine.cells import open_cells
+    from difftest.generate.stream import draw_case
+
+    stream = _take_stream(given)
+    if stream.programs is None:
+        raise click.UsageError("Missing option '--programs'.")
+    cells = open_cells(backends, (), settings.backends) if backends else []
+    options = generator_options(stream.options, cells)
+    for index in stream.indexes:
+        case = draw_case(stream.seed, index, options).case
+        text = format_case(
+            case, {"junk": stream.trial_seed(index)}, f"Program {index} of seed {stream.seed}."
+        )
+        save(out, Draft(f"seed-{stream.seed}-program-{index:06}", text))
+    print(f"seed {stream.seed}: wrote {len(stream.indexes)} cases to {click.format_filename(out)}")
+    return common.FINE

@@ -1,0 +1,120 @@
+"""A corpus is a folder of case files and nothing else, so corpora merge by copying."""
+
+import hashlib
+import os
+import re
+import secrets
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from difftest.corpus.casefile import CaseFile, format_case, load_cases
+from difftest.corpus.record import Record, read_record
+from difftest.errors import InputError, UserError
+from difftest.ir.case import Case
+from difftest.ir.program import Program
+from difftest.triage.signature import working_ops
+
+REGRESSIONS, PENDING = "regressions", "pending"
+
+_STATUS = re.compile(r"^([ \t]*//[ \t]*difftest-status[ \t]*:[ \t]*)open\b", re.MULTILINE)
+_KIND_WORDS = {"mismatch": "wrong result", "rejected": "refusal"}
+
+
+class Entry(NamedTuple):
+    file: CaseFile
+    record: Record | None
+    seed: int
+    """Of the junk and the backends' varied options."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.file.notes.get("status") == "open"
+
+
+class Draft(NamedTuple):
+    """A case file that is not yet written."""
+
+    stem: str
+    text: str
+
+    @property
+    def name(self) -> str:
+        """The hash leaves the status out, so a case keeps its name once it is fixed."""
+        digest = hashlib.sha256(_STATUS.sub("", self.text).encode()).hexdigest()
+        return f"{self.stem}-{digest[:8]}.mlir"
+
+
+def _subject(program: Program) -> tuple[list[str], str]:
+    ops = working_ops(program)
+    names = list(dict.fromkeys(op.kind.name.partition(".")[2] for op in ops))
+    return names or ["copy"], str((ops[0].operands[0] if ops else program.results[0]).type)
+
+
+def draft(case: Case, record: Record) -> Draft:
+    names, type_ = _subject(case.program)
+    culprit = record.blame or record.cell.label
+    what = _KIND_WORDS.get(record.kind, record.kind)
+    title = f"{culprit}: {what} for {', '.join(names[:6])} on {type_}"
+    stem = re.sub(r"[^a-z0-9]+", "-", f"{culprit[:40]} {record.kind} {' '.join(names[:3])}".lower())
+    return Draft(stem.strip("-"), format_case(case, record.notes(), title))
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader sees the old file or the new one, whatever happens to this process or the disk."""
+    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("x", encoding="utf-8", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"{path}: cannot write: {error.strerror}") from None
+
+
+def save(folder: Path, case: Draft) -> Path:
+    path = folder / case.name
+    if not path.exists():
+        write_atomically(path, case.text)
+    return path
+
+
+def case_paths(paths: Iterable[Path]) -> Iterator[Path]:
+    """Each file named, and the `.mlir` files below each folder, without its `pending/`."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for found in sorted(path.rglob("*.mlir")):
+            parts = found.relative_to(path).parts
+            if PENDING not in parts and not any(part.startswith(".") for part in parts):
+                yield found
+
+
+def _entry(file: CaseFile) -> Entry:
+    record = read_record(file)
+    seed = record.cell.junk if record else file.notes.get("junk", 0)
+    if type(seed) is not int or seed < 0:
+        raise InputError(str(file.path), *file.places["junk"], "the seed must be a natural number")
+    return Entry(file, record, seed)
+
+
+def load_entries(paths: Iterable[Path], function: str | None = None) -> list[Entry]:
+    files = (
+        file for path in dict.fromkeys(case_paths(paths)) for file in load_cases(path, function)
+    )
+    return [_entry(file) for file in files]
+
+
+def mark_fixed(file: CaseFile) -> None:
+    """Change the one word, and leave the rest of the file as it is."""
+    lines = file.path.read_bytes().decode().split("\n")
+    line, column = file.places["status"]
+    before, after = lines[line - 1][: column - 1], lines[line - 1][column - 1 :]
+    lines[line - 1] = before + after.replace("open", "fixed", 1)
+    write_atomically(file.path, "\n".join(lines))

@@ -1,0 +1,63 @@
+"""The results of running case files, as lines and as a summary."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+
+from difftest.campaign.check import Result
+from difftest.campaign.summary import CellCount, Sighting, Summary
+from difftest.corpus.record import Record, RecordedCell
+from difftest.report.difference import describe
+from difftest.report.terminal import count
+
+
+def by_case(results: Sequence[Result]) -> list[list[Result]]:
+    grouped: dict[str, list[Result]] = {}
+    for result in results:
+        grouped.setdefault(result.check.entry.file.name, []).append(result)
+    return list(grouped.values())
+
+
+def cell_name(result: Result) -> str:
+    return f"{result.check.label} / {result.check.cell.pipeline.name}"
+
+
+def case_lines(results: Sequence[Result]) -> Iterator[str]:
+    """One case's results. Cells that say the same thing share one account."""
+    file = results[0].check.entry.file
+    accounts: dict[tuple[str, str], list[str]] = {}
+    for result in results:
+        verdict, compiled = result.verdict, result.check.cell.backend.compile_only
+        kind = "compiled" if verdict.kind == "ok" and compiled else verdict.kind
+        account = describe(file.case, verdict) if verdict.failed else verdict.message
+        accounts.setdefault((kind, account), []).append(cell_name(result))
+    for (kind, account), cells in accounts.items():
+        few = len(cells) == 1 or kind not in ("ok", "compiled")
+        yield f"{file.name}: {kind} in {'; '.join(cells) if few else count(len(cells), 'cell')}"
+        if account:
+            yield indent(account, "    ")
+
+
+def sighting(result: Result, new: bool) -> Sighting:
+    entry, failure = result.check.entry, result.failure
+    recorded = entry.record if result.check.recorded else None
+    fresh = Record.of(failure, recorded.blame if recorded else "")
+    cell: RecordedCell = recorded.cell if recorded else fresh.cell
+    record = Record(fresh.kind, cell, fresh.status, fresh.message, fresh.blame, fresh.details)
+    return Sighting(entry.file.path, record, failure.case.program.size, new, hits=1)
+
+
+def summarise(results: Sequence[Result], seconds: float, open_is_known: bool) -> Summary:
+    cells: dict[str, CellCount] = {}
+    summary = Summary([], seconds=seconds, programs=len(by_case(results)))
+    for result in results:
+        cell = cells.setdefault(cell_name(result), CellCount.of(result.check.cell))
+        cell.backend = result.check.label
+        cell.verdicts[result.verdict.kind] += 1
+        if result.verdict.kind == "unsupported":
+            summary.tally.unsupported[result.verdict.message] += 1
+        elif result.verdict.failed:
+            summary.findings.append(
+                sighting(result, not (open_is_known and result.check.entry.is_open))
+            )
+    summary.cells = list(cells.values())
+    return summary

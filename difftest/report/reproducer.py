@@ -1,0 +1,55 @@
+"""The text of a bug report, to go with a backend's reproducer."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from difftest.engine.backend import Blame
+from difftest.report.difference import describe
+from difftest.triage.reduce import Failure
+from difftest.triage.signature import headline
+
+_WHAT = {
+    "mismatch": "wrong result",
+    "crash": "crash",
+    "timeout": "compilation or execution does not end",
+    "rejected": "a valid program is refused",
+}
+
+
+def fenced(text: str) -> str:
+    """A Markdown code block that no text inside it can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text.rstrip()}\n{fence}"
+
+
+def bug_report(
+    failure: Failure,
+    blame: Blame,
+    right: Sequence[str],
+    versions: Mapping[str, str],
+    files: Sequence[str],
+) -> str:
+    verdict = failure.verdict
+    facts = [
+        f"configuration: {failure.cell.resolved(failure.seed)}",
+        f"first goes wrong in: {blame.name}",
+        *([f"message: {headline(verdict.message)}"] if verdict.kind != "mismatch" else []),
+        *(f"right in: {cell}" for cell in right),
+        *(f"{name}: {version}" for name, version in versions.items()),
+    ]
+    return "\n\n".join(
+        [
+            f"# {blame.name}: {_WHAT[verdict.kind]}",
+            "## To reproduce",
+            fenced(
+                "sh run.sh          # exits 1 while the fault is there, and 0 once it is gone\n"
+                "sh run.sh control  # a near variant that is right; exits 0"
+            ),
+            f"The script needs only the compiler's own tools and these files: {', '.join(files)}.",
+            "## Expected and observed",
+            "The computation, written as MLIR. It is defined on these inputs.",
+            fenced(describe(failure.case, verdict)),
+            "## Configuration and versions",
+            fenced("\n".join(facts)) + "\n",
+        ]
+    )

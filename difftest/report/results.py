@@ -1,0 +1,59 @@
+"""A run's summary as the data of `--json`, from which the other reports are made too."""
+
+from typing import Any
+
+from difftest.campaign.summary import Sighting, Summary
+from difftest.corpus.comments import FORMAT
+
+
+def _finding(sighting: Sighting) -> dict[str, Any]:
+    record, blame = sighting.record, sighting.blame
+    return {
+        "path": str(sighting.path),
+        "kind": record.kind,
+        "backend": record.cell.label,
+        "pipeline": record.cell.pipeline,
+        "blame": record.blame,
+        "ops": sighting.ops,
+        "hits": sighting.hits,
+        "new": sighting.new,
+        "message": record.message,
+        "seconds": round(sighting.seconds, 2),
+        "right": record.details.get("right", []),
+        **({"before": blame.before, "after": blame.after} if blame and blame.before else {}),
+    }
+
+
+def results(summary: Summary) -> dict[str, Any]:
+    tally = summary.tally
+    data = {
+        "format": FORMAT,
+        "programs": summary.programs,
+        "seconds": round(summary.seconds, 2),
+        "started": summary.started.isoformat(timespec="seconds"),
+        "cells": [
+            {
+                "backend": cell.backend,
+                "pipeline": cell.pipeline,
+                **cell.verdicts,
+                "compile_only": cell.compile_only,
+                "resolved": cell.resolved,
+            }
+            for cell in summary.cells
+        ],
+        "findings": [_finding(s) for s in sorted(summary.findings, key=lambda s: not s.new)],
+        "unsupported": dict(tally.unsupported.most_common()),
+    }
+    if summary.options is None:
+        return data | {"skipped": summary.skipped}
+    return data | {
+        "seed": summary.seed,
+        "interrupted": summary.interrupted,
+        "pending": list(map(str, summary.pending)),
+        "unsaved": summary.unsaved,
+        "errors": summary.errors,
+        "cpu_seconds": {name: round(value, 2) for name, value in vars(summary.spent).items()},
+        "mean_ops": round(tally.ops / max(tally.programs, 1), 2),
+        "input_sets": {"run": tally.input_sets, "dropped": tally.dropped_sets},
+        "coverage": tally.coverage.to_json(summary.options.subset),
+    }

@@ -1,0 +1,123 @@
+"""Progress and summaries: a live line on a terminal, and plain lines in a log."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from difftest.campaign.summary import CellCount, Sighting, Summary
+from difftest.report.difference import printable
+
+_LOG_SECONDS = 30
+
+
+def say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _cell_text(cell: CellCount) -> str:
+    words = {"ok": "compiled" if cell.compile_only else "ok"}
+    return (
+        ", ".join(f"{n} {words.get(kind, kind)}" for kind, n in cell.verdicts.items() if n) or "-"
+    )
+
+
+def grid(cells: Sequence[CellCount]) -> Iterator[str]:
+    """One line for each cell, or for each backend whose cells all read the same."""
+    rows = []
+    for backend in dict.fromkeys(cell.backend for cell in cells):
+        alike: dict[str, list[str]] = {}
+        for cell in cells:
+            if cell.backend == backend:
+                alike.setdefault(_cell_text(cell), []).append(cell.pipeline)
+        rows += [(backend, ", ".join(pipelines), text) for text, pipelines in alike.items()]
+    widths = [max(len(row[column]) for row in rows) for column in (0, 1)] if rows else [0, 0]
+    for backend, pipelines, text in rows:
+        yield f"  {backend:{widths[0]}}  {pipelines:{widths[1]}}  {text}"
+
+
+def _finding_lines(sighting: Sighting) -> Iterator[str]:
+    record = sighting.record
+    yield (
+        f"{'NEW' if sighting.new else 'known'} {record.kind} in {record.cell}, "
+        f"blame {record.blame}, {count(sighting.ops, 'op')}, met {count(sighting.hits, 'time')}"
+    )
+    if record.kind != "mismatch":
+        yield f"    {record.message}"
+    yield f"    {sighting.path}"
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    tally, spent = summary.tally, summary.spent
+    ran = f"{count(summary.programs, 'program')} in {summary.seconds:.1f} s"
+    yield f"{ran}, seed {summary.seed}{', interrupted' * summary.interrupted}"
+    yield from grid(summary.cells)
+    for reason, times in tally.unsupported.most_common():
+        yield f"unsupported, {count(times, 'time')}: {reason}"
+    if tally.programs and summary.options:
+        dropped = tally.dropped_sets / (tally.dropped_sets + tally.input_sets)
+        yield (
+            f"a program had {tally.ops / tally.programs:.1f} ops and "
+            f"{tally.input_sets / tally.programs:.0f} input sets on average; "
+            f"{dropped:.0%} of the candidate sets were undefined and dropped"
+        )
+        yield f"coverage: {tally.coverage.summary(summary.options.subset)}"
+        share = spent.compiling / spent.total
+        split = f"{share:.0%} in the compilers under test, {1 - share:.0%} in difftest"
+        yield f"CPU: {spent.total:.1f} s, {split}"
+    for sighting in sorted(summary.findings, key=lambda sighting: sighting.new):
+        yield from _finding_lines(sighting)
+    if summary.pending:
+        folder = summary.pending[0].parent
+        yield f"{count(len(summary.pending), 'failure')}, unreduced or not repeatable, in {folder}"
+    if summary.unsaved:
+        yield f"{count(summary.unsaved, 'more failure')} had no room in pending/"
+    yield _totals(summary)
+
+
+def _totals(summary: Summary) -> str:
+    new = sum(sighting.new for sighting in summary.findings)
+    return f"{count(new, 'new finding')}, {len(summary.findings) - new} known"
+
+
+class Progress:
+    """Call it with the summary as often as you like."""
+
+    def __init__(self) -> None:
+        self._live = (
+            Live(console=Console(), transient=True, auto_refresh=False)
+            if sys.stdout.isatty()
+            else None
+        )
+        self._announced, self._logged = 0, 0.0
+
+    def __enter__(self) -> Self:
+        if self._live:
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._live:
+            self._live.stop()
+
+    def __call__(self, summary: Summary) -> None:
+        for sighting in summary.findings[self._announced :]:
+            if sighting.new:
+                say(f"found {sighting.path}")
+        self._announced = len(summary.findings)
+        line = (
+            f"{summary.seconds:.0f} s: {count(summary.programs, 'program')}, {_totals(summary)}, "
+            f"{len(summary.pending)} pending"
+        )
+        if self._live:
+            self._live.update(Text(line, no_wrap=True), refresh=True)
+        elif summary.seconds - self._logged >= _LOG_SECONDS:
+            self._logged = summary.seconds
+            say(line)
