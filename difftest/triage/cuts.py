@@ -9,6 +9,15 @@ def return_one_value(specimen: Specimen) -> Proposals:
         yield specimen.edited(specimen.program.ops, [value])
 
 
+def return_operands(specimen: Specimen) -> Proposals:
+    """The last op may do no more than keep two values alive."""
+    program = specimen.program
+    for op in program.ops[-1:]:
+        kept = [value for value in program.results if value not in op.results]
+        made = [value for value in op.operands if value not in program.arguments]
+        yield specimen.edited(program.ops, [*kept, *made])
+
+
 def drop_a_result(specimen: Specimen) -> Proposals:
     results = specimen.program.results
     for dropped in results if len(results) > 1 else ():
@@ -33,10 +42,12 @@ def turn_ops_into_constants(specimen: Specimen) -> Proposals:
 
 def bypass_ops(specimen: Specimen) -> Proposals:
     """Use an operand, or any earlier value of its type, in place of an op's result."""
-    values = specimen.program.values()
+    values, constants = specimen.program.values(), specimen.program.constants()
     for op in reversed(specimen.program.ops):
-        for result in op.results if op.operands else ():
+        for result in op.results:
             alike = [value for value in values[: result.id] if value.type is result.type]
+            if result in constants:
+                alike = [value for value in alike if constants.get(value) == constants[result]]
             for value in sorted(alike, key=lambda value: value not in op.operands)[:3]:
                 yield specimen.forwarding(result, value)
 

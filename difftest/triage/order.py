@@ -1,21 +1,35 @@
 """What "simpler" means. Every step of a reduction goes down this order, so it ends."""
 
+from itertools import combinations
+
 import numpy as np
 
 from difftest.ir.case import Case
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import LANGUAGE, arith, vector
 from difftest.ir.program import Program
-from difftest.ir.types import Element
+from difftest.ir.types import Element, Type
 
 # Plain widths come first, so a narrow one that survives is one that matters. It also keeps a
 # reduction from sliding into some other, common, fault of i1.
 WIDTHS = (8, 16, 32, 64, 1, 2, 4, 3, 7, 24)
-_OP_RANKS = {
-    kind: rank
-    for rank, kind in enumerate(sorted(LANGUAGE.values(), key=lambda k: k.family == "tosa"))
+PLAIN_OPS = (
+    *(arith.EXTUI, arith.EXTSI, arith.TRUNCI, arith.INDEX_CASTUI),
+    *(arith.ADDI, arith.SUBI, arith.MULI, arith.ANDI, arith.ORI, arith.XORI),
+    *(arith.SHLI, arith.SHRUI, arith.SHRSI, arith.MINUI, arith.MINSI),
+    *(arith.DIVUI, arith.DIVSI, arith.REMUI, arith.REMSI, arith.CEILDIVSI),
+    *(arith.ABSI, arith.CTLZ, arith.MULUI_EXTENDED, vector.SHUFFLE),
+)
+"""Where several ops show one fault, the reduced case has the first of these that does."""
+PLAIN_ATTRIBUTES = {
+    "predicate": ("eq", "slt", "ult", "sle", "ule"),
+    "kind": ("add", "or", "and", "minui", "minsi"),
+    "round": (False,),
 }
 POSITIONS = ("offsets", "position", "mask", "strides")
-PLAIN_ATTRIBUTES = {"predicate": ("eq", "slt", "ult"), "kind": ("add", "or", "minui", "minsi")}
+
+_OP_RANKS = {
+    kind: rank for rank, kind in enumerate(dict.fromkeys((*PLAIN_OPS, *LANGUAGE.values())))
+}
 
 
 def width_rank(element: Element) -> int:
@@ -23,9 +37,16 @@ def width_rank(element: Element) -> int:
     return rank + 100 * (element.kind != "int")
 
 
+def _shape_rank(type_: Type) -> int:
+    """One axis is plainer than none, so a 0-D value that survives is one that matters."""
+    return 0 if type_.is_scalar else abs(type_.rank - 1) + 1 + (type_.container == "tensor")
+
+
 def _attribute_rank(name: str, value: object) -> int:
     if name in PLAIN_ATTRIBUTES:
         return (*PLAIN_ATTRIBUTES[name], value).index(value)
+    if name in ("min_val", "max_val") and isinstance(value, int):
+        return abs(value)
     return sum(map(abs, value)) if isinstance(value, tuple) and name in POSITIONS else 0
 
 
@@ -33,30 +54,32 @@ def complexity(program: Program) -> tuple[int, ...]:
     """What a reader takes in sooner: fewer ops above all, then fewer and plainer values."""
     types = [value.type for value in program.values()]
     constants = [element for value in program.constants().values() for element in value]
+    uses = [operand for op in program.ops for operand in op.operands]
+    first_uses = [value.id for value in dict.fromkeys(uses) if value in program.arguments]
     return (
         program.size,
         len(program.results),
         sum(not type_.is_static for type_ in types),
         sum(op.kind.family == "tosa" for op in program.ops),
         len(program.ops),
-        sum(len(op.operands) + len(op.flags) for op in program.ops),
+        sum(len(set(op.operands)) + len(op.flags) for op in program.ops),
         sum(type_.count for type_ in types),
-        sum(type_.rank + ("scalar", "vector", "tensor").index(type_.container) for type_ in types),
-        sum(width_rank(type_.element) for type_ in types),
+        sum(map(_shape_rank, types)),
         sum(_OP_RANKS[op.kind] for op in program.ops),
+        sum(width_rank(type_.element) for type_ in types),
         sum(_attribute_rank(*item) for op in program.ops for item in op.attrs),
         len(constants),
         sum(element.bit_count() for element in constants),
         sum(constants),
+        sum(earlier > later for earlier, later in combinations(first_uses, 2)),
     )
 
 
 def input_complexity(case: Case) -> tuple[int, ...]:
     values = [value for group in case.inputs for value in group.values]
-    set_bits = sum(int(np.bitwise_count(value).sum()) for value in values)
     return (
         case.sets,
         sum(value.size for value in values),
-        set_bits,
-        sum(sum(v.ravel().tolist()) for v in values),
+        sum(int(np.bitwise_count(value).sum()) for value in values),
+        sum(sum(value.ravel().tolist()) for value in values),
     )

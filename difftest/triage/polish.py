@@ -4,43 +4,83 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from difftest.ir.case import Bits, Case, Group
+from difftest.ir.case import Bits, Case, Group, run_time_sizes
+from difftest.ir.edit import assemble
+from difftest.ir.sizes import size_sources
+from difftest.triage.reshapes import smaller_sizes
 from difftest.triage.surgery import Proposals, Specimen, constant_for
+
+_FEW = 8
+
+
+def _smaller_numbers(number: int) -> Iterator[int]:
+    """Wide numbers lose half their bits at a time, and then one."""
+    length = number.bit_length()
+    yield from (0, 1, 1 << length - 1, number & -number)
+    for span in (32, 16, 8, 4, 1):
+        for start in reversed(range(0, length, span)) if span < length <= span * _FEW else ():
+            yield number & ~((1 << span) - 1 << start)
+    yield from (number & number - 1, number >> length // 2, number >> 1)
 
 
 def _simpler_data(data: Bits) -> Iterator[Bits]:
-    """Zero ever smaller runs of the elements, then make the few that remain small."""
+    """Zero ever smaller runs of the elements, then make those that remain small."""
     flat = data.ravel()
     places = np.flatnonzero(flat)
 
-    def setting(where: Bits | slice, number: int) -> Bits:
+    def setting(where: object, number: int) -> Bits:
         changed = flat.copy()
-        changed[where] = number
+        changed[np.asarray(where)] = number
         return changed.reshape(data.shape)
 
-    for parts in (1, 2, 4, 8):
+    for parts in (1, 2, 4, _FEW):
         for run in np.array_split(places, parts) if parts <= len(places) else ():
-            yield setting(run.astype(np.uint64), 0)
-    for place in places.tolist() if len(places) <= 8 else ():
-        number = int(flat[place])
-        top = 1 << number.bit_length() - 1
-        for smaller in dict.fromkeys((0, 1, top, number - top, number & number - 1, number >> 1)):
-            yield setting(slice(place, place + 1), smaller)
+            yield setting(run, 0)
+    if len(places) > 1:
+        yield setting(places, 1)
+    for place in places.tolist() if len(places) <= _FEW else ():
+        for smaller in dict.fromkeys(_smaller_numbers(int(flat[place]))):
+            yield setting(place, smaller)
 
 
 def simplify_constants(specimen: Specimen) -> Proposals:
     for op in specimen.program.ops:
         if op.kind.family == "constant":
-            data = np.array(op.attr("value"), np.uint64)
             for splat in list(dict.fromkeys(op.attr("value")))[:4]:
                 yield specimen.replacing(op, constant_for(op, np.array([splat], np.uint64)))
-            for simpler in _simpler_data(data):
+            for simpler in _simpler_data(np.array(op.attr("value"), np.uint64)):
                 yield specimen.replacing(op, constant_for(op, simpler))
 
 
+def shrink_run_time_sizes(specimen: Specimen) -> Proposals:
+    """Sizes that are equal change together, since ops may need that."""
+    program, group = specimen.program, specimen.group
+    sizes = dict(zip(size_sources(program), run_time_sizes(program, group), strict=True))
+    for size in sorted(set(sizes.values()), reverse=True):
+        for smaller in smaller_sizes(size):
+            for start in (0, size - smaller):
+                values = list(group.values)
+                for at, axis in (source for source in sizes if sizes[source] == size):
+                    if axis is None:
+                        values[at] = np.full_like(values[at], smaller)
+                    else:
+                        values[at] = values[at].take(range(start, start + smaller), 1 + axis)
+                yield Case(program, (Group(group.sets, tuple(values)),))
+
+
 def simplify_inputs(specimen: Specimen) -> Proposals:
-    sets, values = specimen.group
+    program, (sets, values) = specimen.program, specimen.group
+    sizes = {source.argument for source in size_sources(program) if source.axis is None}
     for position, data in enumerate(values):
-        for simpler in _simpler_data(data) if sets == 1 else ():
+        for simpler in _simpler_data(data) if position not in sizes else ():
             changed = (*values[:position], simpler, *values[position + 1 :])
-            yield Case(specimen.program, (Group(sets, changed),))
+            yield Case(program, (Group(sets, changed),))
+
+
+def order_arguments(specimen: Specimen) -> Proposals:
+    """By their first use."""
+    program, (sets, values) = specimen.program, specimen.group
+    uses = [*(operand for op in program.ops for operand in op.operands), *program.results]
+    arguments = [value for value in dict.fromkeys(uses) if value in program.arguments]
+    inputs = Group(sets, tuple(values[argument.id] for argument in arguments))
+    yield Case(assemble(arguments, program.ops, program.results), (inputs,))

@@ -1,50 +1,39 @@
-"""Reduction passes that change types and ops, and so what the program computes."""
+"""Reduction passes that change shapes and widths."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations
+from math import lcm
 
-import numpy as np
-
-from difftest.ir.case import Case
-from difftest.ir.ops import arith, vector
-from difftest.ir.program import Op, Program
+from difftest.ir.ops import vector
 from difftest.ir.types import DYNAMIC, Element, Type, integer
-from difftest.passes.lower_tosa import lower_tosa
-from difftest.triage.order import PLAIN_ATTRIBUTES, POSITIONS, WIDTHS, width_rank
-from difftest.triage.retype import retyped
+from difftest.triage.flatten import flattened
+from difftest.triage.order import WIDTHS, width_rank
+from difftest.triage.retype import Retype, retyped
 from difftest.triage.surgery import Proposals, Specimen
 
-_PLAIN_OPS = (
-    *(arith.ADDI, arith.SUBI, arith.MULI, arith.ANDI, arith.SHLI, arith.SHRUI, arith.SHRSI),
-    *(arith.MINUI, arith.MINSI, arith.DIVUI, arith.DIVSI, arith.REMUI, arith.ABSI, arith.EXTUI),
-    *(arith.INDEX_CASTUI, arith.MULUI_EXTENDED),
-)
+_WIDTH_PAIRS = ((8, 16), (8, 32), (1, 8), (4, 8), (1, 2), (2, 4), (3, 8), (2, 3))
+"""Narrower first. Casts and bitcasts often need two widths to change together."""
+_SMALL_GRIDS = ((1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3))
 
 
-def lower_tosa_ops(specimen: Specimen) -> Proposals:
-    lowered = lower_tosa.run(specimen.program)
-    assert isinstance(lowered, Program)
-    yield Specimen(Case(lowered, specimen.case.inputs)).edited(lowered.ops)
+def _swap_shapes(table: Mapping[Type, Type]) -> Retype:
+    """Whatever the element type."""
+    shapes = {old.with_bits(1): new for old, new in table.items()}
+    return lambda type_: shapes.get(type_.with_bits(1), type_).with_element(type_.element)
 
 
-def _swap_shape(old: Type, new: Type) -> Callable[[Type], Type]:
-    def swap(type_: Type) -> Type:
-        same = (type_.container, type_.shape) == (old.container, old.shape)
-        return new.with_element(type_.element) if same else type_
-
-    return swap
-
-
-def _swap_elements(table: Mapping[Element, Element]) -> Callable[[Type], Type]:
+def _swap_elements(table: Mapping[Element, Element]) -> Retype:
     return lambda type_: type_.with_element(table.get(type_.element, type_.element))
 
 
-def _scale(old: int, new: int, everywhere: bool) -> Callable[[Type], Type]:
-    """Change one size or, as bitcasts and interleaves need, every last size by that ratio."""
+def _resize(old: int, new: int) -> Retype:
+    return lambda type_: type_.with_shape(new if size == old else size for size in type_.shape)
+
+
+def _scale_rows(old: int, new: int) -> Retype:
+    """Change every last size by one ratio, as bitcasts and interleaves need."""
 
     def scale(type_: Type) -> Type:
-        if not everywhere:
-            return type_.with_shape(new if size == old else size for size in type_.shape)
         if not type_.shape or type_.shape[-1] == DYNAMIC or type_.shape[-1] * new % old:
             return type_
         return type_.with_shape((*type_.shape[:-1], type_.shape[-1] * new // old))
@@ -52,62 +41,14 @@ def _scale(old: int, new: int, everywhere: bool) -> Callable[[Type], Type]:
     return scale
 
 
-def shrink_shapes(specimen: Specimen) -> Proposals:
-    types = dict.fromkeys(value.type.with_bits(1) for value in specimen.program.values())
-    yield retyped(specimen, lambda type_: Type(type_.element))
-    yield retyped(specimen, lambda t: t.with_shape(t.shape[-1:]))
-    for old in (type_ for type_ in types if not type_.is_scalar):
-        row = Type(old.element, "vector", (old.count,))
-        for new in (
-            Type(old.element),
-            row,
-            old.with_shape((old.count,)),
-            old.with_shape(old.shape[1:]),
-        ):
-            yield retyped(specimen, _swap_shape(old, new))
-    for size in sorted({size for type_ in types for size in type_.shape}, reverse=True):
-        smaller = {1, 2, 3, 4, 5, 8, 9, 16, 17, size // 2, size - 8, size - 2, size - 1}
-        for new_size in sorted(n for n in smaller if 0 < n < size):
-            yield retyped(specimen, _scale(size, new_size, everywhere=False))
-            yield retyped(specimen, _scale(size, new_size, everywhere=True))
+def smaller_sizes(size: int) -> list[int]:
+    """Among them are those that keep a size's place beside a multiple of 8."""
+    sizes = {1, 2, 3, 4, 5, 8, 9, 16, 17, size % 8, size // 2, size - 8, size - 2, size - 1}
+    return sorted(n for n in sizes if 0 < n < size)
 
 
-def simplify_widths(specimen: Specimen) -> Proposals:
-    elements = list(dict.fromkeys(value.type.element for value in specimen.program.values()))
-    for old in elements:
-        for new in map(integer, (old.bits, *WIDTHS)):
-            if width_rank(new) < width_rank(old):
-                yield retyped(specimen, _swap_elements({old: new}))
-    # Casts and bitcasts often need two widths to change together.
-    for pair in combinations(sorted(elements, key=lambda element: element.bits), 2):
-        for widths in ((8, 16), (8, 32), (1, 8), (4, 8), (1, 2)):
-            yield retyped(
-                specimen, _swap_elements(dict(zip(pair, map(integer, widths), strict=True)))
-            )
-
-
-def simplify_ops(specimen: Specimen) -> Proposals:
-    for op in specimen.program.ops:
-        for flag in op.flags:
-            yield specimen.replacing(
-                op, op.with_attrs(flags=tuple(f for f in op.flags if f != flag))
-            )
-        for operand in op.operands if len(op.operands) > 1 else ():
-            cast = arith.EXTUI if operand.type.bits < op.type.bits else arith.TRUNCI
-            yield specimen.replacing(op, Op(cast, (operand,), op.results))
-        for kind in _PLAIN_OPS:
-            if kind.family == op.kind.family:
-                yield specimen.replacing(op, Op(kind, op.operands, op.results))
-        if op.kind is vector.REDUCTION:
-            yield specimen.replacing(op, op._replace(operands=op.operands[:1]))
-        for name, value in op.attrs:
-            for plain in PLAIN_ATTRIBUTES.get(name, ()):
-                yield specimen.replacing(op, op.with_attrs(**{name: plain}))
-            if name in POSITIONS:
-                for at in (slice(None), *(slice(i, i + 1) for i in range(min(len(value), 8)))):
-                    entries = np.array(value, int)
-                    entries[at] = np.minimum(entries[at], name == "strides")
-                    yield specimen.replacing(op, op.with_attrs(**{name: tuple(entries.tolist())}))
+def flatten(specimen: Specimen) -> Proposals:
+    yield flattened(specimen)
 
 
 def bypass_casts(specimen: Specimen) -> Proposals:
@@ -115,9 +56,81 @@ def bypass_casts(specimen: Specimen) -> Proposals:
     for op in specimen.program.ops:
         if op.kind.family in ("cast", "reshape", "bitcast") or op.kind is vector.BROADCAST:
             for old, new in ((op.type, op.operands[0].type), (op.operands[0].type, op.type)):
-                yield retyped(
-                    specimen,
-                    _swap_shape(old, new)
-                    if old.bits == new.bits
-                    else _swap_elements({old.element: new.element}),
-                )
+                if old.bits == new.bits:
+                    yield retyped(specimen, _swap_shapes({old: new}))
+                else:
+                    yield retyped(specimen, _swap_elements({old.element: new.element}))
+
+
+def _fewer_axes(old: Type) -> Iterator[Type]:
+    yield Type(old.element)
+    yield old.with_shape((1,))
+    yield Type(old.element, "vector", (old.count,))
+    yield old.with_shape((old.count,))
+    for axis, size in enumerate(old.shape):
+        before, after = old.shape[:axis], old.shape[axis + 1 :]
+        yield old.with_shape((*before, *after))
+        yield from (old.with_shape((*before, n, *after)) for n in (1, 2) if n < size)
+
+
+def drop_axes(specimen: Specimen) -> Proposals:
+    yield retyped(specimen, lambda t: Type(t.element))
+    yield retyped(specimen, lambda t: t if t.is_scalar else t.with_shape(t.shape[-1:] or (1,)))
+    yield retyped(specimen, lambda t: t.with_shape(t.shape[t.rank > 1 :]))
+    yield retyped(specimen, lambda t: t.with_shape(t.shape[: t.rank - (t.rank > 1)]))
+    for old in dict.fromkeys(value.type.with_bits(1) for value in specimen.program.values()):
+        for new in _fewer_axes(old) if not old.is_scalar else ():
+            yield retyped(specimen, _swap_shapes({old: new}))
+
+
+def shrink_sizes(specimen: Specimen) -> Proposals:
+    sizes = {size for value in specimen.program.values() for size in value.type.shape}
+    for size in sorted(sizes, reverse=True):
+        for smaller in smaller_sizes(size):
+            yield retyped(specimen, _resize(size, smaller))
+            yield retyped(specimen, _scale_rows(size, smaller))
+
+
+def shrink_reshapes(specimen: Specimen) -> Proposals:
+    """Both sides of a reshape must change together."""
+    for op in specimen.program.ops:
+        if op.kind.family == "reshape":
+            row, grid = sorted((op.operands[0].type, op.type), key=lambda type_: type_.rank)
+            for rows, columns in _SMALL_GRIDS:
+                table = {
+                    row: row.with_shape((rows * columns,)),
+                    grid: grid.with_shape((rows, columns)),
+                }
+                yield retyped(specimen, _swap_shapes(table))
+
+
+def _recast(narrow: Type, wide: Type, widths: tuple[int, int]) -> Retype:
+    """A bitcast between the shortest rows that these widths allow."""
+    table = {
+        old: Type(integer(bits), "vector", (lcm(*widths) // bits,))
+        for old, bits in zip((narrow, wide), widths, strict=True)
+    }
+    reshape = _swap_shapes(table)
+    rewidth = _swap_elements({old.element: new.element for old, new in table.items()})
+    return lambda type_: rewidth(reshape(type_))
+
+
+def shrink_bitcasts(specimen: Specimen) -> Proposals:
+    for op in specimen.program.ops:
+        if op.kind is vector.BITCAST:
+            narrow, wide = sorted((op.operands[0].type, op.type), key=lambda type_: type_.bits)
+            for widths in (*_WIDTH_PAIRS, (narrow.bits, wide.bits)):
+                yield retyped(specimen, _recast(narrow, wide, widths))
+
+
+def simplify_widths(specimen: Specimen) -> Proposals:
+    elements = list(dict.fromkeys(value.type.element for value in specimen.program.values()))
+    for old in elements:
+        odd = [old.bits // 2, old.bits - 8, old.bits - 1] if old.bits not in WIDTHS else []
+        for new in map(integer, (old.bits, *WIDTHS, *(bits for bits in odd if bits > 0))):
+            if width_rank(new) < width_rank(old):
+                yield retyped(specimen, _swap_elements({old: new}))
+    for pair in combinations(sorted(elements, key=lambda element: element.bits), 2):
+        for widths in _WIDTH_PAIRS:
+            table = dict(zip(pair, map(integer, widths), strict=True))
+            yield retyped(specimen, _swap_elements(table))

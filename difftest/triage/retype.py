@@ -5,13 +5,15 @@ from math import prod
 
 import numpy as np
 
-from difftest.ir.builder import Builder, result_types
+from difftest.ir.builder import Builder
 from difftest.ir.case import Bits, Case, Group, as_signed
 from difftest.ir.edit import assemble
-from difftest.ir.ops import arith, tensor, tosa, vector
+from difftest.ir.ops import arith, tensor, vector
 from difftest.ir.ops.kind import SignatureError, require
 from difftest.ir.program import Op, Value
-from difftest.ir.types import DYNAMIC, Element, Type, scalar
+from difftest.ir.types import DYNAMIC, Element, Type
+from difftest.ir.verify import check_type, infer_types
+from difftest.triage.refit import refit
 from difftest.triage.surgery import Specimen
 
 Retype = Callable[[Type], Type]
@@ -33,56 +35,12 @@ def _refit_data(data: Bits, old: Type, new: Type) -> Bits:
         data = np.array(numbers, np.uint64).reshape(data.shape)
     if old.shape == new.shape:
         return data
-    shape = [abs(size) for size in new.shape]
+    run_time = max(
+        (n for n, size in zip(data.shape[1:], old.shape, strict=True) if size == DYNAMIC), default=1
+    )
+    shape = [run_time if size == DYNAMIC else size for size in new.shape]
     rows = data.reshape(len(data), -1)
     return rows[:, np.arange(prod(shape)) % rows.shape[1]].reshape(len(data), *shape)
-
-
-def _clamped(offsets: Sequence[int], room: Sequence[int]) -> tuple[int, ...]:
-    pairs = zip(offsets, room, strict=False)
-    return tuple(offset if last < 0 else min(offset, last) for offset, last in pairs)
-
-
-def _refit_window(op: Op, whole: Type, part: Type) -> Op:
-    if op.attr("position") is not None:
-        return op.with_attrs(position=_clamped(op.attr("position"), [n - 1 for n in whole.shape]))
-    require(part.rank <= whole.rank == len(op.attr("offsets")), "the rank changed")
-    sizes = (1,) * (whole.rank - part.rank) + part.shape
-    strides = (1,) * (part.rank if op.kind is vector.INSERT_STRIDED_SLICE else whole.rank)
-    room = [extent - size for extent, size in zip(whole.shape, sizes, strict=True)]
-    op = op.with_attrs(offsets=_clamped(op.attr("offsets"), room), strides=strides)
-    return op if op.attr("sizes") is None else op.with_attrs(sizes=sizes)
-
-
-def _refit(op: Op, wanted: Type) -> tuple[Op, Type]:
-    """The attributes and the result type that suit the op's new operands."""
-    kind, types = op.kind, [operand.type for operand in op.operands]
-    if kind.family == "cast":
-        return op, types[0].with_element(wanted.element)
-    if kind is vector.BITCAST and types[0].shape:
-        *leading, last = types[0].shape
-        return op, wanted.with_shape((*leading, last * types[0].bits // wanted.bits))
-    if kind is vector.TRANSFER_READ:
-        return op, wanted.with_shape(types[0].shape)
-    if kind is tosa.CLAMP:
-        bounds = {name: as_signed(bound % 2**wanted.bits, wanted.bits) for name, bound in op.attrs}
-        return op.with_attrs(**bounds), wanted
-    if kind is vector.SHUFFLE:
-        rows, length = sum((type_.shape or (1,))[0] for type_ in types), (wanted.shape or (1,))[0]
-        return op.with_attrs(mask=tuple(row % rows for row in op.attr("mask")[:length])), wanted
-    if kind is tensor.CONCAT and all(t.is_static and t.rank == op.type.rank for t in types):
-        shape, axis = list(types[0].shape), op.attr("dim")
-        shape[axis] = sum(type_.shape[axis] for type_ in types)
-        return op, types[0].with_shape(shape)
-    if kind is tensor.EXPAND_SHAPE:
-        return op.with_attrs(output_shape=wanted.shape), wanted
-    if kind is vector.EXTRACT:
-        rest = types[0].shape[len(op.attr("position")) :]
-        wanted = types[0].with_shape(rest) if rest else scalar(types[0].element)
-    if "offsets" in kind.attributes or "position" in kind.attributes:
-        inserts = "insert" in kind.name
-        return _refit_window(op, types[inserts], types[0] if inserts else wanted), wanted
-    return op, wanted
 
 
 def _cast(build: Builder, op: Op, to: Element) -> Sequence[Value]:
@@ -93,10 +51,13 @@ def _cast(build: Builder, op: Op, to: Element) -> Sequence[Value]:
     return [build.resize(source, to.bits, signed=op.kind.signed)]
 
 
-def _rebuild(build: Builder, op: Op, retype: Retype) -> Sequence[Value]:
-    """`op` has its new operands and its old results."""
+def _rebuild(
+    build: Builder, old: Op, operands: tuple[Value, ...], retype: Retype
+) -> Sequence[Value]:
+    op = old._replace(operands=operands)
     wanted, types = retype(op.type), tuple(operand.type for operand in op.operands)
     if op.kind.family == "constant":
+        require(wanted.is_static, "a constant needs a static shape")
         if len(op.attr("value")) == 1:
             return [
                 build.constant(_at_width(op.attr("value")[0], op.type.bits, wanted.bits), wanted)
@@ -106,12 +67,13 @@ def _rebuild(build: Builder, op: Op, retype: Retype) -> Sequence[Value]:
     if op.kind in _RESIZES and types[0].element.kind == wanted.element.kind == "int":
         return _cast(build, op, wanted.element)
     moves = op.kind.family in ("reshape", "bitcast", "cast") or op.kind is vector.BROADCAST
-    if moves and types[0] is wanted:
+    if moves and types[0] is wanted and old.operands[0].type is not old.type:
         return op.operands[:1]
-    op, wanted = _refit(op, wanted)
-    return build.append(
-        op.kind, op.operands, result_types(op.kind, types, wanted, op.attrs), op.attrs
-    )
+    op, wanted = refit(build, op, wanted)
+    results = infer_types(op.kind, tuple(x.type for x in op.operands), wanted, op.attrs)
+    for type_ in results:
+        check_type(type_)
+    return build.append(op.kind, op.operands, results, op.attrs)
 
 
 def retyped(specimen: Specimen, retype: Retype) -> Case | None:
@@ -123,11 +85,10 @@ def retyped(specimen: Specimen, retype: Retype) -> Case | None:
         for op in program.ops:
             operands = tuple(renamed[operand] for operand in op.operands)
             same = all(new.type is old.type for new, old in zip(operands, op.operands, strict=True))
-            op = op._replace(operands=operands)
             made = (
-                build.copy(op)
+                build.copy(op._replace(operands=operands))
                 if same and retype(op.type) is op.type
-                else _rebuild(build, op, retype)
+                else _rebuild(build, op, operands, retype)
             )
             renamed.update(zip(op.results, made, strict=True))
     except SignatureError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from difftest.triage import cuts, polish, reshapes
+from difftest.triage import cuts, plainer, polish, reshapes
 from difftest.triage.surgery import Proposals, Specimen
 
 Shrink = Callable[[Specimen], Proposals]
@@ -10,6 +10,7 @@ Shrink = Callable[[Specimen], Proposals]
 CUTS: tuple[Shrink, ...] = (
     cuts.return_one_value,
     cuts.drop_a_result,
+    cuts.return_operands,
     cuts.turn_ops_into_arguments,
     cuts.bypass_ops,
     cuts.turn_ops_into_constants,
@@ -18,13 +19,24 @@ CUTS: tuple[Shrink, ...] = (
 """These leave the remaining ops as they were in the original program."""
 
 RESHAPES: tuple[Shrink, ...] = (
-    reshapes.lower_tosa_ops,
+    plainer.lower_tosa_ops,
+    reshapes.flatten,
     cuts.bypass_ops,
     reshapes.bypass_casts,
-    reshapes.shrink_shapes,
+    reshapes.drop_axes,
+    reshapes.shrink_reshapes,
+    reshapes.shrink_bitcasts,
+    reshapes.shrink_sizes,
     reshapes.simplify_widths,
-    reshapes.simplify_ops,
+    plainer.end_in_a_cast,
+    plainer.replace_ops,
+    plainer.simplify_attributes,
 )
 """These change what the ops compute, so their proposals also get fresh inputs."""
 
-POLISH: tuple[Shrink, ...] = (polish.simplify_constants, polish.simplify_inputs)
+POLISH: tuple[Shrink, ...] = (
+    polish.shrink_run_time_sizes,
+    polish.simplify_constants,
+    polish.simplify_inputs,
+    polish.order_arguments,
+)

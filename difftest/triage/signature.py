@@ -12,6 +12,8 @@ OUR_PASS = "pass:"
 
 _TELLING = re.compile(r"assert|unreachable|llvm error|fatal|error|cannot|failed", re.IGNORECASE)
 _ASSERTION = re.compile(r"(?P<function>[\w:~]+)\(.*Assertion [`'](?P<condition>.*)' failed")
+_ASSERTED = re.compile(r"[\w:~]+: Assertion `")
+_INVALID_IR = re.compile(r"[\w-]+ made invalid IR")
 _INCIDENTAL = [
     (re.compile(r"(?:[\w.+-]*/)+[\w.+-]+(?::\d+)*"), ""),  # paths
     (re.compile(r"\b(?:vector|tensor|memref)<[^<>]*>|<\d+ x \w+>|\b(?:nx)?v\d+[if]\d+\b"), "T"),
@@ -20,6 +22,11 @@ _INCIDENTAL = [
     (re.compile(r"\s+"), " "),
 ]
 _SILENT = re.compile(r"killed by|exit status|over the memory limit|no result within")
+_COMMON_CHECK = re.compile(
+    r"(?:llvm::|mlir::|std::)?"
+    r"(?:(?:dyn_)?cast\w*|APInt|SmallVector\w*|ArrayRef|DenseMap\w*|optional|\w+::Create)\b"
+)
+"""Assertions in code that every pass calls."""
 
 
 def headline(message: str) -> str:
@@ -33,6 +40,10 @@ def headline(message: str) -> str:
 def normalise(message: str) -> str:
     """The headline, without what differs between two meetings with one fault."""
     text = headline(message)
+    if _ASSERTED.match(text):
+        return text  # It is the compiler's source code, in which every digit counts.
+    if invalid := _INVALID_IR.match(text):
+        return invalid[0]  # The rest names the op that met the bad value, not the cause.
     for pattern, replacement in _INCIDENTAL:
         text = pattern.sub(replacement, text)
     return text.strip()
@@ -51,8 +62,9 @@ class Symptom(NamedTuple):
 
     @property
     def names_the_fault(self) -> bool:
-        """An assertion does. A wrong value or a bare signal does not."""
-        return bool(self.message) and not _SILENT.match(self.message)
+        """Most assertions do. A wrong value, a bare signal or a bad cast does not."""
+        vague = _SILENT.match(self.message) or _COMMON_CHECK.match(self.message)
+        return bool(self.message) and not vague
 
 
 class Signature(NamedTuple):
@@ -79,6 +91,8 @@ def signature(verdict: Verdict, blame: str, reduced: Program) -> Signature:
     symptom = Symptom.of(verdict)
     if symptom.names_the_fault:
         return Signature(symptom, blame.partition(":")[0], ())
+    if _COMMON_CHECK.match(symptom.message):
+        return Signature(symptom, blame, ())
     ops = working_ops(reduced)
     if blame.startswith(OUR_PASS):
         # One of our passes does one thing, so little more is needed to tell its faults apart.
