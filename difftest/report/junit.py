@@ -1,0 +1,96 @@
+"""The data of `--json` as JUnit XML, with a test case for each cell and each finding."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+from xml.etree import ElementTree
+
+from difftest.engine.verdict import KINDS
+from difftest.report.terminal import count
+from difftest.report.wording import FAILURES, cell_name, command
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class _Test(NamedTuple):
+    group: str
+    name: str
+    outcome: Literal["passed", "failure", "error", "skipped"]
+    message: str
+    details: str = ""
+
+
+def _legal(text: str) -> str:
+    """XML has no way to write these characters, even as references."""
+    return _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _cell(cell: Mapping[str, Any], has_new_finding: bool) -> _Test:
+    words = {"ok": "compiled"} if cell["compile_only"] else {}
+    counts = ", ".join(f"{cell[kind]} {words.get(kind, kind)}" for kind in KINDS if cell[kind])
+    name = cell_name(cell) + " (compile-only)" * cell["compile_only"]
+    if has_new_finding:
+        return _Test("cells", name, "failure", counts)
+    if any(cell[kind] for kind in FAILURES):
+        return _Test("cells", name, "skipped", f"{counts}; no new finding is filed in this cell")
+    return _Test("cells", name, "passed" if cell["ok"] else "skipped", counts or "nothing ran")
+
+
+def _finding(finding: Mapping[str, Any]) -> _Test:
+    name = f"{finding['path']} [{cell_name(finding)}]"
+    message = finding["kind"] + (f", blame {finding['blame']}" if finding["blame"] else "")
+    if not finding["new"]:
+        return _Test("findings", name, "skipped", f"known {message}")
+    details = [
+        finding["message"],
+        f"{count(finding['ops'], 'op')}, met {count(finding['hits'], 'time')}",
+        *(f"right in: {cell}" for cell in finding["right"]),
+        command("run", finding["path"]),
+    ]
+    return _Test("findings", name, "failure", message, "\n".join(details))
+
+
+def _tests(data: Mapping[str, Any]) -> Iterator[_Test]:
+    with_news = {cell_name(finding) for finding in data["findings"] if finding["new"]}
+    yield from (_cell(cell, cell_name(cell) in with_news) for cell in data["cells"])
+    yield from map(_finding, data["findings"])
+    for path in data.get("pending", ()):
+        yield _Test("pending", path, "failure", "unreduced or not repeatable", command("run", path))
+    if unsaved := data.get("unsaved"):
+        message = f"{count(unsaved, 'failure')} had no room in pending/"
+        yield _Test("pending", "unsaved", "failure", message)
+    for number, error in enumerate(data.get("errors", ()), 1):
+        yield _Test("harness", f"error {number}", "error", "a fault in difftest itself", error)
+    for name, reason in data.get("skipped", {}).items():
+        yield _Test("cases", name, "skipped", reason)
+
+
+def junit(data: Mapping[str, Any]) -> str:
+    tests = list(_tests(data))
+    outcomes = Counter(test.outcome for test in tests)
+    totals = {
+        "name": "difftest",
+        "tests": str(len(tests)),
+        "failures": str(outcomes["failure"]),
+        "errors": str(outcomes["error"]),
+        "time": str(data["seconds"]),
+    }
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(
+        root, "testsuite", totals, skipped=str(outcomes["skipped"]), timestamp=data["started"]
+    )
+    properties = ElementTree.SubElement(suite, "properties")
+    for key in ("programs", "seed", "interrupted"):
+        if key in data:
+            ElementTree.SubElement(properties, "property", name=key, value=str(data[key]))
+    for group, name, outcome, message, details in tests:
+        case = ElementTree.SubElement(
+            suite, "testcase", classname=f"difftest.{group}", name=_legal(name)
+        )
+        if outcome == "passed":
+            ElementTree.SubElement(case, "system-out").text = message
+        else:
+            ElementTree.SubElement(case, outcome, message=_legal(message)).text = _legal(details)
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
