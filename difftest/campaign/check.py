@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from difftest.campaign.plan import Rig
 from difftest.corpus.store import Entry
-from difftest.engine.cells import SOURCE, AnyBackend, Cell, open_backends, pair
+from difftest.engine.cells import SOURCE, AnyBackend, Cell, open_backends, pair, trusted
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
@@ -50,7 +50,7 @@ class Planner:
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
         self.selected = cache(rig.cells)
-        self._backend = cache(lambda spec: open_backends(spec, rig.settings)[0])
+        self._backend = cache(lambda spec: open_backends(trusted(spec), rig.settings)[0])
 
     def recorded(self, entry: Entry) -> Check:
         """Raises UserError if this host cannot run the case's cell."""
@@ -67,7 +67,7 @@ class Planner:
             return self.unrecorded(entry)
         recorded = entry.record.cell
         if pipelines:
-            cells = replace(self.rig, backends=(recorded.backend,)).cells()
+            cells = replace(self.rig, backends=(trusted(recorded.backend),)).cells()
         elif backends and recorded.pipeline != SOURCE.name:
             cells = pair((cell.backend for cell in self.selected()), [recorded.passes_in_order()])
         elif backends:

@@ -11,7 +11,7 @@ from typing import Any
 from difftest.campaign.plan import Rig
 from difftest.corpus.record import Record
 from difftest.corpus.store import Draft, draft, load_entries
-from difftest.engine.cells import AnyBackend, open_backends
+from difftest.engine.cells import AnyBackend, open_backends, trusted
 from difftest.engine.trial import Trial
 from difftest.triage.blame import right_cells
 from difftest.triage.reduce import Failure
@@ -38,7 +38,7 @@ def confirm(
     assert saved is not None
     with rig.session() as session:
         session.deadline = deadline
-        cell = saved.cell_on(open_backends(saved.cell.backend, rig.settings)[0])
+        cell = saved.cell_on(open_backends(trusted(saved.cell.backend, label), rig.settings)[0])
         verdict = session.verdict(cell, Trial(file.case, seed))
         if Symptom.of(verdict) != Symptom.of(failure.verdict):
             return None

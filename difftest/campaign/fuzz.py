@@ -18,8 +18,8 @@ from difftest.errors import UserError
 
 _OVERTIME = 1.06
 """Studies may go on this far past the time limit, so that the last failures get explained."""
-_HEAD_START_SECONDS = 60.0
-"""Of study, beyond its share: at first every failure is new."""
+_HEAD_START_SECONDS = 120.0
+"""Study gets its share of this time in advance, since at first every failure is new."""
 _MOST_ERRORS = 5
 _TICK_SECONDS = 0.2
 
@@ -94,7 +94,7 @@ class Campaign:
             show(summary)
 
     def _choose(self, slots: int) -> Suspect | tuple[Track, range] | None:
-        allowance = _HEAD_START_SECONDS + self.plan.reduce_share * self._elapsed * slots
+        allowance = self.plan.reduce_share * (_HEAD_START_SECONDS + self._elapsed * slots)
         if self._backlog and self._study_seconds < allowance:
             return self._backlog.take()
         batch = self._pacing.next(self._left(), slots)

@@ -184,9 +184,8 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     options = generator_options(stream.options, cells)
     for index in stream.indexes:
         case = draw_case(stream.seed, index, options).case
-        text = format_case(
-            case, {"junk": stream.trial_seed(index)}, f"Program {index} of seed {stream.seed}."
-        )
+        title = f"Program {index} of seed {stream.seed}."
+        text = format_case(case, {"junk": stream.trial_seed(index)}, title)
         save(out, Draft(f"seed-{stream.seed}-program-{index:06}", text))
     print(f"seed {stream.seed}: wrote {len(stream.indexes)} cases to {click.format_filename(out)}")
     return common.FINE

@@ -31,7 +31,7 @@ def lower(
     settings: Settings,
 ) -> int:
     """Print a program as a pipeline lowers it, or the source that a backend is given."""
-    from difftest.engine.cells import SOURCE, Cell, backend_name, open_backends
+    from difftest.engine.cells import SOURCE, Cell, backend_name, open_backends, trusted
     from difftest.ir.printer import format_ir
     from difftest.passes import pipelines
     from difftest.passes.lower import Lowering, PassError
@@ -52,7 +52,7 @@ def lower(
         if emit:
             recorded = record and emit == backend_name(record.cell.backend)
             backend = open_backends(
-                record.cell.backend if record and recorded else emit, settings.backends
+                trusted(record.cell.backend) if record and recorded else emit, settings.backends
             )[-1]
             cell = Cell(backend, pipelines.Pipeline("", pipelines.schedule(names)))
             passes = cell.passes(seed)

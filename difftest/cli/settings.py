@@ -61,7 +61,7 @@ def load_settings(path: Path | None = None) -> Settings:
     path = path or next((candidate for candidate in candidates if candidate.is_file()), None)
     if path is None:
         return Settings(None, {}, {})
-    table = _parse(path)
+    table: Any = _parse(path)
     if path.name == "pyproject.toml" or "tool" in table:
         tools = table.get("tool", {})
         table = tools.get("difftest", {}) if isinstance(tools, dict) else None

@@ -123,6 +123,8 @@ class Backend(ABC, Generic[Subject, Input]):
     """Modules to import once for all of a worker's restarts. They must start no driver."""
     vary_every: ClassVar[int] = 1
     """How many consecutive programs share a pick of the `varied` options."""
+    host_options: ClassVar[tuple[str, ...]] = ()
+    """Options that name a program to execute. They go in `label`, and no case file may set them."""
     jobs_per_worker: int = 5000
     """A worker is replaced after this many jobs, since compilers leak."""
 

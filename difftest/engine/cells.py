@@ -55,12 +55,27 @@ def backend_classes() -> dict[str, Any]:
     return {entry.name: entry for entry in entry_points(group="difftest.backends")}
 
 
-def open_backends(spec: str, settings: BackendSettings | None = None) -> Sequence[AnyBackend]:
+def _parse(spec: str) -> tuple[str, dict[str, str]]:
     name, _, text = spec.partition(":")
+    return name, dict(option.strip().partition("=")[::2] for option in text.split(",") if option)
+
+
+def trusted(recorded: str, label: str = "") -> str:
+    """A case file's SPEC, with the host options of the backend that the user named `label`."""
+    name, options = _parse(recorded)
+    entry = backend_classes().get(name)
+    private = entry.load().host_options if entry else ()
+    for option in options.keys() & private:
+        raise UserError(f"a case file may not set {name}:{option}; give it with -b if you trust it")
+    own = [f"{option}={value}" for option, value in _parse(label)[1].items() if option in private]
+    return ",".join([recorded, *own])
+
+
+def open_backends(spec: str, settings: BackendSettings | None = None) -> Sequence[AnyBackend]:
+    name, options = _parse(spec)
     classes = backend_classes()
     if name not in classes:
         raise UserError(f"there is no backend {name!r}; there are {', '.join(sorted(classes))}")
-    options = dict(option.strip().partition("=")[::2] for option in text.split(",") if option)
     backends: Sequence[AnyBackend] = (
         classes[name].load().open(options, (settings or {}).get(name, {}))
     )

@@ -27,7 +27,7 @@ def case_lines(results: Sequence[Result]) -> Iterator[str]:
     accounts: dict[tuple[str, str], list[str]] = {}
     for result in results:
         verdict, compiled = result.verdict, result.check.cell.backend.compile_only
-        kind = "compiled" if verdict.kind == "ok" and compiled else verdict.kind
+        kind: str = "compiled" if verdict.kind == "ok" and compiled else verdict.kind
         account = describe(file.case, verdict) if verdict.failed else verdict.message
         accounts.setdefault((kind, account), []).append(cell_name(result))
     for (kind, account), cells in accounts.items():

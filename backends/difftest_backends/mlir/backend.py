@@ -99,6 +99,7 @@ class MlirBackend(ProgramBackend):
     """Blame adds two job options: `upto` keeps that many passes, and `machine` sets up LLVM."""
 
     preload = ("llvmlite.binding",)
+    host_options = ("bin",)
     # Bufferised programs never free what they allocate.
     jobs_per_worker = 1500
 
@@ -107,6 +108,8 @@ class MlirBackend(ProgramBackend):
         self.offset, self.folder = options.get("offset"), options.get("bin")
         self.takes = variant.takes
         self.label = self.resolved = f"mlir:{name}"
+        if self.folder:
+            self.label += f",bin={self.folder}"
         if name not in VARIANTS:
             self.resolved += f",passes={quote(format_passes(variant.passes), safe='')}"
         if variant.packed and self.offset:
