@@ -35,7 +35,7 @@ import click
     "--further",
     type=click.IntRange(0),
     metavar="N",
-    help="Programs to run after the first hit, to count files.  [default: 200, or 10 with --quick]",
+    help="Programs to run after the first hit, to count files.  [default: 100, or 10 with --quick]",
 )
 @click.option(
     "--fault", "names", multiple=True, metavar="NAME", help="Plant only this fault; repeatable."
@@ -88,7 +88,7 @@ def selftest(
         click.echo("\n".join(format_fault(FAULTS[name]) for name in planted))
         return
     seeds = list(dict.fromkeys(chosen_seeds) or range(1, (seed_count or 1) + 1))
-    budget = Budget(programs, (10 if quick else 200) if further is None else further)
+    budget = Budget(programs, (10 if quick else 100) if further is None else further)
     click.echo(HEADER)
     results = []
     for result in score(planted, seeds, budget, jobs):

@@ -29,7 +29,7 @@ def format_summary(summary: Summary, budget: Budget) -> str:
     ]
     if summary.found:
         lines += [
-            f"programs until found: median {summary.median_programs:g}, most {summary.most_programs}",
+            f"programs needed: median {summary.median_programs:g}, most {summary.most_programs}",
             f"reduced ops: median {summary.median_ops:g}",
             f"blame right: {summary.blamed_rightly} of {summary.found}",
             f"files after {budget.further} further programs: median {summary.median_files:g}",

@@ -5,7 +5,7 @@ import numpy as np
 from difftest.ir.case import Case
 from difftest.ir.module import machine_width
 from difftest.ir.ops import arith, tensor, tosa, vector
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Value, attrs
 from difftest.passes.lower_tosa import lower_tosa
 from difftest.triage.order import PLAIN_ATTRIBUTES, PLAIN_OPS, POSITIONS
 from difftest.triage.surgery import Proposals, Specimen
@@ -51,6 +51,21 @@ def replace_ops(specimen: Specimen) -> Proposals:
 def _one_result(specimen: Specimen, old: Op, new: Op) -> Proposals:
     for result in new.results:
         yield specimen.replacing(old, new._replace(results=(result,)))
+
+
+def unroll_reductions(specimen: Specimen) -> Proposals:
+    """A reduction becomes its own op, on two of the lanes as new arguments."""
+    ops = specimen.program.ops
+    for at, op in enumerate(ops):
+        if op.kind is vector.REDUCTION and op.operands[0].type.count > 1:
+            lanes = (Value(-1, op.type), Value(-2, op.type))
+            extracts = [
+                Op(vector.EXTRACT, op.operands[:1], (lane,), attrs(position=(number,)))
+                for number, lane in enumerate(lanes)
+            ]
+            combine = Op(vector.COMBINERS[op.attr("kind")], lanes, op.results)
+            unrolled = Specimen(specimen.edited([*ops[:at], *extracts, combine, *ops[at + 1 :]]))
+            yield unrolled.without([o for o in unrolled.program.ops if o.kind is vector.EXTRACT])
 
 
 def simplify_attributes(specimen: Specimen) -> Proposals:

@@ -1,6 +1,7 @@
 """Minimises a failing case. It stays defined, and fails in the same cell with the same symptom."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from difftest.triage.signature import Symptom
 from difftest.triage.surgery import Specimen, is_valid
 
 DEFAULT_SECONDS = 30.0
-_PROPOSALS_PER_COMPILE = 8
+_PROPOSALS_PER_COMPILE = 12
 
 
 class Failure(NamedTuple):
@@ -80,13 +81,17 @@ class Reducer:
         return time.monotonic() < self.deadline
 
     def _exhaust(self, passes: Sequence[shrink.Shrink], explore: bool = False) -> bool:
-        """Run each pass until it finds nothing more. Says whether the case changed."""
-        start, before = self.best, None
-        while self.best is not before:
-            before = self.best
-            for propose in passes:
-                while self._take(self._candidates(propose, explore)):
-                    self.narrow()
+        """Go round the passes until none finds more. Says whether the case changed."""
+        start, turns = self.best, deque(passes)
+
+        def one_round() -> Iterator[Case]:
+            # One stream for all the passes keeps the batches full.
+            for _ in passes:
+                yield from self._candidates(turns[0], explore)
+                turns.rotate(-1)
+
+        while self._take(one_round()):
+            self.narrow()
         return self.best is not start
 
     def _candidates(self, propose: shrink.Shrink, explore: bool) -> Iterator[Case]:
@@ -142,11 +147,11 @@ def _halves(case: Case) -> list[Case]:
     return [Case(case.program, (group.take(part),)) for part in parts]
 
 
-def _culprit(session: Session, failure: Failure) -> str:
+def _culprit(session: Session, failure: Failure) -> str | None:
     """Whom the backend blames for wrong values, which all have one symptom."""
     case, cell, seed, verdict = failure
     if verdict.kind != "mismatch" or verdict.where is None:
-        return ""
+        return None
     return cell.backend.blame(session.evidence(cell, Trial(case, seed), verdict)).name
 
 
@@ -163,9 +168,13 @@ def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS)
     if not reduction.complete or reduction.failure is start:
         return reduction
     culprit = _culprit(session, start)
-    if _culprit(session, reduction.failure) == culprit:
+
+    def same_fault(step: Failure) -> bool:
+        return culprit is None or _culprit(session, step) in (culprit, None)
+
+    if same_fault(reduction.failure):
         return reduction
-    return Reducer(session, start, deadline, lambda step: _culprit(session, step) == culprit).run()
+    return Reducer(session, start, deadline, same_fault).run()
 
 
 def with_one_set(session: Session, failure: Failure) -> Failure:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from math import lcm
 
+from difftest.ir.module import MACHINE_WIDTHS
 from difftest.ir.ops import vector
 from difftest.ir.types import DYNAMIC, Element, Type, integer
 from difftest.triage.flatten import flattened
@@ -125,12 +126,16 @@ def shrink_bitcasts(specimen: Specimen) -> Proposals:
 
 def simplify_widths(specimen: Specimen) -> Proposals:
     elements = list(dict.fromkeys(value.type.element for value in specimen.program.values()))
+    by_width = sorted(elements, key=lambda element: element.bits)
+    yield retyped(
+        specimen, _swap_elements(dict(zip(by_width, map(integer, MACHINE_WIDTHS), strict=False)))
+    )
     for old in elements:
         odd = [old.bits // 2, old.bits - 8, old.bits - 1] if old.bits not in WIDTHS else []
         for new in map(integer, (old.bits, *WIDTHS, *(bits for bits in odd if bits > 0))):
             if width_rank(new) < width_rank(old):
                 yield retyped(specimen, _swap_elements({old: new}))
-    for pair in combinations(sorted(elements, key=lambda element: element.bits), 2):
+    for pair in combinations(by_width, 2):
         for widths in _WIDTH_PAIRS:
             table = dict(zip(pair, map(integer, widths), strict=True))
             yield retyped(specimen, _swap_elements(table))

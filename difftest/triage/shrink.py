@@ -30,6 +30,7 @@ RESHAPES: tuple[Shrink, ...] = (
     reshapes.simplify_widths,
     plainer.end_in_a_cast,
     plainer.replace_ops,
+    plainer.unroll_reductions,
     plainer.simplify_attributes,
 )
 """These change what the ops compute, so their proposals also get fresh inputs."""
