@@ -96,8 +96,13 @@ class IreeBackend(ProgramBackend):
         return run_batch(jobs, [self._config.updated(job.options) for job in jobs])
 
     def environment(self, scratch: Path) -> Mapping[str, str]:
-        """IREE allocates the results, so junk in them has to come from the allocator."""
-        return {"MALLOC_PERTURB_": export.JUNK, "MESA_SHADER_CACHE_DISABLE": "true"}
+        return {
+            # IREE allocates the results, so junk in them has to come from the allocator.
+            "MALLOC_PERTURB_": export.JUNK,
+            "MESA_SHADER_CACHE_DISABLE": "true",
+            # Software Vulkan's threads would compete with the runtime's, which spin.
+            "LP_NUM_THREADS": "0",
+        }
 
     def versions(self) -> Mapping[str, str]:
         if self._config.variant != "vulkan":

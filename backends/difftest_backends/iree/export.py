@@ -30,11 +30,11 @@ $failing
 fi
 iree-run-module --list_devices=$$device | grep -q . || { echo "no $$device device" >&2; exit 2; }
 
-${limit}iree-compile "$$@" -o "$$work/main.vmfb" || exit 1
+${limit}iree-compile "$$@" -o "$$work/main.vmfb" || exit $failed
 # Memory that is never written then holds junk, not zeros.
 export MALLOC_PERTURB_=$junk
 ${files}${limit}iree-run-module --device=$$device --module="$$work/main.vmfb" --function=main \\
-  $arguments || exit 1
+  $arguments || exit $failed
 
 status=0
 check() {
@@ -67,7 +67,7 @@ def _inputs(function: Function, group: Group) -> tuple[list[str], list[str]]:
     for number, (port, value) in enumerate(zip(function.arguments, group.values, strict=True)):
         type_ = "x".join(map(str, (*value.shape[1:], port.type.element)))
         form, numbers = _numbers(port, value)
-        if form.startswith("d"):
+        if form.startswith("d") and port.type.bits > 1:
             flags.append(f"--input={type_}={','.join(numbers)}")
         else:
             path = f'"$work/argument{number}.bin"'
@@ -105,6 +105,8 @@ def reproducer(evidence: Evidence[Program, Group], config: Config) -> dict[str, 
         control=control,
         failing=_select(config, "main.mlir"),
         junk=JUNK,
+        # Where the fault is a wrong value, a tool that fails says nothing about it.
+        failed=2 if evidence.verdict.kind == "mismatch" else 1,
         limit=f"timeout {_SECONDS_FOR_A_HANG} " * (evidence.verdict.kind == "timeout"),
         files="".join(commands),
         arguments=" \\\n  ".join(flags),

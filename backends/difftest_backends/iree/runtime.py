@@ -1,6 +1,8 @@
 """Loads a compiled module into IREE's runtime and calls its functions. Only workers import this."""
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,8 @@ from difftest_backends.iree.abi import Port
 from difftest_backends.iree.translate import Function
 
 _BYTE = np.dtype(np.uint8)
+_SHARED = runtime.MemoryType.HOST_LOCAL | runtime.MemoryType.DEVICE_VISIBLE
+_USAGE = runtime.BufferUsage.DEFAULT | runtime.BufferUsage.MAPPING_SCOPED
 
 RUNTIME_ERRORS = (RuntimeError, ValueError, IndexError)
 """What IREE's statuses become in Python."""
@@ -45,38 +49,38 @@ class LoadedModule:
             (port, port.encode(value), value.shape[1:])
             for port, value in zip(function.arguments, group.values, strict=True)
         ]
-        outputs: list[list[tuple[tuple[int, ...], NDArray[np.uint8]]]] = []
+        returned = []
         for index in range(group.sets):
             arguments = runtime.VmVariantList(len(inputs))
             for port, rows, shape in inputs:
                 arguments.push_ref(self._upload(port, rows[index], shape))
             results = runtime.VmVariantList(len(function.results))
             self._context.invoke(entry, arguments, results)
-            views = (results.get_as_object(at, runtime.HalBufferView) for at in range(len(results)))
-            outputs.append([(tuple(view.shape), self._download(view)) for view in views])
+            returned.append(
+                [results.get_as_object(at, runtime.HalBufferView) for at in range(len(results))]
+            )
         values = []
-        for port, column in zip(function.results, zip(*outputs, strict=True), strict=True):
-            shapes, buffers = zip(*column, strict=True)
+        for port, views in zip(function.results, zip(*returned, strict=True), strict=True):
+            shapes, buffers = [tuple(view.shape) for view in views], self._download(views)
             if len(set(shapes)) > 1 or min(map(len, buffers)) < port.length(shapes[0]):
                 raise WrongShape(f"a result of type {port.type} has a wrong shape or length")
             values.append(port.decode(np.stack(buffers), shapes[0]))
         return Group(group.sets, tuple(values))
 
     def _upload(self, port: Port, data: NDArray[np.uint8], shape: tuple[int, ...]) -> Any:
-        buffer = self._device.allocator.allocate_buffer_copy(
-            runtime.MemoryType.DEVICE_LOCAL, runtime.BufferUsage.DEFAULT, self._device, data
-        )
+        buffer = self._device.allocator.allocate_buffer_copy(_SHARED, _USAGE, self._device, data)
         return runtime.HalBufferView(buffer, list(shape), port.element_type)
 
-    def _download(self, view: Any) -> NDArray[np.uint8]:
-        """By a copy, since device memory need not be mappable."""
-        source = view.get_buffer()
-        staging = self._device.allocator.allocate_buffer(
-            runtime.MemoryType.HOST_LOCAL | runtime.MemoryType.DEVICE_VISIBLE,
-            runtime.BufferUsage.TRANSFER_TARGET | runtime.BufferUsage.MAPPING_SCOPED,
-            source.byte_length(),
-        )
+    def _download(self, views: Sequence[Any]) -> list[NDArray[np.uint8]]:
+        """By copies, since device memory need not be mappable. Waits are dear, so there is one."""
+        sources = [view.get_buffer() for view in views]
+        bounds = list(accumulate((source.byte_length() for source in sources), initial=0))
+        staging = self._device.allocator.allocate_buffer(_SHARED, _USAGE, bounds[-1])
+        copies = runtime.HalCommandBuffer(self._device)
+        for source, (start, end) in zip(sources, pairwise(bounds), strict=True):
+            copies.copy(source, staging, target_offset=start, length=end - start)
+        copies.end()
         copied = self._device.create_semaphore(0)
-        self._device.queue_copy(source, staging, [(copied, 0)], [(copied, 1)])
+        self._device.queue_execute(copies, [(copied, 0)], [(copied, 1)])
         copied.wait(1)
-        return np.array(staging.map().asarray([source.byte_length()], _BYTE))
+        return np.split(np.array(staging.map().asarray([bounds[-1]], _BYTE)), bounds[1:-1])

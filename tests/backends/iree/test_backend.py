@@ -105,9 +105,10 @@ def test_known_wrong_value_and_its_reproducer(session, tmp_path):
     assert "expected 3 1 3 2" in printed and "observed 0 0 0 0" in printed
 
 
-def test_reproducer_with_packed_inputs(session, tmp_path):
-    trial = binary("cmpi slt,", "tensor<4xi2>", "tensor<4xi1>")
-    backend, evidence, blame = failure(session, "iree:vmvx", trial)
+@pytest.mark.parametrize("type_", ["tensor<4xi2>", "tensor<4xi1>"])
+def test_reproducer_with_sub_byte_inputs(session, tmp_path, type_):
+    trial = binary("cmpi slt,", type_, "tensor<4xi1>")
+    backend, evidence, blame = failure(session, "iree:vmvx,storage=bytes", trial)
     assert (evidence.verdict.kind, blame.name) == ("mismatch", "iree:vmvx")
     statuses, printed = script_statuses(tmp_path, backend, evidence, blame)
     assert statuses == [1, 0] and "observed" in printed
