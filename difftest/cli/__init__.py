@@ -5,7 +5,7 @@ import traceback
 
 import click
 
-from difftest.cli import export, fuzz, inspect, replay, selftest
+from difftest.cli import export, fuzz, inspect, replay, report, selftest
 from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED
 from difftest.errors import UserError
 
@@ -25,7 +25,7 @@ def commands() -> None:
 
 for _command in (
     *(fuzz.fuzz, fuzz.gen, replay.run, replay.replay, export.reduce, export.blame, export.export),
-    *(inspect.lower, inspect.list_, selftest.selftest),
+    *(inspect.lower, inspect.list_, report.report, selftest.selftest),
 ):
     commands.add_command(_command)
 

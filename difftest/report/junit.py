@@ -1,16 +1,12 @@
 """The data of `--json` as JUnit XML, with a test case for each cell and each finding."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
-from difftest.engine.verdict import KINDS
 from difftest.report.terminal import count
-from difftest.report.wording import FAILURES, cell_name, command
-
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+from difftest.report.wording import FAILURES, cell_name, command, verdict_counts, visible
 
 
 class _Test(NamedTuple):
@@ -21,14 +17,9 @@ class _Test(NamedTuple):
     details: str = ""
 
 
-def _legal(text: str) -> str:
-    """XML has no way to write these characters, even as references."""
-    return _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
 def _cell(cell: Mapping[str, Any], has_new_finding: bool) -> _Test:
-    words = {"ok": "compiled"} if cell["compile_only"] else {}
-    counts = ", ".join(f"{cell[kind]} {words.get(kind, kind)}" for kind in KINDS if cell[kind])
+    verdicts = verdict_counts(cell, cell["compile_only"])
+    counts = ", ".join(f"{number} {word}" for word, number in verdicts.items())
     name = cell_name(cell) + " (compile-only)" * cell["compile_only"]
     if has_new_finding:
         return _Test("cells", name, "failure", counts)
@@ -86,11 +77,11 @@ def junit(data: Mapping[str, Any]) -> str:
             ElementTree.SubElement(properties, "property", name=key, value=str(data[key]))
     for group, name, outcome, message, details in tests:
         case = ElementTree.SubElement(
-            suite, "testcase", classname=f"difftest.{group}", name=_legal(name)
+            suite, "testcase", classname=f"difftest.{group}", name=visible(name)
         )
         if outcome == "passed":
             ElementTree.SubElement(case, "system-out").text = message
         else:
-            ElementTree.SubElement(case, outcome, message=_legal(message)).text = _legal(details)
+            ElementTree.SubElement(case, outcome, message=visible(message)).text = visible(details)
     ElementTree.indent(root)
     return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"

@@ -1,6 +1,7 @@
 """The phrases and shell commands that the written reports share."""
 
 import os
+import re
 import shlex
 from collections.abc import Mapping
 from typing import Any
@@ -9,10 +10,31 @@ from difftest.engine.verdict import KINDS
 
 FAILURES = tuple(kind for kind in KINDS if kind not in ("ok", "unsupported"))
 
+_UNSHOWABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def visible(text: str) -> str:
+    """Spells out the characters that XML or UTF-8 cannot hold, or that reorder a line."""
+    return _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
 
 def cell_name(item: Mapping[str, Any]) -> str:
     """Of a cell or a finding in the data of `--json`."""
     return f"{item['backend']} / {item['pipeline']}"
+
+
+def verdict_counts(cell: Mapping[str, Any], compile_only: bool) -> dict[str, int]:
+    """Those that are not zero. A cell that checks no values is never `ok`."""
+    words = {"ok": "compiled"} if compile_only else {}
+    return {words.get(kind, kind): cell[kind] for kind in KINDS if cell[kind]}
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
 
 
 def command(verb: str, path: str | os.PathLike[str], *options: str) -> str:

@@ -1,0 +1,44 @@
+"""`report`: a page, a job summary or a table, from corpora and campaigns' JSON files."""
+
+from pathlib import Path
+
+import click
+
+from difftest.cli import common
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=common.ANY_PATH)
+@click.option("--out", type=common.FILE, required=True, help="FILE.html, or FILE.md for a summary.")
+@click.option("--table", is_flag=True, help="Write a Markdown table of the open cases instead.")
+@click.option(
+    "--corpus",
+    type=common.FOLDER,
+    default="corpora",
+    show_default=True,
+    help="Where the cases are, if no PATH names a folder or a case.",
+)
+@common.settings_option
+def report(paths: tuple[Path, ...], out: Path, table: bool, corpus: Path, **_: object) -> int:
+    """Write one page on corpora and on campaigns' JSON files, with what is new first.
+
+    A PATH is a case file, a file from --json, or a folder that holds them.
+    """
+    from difftest.corpus.store import write_atomically
+    from difftest.report.digest import read_digest
+    from difftest.report.findings_table import findings_table
+    from difftest.report.html import page
+    from difftest.report.markdown import job_summary
+    from difftest.report.terminal import say
+
+    suffixes = (".md",) if table else (".html", ".md")
+    if out.suffix not in suffixes:
+        raise click.BadParameter(f"it must end in {' or '.join(suffixes)}", param_hint="--out")
+    digest = read_digest(paths, corpus)
+    if table:
+        text = findings_table(digest, out.parent)
+    else:
+        text = page(digest) if out.suffix == ".html" else job_summary(digest)
+    write_atomically(out, text)
+    say(f"{digest.headline}; wrote {out}")
+    return common.FINE

@@ -1,0 +1,156 @@
+"""Joins corpora and runs into what a report says: the faults, new ones first."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from difftest.corpus.store import PENDING, Entry, load_entries
+from difftest.ir.printer import format_program
+from difftest.report.exhibit import Exhibit, from_entry, from_finding
+from difftest.report.runs import Run, each, read_run
+from difftest.report.terminal import count
+from difftest.report.wording import cell_name
+
+
+class Fault(NamedTuple):
+    exhibits: list[Exhibit]
+    """The one to show comes first."""
+
+    @property
+    def lead(self) -> Exhibit:
+        return self.exhibits[0]
+
+    @property
+    def sightings(self) -> list[Mapping[str, Any]]:
+        return [sighting for exhibit in self.exhibits for sighting in exhibit.sightings]
+
+    @property
+    def hits(self) -> int:
+        return sum(sighting["hits"] for sighting in self.sightings)
+
+    @property
+    def found(self) -> date | None:
+        return min((exhibit.found for exhibit in self.exhibits if exhibit.found), default=None)
+
+    @property
+    def was_fixed(self) -> bool:
+        return any(exhibit.status == "fixed" for exhibit in self.exhibits)
+
+    @property
+    def state(self) -> str:
+        return "new" if self.lead.new else "fixed" if self.lead.status == "fixed" else "known"
+
+
+@dataclass(frozen=True)
+class Digest:
+    runs: list[Run]
+    faults: list[Fault]
+    pending: list[Exhibit]
+
+    def that_are(self, state: str) -> list[Fault]:
+        return [fault for fault in self.faults if fault.state == state]
+
+    def total(self, key: str) -> Any:
+        return sum(run.data.get(key, 0) for run in self.runs)
+
+    @property
+    def errors(self) -> list[str]:
+        return list(dict.fromkeys(each(self.runs, "errors")))
+
+    @property
+    def headline(self) -> str:
+        if not self.runs:
+            return count(len(self.that_are("known")), "open finding")
+        new, pending = len(self.that_are("new")), len(self.pending) + self.total("unsaved")
+        parts = [count(new, "new finding") if new else "No new findings"]
+        parts += [count(pending, "pending failure")] * bool(pending)
+        parts += [count(len(self.errors), "harness error")] * bool(self.errors)
+        return ", ".join(parts)
+
+
+def _below(folder: Path, pattern: str) -> Iterator[Path]:
+    for path in sorted(folder.rglob(pattern)):
+        if not any(part.startswith(".") for part in path.relative_to(folder).parts):
+            yield path
+
+
+def _read_runs(paths: Sequence[Path]) -> list[Run]:
+    files: dict[Path, Path] = {}
+    for path in paths:
+        for file in _below(path, "*.json") if path.is_dir() else [path] * _is_run(path):
+            files.setdefault(file.resolve(), file)
+    return [run for file in files.values() if (run := read_run(file, required=file in paths))]
+
+
+def _is_run(path: Path) -> bool:
+    return path.suffix == ".json" and not path.is_dir()
+
+
+def _read_entries(paths: Sequence[Path]) -> dict[str, list[Entry]]:
+    """By file name, which is all that stays of a path when a case comes from another machine."""
+    pending = [file for path in paths for file in _below(path, f"{PENDING}/*.mlir")]
+    named: dict[str, list[Entry]] = {}
+    for entry in load_entries([*(path for path in paths if not _is_run(path)), *pending]):
+        named.setdefault(entry.file.path.name, []).append(entry)
+    return named
+
+
+def _filed(entries: Sequence[Entry]) -> list[Exhibit]:
+    """Of copies of one case, as shards leave them, only the first."""
+    distinct: dict[Hashable, Entry] = {}
+    for entry in entries:
+        if entry.record or entry.is_open:
+            cell = entry.record and str(entry.record.cell)
+            distinct.setdefault((cell, format_program(entry.file.case.program)), entry)
+    return [from_entry(entry) for entry in distinct.values()]
+
+
+def _nearest(path: PurePath, entries: Sequence[Entry]) -> Entry | None:
+    """The namesake whose path ends most like `path`, unless it is one section of several."""
+
+    def likeness(entry: Entry) -> list[bool]:
+        return [a == b for a, b in zip(path.parts[::-1], entry.file.path.parts[::-1], strict=False)]
+
+    best = max(entries, key=likeness, default=None)
+    return best if best and best.file.name == str(best.file.path) else None
+
+
+def _attach(finding: Mapping[str, Any], entries: Sequence[Entry], namesakes: list[Exhibit]) -> None:
+    for exhibit in namesakes:
+        same = (exhibit.cell, exhibit.kind) == (cell_name(finding), finding["kind"])
+        if same or not exhibit.cell:  # An open case that records no cell stands for them all.
+            break
+    else:
+        entry = _nearest(PurePath(finding["path"]), entries)
+        exhibit = from_finding(finding, entry.file if entry else None)
+        namesakes.append(exhibit)
+    exhibit.sightings.append(finding)
+
+
+def _group(exhibits: Sequence[Exhibit]) -> list[Fault]:
+    grouped: dict[Hashable, Fault] = {}
+    for exhibit in sorted(exhibits, key=lambda e: (not e.new, e.status == "fixed", e.ops)):
+        grouped.setdefault(exhibit.fault, Fault([])).exhibits.append(exhibit)
+    # Wrong values come first: nothing else would tell the compiler's users of them.
+    return sorted(
+        grouped.values(), key=lambda f: (f.lead.kind != "mismatch", f.lead.blame, f.lead.title)
+    )
+
+
+def read_digest(paths: Sequence[Path], corpus: Path) -> Digest:
+    """The cases come from `corpus` if no path could hold any. Raises InputError."""
+    if not paths or (all(map(_is_run, paths)) and corpus.is_dir()):
+        paths = [*paths, corpus]
+    runs, entries = _read_runs(paths), _read_entries(paths)
+    named = {name: _filed(own) for name, own in entries.items()}
+    for finding in each(runs, "findings"):
+        name = PurePath(finding["path"]).name
+        _attach(finding, entries.get(name, []), named.setdefault(name, []))
+    exhibits = [exhibit for namesakes in named.values() for exhibit in namesakes]
+    pending = {e.path.name: e for e in reversed(exhibits) if "pending" in e.notes}
+    for path in map(PurePath, each(runs, "pending")):
+        pending.setdefault(path.name, Exhibit(path, path.name, title=path.name))
+    faults = _group([exhibit for exhibit in exhibits if "pending" not in exhibit.notes])
+    return Digest(runs, faults, [pending[name] for name in sorted(pending)])

@@ -1,0 +1,127 @@
+"""One failing case as the reports show it, from its file and from the runs that met it."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import PurePath
+from typing import Any
+
+from difftest.corpus.casefile import CaseFile, from_json
+from difftest.corpus.runline import LiteralError
+from difftest.corpus.store import Entry
+from difftest.engine.cells import SOURCE
+from difftest.errors import InputError
+from difftest.ir.case import Bits
+from difftest.report.shapes import misfits
+from difftest.report.wording import cell_name, command
+
+_NOTES = {
+    "observed?": list,
+    "right?": [str],
+    "versions?": {str: str},
+    "origin?": dict,
+    "found?": str,
+    "upstream?": str,
+    "pending?": str,
+}
+
+
+@dataclass
+class Exhibit:
+    path: PurePath
+    fault: Hashable
+    """Equal for the cases of one fault."""
+    file: CaseFile | None = None
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    """The file's, if it records this failure."""
+    title: str = ""
+    kind: str = ""
+    cell: str = ""
+    blame: str = ""
+    message: str = ""
+    ops: int = 0
+    options: tuple[str, ...] = ()
+    """Those that select the cell, if the file does not record it."""
+    observed: list[Bits] = field(default_factory=list)
+    found: date | None = None
+    sightings: list[Mapping[str, Any]] = field(default_factory=list)
+    """Its entries among the runs' `findings`."""
+
+    @property
+    def new(self) -> bool:
+        return any(sighting["new"] for sighting in self.sightings)
+
+    @property
+    def status(self) -> str:
+        return str(self.notes.get("status", "open"))
+
+    @property
+    def right(self) -> list[str]:
+        return list(self.notes.get("right") or self.reported("right") or [])
+
+    def reported(self, key: str) -> Any:
+        return next((sighting[key] for sighting in self.sightings if sighting.get(key)), None)
+
+    def command(self, verb: str = "run", *more: str) -> str:
+        return command(verb, self.path, *self.options, *more)
+
+
+def _refuse(file: CaseFile, key: str, cause: object) -> InputError:
+    return InputError(str(file.path), *file.places[key], f"difftest-{key}: {cause}")
+
+
+def _observed(file: CaseFile) -> list[Bits]:
+    values, results = file.notes.get("observed", []), file.case.program.results
+    if values and len(values) != len(results):
+        raise _refuse(file, "observed", f"expected a list with each result, {len(results)} in all")
+    try:
+        return [from_json(value, r.type) for value, r in zip(values, results, strict=False)]
+    except LiteralError as error:
+        raise _refuse(file, "observed", error) from None
+
+
+def _found(file: CaseFile) -> date | None:
+    try:
+        return date.fromisoformat(file.notes["found"]) if "found" in file.notes else None
+    except ValueError:
+        raise _refuse(file, "found", 'expected a date such as "2026-01-31"') from None
+
+
+def from_entry(entry: Entry) -> Exhibit:
+    """Raises InputError."""
+    file, record, _ = entry
+    for route, cause in misfits(dict(file.notes), _NOTES):
+        raise _refuse(file, str(route[0]), cause)
+    exhibit = Exhibit(
+        file.path,
+        record.signature(file) if record else file.name,
+        file,
+        file.notes,
+        file.title or file.path.name,
+        ops=file.case.program.size,
+        observed=_observed(file),
+        found=_found(file),
+    )
+    if record:
+        exhibit.kind, exhibit.cell = record.kind, str(record.cell)
+        exhibit.blame, exhibit.message = record.blame, record.message
+    return exhibit
+
+
+def from_finding(finding: Mapping[str, Any], file: CaseFile | None) -> Exhibit:
+    """For a failure that no file at hand records."""
+    path = file.path if file else PurePath(finding["path"])
+    pipeline = () if finding["pipeline"] == SOURCE.name else ("-p", finding["pipeline"])
+    return Exhibit(
+        path,
+        (path.name, finding["kind"]),
+        file,
+        title=path.name,
+        kind=finding["kind"],
+        cell=cell_name(finding),
+        blame=finding["blame"],
+        message=finding.get("message", ""),
+        ops=finding["ops"],
+        # A finding with a blame was filed, and -b would replace its fully recorded cell.
+        options=() if finding["blame"] else ("-b", finding["backend"], *pipeline),
+    )

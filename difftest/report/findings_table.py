@@ -1,0 +1,45 @@
+"""A corpus's open cases as one Markdown table."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from difftest.report.digest import Digest
+from difftest.report.exhibit import Exhibit
+from difftest.report.wording import visible
+from difftest.triage.signature import OUR_PASS
+
+_HEADINGS = ("Compiler", "Kind", "Blame", "What is wrong", "Upstream report", "Case")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@]|:(?=//)|(?<=www)\.")
+_ADDRESS = re.compile(r"https?://[\w./?=%#:+-]+", re.ASCII)
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(visible(text).split()))
+
+
+def _compiler(case: Exhibit) -> str:
+    """A backend lists its compiler first among its versions."""
+    versions = case.notes.get("versions", {})
+    backend = case.cell.partition(" / ")[0] or "not recorded"
+    name = "difftest" if case.blame.startswith(OUR_PASS) else next(iter(versions), backend)
+    return f"{name} {versions.get(name, '')}"
+
+
+def _row(case: Exhibit, folder: Path) -> list[str]:
+    upstream = case.notes.get("upstream") or "no report found"
+    link = quote(os.fsencode(os.path.relpath(case.path, folder)))
+    return [
+        *map(_text, (_compiler(case), case.kind, case.blame, case.title)),
+        f"<{upstream}>" if _ADDRESS.fullmatch(upstream) else _text(upstream),
+        f"[{_text(case.path.name)}]({link})",
+    ]
+
+
+def findings_table(digest: Digest, folder: Path) -> str:
+    """Its links lead from `folder`."""
+    cases = [case for fault in digest.faults for case in fault.exhibits]
+    rows = sorted(_row(case, folder) for case in cases if case.notes and case.status == "open")
+    table = [_HEADINGS, ["---"] * len(_HEADINGS), *rows]
+    return "".join(f"| {' | '.join(row)} |\n" for row in table)

@@ -1,0 +1,59 @@
+"""The report as one page that needs no network and no script."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterator
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from difftest.ir.printer import format_program
+from difftest.report import elements, wording
+from difftest.report.digest import Digest
+from difftest.report.runs import merge_coverage, merge_grid
+from difftest.report.terminal import count
+from difftest.report.timeline import charts
+
+
+def _changes(before: str, after: str) -> Iterator[list[tuple[str, bool]]]:
+    """The lines of each text, and whether the other lacks them."""
+    texts = before.splitlines(), after.splitlines()
+    blocks = difflib.SequenceMatcher(None, *texts).get_matching_blocks()
+    for side, lines in enumerate(texts):
+        kept = {block[side] + offset for block in blocks for offset in range(block.size)}
+        yield [(line, number not in kept) for number, line in enumerate(lines)]
+
+
+def _finalize(value: object) -> object:
+    return value if isinstance(value, Markup) else wording.visible(str(value))
+
+
+def page(digest: Digest) -> str:
+    environment = Environment(
+        loader=PackageLoader("difftest.report"),
+        autoescape=True,
+        finalize=_finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["thousands"] = "{:,}".format
+    environment.globals.update(
+        changes=_changes,
+        count=count,
+        elements=elements,
+        format_program=format_program,
+        wording=wording,
+    )
+    grid, runs = merge_grid(digest.runs), [run.data for run in digest.runs]
+    unsupported = sum((Counter(run.get("unsupported", {})) for run in runs), Counter[str]())
+    return environment.get_template("page.html").render(
+        digest=digest,
+        grid=grid,
+        pipelines=list(dict.fromkeys(pipeline for row in grid.values() for pipeline in row)),
+        unsupported=unsupported.most_common(),
+        skipped={name: why for run in runs for name, why in run.get("skipped", {}).items()},
+        charts=list(charts(digest)),
+        coverage=merge_coverage(digest.runs),
+    )

@@ -1,0 +1,89 @@
+"""The report as a short job summary: only what is new."""
+
+import re
+from collections.abc import Iterator
+
+from difftest.ir.printer import format_program
+from difftest.report.difference import describe_values
+from difftest.report.digest import Digest, Fault
+from difftest.report.reproducer import fenced
+from difftest.report.runs import merge_grid
+from difftest.report.terminal import count
+from difftest.report.wording import duration, visible
+
+# Together these keep the summary within the 65,536 characters of a pull request's body.
+_MOST_FAULTS, _MOST_PENDING, _MOST_ERRORS = 12, 5, 3
+_LONGEST_BLOCK, _LONGEST_SPAN = 1500, 300
+
+
+def _span(text: str) -> str:
+    """Inside a code span nothing is a link, a tag or a mention."""
+    line = " ".join(visible(text).split())[:_LONGEST_SPAN]
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
+
+
+def _block(text: str) -> str:
+    shown = visible(text)
+    return fenced(shown[:_LONGEST_BLOCK] + " ..." * (len(shown) > _LONGEST_BLOCK))
+
+
+def _fault(fault: Fault) -> Iterator[str]:
+    lead = fault.lead
+    yield f"### {_span(lead.title)}"
+    facts = [f"{lead.kind or 'failure'} in {_span(lead.cell)}"]
+    facts += [f"blame {_span(lead.blame)}"] * bool(lead.blame)
+    facts += [count(lead.ops, "op"), f"met {count(fault.hits, 'time')}"]
+    yield ", ".join(facts + ["**was fixed**"] * fault.was_fixed)
+    lines = [lead.message] * (lead.message not in ("", "wrong values"))
+    if lead.file:
+        case = lead.file.case
+        lines += format_program(case.program).splitlines()
+        if lead.observed and case.sets == 1:
+            lines += describe_values(case, (0, 0), lead.observed)
+    if lines:
+        yield _block("\n".join(lines))
+    yield _block(lead.command())
+
+
+def _extent(digest: Digest) -> Iterator[str]:
+    if not digest.runs:
+        yield "No campaign's results were given, so nothing counts as new."
+        return
+    grid = merge_grid(digest.runs)
+    unchecked = sum(len(cells) for row, cells in grid.items() if row.compile_only)
+    cells = count(sum(map(len, grid.values())), "cell")
+    note = f" ({unchecked} compile-only)" * bool(unchecked)
+    yield (
+        f"{count(digest.total('programs'), 'program')} in {cells}{note}; "
+        f"{count(len(digest.runs), 'run')}, {duration(digest.total('seconds'))} in all. "
+        f"{count(len(digest.that_are('known')), 'known finding')}."
+    )
+    if interrupted := digest.total("interrupted"):
+        yield f"**{count(interrupted, 'run')} interrupted.**"
+
+
+def _rest(total: int, shown: int) -> list[str]:
+    return [f"And {total - shown} more, in the HTML report."] * (total > shown)
+
+
+def _paragraphs(digest: Digest) -> Iterator[str]:
+    yield f"## difftest: {digest.headline}"
+    yield from _extent(digest)
+    new = digest.that_are("new")
+    for fault in new[:_MOST_FAULTS]:
+        yield from _fault(fault)
+    yield from _rest(len(new), _MOST_FAULTS)
+    if digest.errors:
+        yield "### Faults in difftest itself"
+        # A traceback says the most at its end.
+        yield from (_block(error[-_LONGEST_BLOCK:]) for error in digest.errors[:_MOST_ERRORS])
+        yield from _rest(len(digest.errors), _MOST_ERRORS)
+    if digest.pending:
+        yield "### Pending: unreduced or not repeatable"
+        yield "\n".join(f"- {_span(case.path.name)}" for case in digest.pending[:_MOST_PENDING])
+        yield from _rest(len(digest.pending), _MOST_PENDING)
+
+
+def job_summary(digest: Digest) -> str:
+    return "\n\n".join(_paragraphs(digest)) + "\n"

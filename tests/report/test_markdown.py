@@ -1,0 +1,59 @@
+from markdown_it import MarkdownIt
+
+
+def render(text):
+    return MarkdownIt().enable("table").render(text)
+
+
+def test_the_summary_holds_only_what_is_new(folder):
+    folder.case("a.mlir")
+    folder.case("b.mlir", "old product", "muli")
+    findings = [folder.finding("a.mlir"), folder.finding("b.mlir", new=False)]
+    folder.results("r.json", findings=findings)
+    summary = folder.report("r.md", ".")
+    assert summary.startswith("## difftest: 1 new finding\n")
+    assert "observed  2 77 -6" in summary
+    assert "difftest run a.mlir" in summary
+    assert "old product" not in summary
+
+
+def test_a_flood_fits_in_a_pull_request(folder):
+    long = "x" * 9000
+    wordy = dict.fromkeys(("message", "blame", "backend"), long)
+    names = [f"{number}{long}" for number in range(50)]
+    findings = [folder.finding(name, **wordy) for name in names]
+    summary = folder.report(
+        "r.md", folder.results("r.json", findings=findings, pending=names, errors=names)
+    )
+    assert "And 38 more" in summary
+    assert len(summary) < 65536
+
+
+def test_messages_and_names_stay_text_in_the_summary(folder):
+    text = f"{folder.hostile}\n```\n<img>\n"
+    finding = folder.finding(text, message=text, blame=text, backend=text)
+    folder.results("r.json", findings=[finding], errors=[text], pending=[text])
+    page = render(folder.report("r.md", "."))
+    assert "&lt;script&gt;" in page
+    assert not [tag for tag in ("<script", "<img", "<a ") if tag in page]
+
+
+def test_the_table_lists_the_open_cases(folder):
+    folder.case("corpora/a b.mlir", upstream="https://example.org/issues/1")
+    folder.case("corpora/b.mlir", "ours", blame="pass:fold")
+    folder.case("corpora/c.mlir", status="fixed")
+    folder.case("corpora/pending/d.mlir", pending="it is not reduced yet")
+    assert folder.report("docs/findings.md", "--table").splitlines()[2:] == [
+        "| difftest 0.1.0 | mismatch | pass:fold | ours | no report found "
+        "| [b.mlir](../corpora/b.mlir) |",
+        "| llvm 22.1.0 | mismatch | llvm:instcombine | wrong sum | <https://example.org/issues/1> "
+        "| [a b.mlir](../corpora/a%20b.mlir) |",
+    ]
+
+
+def test_titles_and_names_stay_text_in_the_table(folder):
+    title = r"vector<3xi8> | \| *a* [b](c) `d` &lt;"
+    folder.case("](x) <img>.mlir", title, blame=folder.hostile, upstream="[a](javascript:b)\n# c")
+    page = render(folder.report("t.md", ".", "--table"))
+    assert r"<td>vector&lt;3xi8&gt; | \| *a* [b](c) `d` &amp;lt;</td>" in page
+    assert [page.count(tag) for tag in ("<td>", "<a ", "<img", "<script")] == [6, 1, 0, 0]
