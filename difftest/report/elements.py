@@ -16,7 +16,7 @@ _LONGEST_INPUT = 2000
 
 
 class Element(NamedTuple):
-    index: str
+    position: str
     expected: str
     observed: str
 

@@ -30,8 +30,9 @@ def _compiler(case: Exhibit) -> str:
 def _row(case: Exhibit, folder: Path) -> list[str]:
     upstream = case.notes.get("upstream") or "no report found"
     link = quote(os.fsencode(os.path.relpath(case.path, folder)))
+    title = case.title.removeprefix(f"{case.blame}: ")
     return [
-        *map(_text, (_compiler(case), case.kind, case.blame, case.title)),
+        *map(_text, (_compiler(case), case.kind, case.blame, title)),
         f"<{upstream}>" if _ADDRESS.fullmatch(upstream) else _text(upstream),
         f"[{_text(case.path.name)}]({link})",
     ]

@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 from difftest.report.terminal import count
 from difftest.report.wording import FAILURES, cell_name, command, verdict_counts, visible
 
+_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
+
 
 class _Test(NamedTuple):
     group: str
@@ -84,4 +86,4 @@ def junit(data: Mapping[str, Any]) -> str:
         else:
             ElementTree.SubElement(case, outcome, message=visible(message)).text = visible(details)
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    return f"{_DECLARATION}\n{ElementTree.tostring(root, encoding='unicode')}\n"

@@ -18,8 +18,8 @@ _MEASURES = {
     "targets": "Op, width and shape class",
     "pairs": "Producer-consumer pairs",
 }
-_CELL = {"backend": str, "pipeline": str}
-_RESULTS = {
+_CELL: dict[str, Any] = {"backend": str, "pipeline": str}
+_RESULTS: dict[str, Any] = {
     "format": (FORMAT,),
     "programs": int,
     "seconds": float,

@@ -40,7 +40,7 @@ def test_messages_and_names_stay_text_in_the_summary(folder):
 
 def test_the_table_lists_the_open_cases(folder):
     folder.case("corpora/a b.mlir", upstream="https://example.org/issues/1")
-    folder.case("corpora/b.mlir", "ours", blame="pass:fold")
+    folder.case("corpora/b.mlir", "pass:fold: ours", blame="pass:fold")
     folder.case("corpora/c.mlir", status="fixed")
     folder.case("corpora/pending/d.mlir", pending="it is not reduced yet")
     assert folder.report("docs/findings.md", "--table").splitlines()[2:] == [
