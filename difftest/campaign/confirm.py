@@ -29,7 +29,7 @@ def confirm(
 ) -> tuple[Draft, Record] | None:
     """None if the saved case does not fail the same way. `label` names the backend."""
     failure = finding.failure
-    record = Record.of(failure, finding.blame.name)
+    record = Record.of(failure, finding.blame.name, finding.blame.cause)
     record = replace(record, cell=replace(record.cell, label=label))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "case.mlir"

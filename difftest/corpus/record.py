@@ -48,20 +48,26 @@ class Record:
     status: str = "open"
     message: str = ""
     blame: str = ""
+    cause: str = ""
     details: Mapping[str, Any] = field(default_factory=dict)
     """For people: `observed`, `right`, `versions`, `origin`, `found`, and any other notes."""
 
     @staticmethod
-    def of(failure: Failure, blame: str = "", **details: Any) -> "Record":
+    def of(failure: Failure, blame: str = "", cause: str = "", **details: Any) -> "Record":
         verdict, results = failure.verdict, failure.case.program.results
         if verdict.observed:
             pairs = zip(verdict.observed.values, results, strict=True)
             details = {"observed": [to_json(bits[0], r.type) for bits, r in pairs], **details}
         cell = RecordedCell.of(failure.cell, failure.seed)
-        return Record(verdict.kind, cell, "open", headline(verdict.message), blame, details)
+        return Record(verdict.kind, cell, "open", headline(verdict.message), blame, cause, details)
 
     def notes(self) -> dict[str, Any]:
-        worded = {"kind": self.kind, "message": self.message, "blame": self.blame}
+        worded = {
+            "kind": self.kind,
+            "message": self.message,
+            "blame": self.blame,
+            "cause": self.cause,
+        }
         notes = {"status": self.status, **worded, "cell": vars(self.cell), **self.details}
         return {key: value for key, value in notes.items() if value != ""}
 
@@ -75,7 +81,8 @@ class Record:
         return Cell(backend, self.cell.passes_in_order() if lowers else SOURCE)
 
     def signature(self, filed: CaseFile) -> Signature:
-        return signature(Verdict(self.kind, self.message), self.blame, filed.case.program)
+        verdict = Verdict(self.kind, self.message)
+        return signature(verdict, self.blame, filed.case.program, self.cause)
 
 
 def read_record(filed: CaseFile) -> Record | None:
@@ -96,9 +103,9 @@ def read_record(filed: CaseFile) -> Record | None:
     kind, status = notes.pop("kind", "mismatch"), notes.pop("status", "open")
     if kind not in KINDS:
         raise refuse("kind", f"the kind must be one of {', '.join(KINDS)}")
-    words = {key: notes.pop(key, "") for key in ("message", "blame")}
+    words = {key: notes.pop(key, "") for key in ("message", "blame", "cause")}
     for key, text in words.items():
         if not isinstance(text, str):
             raise refuse(key, f"difftest-{key} must be a string")
     recorded = RecordedCell(**{name: cell[name] for name in _CELL_FIELDS})
-    return Record(cast(Kind, kind), recorded, status, words["message"], words["blame"], notes)
+    return Record(cast(Kind, kind), recorded, status, details=notes, **words)

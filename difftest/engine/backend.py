@@ -92,6 +92,8 @@ class Blame(NamedTuple):
     before: str = ""
     after: str = ""
     """The IR on each side of the guilty pass, where known."""
+    cause: str = ""
+    """What tells this fault from the pass's others. Without it, the reduced program's ops do."""
 
 
 class Evidence(Protocol[Subject, Input]):

@@ -1,11 +1,12 @@
 """The results of running case files, as lines and as a summary."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from textwrap import indent
 
 from difftest.campaign.check import Result
 from difftest.campaign.summary import CellCount, Sighting, Summary
-from difftest.corpus.record import Record, RecordedCell
+from difftest.corpus.record import Record
 from difftest.report.difference import describe
 from difftest.report.terminal import count
 
@@ -40,9 +41,9 @@ def case_lines(results: Sequence[Result]) -> Iterator[str]:
 def sighting(result: Result, new: bool) -> Sighting:
     entry, failure = result.check.entry, result.failure
     recorded = entry.record if result.check.recorded else None
-    fresh = Record.of(failure, recorded.blame if recorded else "")
-    cell: RecordedCell = recorded.cell if recorded else fresh.cell
-    record = Record(fresh.kind, cell, fresh.status, fresh.message, fresh.blame, fresh.details)
+    record = Record.of(failure)
+    if recorded:
+        record = replace(record, cell=recorded.cell, blame=recorded.blame)
     return Sighting(entry.file.path, record, failure.case.program.size, new, hits=1)
 
 

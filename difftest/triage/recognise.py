@@ -1,6 +1,6 @@
 """Recognises a known fault in a failing program without reducing it, and cuts it out.
 
-A match counts only if the matched ops fail by themselves. The rest of the program is then run
+A match counts only if the matched ops fail by themselves, with the same blame. The rest of the program is then run
 again, so that a second fault in it is not hidden.
 """
 
@@ -8,15 +8,19 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from difftest.engine.backend import KernelBackend
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
+from difftest.engine.verdict import OK
 from difftest.ir.case import Case
 from difftest.ir.program import Op, Program, Value
+from difftest.triage.blame import blame
 from difftest.triage.reduce import Failure
 from difftest.triage.signature import Signature, Symptom, op_class, width_class, working_ops
 from difftest.triage.surgery import Specimen, runnable
 
 _MOST_MATCHES = 6
+_ANYONE = ""
 
 
 class Pattern(NamedTuple):
@@ -70,6 +74,18 @@ def _splits(specimen: Specimen, pattern: Program) -> Iterator[tuple[Case, Case |
         yield part, runnable(specimen.without(matched, kept)) if kept else None
 
 
+def _culprit_alone(session: Session, failure: Failure, part: Case) -> str | None:
+    """None unless `part` fails by itself, and in the same way."""
+    alone = runnable(part)
+    verdict = session.verdict(failure.cell, Trial(alone, failure.seed)) if alone else OK
+    if alone is None or Symptom.of(verdict) != Symptom.of(failure.verdict):
+        return None
+    # Behind a pipeline, one op can meet faults of a pass, the optimiser and the code generator.
+    if verdict.kind != "mismatch" or not isinstance(failure.cell.backend, KernelBackend):
+        return _ANYONE
+    return blame(session, failure._replace(case=alone, verdict=verdict)).name
+
+
 def _cut(
     session: Session, failure: Failure, patterns: Sequence[Pattern]
 ) -> tuple[Signature, Case | None] | None:
@@ -79,12 +95,11 @@ def _cut(
     same = [pattern for pattern in patterns if pattern.signature.symptom == symptom]
     here = [pattern for pattern in same if pattern.backend == failure.cell.backend.label]
     splits = ((p.signature, *split) for p in here for split in _splits(specimen, p.program))
+    culprits: dict[Program, str | None] = {}
     for signature, part, rest in islice(splits, _MOST_MATCHES):
-        alone = runnable(part)
-        if (
-            alone
-            and Symptom.of(session.verdict(failure.cell, Trial(alone, failure.seed))) == symptom
-        ):
+        if part.program not in culprits:
+            culprits[part.program] = _culprit_alone(session, failure, part)
+        if culprits[part.program] in (_ANYONE, signature.culprit):
             return signature, rest
     return (here[0].signature, None) if here and symptom.names_the_fault else None
 

@@ -45,6 +45,7 @@ def _scale_rows(old: int, new: int) -> Retype:
 def smaller_sizes(size: int) -> list[int]:
     """Among them are those that keep a size's place beside a multiple of 8."""
     sizes = {1, 2, 3, 4, 5, 8, 9, 16, 17, size % 8, size // 2, size - 8, size - 2, size - 1}
+    sizes |= {6, 7, 12, 24, 32, 33, 40, 48}
     return sorted(n for n in sizes if 0 < n < size)
 
 

@@ -10,9 +10,11 @@ from difftest.ir.program import Op, Program
 OUR_PASS = "pass:"
 """How the blame begins when one of difftest's own passes is at fault."""
 
+_LONGEST = 400
 _TELLING = re.compile(r"assert|unreachable|llvm error|fatal|error|cannot|failed", re.IGNORECASE)
 _ASSERTION = re.compile(r"(?P<function>[\w:~]+)\(.*Assertion [`'](?P<condition>.*)' failed")
 _ASSERTED = re.compile(r"[\w:~]+: Assertion `")
+_CONDITION_BEFORE_WORDS = re.compile(r'(?<=Assertion `).*&& (?=")')
 _INVALID_IR = re.compile(r"[\w-]+ made invalid IR")
 _INCIDENTAL = [
     (re.compile(r"(?:[\w.+-]*/)+[\w.+-]+(?::\d+)*"), ""),  # paths
@@ -32,16 +34,18 @@ _COMMON_CHECK = re.compile(
 def headline(message: str) -> str:
     """The one line of a compiler's output that says what went wrong."""
     if assertion := _ASSERTION.search(message):
-        return f"{assertion['function']}: Assertion `{assertion['condition']}' failed"
+        return f"{assertion['function']}: Assertion `{assertion['condition']}' failed"[:_LONGEST]
     lines = [line.strip() for line in message.splitlines() if line.strip()] or [""]
-    return next((line for line in lines if _TELLING.search(line)), lines[0])[:400]
+    return next((line for line in lines if _TELLING.search(line)), lines[0])[:_LONGEST]
 
 
 def normalise(message: str) -> str:
     """The headline, without what differs between two meetings with one fault."""
     text = headline(message)
     if _ASSERTED.match(text):
-        return text  # It is the compiler's source code, in which every digit counts.
+        # It is the compiler's source code, in which every digit counts. Within one function,
+        # assertions with the same words are sides of one check.
+        return _CONDITION_BEFORE_WORDS.sub("", text).strip()
     if invalid := _INVALID_IR.match(text):
         return invalid[0]  # The rest names the op that met the bad value, not the cause.
     for pattern, replacement in _INCIDENTAL:
@@ -87,12 +91,14 @@ def working_ops(program: Program) -> list[Op]:
     return [op for op in program.ops if op.kind.family not in ("constant", "empty", "size")]
 
 
-def signature(verdict: Verdict, blame: str, reduced: Program) -> Signature:
+def signature(verdict: Verdict, blame: str, reduced: Program, cause: str = "") -> Signature:
     symptom = Symptom.of(verdict)
     if symptom.names_the_fault:
         return Signature(symptom, blame.partition(":")[0], ())
     if _COMMON_CHECK.match(symptom.message):
         return Signature(symptom, blame, ())
+    if cause:
+        return Signature(symptom, blame, (cause,))
     ops = working_ops(reduced)
     if blame.startswith(OUR_PASS):
         # One of our passes does one thing, so little more is needed to tell its faults apart.

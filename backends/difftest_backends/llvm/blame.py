@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from difftest.engine.backend import Blame
+from difftest_backends.llvm import cause
 from difftest_backends.llvm.study import Study
 from difftest_backends.llvm.targets import X86, Target
 
@@ -16,13 +17,14 @@ CODEGEN = "llvm:codegen"
 _LOAD = re.compile(r"%([\w.]+) = load (<(\d+) x i(\d+)>|i(\d+)), (.*)")
 
 
-def _codegen(target: Target) -> str:
-    return CODEGEN if target == X86 else f"{CODEGEN}-{target.name}"
+def _codegen(target: Target, text: str) -> Blame:
+    name = CODEGEN if target == X86 else f"{CODEGEN}-{target.name}"
+    return Blame(name, text, cause=cause.of_generated(text))
 
 
 def find_blame(study: Study) -> Blame:
     if not study.setup.optimises:
-        return Blame(_codegen(study.setup.target), study.text)
+        return _codegen(study.setup.target, study.text)
     optimised, passes = study.optimised()
     if not passes:
         return Blame("llvm")
@@ -34,11 +36,12 @@ def find_blame(study: Study) -> Blame:
         # Loading a type that is not whole bytes is undefined, yet most evaluations get it right.
         mended = _with_whole_loads(optimised)
         if mended != optimised and study.is_right(mended, study.setup):
-            return _first_wrong(study, passes, lambda text: _with_whole_loads(text) == text)
+            guilty = _first_wrong(study, passes, lambda text: _with_whole_loads(text) == text)
+            return guilty._replace(cause=cause.PARTIAL_LOAD)
         is_right = _judge(study)
         if not is_right(optimised) and is_right(study.text):
             return _first_wrong(study, passes, is_right)
-    return Blame(_codegen(study.setup.target), optimised)
+    return _codegen(study.setup.target, optimised)
 
 
 def _with_whole_loads(text: str) -> str:
@@ -88,4 +91,4 @@ def _first_wrong(study: Study, passes: list[str], is_right: Callable[[str], bool
 
     limit = bisect_left(range(len(passes)), True, lo=1, key=is_wrong)
     before, after = (study.optimised(count).text or "" for count in (limit - 1, limit))
-    return Blame(f"llvm:{passes[limit - 1]}", before, after)
+    return Blame(f"llvm:{passes[limit - 1]}", before, after, cause.of_rewrite(before, after))

@@ -1,0 +1,42 @@
+"""Tells LLVM's faults apart by the IR that it was given, which says more than the MLIR ops do.
+
+Loads, stores and the packing of bits bring casts and shuffles of their own, so programs with
+different ops often reach one fault by the same instructions.
+"""
+
+import re
+from collections import Counter
+
+PARTIAL_LOAD = "a load of a type that is not whole bytes"
+
+_INSTRUCTION = re.compile(
+    r"^\s+%[\w.]+ = (?:tail )?(?:call .*?@llvm\.([a-z_.]+?)\.[vi]\d|(\w+))", re.M
+)
+_VECTOR = re.compile(r"<(\d+) x i(\d+)>")
+_MASK = re.compile(r", <\d+ x i32> (?:<.*>|zeroinitializer|splat .*)$", re.M)
+_PLUMBING = {
+    *("load", "getelementptr", "bitcast", "trunc", "zext", "sext", "freeze", "phi"),
+    *("insertelement", "extractelement", "shufflevector"),
+}
+
+
+def _opcodes(text: str) -> Counter[str]:
+    return Counter(intrinsic or opcode for intrinsic, opcode in _INSTRUCTION.findall(text))
+
+
+def of_rewrite(before: str, after: str) -> str:
+    """What a pass took out, and what it put in."""
+    old, new = _opcodes(before), _opcodes(after)
+    if old == new:
+        return ""
+    return " to ".join(", ".join(sorted(side)) or "nothing" for side in (old - new, new - old))
+
+
+def of_generated(text: str) -> str:
+    """The arithmetic that a code generator was given, and its narrowest vector type."""
+    types = [(int(bits), int(lanes)) for lanes, bits in _VECTOR.findall(_MASK.sub("", text))]
+    if not types:
+        return ""
+    bits, lanes = min(types, key=lambda type_: (type_[0], -type_[1]))
+    arithmetic = ", ".join(sorted(_opcodes(text).keys() - _PLUMBING))
+    return f"{arithmetic or 'casts and moves'} on <{lanes} x i{bits}>"
