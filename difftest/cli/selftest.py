@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from difftest.cli.common import DISAGREEMENT, FILE, FINE, POSITIVE
+
 
 @click.command("selftest")
 @click.option(
@@ -19,13 +21,13 @@ import click
 @click.option(
     "--seeds",
     "seed_count",
-    type=click.IntRange(1),
+    type=POSITIVE,
     metavar="N",
     help="Fuzz with the seeds 1 to N.  [default: 1]",
 )
 @click.option(
     "--programs",
-    type=click.IntRange(1),
+    type=POSITIVE,
     default=2000,
     show_default=True,
     metavar="N",
@@ -45,7 +47,7 @@ import click
 @click.option(
     "-j",
     "--jobs",
-    type=click.IntRange(1),
+    type=POSITIVE,
     default=1,
     show_default=True,
     metavar="N",
@@ -54,7 +56,7 @@ import click
 @click.option(
     "--json",
     "json_path",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    type=FILE,
     metavar="FILE",
     help="Write the results here too.",
 )
@@ -71,6 +73,7 @@ def selftest(
     json_path: Path | None,
 ) -> None:
     """Fuzz passes with planted faults, and score the harness. Exit 1 if a fault is missed."""
+    from difftest.corpus.store import write_atomically
     from difftest.selftest.faults import FAULTS, QUICK
     from difftest.selftest.hunt import Budget
     from difftest.selftest.score import score, summarise
@@ -103,5 +106,5 @@ def selftest(
             "summary": summary._asdict(),
             "results": list(map(asdict, results)),
         }
-        json_path.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
-    raise click.exceptions.Exit(0 if summary.found == summary.hunts else 1)
+        write_atomically(json_path, json.dumps(document, indent=1) + "\n")
+    raise click.exceptions.Exit(FINE if summary.found == summary.hunts else DISAGREEMENT)

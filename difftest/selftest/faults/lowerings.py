@@ -78,7 +78,7 @@ def compare_with_zero(op: Op, build: Builder) -> Value | None:
 
 
 def drop_truncations(module: Module) -> Module:
-    """Truncation to i1 is dropped as a no-op, which leaves invalid IR."""
+    """Truncation to i1 is dropped as a no-op, which leaves a select with an invalid condition."""
 
     def drop(op: Op, build: Builder) -> Value | None:
         dropped = op.kind is arith.TRUNCI and op.type.bits == 1

@@ -1,0 +1,60 @@
+import pytest
+
+from difftest.triage.recognise import recognise
+from difftest.triage.study import study
+
+SUM = """
+func.func @main(%a: i64, %b: i64) -> i64 {
+  %0 = arith.addi %a, %b : i64
+  return %0 : i64
+}"""
+SUM_AMONG_OTHERS = """
+func.func @main(%a: vector<5xi64>, %b: vector<5xi64>) -> vector<5xi64> {
+  %0 = arith.ori %a, %b : vector<5xi64>
+  %1 = arith.addi %0, %b : vector<5xi64>
+  %2 = arith.xori %1, %a : vector<5xi64>
+  return %2 : vector<5xi64>
+}"""
+SUM_AND_MASK = """
+func.func @main(%a: vector<5xi64>, %b: vector<5xi64>, %m: vector<5xi1>) -> vector<5xi64> {
+  %0 = arith.addi %a, %b : vector<5xi64>
+  %1 = arith.extsi %m : vector<5xi1> to vector<5xi64>
+  %2 = arith.xori %0, %1 : vector<5xi64>
+  return %2 : vector<5xi64>
+}"""
+
+
+@pytest.fixture
+def cell(planted):
+    return planted("i32", "carry-lost", "true-extends-to-one")
+
+
+@pytest.fixture
+def known(session, cell, failing):
+    return study(session, failing(cell, SUM), 60)
+
+
+def test_a_repeat_is_recognised_without_reducing(session, cell, failing, known):
+    failure = failing(cell, SUM_AMONG_OTHERS)
+    start = session.trials
+    assert recognise(session, failure, known.patterns) == ([known.signature], None)
+    assert session.trials - start <= 2
+
+
+def test_a_second_fault_in_the_same_program_is_not_hidden(session, cell, failing, known):
+    signatures, rest = recognise(session, failing(cell, SUM_AND_MASK), known.patterns)
+    assert signatures == [known.signature]
+    second = study(session, rest, 60)
+    assert (known.blame.name, second.blame.name) == ("pass:split-i64", "pass:lower-trunc-to-i1")
+
+
+def test_the_known_ops_must_fail_by_themselves(session, planted, failing, known):
+    failure = failing(planted("i32", "true-extends-to-one"), SUM_AND_MASK)
+    signatures, rest = recognise(session, failure, known.patterns)
+    assert signatures == []
+    assert rest is failure
+
+
+def test_another_backends_fault_explains_nothing(session, cell, failing, known):
+    elsewhere = [pattern._replace(backend="opencl") for pattern in known.patterns]
+    assert recognise(session, failing(cell, SUM), elsewhere).signatures == []

@@ -1,0 +1,87 @@
+import pytest
+
+from difftest.engine.verdict import Verdict
+from difftest.ir.reader import read_program
+from difftest.triage.signature import Symptom, headline, normalise, signature
+
+WRONG = Verdict("mismatch", "wrong values")
+
+
+def assertion(function, condition, place="/build/lib/X86.cpp:120"):
+    return (
+        f"killed by SIGABRT\npython: {place}: llvm::SDValue {function}(unsigned int, int): "
+        f"Assertion `{condition}' failed.\n"
+    )
+
+
+def cast(name, source, result):
+    return read_program(
+        f"func.func @main(%a: {source}) -> {result} {{\n"
+        f"  %0 = arith.{name} %a : {source} to {result}\n  return %0 : {result}\n}}"
+    )
+
+
+WIDEN, NARROW = cast("extsi", "i8", "i16"), cast("trunci", "i16", "i8")
+
+ONE_FAULT = [
+    (assertion("combine", "N % 8 == 0"), assertion("combine", "N % 8 == 0", "/tmp/X86.cpp:77")),
+    (
+        "LLVM ERROR: Cannot select: 0x55d0c8: v5i2 = add t3, t7",
+        "LLVM ERROR: Cannot select: 0x7f01ab: v33i1 = add t12, t4",
+    ),
+    (
+        "/tmp/a/in.mlir:3:8: error: failed to legalize %3 of vector<3xi4>",
+        "note\n/tmp/b/in.mlir:41:2: error: failed to legalize %arg0 of vector<2x5xi1>",
+    ),
+    (
+        "fold made invalid IR: kernel 0: arith.select: i8 is no condition for i8",
+        "fold made invalid IR: kernel 3: arith.extui: it must widen an integer",
+    ),
+]
+TWO_FAULTS = [
+    (assertion("combine", "N % 8 == 0"), assertion("combine", "N % 4 == 0")),
+    (assertion("combine", "N == 0"), assertion("lower", "N == 0")),
+    ("LLVM ERROR: Cannot select: t1: v5i2 = add", "LLVM ERROR: Cannot select: t1: v5i2 = ctpop"),
+    ("fold made invalid IR: bad", "cse made invalid IR: bad"),
+    ("killed by SIGSEGV", "killed by SIGILL"),
+]
+
+
+@pytest.mark.parametrize(("first", "second"), ONE_FAULT)
+def test_what_is_incidental_is_left_out(first, second):
+    assert normalise(first) == normalise(second)
+
+
+@pytest.mark.parametrize(("first", "second"), TWO_FAULTS)
+def test_what_tells_faults_apart_is_kept(first, second):
+    assert normalise(first) != normalise(second)
+
+
+@pytest.mark.parametrize(
+    "message", ["", assertion("f", "g(x) && " * 80), *(pair[0] for pair in ONE_FAULT + TWO_FAULTS)]
+)
+def test_a_filed_headline_gives_the_same_symptom(message):
+    assert normalise(headline(message)) == normalise(message)
+
+
+def test_an_assertion_is_one_fault_whatever_meets_it():
+    crash = Verdict("crash", assertion("combine", "N % 8 == 0"))
+    assert signature(crash, "llvm:codegen", WIDEN) == signature(crash, "llvm:instcombine", NARROW)
+
+
+def test_an_assertion_that_every_pass_can_meet_needs_the_pass():
+    crash = Verdict("crash", assertion("llvm::cast", "isa<To>(Val)"))
+    assert not Symptom.of(crash).names_the_fault
+    assert signature(crash, "llvm:gvn", WIDEN) == signature(crash, "llvm:gvn", NARROW)
+    assert signature(crash, "llvm:gvn", WIDEN) != signature(crash, "llvm:codegen", WIDEN)
+
+
+@pytest.mark.parametrize("verdict", [WRONG, Verdict("crash", "killed by SIGSEGV")])
+def test_a_silent_failure_is_told_by_its_blame_and_its_ops(verdict):
+    key = signature(verdict, "llvm:codegen", WIDEN)
+    assert key == signature(
+        verdict, "llvm:codegen", cast("extsi", "vector<3xi16>", "vector<3xi64>")
+    )
+    assert key != signature(verdict, "llvm:instcombine", WIDEN)
+    assert key != signature(verdict, "llvm:codegen", NARROW)
+    assert key != signature(verdict, "llvm:codegen", cast("extsi", "i1", "i16"))
