@@ -14,6 +14,9 @@ from difftest.passes.lower import Lowering
 from difftest.passes.rewrite import IR
 from difftest.reference.evaluate import evaluate
 
+UNDEFINED = "is undefined"
+"""In the message for a pass that makes a defined program undefined."""
+
 
 class Trial:
     """`seed` decides the junk, the backends' varied options and a random pipeline's order."""
@@ -60,7 +63,8 @@ class Trial:
         else:
             runs = enumerate(zip(self.arenas(subject), outputs, strict=True))
             verdicts = [arena.judge(after, group) for group, (arena, after) in runs]
-        verdicts += [self.judge_stage(*stage) for stage in outcome.stages]
+        # A pass's own output comes first: it shows the poison that a wrong value came from.
+        verdicts[:0] = [self.judge_stage(*stage) for stage in outcome.stages]
         return next((verdict for verdict in verdicts if verdict.failed), OK)
 
     def judge_stage(self, name: str, program: Program) -> Verdict:
@@ -70,7 +74,7 @@ class Trial:
             evaluation = evaluate(program, group)
             for at, undefined in sorted(evaluation.undefined.items()):
                 op = "" if undefined.op is None else program.ops[undefined.op].kind.name
-                message = f"after {name}, {op} is undefined: {undefined.cause}"
+                message = f"after {name}, {op} {UNDEFINED}: {undefined.cause}"
                 return Verdict("mismatch", message, (number, at))
             results.append(evaluation.results)
         verdict = judge_results(results, self.expected)

@@ -12,6 +12,7 @@ from difftest.ir.program import Program
 from difftest.passes.lower import PassError
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline
 from difftest.passes.rewrite import IR, Pass
+from difftest.triage.cause import cause_of
 from difftest.triage.reduce import Failure
 from difftest.triage.signature import OUR_PASS
 
@@ -22,7 +23,14 @@ def blame(session: Session, failure: Failure) -> Blame:
         guilty = _guilty_pass(session, trial, cell.passes(failure.seed))
         if guilty:
             return guilty
-    return cell.backend.blame(session.evidence(cell, trial, failure.verdict))
+    guilty = cell.backend.blame(session.evidence(cell, trial, failure.verdict))
+    if (
+        isinstance(cell.backend, KernelBackend)
+        or guilty.cause
+        or failure.verdict.kind != "mismatch"
+    ):
+        return guilty
+    return guilty._replace(cause=cause_of(failure.case.program, failure.verdict))
 
 
 def _guilty_pass(session: Session, trial: Trial, passes: Sequence[Pass]) -> Blame | None:

@@ -1,7 +1,7 @@
 """Recognises a known fault in a failing program without reducing it, and cuts it out.
 
-A match counts only if the matched ops fail by themselves, with the same blame. The rest of the program is then run
-again, so that a second fault in it is not hidden.
+A match counts only if the matched ops fail by themselves, with the same blame. The rest of the
+program is then run again, so that a second fault in it is not hidden.
 """
 
 from collections.abc import Iterator, Sequence

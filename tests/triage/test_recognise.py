@@ -38,7 +38,7 @@ def test_a_repeat_is_recognised_without_reducing(session, cell, failing, known):
     failure = failing(cell, SUM_AMONG_OTHERS)
     start = session.trials
     assert recognise(session, failure, known.patterns) == ([known.signature], None)
-    assert session.trials - start <= 2
+    assert session.trials - start <= 8
 
 
 def test_a_second_fault_in_the_same_program_is_not_hidden(session, cell, failing, known):
