@@ -101,7 +101,8 @@ class Backlog:
             return
         self._remove(suspect.unreduced)
         if report.unstable and self._save(report.unstable):
-            self.summary.slow += suspect.verdict.kind == "timeout"
+            if suspect.verdict.kind == "timeout":
+                self.summary.slow.append(self.folder / report.unstable.name)
         elif report.unstable:
             self.summary.unsaved += suspect.verdict.kind != "timeout"
 

@@ -57,7 +57,7 @@ class Summary:
     pending: list[Path] = field(default_factory=list)
     unsaved: int = 0
     """Failures that `pending/` had no room for."""
-    slow: int = 0
+    slow: list[Path] = field(default_factory=list)
     """Of `pending`, timeouts that did not repeat. A busy host gives those."""
     spent: Cost = field(default_factory=Cost)
     errors: list[str] = field(default_factory=list)
@@ -68,7 +68,7 @@ class Summary:
 
     @property
     def needs_action(self) -> bool:
-        unexplained = len(self.pending) - self.slow + self.unsaved
+        unexplained = len(self.pending) - len(self.slow) + self.unsaved
         return unexplained > 0 or any(finding.new for finding in self.findings)
 
     def add(self, tally: Tally) -> None:

@@ -31,9 +31,9 @@ for _command in (
 
 
 def _complain(error: UserError) -> None:
-    from difftest.report.difference import printable
+    from difftest.report.wording import visible
 
-    print(printable(str(error)), file=sys.stderr)
+    print(visible(str(error)), file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -58,6 +58,9 @@ class Record:
         if verdict.observed:
             pairs = zip(verdict.observed.values, results, strict=True)
             details = {"observed": [to_json(bits[0], r.type) for bits, r in pairs], **details}
+        if verdict.where and failure.case.sets > 1:
+            group, at = verdict.where
+            details["failing-run"] = 1 + at + sum(g.sets for g in failure.case.inputs[:group])
         cell = RecordedCell.of(failure.cell, failure.seed)
         return Record(verdict.kind, cell, "open", headline(verdict.message), blame, cause, details)
 

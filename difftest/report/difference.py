@@ -1,7 +1,6 @@
 """A failure as text: the program, the inputs, and expected against observed."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,17 +11,12 @@ from difftest.ir.case import Bits, Case
 from difftest.ir.printer import format_program
 from difftest.ir.types import Type
 from difftest.reference.evaluate import evaluate
+from difftest.report.wording import visible
 
 _WIDTH = 84
 _MOST_ROWS = 6
 _LONGEST_INPUT = 400
 _MOST_MESSAGE_LINES = 12
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Control characters spelled out, so that no message or file name drives the terminal."""
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
 def _spelled(bits: Bits, type_: Type) -> list[str]:
@@ -75,4 +69,4 @@ def describe(case: Case, verdict: Verdict) -> str:
     if verdict.where:
         observed = [bits[0] for bits in verdict.observed.values] if verdict.observed else []
         lines += describe_values(case, verdict.where, observed)
-    return printable("\n".join(lines))
+    return visible("\n".join(lines))

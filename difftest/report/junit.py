@@ -49,7 +49,11 @@ def _tests(data: Mapping[str, Any]) -> Iterator[_Test]:
     yield from (_cell(cell, cell_name(cell) in with_news) for cell in data["cells"])
     yield from map(_finding, data["findings"])
     for path in data.get("pending", ()):
-        yield _Test("pending", path, "failure", "unreduced or not repeatable", command("run", path))
+        if path in data.get("slow", ()):
+            yield _Test("pending", path, "skipped", "a timeout that did not repeat")
+        else:
+            message = "unreduced or not repeatable"
+            yield _Test("pending", path, "failure", message, command("run", path))
     if unsaved := data.get("unsaved"):
         message = f"{count(unsaved, 'failure')} had no room in pending/"
         yield _Test("pending", "unsaved", "failure", message)

@@ -50,6 +50,7 @@ def results(summary: Summary) -> dict[str, Any]:
         "seed": summary.seed,
         "interrupted": summary.interrupted,
         "pending": list(map(str, summary.pending)),
+        "slow": list(map(str, summary.slow)),
         "unsaved": summary.unsaved,
         "errors": summary.errors,
         "cpu_seconds": {name: round(value, 2) for name, value in vars(summary.spent).items()},

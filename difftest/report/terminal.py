@@ -9,13 +9,13 @@ from rich.live import Live
 from rich.text import Text
 
 from difftest.campaign.summary import CellCount, Sighting, Summary
-from difftest.report.difference import printable
+from difftest.report.wording import visible
 
 _LOG_SECONDS = 30
 
 
 def say(text: str) -> None:
-    print(printable(text), flush=True)
+    print(visible(text), flush=True)
 
 
 def count(number: int, noun: str) -> str:

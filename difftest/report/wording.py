@@ -16,7 +16,7 @@ _UNSHOWABLE = re.compile(
 
 
 def visible(text: str) -> str:
-    """Spells out the characters that XML or UTF-8 cannot hold, or that reorder a line."""
+    """Spells out the characters that drive a terminal, reorder a line, or break XML or UTF-8."""
     return _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
