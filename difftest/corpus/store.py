@@ -17,7 +17,7 @@ from difftest.triage.signature import working_ops
 
 REGRESSIONS, PENDING = "regressions", "pending"
 
-_STATUS = re.compile(r"^([ \t]*//[ \t]*difftest-status[ \t]*:[ \t]*)open\b", re.MULTILINE)
+_STATUS = re.compile(r"^([ \t]*//[ \t]*difftest-status[ \t]*:[ \t]*)(?:open|fixed)\b", re.MULTILINE)
 _KIND_WORDS = {"mismatch": "wrong result", "rejected": "refusal"}
 
 
@@ -113,8 +113,8 @@ def load_entries(paths: Iterable[Path], function: str | None = None) -> list[Ent
 
 def mark_fixed(file: CaseFile) -> None:
     """Change the one word, and leave the rest of the file as it is."""
-    lines = file.path.read_bytes().decode().split("\n")
+    lines = [line.decode() for line in file.path.read_bytes().splitlines(keepends=True)]
     line, column = file.places["status"]
     before, after = lines[line - 1][: column - 1], lines[line - 1][column - 1 :]
     lines[line - 1] = before + after.replace("open", "fixed", 1)
-    write_atomically(file.path, "\n".join(lines))
+    write_atomically(file.path, "".join(lines))
