@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 pytest_plugins = ["pytester"]
+# These case files are the tests' data, and some are bad on purpose.
+collect_ignore_glob = ["*.mlir"]
 
 
 def _on_path(*names):
@@ -20,6 +22,7 @@ def _has_avx2():
 
 TOOLS = {
     "avx2": _has_avx2,
+    "cc": lambda: _on_path("cc") and all(map(importlib.util.find_spec, ("pip", "hatchling"))),
     "cluster": lambda: importlib.util.find_spec("distributed"),
     "iree": lambda: importlib.util.find_spec("iree"),
     "mlir": lambda: _on_path("mlir-opt-22"),

@@ -1,0 +1,136 @@
+"""`assert_agree`: one case through some cells, for use in anyone's tests."""
+
+import atexit
+import tempfile
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NoReturn
+
+import hypothesis
+
+from difftest.corpus.casefile import load_cases
+from difftest.engine.backend import Backend
+from difftest.engine.cells import DEFAULT_BACKENDS, AnyBackend, Cell, open_backends, pair
+from difftest.engine.session import DEFAULT_TIMEOUT, Session
+from difftest.engine.trial import Trial
+from difftest.engine.verdict import Verdict
+from difftest.errors import InputError, UserError
+from difftest.generate.inputs import generate_inputs
+from difftest.ir.case import Case
+from difftest.ir.program import Program
+from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline, pass_names, schedule
+from difftest.passes.rewrite import Pass, UnsupportedError
+from difftest.report.difference import describe
+
+Step = str | Pass
+
+_session = Session()
+"""Its workers stay warm from one call to the next."""
+_turn = threading.Lock()
+_open = cache(open_backends)
+atexit.register(_session.close)
+
+
+def assert_agree(
+    subject: Program | Case | str,
+    /,
+    *,
+    backends: str | AnyBackend | Sequence[str | AnyBackend] = DEFAULT_BACKENDS,
+    pipelines: Step | Sequence[Step | Sequence[Step]] = tuple(PIPELINES),
+    seed: int = 0,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> None:
+    """Raise AssertionError unless every cell that takes `subject` agrees with the reference.
+
+    A backend is a SPEC or an object. A pipeline is a name, a Pass, or a list of names and Passes.
+    `seed` decides generated inputs, the junk in memory and the backends' varied options.
+
+    If no cell takes the program, this raises UnsupportedError. Under `@given` it rejects the
+    example instead, and Hypothesis fails a test that rejects too many.
+    """
+    __tracebackhide__ = True
+    if seed < 0 or not timeout > 0:
+        raise UserError("the seed must not be negative, and the timeout must be above zero")
+    cells = _cells(
+        [backends] if isinstance(backends, str | Backend) else backends,
+        [pipelines] if isinstance(pipelines, Step) else pipelines,
+    )
+    for case in _cases(subject, seed):
+        with _turn:
+            _session.timeout = timeout
+            rows = _session.run(cells, [Trial(case, seed)])
+        _judge(case, [(cell, verdict) for cell, (verdict,) in zip(cells, rows, strict=True)])
+
+
+def _judge(case: Case, verdicts: list[tuple[Cell, Verdict]]) -> None:
+    __tracebackhide__ = True
+    accounts: dict[tuple[str, str], list[str]] = {}
+    for cell, verdict in verdicts:
+        if verdict.failed:
+            accounts.setdefault((verdict.kind, describe(case, verdict)), []).append(str(cell))
+    if accounts:
+        raise AssertionError(
+            "\n\n".join(
+                f"{kind} in {'; '.join(cells)}\n{account}"
+                for (kind, account), cells in accounts.items()
+            )
+        )
+    reasons = [f"unsupported in {c}: {v.message}" for c, v in verdicts if v.kind == "unsupported"]
+    for reason in reasons if hypothesis.currently_in_test_context() else ():
+        hypothesis.event(reason)
+    if len(reasons) == len(verdicts):
+        _nothing_ran(UnsupportedError("\n".join(["no cell takes the program", *reasons])))
+
+
+def _nothing_ran(error: Exception) -> NoReturn:
+    if hypothesis.currently_in_test_context():
+        hypothesis.reject()
+    raise error
+
+
+def _cases(subject: Program | Case | str, seed: int) -> list[Case]:
+    if isinstance(subject, str):
+        return _read_cases(subject)
+    if isinstance(subject, Program):
+        subject = Case(subject, generate_inputs(subject, seed))
+    if not isinstance(subject, Case):
+        raise TypeError(f"expected a Program, a Case or MLIR text, not {type(subject).__name__}")
+    if not subject.sets:
+        _nothing_ran(UserError("there is no input on which the program is known to be defined"))
+    return [subject]
+
+
+def _read_cases(text: str) -> list[Case]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "case.mlir"
+        path.write_bytes(text.encode())
+        try:
+            return [file.case for file in load_cases(path)]
+        except InputError as error:
+            raise InputError("<text>", error.line, error.column, error.cause) from None
+
+
+def _cells(
+    backends: Sequence[str | AnyBackend], pipelines: Sequence[Step | Sequence[Step]]
+) -> list[Cell]:
+    if not backends or not pipelines:
+        raise UserError("give at least one backend and one pipeline")
+    found = [_pipeline(pipeline) for pipeline in pipelines]
+    opened = [
+        b for given in backends for b in (_open(given) if isinstance(given, str) else [given])
+    ]
+    # One at a time, since two of the caller's objects may have the same label.
+    return [cell for backend in opened for cell in pair([backend], found)]
+
+
+def _pipeline(given: Step | Sequence[Step]) -> Pipeline:
+    if isinstance(given, str):
+        return find_pipeline(given)
+    steps = [given] if isinstance(given, Pass) else given
+    passes: list[Step] = []
+    for step in steps:
+        passes += pass_names(step) if isinstance(step, str) else [step]
+    name = ",".join(step if isinstance(step, str) else step.name for step in steps)
+    return Pipeline(name, schedule(passes))
