@@ -1,0 +1,3 @@
+from tests.plugins.bench import bench
+
+__all__ = ["bench"]

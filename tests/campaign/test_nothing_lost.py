@@ -1,0 +1,113 @@
+"""Campaigns that are stopped, killed, starved of disk or run side by side."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from difftest.corpus.store import load_entries
+from tests.plugins.bench import small, small_seed, wait_for
+
+WRONG = "-b mock:wrong -p bytes"
+ENDLESS = f"fuzz -j 1 {small()} {WRONG} --time 1h --batch 8"
+
+
+def findings(corpus="corpora"):
+    return sorted(Path(corpus, "regressions").glob("*.mlir"))
+
+
+def assert_nothing_is_left(bench):
+    assert bench.survivors() == []
+    assert list(bench.temporary.iterdir()) == []
+
+
+def test_the_time_limit_ends_a_campaign_even_while_a_compiler_hangs(bench):
+    process = bench.start(f"fuzz -j 1 {small()} -b mock:hang -p bytes --time 3 --timeout 1h")
+    output, _ = process.communicate(timeout=180)
+    assert process.returncode == 0, output
+    assert "0 new findings" in output
+    assert_nothing_is_left(bench)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
+def test_a_signal_saves_the_findings_and_writes_the_reports(bench, stop):
+    process = bench.start(f"{ENDLESS} --json out.json --junit out.xml", start_new_session=True)
+    wait_for(findings, "a finding")
+    assert len(bench.survivors()) > 1
+    os.killpg(process.pid, stop)  # As a terminal does.
+    output, _ = process.communicate(timeout=180)
+    assert (process.returncode, "Traceback" in output) == (130, False), output
+    results = json.loads(Path("out.json").read_text())
+    assert results["interrupted"]
+    assert [Path(finding["path"]) for finding in results["findings"]] == findings()
+    assert ElementTree.parse("out.xml").findall(".//failure")
+    assert_nothing_is_left(bench)
+
+
+@pytest.mark.parametrize(
+    "command", [f"fuzz --time 1h {small()}", "run case.mlir"], ids=["fuzz", "run"]
+)
+def test_an_interrupt_does_not_wait_for_a_hanging_compiler(bench, command):
+    bench.write("case.mlir")
+    process = bench.start(f"{command} -j 1 -b mock:hang -p bytes --timeout 1h")
+    wait_for((bench.state / "hanging").exists, "the hang")
+    process.send_signal(signal.SIGINT)
+    output, _ = process.communicate(timeout=180)
+    assert process.returncode == 130, output
+    assert_nothing_is_left(bench)
+
+
+def test_after_a_kill_the_corpus_opens_whole_and_the_workers_go(bench):
+    process = bench.start(ENDLESS)
+    wait_for(findings, "a finding")
+    process.kill()
+    process.wait()
+    wait_for(lambda: not bench.survivors(), "the workers to end")
+    assert_nothing_is_left(bench)
+    assert load_entries(Path("corpora").rglob("*.mlir"))
+    replayed = bench("replay")
+    assert (replayed.status, "1 case: 1 known" in replayed.out) == (0, True)
+
+
+def test_after_a_full_disk_the_corpus_is_as_it_was(bench):
+    bench.fuzz("-b interp -p bad-xor --programs 4")
+    before = bench.files()
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    process = bench.start(ENDLESS, preexec_fn=fill_the_disk, env=environment)
+    output, _ = process.communicate(timeout=180)
+    assert process.returncode == 2, output
+    assert "cannot write: File too large" in output
+    assert bench.files() == before
+    assert bench("replay").status == 0
+    assert_nothing_is_left(bench)
+
+
+def test_two_campaigns_share_a_corpus(bench):
+    command = f"fuzz -j 1 {small()} {WRONG} --programs 16"
+    seeds = (small_seed(), small_seed() + 1)
+    processes = [bench.start(f"{command} --seed {seed} --json {seed}.json") for seed in seeds]
+    outputs = [process.communicate(timeout=180)[0] for process in processes]
+    assert sorted(process.returncode for process in processes) in ([0, 1], [1, 1]), outputs
+    reported = [json.loads(Path(f"{seed}.json").read_text())["findings"] for seed in seeds]
+    assert {Path(finding["path"]) for (finding,) in reported} == set(bench.files("corpora"))
+    assert bench("replay").status == 0
+
+
+def test_corpora_merge_by_copying(bench):
+    cells = {"here": WRONG, "there": "-b interp -p bad-xor"}
+    for corpus, cell in cells.items():
+        assert bench.fuzz(f"{cell} --programs 4 --corpus {corpus}").status == 1
+        shutil.copytree(corpus, "corpora", dirs_exist_ok=True)
+    assert "2 cases: 2 known" in bench("replay").out
+    for cell in cells.values():
+        fuzzed = bench.fuzz(f"{cell} --programs 4")
+        assert (fuzzed.status, len(fuzzed.json["findings"]), len(findings())) == (0, 1, 2)

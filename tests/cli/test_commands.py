@@ -1,0 +1,95 @@
+"""`lower`, `list`, `reduce`, `blame`, `export`, and the shape of `--json`."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from difftest.corpus.store import load_entries
+from difftest.passes.pipelines import PIPELINES
+
+BAD_LLVM = "-b bad-llvm:O0,cpu=x86-64-v2 -p vector"
+
+
+def test_lower_prints_each_stage_and_ends_with_the_lowered_program(bench):
+    path = bench.write("case.mlir")
+    lowered, stages = bench("lower -p packed", path), bench("lower -p packed --after-each", path)
+    assert re.findall(r"// ----- after (\S+)", stages.out) == PIPELINES["packed"]
+    assert "kernel.store" in lowered.out
+    assert stages.out.rstrip().endswith(lowered.out.rstrip())
+
+
+@pytest.mark.parametrize(("backend", "text"), [("llvm", "xor <3 x i8>"), ("opencl", "__kernel")])
+def test_lower_emits_a_backends_source(bench, backend, text):
+    outcome = bench(f"lower -p vector --emit {backend}", bench.write("case.mlir"))
+    assert (outcome.status, text in outcome.out) == (0, True)
+
+
+def test_list_shows_versions_pipelines_and_how_to_get_what_is_missing(bench):
+    bench.remove_mock()
+    outcome = bench("list")
+    assert outcome.status == 0
+    assert re.search(r"^  llvm: llvm \d+\.", outcome.out, re.MULTILINE)
+    assert "  mock: missing\n    the mock is not installed: unset the variable\n" in outcome.out
+    assert all(f"\n  {name}: " in outcome.out for name in PIPELINES)
+    assert "bad-xor" in outcome.out
+
+
+def test_reduce_writes_a_smaller_case_that_fails_in_the_same_cell(bench):
+    outcome = bench.json("reduce -b mock:wrong -p bytes -o small.mlir", bench.write("case.mlir"))
+    (entry,) = load_entries([Path("small.mlir")])
+    assert outcome.status == 1
+    assert [op.kind.name for op in entry.file.case.program.ops] == ["arith.xori"]
+    assert outcome.json["findings"][0]["ops"] == 1
+    assert bench("run small.mlir").out.startswith("small.mlir: mismatch in mock:wrong / bytes")
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("reduce -o out.mlir", 0), ("blame", 0), ("export --out out", 2)]
+)
+def test_a_case_that_does_not_fail_gives_no_file(bench, command, status):
+    path = bench.write("case.mlir")
+    outcome = bench(f"{command} -b interp -p bytes", path)
+    assert (outcome.status, "does not fail in 1 cell" in outcome.out) == (status, True)
+    assert list(bench.files()) == [path]
+
+
+def test_blame_shows_the_guilty_pass_with_the_ir_on_each_side(bench):
+    outcome = bench("blame -b interp -p fold,bad-xor,cse", bench.write("case.mlir"))
+    _, before, after = re.split(r"// ----- \w+ pass:bad-xor\n", outcome.out)
+    assert outcome.status == 1
+    assert ("arith.xori" in before, "arith.xori" in after) == (True, False)
+    assert "right in interp / bytes" in after
+
+
+def test_export_refuses_a_fault_in_a_pass(bench):
+    outcome = bench("export -b interp -p bad-xor --out out", bench.write("case.mlir"))
+    assert (outcome.status, "the fault is in pass:bad-xor" in outcome.err) == (2, True)
+    assert not Path("out").exists()
+
+
+def test_export_writes_a_script_that_shows_the_fault(bench):
+    assert bench(f"export {BAD_LLVM} --out out", bench.write("case.mlir")).status == 0
+    assert "expected 0 0 0" in Path("out/REPORT.md").read_text()
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    shown = subprocess.run(["out/run.sh"], env={**os.environ, "PATH": path}, capture_output=True)
+    assert shown.returncode == 1, shown
+
+
+@pytest.mark.parametrize(
+    "command", ["fuzz -j 1 --programs 4 --seed 1 --ops xori", "run case.mlir", "replay case.mlir"]
+)
+def test_json_has_the_documented_shape(bench, command):
+    bench.write("case.mlir")
+    results = bench.json(f"{command} -b mock:wrong -p vector").json
+    (cell,), finding = results["cells"], results["findings"][0]
+    kinds = ("ok", "mismatch", "crash", "timeout", "rejected", "unsupported")
+    assert (results["format"], type(results["seconds"])) == (1, float)
+    assert sum(cell[kind] for kind in kinds) == results["programs"]
+    for named in (cell, finding):
+        assert (named["backend"], named["pipeline"]) == ("mock:wrong", "vector")
+    types = {"path": str, "kind": str, "blame": str, "ops": int, "hits": int, "new": bool}
+    assert {key: type(finding[key]) for key in types} == types

@@ -1,0 +1,95 @@
+"""`run` and `replay`."""
+
+import pytest
+
+from tests.plugins.bench import ROOT, filed
+
+
+def test_the_conformance_corpus_passes_in_the_28_default_cells(bench):
+    corpus = ROOT / "corpora/conformance"
+    outcome = bench.json("replay -j 1 -b interp -b llvm:cpu=x86-64-v2 -b opencl", corpus)
+    cases = len(list(corpus.glob("*.mlir")))
+    assert outcome.status == 0, outcome.out
+    assert [cell["ok"] for cell in outcome.json["cells"]] == [cases] * 28
+
+
+def test_with_no_options_a_case_runs_in_28_cells(bench):
+    cells = bench.json("run", bench.write("case.mlir")).json["cells"]
+    assert {cell["backend"] for cell in cells} == {"interp", "llvm:O0", "llvm:O2", "opencl"}
+    assert [cell["ok"] for cell in cells] == [1] * 28
+
+
+def test_run_marks_the_elements_that_differ(bench):
+    outcome = bench("run -b mock:wrong -p bytes", bench.write("case.mlir"))
+    assert outcome.status == 1
+    assert outcome.out.startswith("case.mlir: mismatch in mock:wrong / bytes\n")
+    assert [line[4:] for line in outcome.out.splitlines()[-6:]] == [
+        "%arg0 = [1, 2, 4]",
+        "%arg1 = [0, 0, 8]",
+        "result 0, vector<3xi8>: 1 of 3 elements differ",
+        "  expected 0 0 0",
+        "  observed 0 0 8",
+        "               ^",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "cell"),
+    [
+        ("", 1, "mock:wrong / bytes"),
+        ("-b interp", 0, "interp / bytes"),
+        ("-p vector", 1, "mock:wrong / vector"),
+    ],
+)
+def test_run_replaces_only_what_it_is_told_of_the_recorded_cell(bench, options, status, cell):
+    outcome = bench(f"run {options}", bench.write("case.mlir", filed()))
+    assert outcome.status == status
+    assert outcome.out.splitlines()[0].endswith(f" in {cell}")
+
+
+@pytest.mark.parametrize(
+    ("status", "mended", "exit_status", "word"),
+    [
+        ("open", False, 0, "known"),
+        ("open", True, 0, "now passing"),
+        ("fixed", False, 1, "failed"),
+        ("fixed", True, 0, "passed"),
+    ],
+)
+def test_replay_judges_a_filed_case_in_its_own_cell(bench, status, mended, exit_status, word):
+    path = bench.write("corpora/regressions/case.mlir", filed(status))
+    if mended:
+        bench.mend()
+    outcome = bench("replay -b interp")
+    assert (outcome.status, outcome.out.splitlines()[-1]) == (exit_status, f"1 case: 1 {word}")
+    assert path.read_text() == filed(status)
+
+
+def test_replay_fails_on_an_unfiled_case_and_leaves_pending_out(bench):
+    bench.write("corpora/conformance/case.mlir")
+    bench.write("corpora/pending/case.mlir", filed("fixed"))
+    assert bench("replay -b interp -p bytes").out.endswith("1 case: 1 passed\n")
+    assert bench("replay -b mock:wrong -p bytes").status == 1
+
+
+def test_update_marks_only_the_cases_that_now_pass(bench):
+    failing = bench.write("corpora/failing.mlir", filed())
+    passing = bench.write("corpora/passing.mlir", filed(backend="interp"))
+    assert bench("replay --update").status == 0
+    assert (failing.read_text(), passing.read_text()) == (filed(), filed("fixed", "interp"))
+
+
+def test_a_cell_that_this_host_cannot_run_is_skipped_with_the_reason(bench):
+    path = bench.write("corpora/case.mlir", filed())
+    bench.remove_mock()
+    outcome = bench.json("replay --update")
+    assert outcome.status == 0
+    assert f"{path}: skipped: the mock is not installed" in outcome.out
+    assert list(outcome.json["skipped"]) == [str(path)]
+    assert path.read_text() == filed()
+
+
+def test_an_unsupported_case_is_not_taken_for_mended(bench):
+    path = bench.write("corpora/case.mlir", filed(backend="mock:refuse"))
+    assert bench("replay --update").out.endswith("1 case: 1 unsupported\n")
+    assert path.read_text() == filed(backend="mock:refuse")

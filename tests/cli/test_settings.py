@@ -1,0 +1,67 @@
+import pytest
+
+from difftest.cli.common import duration
+from tests.plugins.bench import filed
+
+CELL = 'backends = ["interp"]\npipelines = ["packed"]\n'
+
+
+def cells(outcome):
+    return [(cell["backend"], cell["pipeline"]) for cell in outcome.json["cells"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options"),
+    [
+        ("difftest.toml", CELL, ""),
+        ("pyproject.toml", f"[project]\nname = 'x'\n[tool.difftest]\n{CELL}", ""),
+        ("ci/night.toml", CELL, "--config ci/night.toml"),
+    ],
+)
+def test_settings_are_defaults_that_the_command_line_overrides(bench, name, text, options):
+    bench.write(name, text)
+    command = f"run {bench.write('case.mlir')} {options}"
+    assert cells(bench.json(command)) == [("interp", "packed")]
+    assert cells(bench.json(f"{command} -p i32")) == [("interp", "i32")]
+
+
+def test_settings_steer_a_campaign(bench):
+    bench.write("difftest.toml", f"{CELL}programs = 3\nseed = 5\njobs = 1\ntime = '1h'\n")
+    outcome = bench.json("fuzz")
+    assert (outcome.json["programs"], outcome.json["seed"]) == (3, 5)
+    assert cells(outcome) == [("interp", "packed")]
+
+
+def test_settings_do_not_replace_a_recorded_cell(bench):
+    bench.write("difftest.toml", CELL)
+    assert cells(bench.json("run", bench.write("a.mlir", filed()))) == [("mock:wrong", "bytes")]
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("seed = 1\njobs = \n", "2:8: Invalid value"),
+        (
+            "seed = 1\nbakends = []\n",
+            "2:1: bakends: there is no such setting; did you mean backends",
+        ),
+        ("jobs = 0\n", "1:1: jobs: 0 is not in the range"),
+        ("jobs = [1, 2]\n", "1:1: jobs: expected one value"),
+        ("\ntime = 'soon'\n", "2:1: time: 'soon' is not a time"),
+        ("backend = 'interp'\n", "1:1: backend: expected [backend.NAME] tables"),
+    ],
+)
+def test_a_bad_setting_is_refused_at_its_line(bench, text, error):
+    bench.write("difftest.toml", text)
+    outcome = bench("fuzz --programs 1")
+    assert outcome.status == 2
+    assert outcome.err.startswith(f"difftest.toml:{error}")
+
+
+def test_a_missing_settings_file_is_refused(bench):
+    outcome = bench("list --config missing.toml")
+    assert (outcome.status, outcome.err.startswith("missing.toml: cannot read")) == (2, True)
+
+
+def test_durations():
+    assert list(map(duration, ["90", "1.5s", "5m", "1h30m", 2])) == [90, 1.5, 300, 5400, 2]

@@ -1,0 +1,66 @@
+import errno
+import os
+import re
+
+import pytest
+
+from difftest.corpus import store
+from difftest.errors import UserError
+from tests.plugins.bench import filed
+
+
+def test_a_name_ends_in_a_hash_of_everything_but_the_status():
+    name = store.Draft("stem", filed()).name
+    assert re.fullmatch(r"stem-[0-9a-f]{8}\.mlir", name)
+    assert store.Draft("stem", filed("fixed")).name == name
+    assert store.Draft("stem", filed(backend="interp")).name != name
+
+
+def test_a_draft_reads_back_and_its_name_is_safe_whatever_the_blame(tmp_path):
+    (tmp_path / "case.mlir").write_text(filed())
+    ((file, record, _),) = store.load_entries([tmp_path])
+    hostile = store.Record("crash", record.cell, message="a\n// b", blame="../$(x):\nY")
+    path = store.save(tmp_path / "out", store.draft(file.case, hostile))
+    assert re.fullmatch(r"x-y-crash-addi-xori-subi-[0-9a-f]{8}\.mlir", path.name)
+    ((again, read, _),) = store.load_entries([path])
+    assert (again.case.program, read) == (file.case.program, hostile)
+
+
+def test_saving_never_rewrites_a_case(tmp_path):
+    case = store.Draft("stem", filed())
+    path = store.save(tmp_path, case)
+    path.write_text(f"// A person's remark.\n{filed()}")
+    assert store.save(tmp_path, case) == path
+    assert path.read_text().startswith("// A person's remark.")
+
+
+@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch, error):
+    def fail(descriptor):
+        raise error
+
+    path = tmp_path / "case.mlir"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(UserError if isinstance(error, OSError) else KeyboardInterrupt):
+        store.write_atomically(path, "new")
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_a_corpus_leaves_out_pending_hidden_and_half_written_files(tmp_path):
+    for name in ("b/case.mlir", "a.mlir", "pending/c.mlir", ".git/d.mlir", "b/.1f.partial"):
+        store.write_atomically(tmp_path / name, "")
+    assert list(store.case_paths([tmp_path])) == [tmp_path / "a.mlir", tmp_path / "b/case.mlir"]
+    assert list(store.case_paths([tmp_path / "pending"])) == [tmp_path / "pending/c.mlir"]
+
+
+@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_marking_a_case_fixed_changes_one_word_of_its_own_section(tmp_path, mark, newline):
+    def content(second):
+        text = f"{mark}// Still open.\n{filed()}// -----\n{filed(second)}"
+        return text.replace("\n", newline).encode()
+
+    path = tmp_path / "case.mlir"
+    path.write_bytes(content("open"))
+    store.mark_fixed(store.load_entries([path])[1].file)
+    assert path.read_bytes() == content("fixed")
