@@ -38,7 +38,9 @@ def confirm(
     assert saved is not None
     with rig.session() as session:
         session.deadline = deadline
-        cell = saved.cell_on(open_backends(trusted(saved.cell.backend, label), rig.settings)[0])
+        # Not `label`, which may come from a case file.
+        spec = trusted(saved.cell.backend, failure.cell.backend.label)
+        cell = saved.cell_on(open_backends(spec, rig.settings)[0])
         verdict = session.verdict(cell, Trial(file.case, seed))
         if Symptom.of(verdict) != Symptom.of(failure.verdict):
             return None

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from typing import Any, NamedTuple
 
 from difftest.engine.backend import Backend, KernelBackend, Options
-from difftest.errors import UserError
+from difftest.errors import MissingBackendError, UserError
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline, schedule
 from difftest.passes.rewrite import Pass
 
@@ -55,6 +55,16 @@ def backend_classes() -> dict[str, Any]:
     return {entry.name: entry for entry in entry_points(group="difftest.backends")}
 
 
+def _load(name: str) -> Any:
+    classes = backend_classes()
+    if name not in classes:
+        raise UserError(f"there is no backend {name!r}; there are {', '.join(sorted(classes))}")
+    try:
+        return classes[name].load()
+    except ImportError as error:
+        raise MissingBackendError(f"the backend {name} cannot be loaded: {error}") from None
+
+
 def _parse(spec: str) -> tuple[str, dict[str, str]]:
     name, _, text = spec.partition(":")
     return name, dict(option.strip().partition("=")[::2] for option in text.split(",") if option)
@@ -63,22 +73,16 @@ def _parse(spec: str) -> tuple[str, dict[str, str]]:
 def trusted(recorded: str, label: str = "") -> str:
     """A case file's SPEC, with the host options of the backend that the user named `label`."""
     name, options = _parse(recorded)
-    entry = backend_classes().get(name)
-    private = entry.load().host_options if entry else ()
+    private = _load(name).host_options
     for option in options.keys() & private:
         raise UserError(f"a case file may not set {name}:{option}; give it with -b if you trust it")
     own = [f"{option}={value}" for option, value in _parse(label)[1].items() if option in private]
-    return ",".join([recorded, *own])
+    return f"{recorded}{',' if ':' in recorded else ':'}{','.join(own)}" if own else recorded
 
 
 def open_backends(spec: str, settings: BackendSettings | None = None) -> Sequence[AnyBackend]:
     name, options = _parse(spec)
-    classes = backend_classes()
-    if name not in classes:
-        raise UserError(f"there is no backend {name!r}; there are {', '.join(sorted(classes))}")
-    backends: Sequence[AnyBackend] = (
-        classes[name].load().open(options, (settings or {}).get(name, {}))
-    )
+    backends: Sequence[AnyBackend] = _load(name).open(options, (settings or {}).get(name, {}))
     return backends
 
 

@@ -30,6 +30,7 @@ bad-xor = tests.plugins.faults:BAD_XOR
 [difftest.backends]
 mock = tests.plugins.faults:Mock
 recorder = tests.plugins.faults:Recorder
+unloadable = tests.plugins.absent:Backend
 bad-llvm = tests.plugins.emitters:BadLlvm
 bad-opencl = tests.plugins.emitters:BadOpencl
 """

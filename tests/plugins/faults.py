@@ -37,7 +37,12 @@ def holds_xor(job):
 
 
 class Mock(InterpBackend):
-    """`mock:ACT` interprets, but calls the method ACT first on a batch that holds the op."""
+    """`mock:ACT` interprets, but calls the method ACT first on a batch that holds the op.
+
+    `tool=NAME` stands for a program to execute, and leaves a file of that name.
+    """
+
+    host_options = ("tool",)
 
     def __init__(self, act):
         self.act, self.isolated = act, act != "wrong"
@@ -47,7 +52,9 @@ class Mock(InterpBackend):
     def open(cls, options, settings):
         if ABSENT in os.environ:
             raise MissingBackendError("the mock is not installed: unset the variable")
-        return [cls(act) for act in options or ["wrong"]]
+        if "tool" in options:
+            Path(os.environ[FOLDER], options["tool"]).touch()
+        return [cls(act) for act in [name for name in options if name != "tool"] or ["wrong"]]
 
     def unsupported(self, subject):
         return "it takes nothing" if self.act == "refuse" else None
