@@ -12,8 +12,10 @@ OUR_PASS = "pass:"
 
 _LONGEST = 400
 _TELLING = re.compile(r"assert|unreachable|llvm error|fatal|error|cannot|failed", re.IGNORECASE)
-_ASSERTION = re.compile(r"(?P<function>[\w:~]+)\(.*Assertion [`'](?P<condition>.*)' failed")
-_ASSERTED = re.compile(r"[\w:~]+: Assertion `")
+_ASSERTION = re.compile(r"^(?P<place>.*)Assertion [`'](?P<condition>.*)' failed", re.MULTILINE)
+_NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)")
+_FUNCTION = re.compile(r"([\w:~]+(?:\[\])?)\(")
+_ASSERTED = re.compile(r"[\w:~]+(?:\[\])?: Assertion `")
 _CONDITION_BEFORE_WORDS = re.compile(r'(?<=Assertion `).*&& (?=")')
 _INVALID_IR = re.compile(r"[\w-]+ made invalid IR")
 _INCIDENTAL = [
@@ -31,10 +33,19 @@ _COMMON_CHECK = re.compile(
 """Assertions in code that every pass calls."""
 
 
+def _function(declaration: str) -> str | None:
+    """A C++ function's qualified name, without its return type and template arguments."""
+    while _NOT_THE_NAME.search(declaration):
+        declaration = _NOT_THE_NAME.sub("", declaration)
+    name = _FUNCTION.search(declaration)
+    return name[1] if name else None
+
+
 def headline(message: str) -> str:
     """The one line of a compiler's output that says what went wrong."""
-    if assertion := _ASSERTION.search(message):
-        return f"{assertion['function']}: Assertion `{assertion['condition']}' failed"[:_LONGEST]
+    assertion = _ASSERTION.search(message)
+    if assertion and (function := _function(assertion["place"])):
+        return f"{function}: Assertion `{assertion['condition']}' failed"[:_LONGEST]
     lines = [line.strip() for line in message.splitlines() if line.strip()] or [""]
     return next((line for line in lines if _TELLING.search(line)), lines[0])[:_LONGEST]
 

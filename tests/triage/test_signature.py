@@ -85,3 +85,22 @@ def test_a_silent_failure_is_told_by_its_blame_and_its_ops(verdict):
     assert key != signature(verdict, "llvm:instcombine", WIDEN)
     assert key != signature(verdict, "llvm:codegen", NARROW)
     assert key != signature(verdict, "llvm:codegen", cast("extsi", "i1", "i16"))
+
+
+@pytest.mark.parametrize(
+    ("declaration", "function"),
+    [
+        ("decltype(auto) llvm::cast(From*) [with To = llvm::Constant]", "llvm::cast"),
+        ("const T& llvm::ArrayRef<T>::front() const [with T = int]", "llvm::ArrayRef::front"),
+        (
+            "T& llvm::SmallVectorTemplateCommon<T, <template-parameter-1-2> >::operator[](size_t)",
+            "llvm::SmallVectorTemplateCommon::operator[]",
+        ),
+    ],
+)
+def test_a_common_check_is_known_through_its_templates(declaration, function):
+    message = f"killed by SIGABRT\nopt: Support.h:56: {declaration}: Assertion `i < n' failed."
+    assert headline(message) == f"{function}: Assertion `i < n' failed"
+    assert not Symptom.of(Verdict("crash", message)).names_the_fault
+    # A case records the headline, and its signature is recomputed from that.
+    assert normalise(headline(message)) == normalise(message)
