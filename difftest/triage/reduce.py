@@ -179,6 +179,6 @@ def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS)
 
 def with_one_set(session: Session, failure: Failure) -> Failure:
     """The same program, with as few of its input sets as still fail."""
-    reducer = Reducer(session, failure, DEFAULT_SECONDS)
+    reducer = Reducer(session, failure, time.monotonic() + DEFAULT_SECONDS)
     reducer.narrow()
     return reducer.best
