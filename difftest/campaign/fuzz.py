@@ -15,9 +15,12 @@ from difftest.campaign.summary import CellCount, Summary
 from difftest.campaign.work import Report, Suspect, perform
 from difftest.corpus import store
 from difftest.errors import UserError
+from difftest.files import require_writable
 
 _OVERTIME = 1.06
 """Studies may go on this far past the time limit, so that the last failures get explained."""
+_LAST_REPORT = 1.09
+"""Lanes that the overtime stopped have until then to hand in what they had seen."""
 _HEAD_START_SECONDS = 120.0
 """Study gets its share of this time in advance, since at first every failure is new."""
 _MOST_ERRORS = 5
@@ -28,6 +31,8 @@ class Campaign:
     """Raises UserError from the start if the plan or the corpus is bad."""
 
     def __init__(self, plan: Plan, started: float | None = None) -> None:
+        for folder in (store.REGRESSIONS, store.PENDING):
+            require_writable(plan.corpus / folder, is_folder=True)
         self.plan, self.cells = plan, plan.rig.cells()
         self._started = started or time.monotonic()
         options = generator_options(plan.stream.options, self.cells)
@@ -59,6 +64,8 @@ class Campaign:
             for work in self._running.values():
                 if isinstance(work, Suspect):
                     self._backlog.abandon(work)
+                else:
+                    self.summary.unfinished += len(work[1])
             self._backlog.close()
             self.summary.spent.total += time.process_time() - cpu_before
             self.summary.seconds = self._elapsed
@@ -76,7 +83,7 @@ class Campaign:
         while (
             not summary.interrupted
             and len(summary.errors) < _MOST_ERRORS
-            and self._left(_OVERTIME) > 0
+            and self._left(_LAST_REPORT) > 0
         ):
             slots = lanes.slots()
             while len(self._running) < slots and (work := self._choose(slots)):
@@ -94,6 +101,8 @@ class Campaign:
             show(summary)
 
     def _choose(self, slots: int) -> Suspect | tuple[Track, range] | None:
+        if self._left(_OVERTIME) <= 0:
+            return None
         allowance = self.plan.reduce_share * (_HEAD_START_SECONDS + self._elapsed * slots)
         if self._backlog and self._study_seconds < allowance:
             return self._backlog.take()
@@ -136,3 +145,5 @@ class Campaign:
         if report.tally:
             summary.add(report.tally)
             summary.programs = self._pacing.programs
+        else:
+            summary.unfinished += len(work[1])

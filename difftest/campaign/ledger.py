@@ -1,12 +1,14 @@
 """Keeps the corpus and the summary in step with what the lanes report."""
 
 from collections import Counter, deque
+from contextlib import suppress
 from pathlib import Path
 
 from difftest.campaign.plan import Plan
 from difftest.campaign.summary import Sighting, Summary
 from difftest.campaign.work import Confirmed, Report, Suspect
 from difftest.corpus import store
+from difftest.errors import InputError
 from difftest.triage.recognise import Pattern
 from difftest.triage.signature import Signature, Symptom
 
@@ -21,12 +23,17 @@ class Known:
         self.sightings: dict[Signature, Sighting] = {}
         self._patterns: dict[Signature, dict[Pattern, None]] = {}
         self._read: set[Path] = set()
-        self.refresh()
+        for path in self._unread():
+            self._load(path)
 
-    def refresh(self) -> None:
-        paths = set(store.case_paths([self.folder] if self.folder.is_dir() else [])) - self._read
-        self._read |= paths
-        for entry in store.load_entries(sorted(paths)):
+    def _unread(self) -> list[Path]:
+        paths = store.case_paths([self.folder] if self.folder.is_dir() else [])
+        return [path for path in paths if path not in self._read]
+
+    def _load(self, path: Path) -> None:
+        entries = store.load_entries([path])
+        self._read.add(path)
+        for entry in entries:
             file, record, _ = entry
             if record and entry.is_open:
                 signature, program = record.signature(file), file.case.program
@@ -48,7 +55,10 @@ class Known:
         return sorted(every, key=lambda pattern: -pattern.program.size)
 
     def file(self, confirmed: Confirmed) -> None:
-        self.refresh()
+        for unread in self._unread():
+            # Someone may be halfway through copying it in, which must not end the campaign.
+            with suppress(InputError):
+                self._load(unread)
         if confirmed.signature not in self.sightings:
             path = store.save(self.folder, confirmed.case)
             sighting = Sighting(

@@ -52,6 +52,8 @@ class Summary:
     seconds: float = 0.0
     programs: int = 0
     """Distinct ones. With a fair schedule, `tally` counts a program once for each of its cells."""
+    unfinished: int = 0
+    """Programs of batches that were cut short, which have no verdicts."""
     tally: Tally = field(default_factory=Tally)
     findings: list[Sighting] = field(default_factory=list)
     pending: list[Path] = field(default_factory=list)

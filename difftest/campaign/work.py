@@ -22,7 +22,7 @@ from difftest.engine.verdict import Verdict
 from difftest.generate.coverage import Coverage
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Case
-from difftest.triage.recognise import Pattern, recognise
+from difftest.triage.recognise import Pattern, named_fault, recognise
 from difftest.triage.reduce import Failure
 from difftest.triage.signature import Signature, Symptom
 from difftest.triage.study import study
@@ -166,7 +166,8 @@ class Lane:
         try:
             signatures, rest = recognise(self.session, failure, patterns)
         except OutOfTimeError:
-            return failure
+            named = named_fault(failure, patterns)
+            signatures, rest = ([named], None) if named else ([], failure)
         report.repeats.update(dict.fromkeys(signatures, hits))
         return rest
 

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so `--help` stays quick."""
 
+import errno
 import sys
 import traceback
 
@@ -10,6 +11,9 @@ from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED
 from difftest.errors import UserError
 
 __all__ = ["main"]
+
+_BAD_PLACES = (errno.EACCES, errno.ENAMETOOLONG, errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+"""A path or a disk that the user has to correct, whichever call meets it."""
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -30,7 +34,7 @@ for _command in (
     commands.add_command(_command)
 
 
-def _complain(error: UserError) -> None:
+def _complain(error: Exception) -> None:
     from difftest.report.wording import visible
 
     print(visible(str(error)), file=sys.stderr)
@@ -48,7 +52,10 @@ def main(arguments: list[str] | None = None) -> int:
         return BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _BAD_PLACES:
+            _complain(error)
+            return BAD_INPUT
         traceback.print_exc()
         print("This is a fault in difftest itself.", file=sys.stderr)
         return HARNESS_FAULT

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from difftest.cli.settings import Settings, load_settings
+from difftest.errors import UserError
+from difftest.files import require_writable, write_atomically
 
 if TYPE_CHECKING:
     from difftest.campaign.plan import Rig
@@ -19,8 +22,22 @@ FINE, DISAGREEMENT, BAD_INPUT, HARNESS_FAULT, INTERRUPTED = 0, 1, 2, 3, 130
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+
+class _Output(click.Path):
+    """Checked before the work starts, so that a night's results have somewhere to go."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(os.fsdecode(super().convert(value, param, ctx)))
+        try:
+            require_writable(path, is_folder=self.dir_okay)
+        except UserError as error:
+            self.fail(str(error), param, ctx)
+        return path
+
+
 FILE = click.Path(dir_okay=False, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
+OUTPUT_FILE = _Output(dir_okay=False, readable=False)
+OUTPUT_FOLDER = _Output(file_okay=False, readable=False)
 ANY_PATH = click.Path(path_type=Path)
 POSITIVE = click.IntRange(1)
 
@@ -121,8 +138,8 @@ cell_options = stacked(
     settings_option,
 )
 output_options = stacked(
-    click.option("--json", "json_path", type=FILE, help="Write the results as JSON."),
-    click.option("--junit", "junit_path", type=FILE, help="Write the results as JUnit XML."),
+    click.option("--json", "json_path", type=OUTPUT_FILE, help="Write the results as JSON."),
+    click.option("--junit", "junit_path", type=OUTPUT_FILE, help="Write the results as JUnit XML."),
 )
 reduce_time_option = click.option(
     "--reduce-time",
@@ -132,6 +149,11 @@ reduce_time_option = click.option(
     show_default=True,
     help="For reducing one case.",
 )
+
+
+def corpus_option(purpose: str) -> Callable[[Function], Function]:
+    folder = click.Path(file_okay=False, path_type=Path)
+    return click.option("--corpus", type=folder, default="corpora", show_default=True, help=purpose)
 
 
 def on_command_line(name: str) -> bool:
@@ -147,7 +169,6 @@ def make_rig(settings: Settings, **given: Any) -> "Rig":
 
 
 def write_reports(summary: "Summary", json_path: Path | None, junit_path: Path | None) -> None:
-    from difftest.corpus.store import write_atomically
     from difftest.report.results import results
 
     if json_path or junit_path:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from difftest.cli import common
-from difftest.cli.common import FILE, FOLDER
+from difftest.cli.common import FILE, OUTPUT_FILE, OUTPUT_FOLDER
 from difftest.cli.replay import load, run_entries
 from difftest.errors import UserError
+from difftest.files import write_atomically
 
 if TYPE_CHECKING:
     from difftest.campaign.check import Result
@@ -30,7 +31,9 @@ def _first_failure(
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("-o", "--out", type=FILE, required=True, help="Where to write the reduced case.")
+@click.option(
+    "-o", "--out", type=OUTPUT_FILE, required=True, help="Where to write the reduced case."
+)
 @common.reduce_time_option
 @common.cell_options
 @common.function_option
@@ -50,7 +53,6 @@ def reduce(
     """
     from difftest.campaign.confirm import confirm
     from difftest.campaign.summary import Sighting
-    from difftest.corpus.store import write_atomically
     from difftest.report.checks import cell_name, summarise
     from difftest.report.difference import describe
     from difftest.report.terminal import count, say
@@ -113,12 +115,11 @@ def blame(file: Path, function: str | None, **given: Any) -> int:
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--out", type=FOLDER, required=True, help="The folder to write to.")
+@click.option("--out", type=OUTPUT_FOLDER, required=True, help="The folder to write to.")
 @common.cell_options
 @common.function_option
 def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
     """Write a reproducer and a report that need only the compiler's own tools."""
-    from difftest.corpus.store import write_atomically
     from difftest.engine.trial import Trial
     from difftest.report.reproducer import bug_report
     from difftest.report.terminal import say

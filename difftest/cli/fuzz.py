@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 from difftest.cli import common
-from difftest.cli.common import FOLDER, duration
+from difftest.cli.common import OUTPUT_FOLDER, duration
 from difftest.cli.settings import Settings
 
 if TYPE_CHECKING:
@@ -81,13 +81,7 @@ def _take_stream(given: dict[str, Any]) -> "Stream":
     help="Such as 90s or 8h. [default: 60s, unless --programs is given]",
 )
 @stream_options
-@click.option(
-    "--corpus",
-    type=FOLDER,
-    default="corpora",
-    show_default=True,
-    help="Findings go to its regressions/.",
-)
+@common.corpus_option("Findings go to its regressions/.")
 @common.cell_options
 @click.option(
     "--schedule",
@@ -151,8 +145,11 @@ def fuzz(
         with Progress() as progress:
             campaign.run(progress)
     finally:
-        say("\n".join(summary_lines(summary)))
-        common.write_reports(summary, json_path, junit_path)
+        # The reports are written even if the terminal or the log is gone.
+        try:
+            say("\n".join(summary_lines(summary)))
+        finally:
+            common.write_reports(summary, json_path, junit_path)
         for stop, handler in zip(stops, handlers, strict=True):
             signal.signal(stop, handler)
     for error in summary.errors:
@@ -166,7 +163,7 @@ def fuzz(
 
 @click.command()
 @stream_options
-@click.option("--out", type=FOLDER, required=True, help="The folder to write to.")
+@click.option("--out", type=OUTPUT_FOLDER, required=True, help="The folder to write to.")
 @common.backend_option
 @common.settings_option
 def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) -> int:
@@ -176,6 +173,7 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     from difftest.corpus.store import Draft, save
     from difftest.engine.cells import open_cells
     from difftest.generate.stream import draw_case
+    from difftest.report.terminal import say
 
     stream = _take_stream(given)
     if stream.programs is None:
@@ -187,5 +185,5 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
         title = f"Program {index} of seed {stream.seed}."
         text = format_case(case, {"junk": stream.trial_seed(index)}, title)
         save(out, Draft(f"seed-{stream.seed}-program-{index:06}", text))
-    print(f"seed {stream.seed}: wrote {len(stream.indexes)} cases to {click.format_filename(out)}")
+    say(f"seed {stream.seed}: wrote {len(stream.indexes)} cases to {out}")
     return common.FINE

@@ -36,6 +36,7 @@ def lower(
     from difftest.passes import pipelines
     from difftest.passes.lower import Lowering, PassError
     from difftest.passes.rewrite import UnsupportedError
+    from difftest.report.terminal import say
 
     for case_file, record, seed in load((file,), function):
         if pipeline == pipelines.RANDOM:
@@ -59,19 +60,19 @@ def lower(
         lowering = Lowering(case_file.case.program)
         try:
             for step, ir in lowering.stages(passes) if after_each else ():
-                print(f"// ----- after {step.name}\n{format_ir(ir)}")
+                say(f"// ----- after {step.name}\n{format_ir(ir)}")
             lowered = lowering.through(passes)
         except UnsupportedError as error:
             raise UserError(f"{case_file.name}: unsupported: {error}") from None
         except PassError as error:
-            print(f"{case_file.name}: {error}")
+            say(f"{case_file.name}: {error}")
             return common.DISAGREEMENT
         if cell and (reason := cell.backend.unsupported(lowered)):
             raise UserError(f"{case_file.name}: unsupported: {reason}")
         if cell:
-            print(cell.backend.source(lowered, cell.options(seed)))
+            say(cell.backend.source(lowered, cell.options(seed)))
         elif not after_each:
-            print(format_ir(lowered), end="")
+            say(format_ir(lowered).removesuffix("\n"))
     return common.FINE
 
 
@@ -91,7 +92,7 @@ def list_(settings: Settings) -> int:
                 f"  {name}: " + ", ".join(f"{tool} {version}" for tool, version in versions.items())
             )
             lines = entry.load().survey()
-        except (UserError, ImportError) as error:
+        except UserError as error:
             say(f"  {name}: missing")
             lines = str(error).splitlines()
         for line in lines:

@@ -90,13 +90,7 @@ def _replay_outcome(results: list["Result"], update: bool) -> str:
 @click.command()
 @click.argument("paths", nargs=-1, type=ANY_PATH)
 @click.option("--update", is_flag=True, help="Mark the open cases that now pass as fixed.")
-@click.option(
-    "--corpus",
-    type=common.FOLDER,
-    default="corpora",
-    show_default=True,
-    help="What to replay if no PATH is given.",
-)
+@common.corpus_option("What to replay if no PATH is given.")
 @common.cell_options
 @common.function_option
 @common.output_options

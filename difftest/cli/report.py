@@ -5,26 +5,22 @@ from pathlib import Path
 import click
 
 from difftest.cli import common
+from difftest.files import write_atomically
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=common.ANY_PATH)
-@click.option("--out", type=common.FILE, required=True, help="FILE.html, or FILE.md for a summary.")
-@click.option("--table", is_flag=True, help="Write a Markdown table of the open cases instead.")
 @click.option(
-    "--corpus",
-    type=common.FOLDER,
-    default="corpora",
-    show_default=True,
-    help="Where the cases are, if no PATH names a folder or a case.",
+    "--out", type=common.OUTPUT_FILE, required=True, help="FILE.html, or FILE.md for a summary."
 )
+@click.option("--table", is_flag=True, help="Write a Markdown table of the open cases instead.")
+@common.corpus_option("Where the cases are, if no PATH names a folder or a case.")
 @common.settings_option
 def report(paths: tuple[Path, ...], out: Path, table: bool, corpus: Path, **_: object) -> int:
     """Write one page on corpora and on campaigns' JSON files, with what is new first.
 
     A PATH is a case file, a file from --json, or a folder that holds them.
     """
-    from difftest.corpus.store import write_atomically
     from difftest.report.digest import read_digest
     from difftest.report.findings_table import findings_table
     from difftest.report.html import page

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from difftest.cli.common import DISAGREEMENT, FILE, FINE, POSITIVE
+from difftest.cli.common import DISAGREEMENT, FINE, OUTPUT_FILE, POSITIVE
+from difftest.files import write_atomically
 
 
 @click.command("selftest")
@@ -56,7 +57,7 @@ from difftest.cli.common import DISAGREEMENT, FILE, FINE, POSITIVE
 @click.option(
     "--json",
     "json_path",
-    type=FILE,
+    type=OUTPUT_FILE,
     metavar="FILE",
     help="Write the results here too.",
 )
@@ -73,7 +74,7 @@ def selftest(
     json_path: Path | None,
 ) -> None:
     """Fuzz passes with planted faults, and score the harness. Exit 1 if a fault is missed."""
-    from difftest.corpus.store import write_atomically
+    from difftest.report.terminal import say
     from difftest.selftest.faults import FAULTS, QUICK
     from difftest.selftest.hunt import Budget
     from difftest.selftest.score import score, summarise
@@ -81,24 +82,22 @@ def selftest(
 
     if chosen_seeds and seed_count:
         raise click.UsageError("give --seed or --seeds, not both")
-    if json_path and not json_path.parent.is_dir():
-        raise click.UsageError(f"--json: there is no folder {json_path.parent}")
     for name in names:
         if name not in FAULTS:
             raise click.UsageError(f"there is no fault {name!r}; there are {', '.join(FAULTS)}")
     planted = list(dict.fromkeys(names or (QUICK if quick else FAULTS)))
     if listing:
-        click.echo("\n".join(format_fault(FAULTS[name]) for name in planted))
+        say("\n".join(format_fault(FAULTS[name]) for name in planted))
         return
     seeds = list(dict.fromkeys(chosen_seeds) or range(1, (seed_count or 1) + 1))
     budget = Budget(programs, (10 if quick else 100) if further is None else further)
-    click.echo(HEADER)
+    say(HEADER)
     results = []
     for result in score(planted, seeds, budget, jobs):
-        click.echo(format_result(result))
+        say(format_result(result))
         results.append(result)
     summary = summarise(results)
-    click.echo(f"\n{format_summary(summary, budget)}")
+    say(f"\n{format_summary(summary, budget)}")
     if json_path:
         document = {
             "format": 1,

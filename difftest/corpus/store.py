@@ -1,16 +1,15 @@
 """A corpus is a folder of case files and nothing else, so corpora merge by copying."""
 
 import hashlib
-import os
 import re
-import secrets
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from difftest.corpus.casefile import CaseFile, format_case, load_cases
 from difftest.corpus.record import Record, read_record
-from difftest.errors import InputError, UserError
+from difftest.errors import InputError
+from difftest.files import write_atomically
 from difftest.ir.case import Case
 from difftest.ir.program import Program
 from difftest.triage.signature import working_ops
@@ -60,23 +59,6 @@ def draft(case: Case, record: Record) -> Draft:
     return Draft(stem.strip("-"), format_case(case, record.notes(), title))
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """A reader sees the old file or the new one, whatever happens to this process or the disk."""
-    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("x", encoding="utf-8", newline="") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"{path}: cannot write: {error.strerror}") from None
-
-
 def save(folder: Path, case: Draft) -> Path:
     path = folder / case.name
     if not path.exists():
@@ -92,7 +74,8 @@ def case_paths(paths: Iterable[Path]) -> Iterator[Path]:
             continue
         for found in sorted(path.rglob("*.mlir")):
             parts = found.relative_to(path).parts
-            if PENDING not in parts and not any(part.startswith(".") for part in parts):
+            hidden = any(part.startswith(".") for part in parts)
+            if not (hidden or PENDING in parts or found.is_dir()):
                 yield found
 
 

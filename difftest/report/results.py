@@ -49,6 +49,7 @@ def results(summary: Summary) -> dict[str, Any]:
     return data | {
         "seed": summary.seed,
         "interrupted": summary.interrupted,
+        "unfinished": summary.unfinished,
         "pending": list(map(str, summary.pending)),
         "slow": list(map(str, summary.slow)),
         "unsaved": summary.unsaved,

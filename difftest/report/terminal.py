@@ -1,5 +1,6 @@
 """Progress and summaries: a live line on a terminal, and plain lines in a log."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Self
@@ -9,13 +10,17 @@ from rich.live import Live
 from rich.text import Text
 
 from difftest.campaign.summary import CellCount, Sighting, Summary
-from difftest.report.wording import visible
+from difftest.report.wording import verdict_counts, visible
 
 _LOG_SECONDS = 30
 
 
 def say(text: str) -> None:
-    print(visible(text), flush=True)
+    """If the reader has gone, the command goes on, so that its files and exit status are right."""
+    try:
+        print(visible(text), flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def count(number: int, noun: str) -> str:
@@ -23,10 +28,8 @@ def count(number: int, noun: str) -> str:
 
 
 def _cell_text(cell: CellCount) -> str:
-    words = {"ok": "compiled" if cell.compile_only else "ok"}
-    return (
-        ", ".join(f"{n} {words.get(kind, kind)}" for kind, n in cell.verdicts.items() if n) or "-"
-    )
+    counts = verdict_counts(cell.verdicts, cell.compile_only)
+    return ", ".join(f"{number} {word}" for word, number in counts.items()) or "-"
 
 
 def grid(cells: Sequence[CellCount]) -> Iterator[str]:
@@ -59,6 +62,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     ran = f"{count(summary.programs, 'program')} in {summary.seconds:.1f} s"
     yield f"{ran}, seed {summary.seed}{', interrupted' * summary.interrupted}"
     yield from grid(summary.cells)
+    if summary.unfinished:
+        yield f"{count(summary.unfinished, 'more program')} got no verdict before the end"
     for reason, times in tally.unsupported.most_common():
         yield f"unsupported, {count(times, 'time')}: {reason}"
     if tally.programs and summary.options:

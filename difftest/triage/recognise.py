@@ -86,14 +86,23 @@ def _culprit_alone(session: Session, failure: Failure, part: Case) -> str | None
     return blame(session, failure._replace(case=alone, verdict=verdict)).name
 
 
+def _candidates(failure: Failure, patterns: Sequence[Pattern]) -> list[Pattern]:
+    symptom, backend = Symptom.of(failure.verdict), failure.cell.backend.label
+    return [p for p in patterns if p.signature.symptom == symptom and p.backend == backend]
+
+
+def named_fault(failure: Failure, patterns: Sequence[Pattern]) -> Signature | None:
+    """The known fault that the compiler's message identifies, with nothing run."""
+    signatures = (pattern.signature for pattern in _candidates(failure, patterns))
+    return next((s for s in signatures if s.symptom.names_the_fault), None)
+
+
 def _cut(
     session: Session, failure: Failure, patterns: Sequence[Pattern]
 ) -> tuple[Signature, Case | None] | None:
-    symptom = Symptom.of(failure.verdict)
     group, _ = failure.verdict.where or (0, 0)
     specimen = Specimen(Case(failure.case.program, (failure.case.inputs[group],)))
-    same = [pattern for pattern in patterns if pattern.signature.symptom == symptom]
-    here = [pattern for pattern in same if pattern.backend == failure.cell.backend.label]
+    here = _candidates(failure, patterns)
     splits = ((p.signature, *split) for p in here for split in _splits(specimen, p.program))
     culprits: dict[Program, str | None] = {}
     for signature, part, rest in islice(splits, _MOST_MATCHES):
@@ -101,7 +110,8 @@ def _cut(
             culprits[part.program] = _culprit_alone(session, failure, part)
         if culprits[part.program] in (_ANYONE, signature.culprit):
             return signature, rest
-    return (here[0].signature, None) if here and symptom.names_the_fault else None
+    named = named_fault(failure, patterns)
+    return (named, None) if named else None
 
 
 def recognise(session: Session, failure: Failure, patterns: Sequence[Pattern]) -> Recognition:

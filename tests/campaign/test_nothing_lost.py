@@ -10,8 +10,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from difftest.corpus.store import load_entries
-from tests.plugins.bench import small, small_seed, wait_for
+from difftest.campaign.ledger import Known
+from difftest.campaign.work import Confirmed
+from difftest.corpus.store import draft, load_entries
+from difftest.engine.backend import Blame
+from tests.plugins.bench import filed, small, small_seed, wait_for
 
 WRONG = "-b mock:wrong -p bytes"
 ENDLESS = f"fuzz -j 1 {small()} {WRONG} --time 1h --batch 8"
@@ -31,6 +34,7 @@ def test_the_time_limit_ends_a_campaign_even_while_a_compiler_hangs(bench):
     output, _ = process.communicate(timeout=180)
     assert process.returncode == 0, output
     assert "0 new findings" in output
+    assert "got no verdict before the end" in output
     assert_nothing_is_left(bench)
 
 
@@ -111,3 +115,22 @@ def test_corpora_merge_by_copying(bench):
     for cell in cells.values():
         fuzzed = bench.fuzz(f"{cell} --programs 4")
         assert (fuzzed.status, len(fuzzed.json["findings"]), len(findings())) == (0, 1, 2)
+
+
+@pytest.mark.parametrize(("cell", "status"), [("-b interp -p bytes", 0), (WRONG, 1)])
+def test_a_closed_pipe_costs_neither_the_report_nor_the_exit_status(bench, cell, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = bench.start(f"fuzz -j 1 {small()} {cell} --programs 1 --json out.json", output=writer)
+    os.close(writer)
+    assert process.wait(timeout=180) == status
+    assert len(json.loads(Path("out.json").read_text())["findings"]) == status
+
+
+def test_a_half_copied_case_does_not_stop_a_finding_from_being_filed(bench):
+    ((file, record, _),) = load_entries([bench.write("case.mlir", filed())])
+    known = Known(Path("corpora/regressions"))
+    half = bench.write("corpora/regressions/half.mlir", filed()[:-40])
+    known.file(Confirmed(record.signature(file), draft(file.case, record), record, Blame(""), 3, 1))
+    (sighting,) = known.sightings.values()
+    assert set(findings()) == {half, sighting.path}

@@ -1,11 +1,9 @@
-import errno
-import os
 import re
 
 import pytest
 
 from difftest.corpus import store
-from difftest.errors import UserError
+from difftest.files import write_atomically
 from tests.plugins.bench import filed
 
 
@@ -34,22 +32,10 @@ def test_saving_never_rewrites_a_case(tmp_path):
     assert path.read_text().startswith("// A person's remark.")
 
 
-@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch, error):
-    def fail(descriptor):
-        raise error
-
-    path = tmp_path / "case.mlir"
-    path.write_text("old")
-    monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(UserError if isinstance(error, OSError) else KeyboardInterrupt):
-        store.write_atomically(path, "new")
-    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
-
-
 def test_a_corpus_leaves_out_pending_hidden_and_half_written_files(tmp_path):
     for name in ("b/case.mlir", "a.mlir", "pending/c.mlir", ".git/d.mlir", "b/.1f.partial"):
-        store.write_atomically(tmp_path / name, "")
+        write_atomically(tmp_path / name, "")
+    (tmp_path / "folder.mlir").mkdir()
     assert list(store.case_paths([tmp_path])) == [tmp_path / "a.mlir", tmp_path / "b/case.mlir"]
     assert list(store.case_paths([tmp_path / "pending"])) == [tmp_path / "pending/c.mlir"]
 

@@ -69,7 +69,7 @@ def test_the_faults_can_be_listed():
         (["--fault", "nonsense"], "there is no fault 'nonsense'"),
         (["--seed", "1", "--seeds", "2"], "not both"),
         (["--programs", "0"], "--programs"),
-        (["--json", "no/such/folder/score.json"], "there is no folder"),
+        (["--json", f"{__file__}/score.json"], "is not a folder"),
     ],
 )
 def test_bad_usage_exits_2_with_the_cause(arguments, cause):

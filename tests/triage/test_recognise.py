@@ -1,6 +1,8 @@
 import pytest
 
-from difftest.triage.recognise import recognise
+from difftest.engine.verdict import Verdict
+from difftest.triage.recognise import Pattern, named_fault, recognise
+from difftest.triage.signature import signature
 from difftest.triage.study import study
 
 SUM = """
@@ -58,3 +60,20 @@ def test_the_known_ops_must_fail_by_themselves(session, planted, failing, known)
 def test_another_backends_fault_explains_nothing(session, cell, failing, known):
     elsewhere = [pattern._replace(backend="opencl") for pattern in known.patterns]
     assert recognise(session, failing(cell, SUM), elsewhere).signatures == []
+
+
+def test_the_same_ops_with_another_blame_explain_nothing(session, cell, failing, known):
+    other = known.signature._replace(culprit="llvm:codegen")
+    patterns = [pattern._replace(signature=other) for pattern in known.patterns]
+    failure = failing(cell, SUM)
+    assert recognise(session, failure, patterns) == ([], failure)
+
+
+@pytest.mark.parametrize(
+    ("message", "named"), [("LLVM ERROR: Cannot select", True), ("killed by SIGSEGV", False)]
+)
+def test_only_a_telling_message_names_a_known_fault(cell, failing, message, named):
+    failure = failing(cell, SUM)._replace(verdict=Verdict("crash", message))
+    key = signature(failure.verdict, "llvm:codegen", failure.case.program)
+    patterns = [Pattern(key, cell.backend.label, failure.case.program)]
+    assert named_fault(failure, patterns) == (key if named else None)
