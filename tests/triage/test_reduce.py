@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from difftest.engine.backend import Blame, Fault
-from difftest.engine.cells import Cell, open_backends
+from difftest.engine.cells import Cell
 from difftest.engine.trial import Trial
 from difftest.generate.inputs import generate_inputs
 from difftest.generate.options import Options
@@ -14,7 +14,7 @@ from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.printer import format_ir
 from difftest.ir.reader import read_program
 from difftest.ir.verify import verify_program
-from difftest.passes.pipelines import Pipeline, find_pipeline, schedule
+from difftest.passes.pipelines import Pipeline, find_pipeline
 from difftest.passes.rewrite import Pass
 from difftest.reference.evaluate import evaluate
 from difftest.triage import shrink
@@ -243,10 +243,15 @@ def test_the_time_budget_ends_a_reduction_midway(session, planted, failing, monk
 
 
 def test_a_crash_is_narrowed_to_one_set_although_it_names_none(session):
-    pipeline = Pipeline("faulty", schedule([Pass("faulty", lambda ir: 1 // 0)]))
-    cell = Cell(open_backends("interp")[0], pipeline)
+    class Traps(InterpBackend):
+        def run(self, jobs):
+            ((launch,),) = (job.inputs for job in jobs)
+            trapped = 77 in launch.memory[:, launch.offsets[0]]
+            return [Fault("crash", "killed by SIGFPE")] if trapped else super().run(jobs)
+
+    cell = Cell(Traps(), find_pipeline("bytes"))
     program = read_program("func.func @main(%a: i8) -> i8 { return %a : i8 }")
     case = Case(program, generate_inputs(program, 1))
     failure = Failure(case, cell, 1, session.verdict(cell, Trial(case, 1)))
-    assert (failure.verdict.kind, case.sets > 4) == ("crash", True)
-    assert with_one_set(session, failure).case.sets == 1
+    (group,) = with_one_set(session, failure).case.inputs
+    assert group.values[0].tolist() == [77]
