@@ -22,7 +22,7 @@ def _element_weights(names: frozenset[str]) -> dict[Element, float]:
 
 
 def _is_ragged(type_: Type) -> bool:
-    return type_.bits in (2, 4) and not type_.is_scalar and type_.count * type_.bits % 8 != 0
+    return type_.bits in (2, 4) and not (type_.is_static and type_.count * type_.bits % 8 == 0)
 
 
 class Palette:
@@ -56,14 +56,11 @@ class Palette:
         return dice.weighted(_among(ratios.SHAPE_CLASSES, self.subset.shapes))
 
     def type(self, dice: Dice, class_: str, element: Element) -> Type:
-        """The result may still be outside the subset: a 0-D i4 cannot fill whole bytes."""
+        """The result may still be outside the subset: a lone i4 cannot fill whole bytes."""
         type_ = _draw_type(dice, class_, element)
-        if self.subset.whole_bytes and _is_ragged(type_) and class_ != "vector-0d":
-            per_byte, shape = 8 // element.bits, list(type_.shape)
-            if not shape or shape[-1] == DYNAMIC:
-                shape.append(1)
-            shape[-1] += -shape[-1] % per_byte
-            return type_.with_shape(shape)
+        if self.subset.whole_bytes and _is_ragged(type_) and type_.is_static and type_.rank:
+            *leading, last = type_.shape
+            return type_.with_shape([*leading, last + -last % (8 // element.bits)])
         return type_
 
 

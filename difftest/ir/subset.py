@@ -26,7 +26,7 @@ class Subset:
     elements: frozenset[str] = frozenset(ELEMENTS)
     shapes: frozenset[str] = frozenset(SHAPE_CLASSES)
     whole_bytes: bool = False
-    """Whether a shaped value of 2 or 4 bits must fill whole bytes."""
+    """Whether a value of 2 or 4 bits must have a static shape that fills whole bytes."""
 
     def __and__(self, other: "Subset") -> "Subset":
         return Subset(

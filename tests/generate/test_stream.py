@@ -136,10 +136,12 @@ def test_options_narrow_the_programs(asked):
 
 def test_whole_bytes():
     subset = Subset(elements=frozenset(("i2", "i4", "i8")), whole_bytes=True)
-    types = {value.type for case in draw(150, Options(subset)) for value in case.program.values()}
-    packed = [type_ for type_ in types if type_.bits in (2, 4) and not type_.is_scalar]
+    programs = [case.program for case in draw(150, Options(subset))]
+    # The scalar constants that an op cannot do without are outside any subset.
+    values = [v for p in programs for v in p.values() if v.type.shape or v not in p.constants()]
+    packed = {value.type for value in values if value.type.bits in (2, 4)}
     assert len(packed) > 20
-    assert all(type_.count * type_.bits % 8 == 0 for type_ in packed)
+    assert all(type_.is_static and type_.count * type_.bits % 8 == 0 for type_ in packed)
 
 
 def test_names_may_be_short_patterns_or_lists():
