@@ -11,7 +11,7 @@ collect_ignore_glob = ["*.mlir"]
 
 
 def _on_path(*names):
-    return any(shutil.which(name) for name in names)
+    return all(map(shutil.which, names))
 
 
 def _has_avx2():
@@ -25,9 +25,10 @@ TOOLS = {
     "cc": lambda: _on_path("cc") and all(map(importlib.util.find_spec, ("pip", "hatchling"))),
     "cluster": lambda: importlib.util.find_spec("distributed"),
     "iree": lambda: importlib.util.find_spec("iree"),
+    "llvm-tools": lambda: _on_path("opt-22", "llc-22", "cc"),
     "mlir": lambda: _on_path("mlir-opt-22"),
     "oclgrind": lambda: _on_path("oclgrind"),
-    "qemu": lambda: _on_path("qemu-aarch64") and _on_path("ld.lld-22", "ld.lld"),
+    "qemu": lambda: _on_path("qemu-aarch64", "qemu-riscv64", "ld.lld-22"),
     "vulkan": lambda: any(Path("/usr/share/vulkan/icd.d").glob("lvp_*")),
 }
 

@@ -11,7 +11,6 @@ from difftest.engine.backend import (
     Options,
     Outcome,
     ProgramBackend,
-    reject_unknown,
 )
 from difftest.errors import MissingBackendError, UserError
 from difftest.ir.case import Group
@@ -19,30 +18,29 @@ from difftest.ir.program import Program
 from difftest_backends.iree import export, host, support
 from difftest_backends.iree.blame import find_blame
 from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
+from difftest_backends.options import CPU_NAME, NO_VALUE, check_options, one_of, spell_spec
 
 _CHOICES = {"storage": STORAGES, "ints": INTS}
 _ONLY_FOR = {"cpu": "llvm-cpu", "ints": "vulkan"}
+_OPTIONS = {
+    **dict.fromkeys(VARIANTS, NO_VALUE),
+    "cpu": CPU_NAME,
+    **{name: one_of(choices) for name, choices in _CHOICES.items()},
+}
 
 
 def _variants(options: Options) -> list[str]:
     """Raises UserError for options that do not fit."""
-    reject_unknown("iree", options, (*VARIANTS, "cpu", *_CHOICES))
+    check_options("iree", options, _OPTIONS)
     variants = [name for name in VARIANTS if name in options] or ["llvm-cpu", "vmvx"]
-    for name, value in options.items():
-        if name in VARIANTS and value:
-            raise UserError(f"the option {name} of iree takes no value")
-        if name == "cpu" and not value:
-            raise UserError("the option cpu of iree needs a value, such as cpu=x86-64-v3")
-        if name in _CHOICES and value not in _CHOICES[name]:
-            choices = " or ".join(_CHOICES[name])
-            raise UserError(f"the option {name} of iree is {choices}, not {value!r}")
+    for name in options:
         if name in _ONLY_FOR and _ONLY_FOR[name] not in variants:
             raise UserError(f"the option {name} of iree is for {_ONLY_FOR[name]} only")
     return variants
 
 
 def _spec(variant: str, options: Options) -> str:
-    return ",".join([f"iree:{variant}", *(f"{name}={options[name]}" for name in sorted(options))])
+    return spell_spec("iree", dict(sorted(options.items())), variant)
 
 
 class IreeBackend(ProgramBackend):

@@ -19,6 +19,9 @@ _NATIVE_FEATURES = (
     "ext:SPV_KHR_storage_buffer_storage_class",
 )
 
+_NO_MEMOIZING = "--iree-hal-memoization=false"
+"""Memoizing adds functions to each program, and some passes cost much for every function."""
+
 
 class Config(NamedTuple):
     """The fields are the names of a job's options."""
@@ -42,8 +45,13 @@ class Config(NamedTuple):
     def flags(self) -> tuple[str, ...]:
         if self.variant == "vulkan":
             native = [f"--iree-vulkan-target-features={','.join(_NATIVE_FEATURES)}"]
-            return ("--iree-hal-target-device=vulkan", *native * (self.ints == "native"))
+            return (
+                _NO_MEMOIZING,
+                "--iree-hal-target-device=vulkan",
+                *native * (self.ints == "native"),
+            )
         return (
+            _NO_MEMOIZING,
             "--iree-hal-target-device=local",
             f"--iree-hal-local-target-device-backends={self.variant}",
             *[f"--iree-llvmcpu-target-cpu={self.cpu}"] * (self.variant == "llvm-cpu"),

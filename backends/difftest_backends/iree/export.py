@@ -11,17 +11,12 @@ from difftest.ir.program import Program
 from difftest_backends.iree.abi import Port
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.translate import Function
+from difftest_backends.scripts import NO_CONTROL, run_script
 
 _SCRIPT = Template("""\
-#!/bin/sh
-# Exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot tell.
-# With the argument "control", runs a near variant that gives the right value.
-cd "$$(dirname "$$0")" || exit 2
 for tool in iree-compile iree-run-module; do
   command -v $$tool >/dev/null || { echo "$$tool is not on PATH" >&2; exit 2; }
 done
-work=$$(mktemp -d) || exit 2
-trap 'rm -rf "$$work"' EXIT
 
 if [ "$${1-}" = control ]; then
 $control
@@ -85,7 +80,7 @@ def reproducer(evidence: Evidence[Program, Group], config: Config) -> dict[str, 
     program = evidence.subject
     function = config.function(program)
     files = {"main.mlir": function.text()}
-    control = '  echo "no near variant gives the right value" >&2\n  exit 2'
+    control = f"  {NO_CONTROL}"
     for change in config.nearby(program):
         if evidence.retry(change).kind == "ok":
             near = config.updated(change)
@@ -101,7 +96,7 @@ def reproducer(evidence: Evidence[Program, Group], config: Config) -> dict[str, 
         form, numbers = _numbers(port, value)
         flags.append(f'--output=@"$work/result{number}.bin"')
         checks.append(f"check {number} {form} '{' '.join(numbers)}'")
-    files["run.sh"] = _SCRIPT.substitute(
+    body = _SCRIPT.substitute(
         control=control,
         failing=_select(config, "main.mlir"),
         junk=JUNK,
@@ -112,4 +107,4 @@ def reproducer(evidence: Evidence[Program, Group], config: Config) -> dict[str, 
         arguments=" \\\n  ".join(flags),
         checks="\n".join(checks),
     )
-    return files
+    return {**files, "run.sh": run_script(body)}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from difftest.ir.ops import LANGUAGE, arith, tosa
+from difftest.ir.ops import LANGUAGE, arith, tosa, vector
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Program
+from difftest.ir.program import Op, Program, Value
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
 from difftest.ir.types import Element, Type
 from difftest_backends.iree.abi import DENSE_BITS
@@ -49,8 +49,17 @@ def _against_op(variant: str, op: Op) -> Iterator[str]:
         yield "IREE takes an i8 table only with 256 entries"
 
 
+def _translated(program: Program) -> Iterator[Value]:
+    """A constant reaches IREE only where it is used, and the padding of a read never is."""
+    yield from (*program.arguments, *program.results)
+    for op in program.ops:
+        if op.kind.family != "constant":
+            yield from op.operands[:1] if op.kind is vector.TRANSFER_READ else op.operands
+            yield from op.results
+
+
 def reasons(variant: str, program: Program) -> Iterator[str]:
-    for value in program.values():
+    for value in _translated(program):
         yield from _against_type(variant, value.type)
     for op in program.ops:
         yield from _against_op(variant, op)

@@ -7,10 +7,11 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from difftest.engine.backend import Blame
-from difftest_backends.llvm import emulate
+from difftest_backends.llvm import freestanding
 from difftest_backends.llvm.blame import CODEGEN
 from difftest_backends.llvm.study import Study, byte_array
 from difftest_backends.llvm.targets import Setup
+from difftest_backends.scripts import NO_CONTROL, run_script
 
 _ONLY_WITH_ASSERTIONS = re.compile(r"Assertion|UNREACHABLE")
 _PASS_SPELLINGS = {
@@ -48,7 +49,7 @@ def reproducer(study: Study, blame: Blame, restyled: Sequence[str]) -> dict[str,
     if setup.runner != "nothing":
         made["driver.ll"], expected = _driver(study)
     if emulator:
-        made["runtime.ll"] = f"declare i32 @main()\n\n{emulate.runtime(emulator)}"
+        made["runtime.ll"] = f"declare i32 @main()\n\n{freestanding.runtime(emulator)}"
     if asserts:
         made["with_assertions.py"] = _template("with_assertions.py.txt")
     settings = {
@@ -58,13 +59,12 @@ def reproducer(study: Study, blame: Blame, restyled: Sequence[str]) -> dict[str,
         "EMULATOR": " ".join(emulator.command) if emulator else "",
         "EXPECTED": expected,
     }
-    no_control = "echo 'No near variant is known to be right.'; exit 2"
     parts = {
-        "settings": "\n".join(f"{name}={shlex.quote(value)}" for name, value in settings.items()),
-        "control": control.command() if control else no_control,
+        "control": control.command() if control else NO_CONTROL,
         "faulty": "\n  ".join(each.command() for each in faulty),
     }
-    made["run.sh"] = re.sub(r"@(\w+)@", lambda found: parts[found[1]], _template("run.sh.txt"))
+    body = re.sub(r"@(\w+)@", lambda found: parts[found[1]], _template("run.sh.txt"))
+    made["run.sh"] = run_script(body, settings)
     return made
 
 

@@ -1,27 +1,33 @@
 """From the options of a SPEC to a setup, and back."""
 
-import re
-
-from difftest.engine.backend import Options, reject_unknown
+from difftest.engine.backend import Options
 from difftest.errors import UserError
 from difftest_backends.llvm import emulate, host
 from difftest_backends.llvm.emit import LOAD_STYLES
 from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Runner, Setup, Target
+from difftest_backends.options import (
+    CPU_NAME,
+    NAME,
+    NO_VALUE,
+    Takes,
+    check_options,
+    one_of,
+    spell_spec,
+)
 
 LEVELS = ("O0", "O1", "O2", "O3")
-_SWITCHES = (*LEVELS, "codegen-only", "compile-only")
-_NAME = r"\w[\w.-]*"
-_VALUES = {
-    "cpu": (_NAME, "a name such as x86-64-v3"),
-    "features": (rf"[+-]{_NAME}(/[+-]{_NAME})*", "a list such as +avx2/-bmi"),
-    "load": ("|".join(LOAD_STYLES), " or ".join(LOAD_STYLES)),
-    "target": ("|".join(TARGETS), f"one of {', '.join(TARGETS)}"),
+_OPTIONS = {
+    **dict.fromkeys((*LEVELS, "codegen-only", "compile-only"), NO_VALUE),
+    "cpu": CPU_NAME,
+    "features": Takes(rf"[+-]{NAME}(/[+-]{NAME})*", "a list such as +avx2/-bmi"),
+    "load": one_of(LOAD_STYLES),
+    "target": one_of(TARGETS),
 }
 
 
 def setups(options: Options) -> list[Setup]:
-    _check(options)
+    check_options("llvm", options, _OPTIONS)
     target = _target(options)
     native = target == host.target()
     cpu, features = options.get("cpu"), ""
@@ -35,14 +41,6 @@ def setups(options: Options) -> list[Setup]:
     setup = Setup(target, machine, runner, "codegen-only" in options)
     levels = [level for level, name in enumerate(LEVELS) if name in options]
     return [setup.at_level(level) for level in levels or (0, 2)]
-
-
-def _check(options: Options) -> None:
-    reject_unknown("llvm", options, (*_SWITCHES, *_VALUES))
-    for name, value in options.items():
-        pattern, wanted = _VALUES.get(name, ("", "no value"))
-        if not re.fullmatch(pattern, value, re.ASCII):
-            raise UserError(f"the option {name} of the backend llvm takes {wanted}, not {value!r}")
 
 
 def _target(options: Options) -> Target:
@@ -66,8 +64,8 @@ def _runner(target: Target, machine: Machine, compile_only: bool) -> Runner:
 
 
 def spell(level: int, options: Options) -> str:
-    rest = (f"{name}={value}" if value else name for name, value in options.items())
-    return "llvm:" + ",".join([LEVELS[level], *(part for part in rest if part not in LEVELS)])
+    rest = {name: value for name, value in options.items() if name not in LEVELS}
+    return spell_spec("llvm", rest, LEVELS[level])
 
 
 def pinned(setup: Setup, options: Options) -> Options:

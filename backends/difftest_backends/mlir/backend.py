@@ -1,6 +1,7 @@
 """The backend: a variant's passes, the plain lowering, then LLVM's JIT."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Self
@@ -14,7 +15,6 @@ from difftest.engine.backend import (
     Outcome,
     ProgramBackend,
     Ran,
-    reject_unknown,
 )
 from difftest.errors import MissingBackendError, UserError
 from difftest.ir.case import Group
@@ -35,9 +35,23 @@ from difftest_backends.mlir.pipeline import (
 from difftest_backends.mlir.stage import read_stage
 from difftest_backends.mlir.tools import Tools, find_tools, version
 from difftest_backends.mlir.variants import VARIANTS, Variant
+from difftest_backends.options import NAME, NO_VALUE, Takes, check_options, one_of
 
 BIN_VARIABLE = "DIFFTEST_MLIR_BIN"
 _OFFSETS = tuple(map(str, range(8)))
+_OPTIONS = {
+    "bin": Takes(".+", "a folder"),
+    "passes": Takes("(?s:.+)", "a pass list"),
+    "offset": one_of(_OFFSETS),
+}
+
+
+def _check_name(name: str) -> None:
+    """A pass list's name becomes part of SPECs and labels."""
+    if name in VARIANTS or name in _OPTIONS:
+        raise UserError(f"a pass list for mlir may not have the built-in name {name!r}")
+    if not re.fullmatch(NAME, name, re.ASCII):
+        raise UserError(f"a pass list for mlir needs a name such as my-passes, not {name!r}")
 
 
 def _own_variants(settings: Mapping[str, Any]) -> dict[str, Variant]:
@@ -46,8 +60,8 @@ def _own_variants(settings: Mapping[str, Any]) -> dict[str, Variant]:
     lists = settings.get("pipelines", {})
     if not isinstance(lists, Mapping) or not all(isinstance(text, str) for text in lists.values()):
         raise UserError("[backend.mlir.pipelines] must give each name a pass list, as a string")
-    for name in lists.keys() & {*VARIANTS, "bin", "passes", "offset"}:
-        raise UserError(f"[backend.mlir.pipelines] may not use the built-in name {name!r}")
+    for name in lists:
+        _check_name(name)
     return {name: Variant(parse_passes(text)) for name, text in lists.items()}
 
 
@@ -65,16 +79,13 @@ def _recorded_variant(text: str, own: Mapping[str, Variant]) -> Variant:
 def _choose(options: Options, own: Mapping[str, Variant]) -> Mapping[str, Variant]:
     names = [name for name, value in options.items() if not value]
     if options.get("passes"):
-        if names[1:] or VARIANTS.keys() & names:
-            raise UserError("mlir:passes=LIST takes one name, and not that of a built-in variant")
         name = names[0] if names else "custom"
-        reject_unknown("mlir", options, [name, "bin", "passes"])
+        _check_name(name)
+        known_options = {name: NO_VALUE, "bin": _OPTIONS["bin"], "passes": _OPTIONS["passes"]}
+        check_options("mlir", options, known_options)
         return {name: _recorded_variant(options["passes"], own)}
     known = {**VARIANTS, **own}
-    reject_unknown("mlir", options, [*known, "bin", "offset", "passes"])
-    for name, value in options.items():
-        if (name in known) == bool(value):
-            raise UserError(f"the mlir option {name} {'takes no' if value else 'needs a'} value")
+    check_options("mlir", options, {**dict.fromkeys(known, NO_VALUE), **_OPTIONS})
     return {name: known[name] for name in names} or VARIANTS
 
 
@@ -119,9 +130,7 @@ class MlirBackend(ProgramBackend):
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
-        chosen, offset = _choose(options, _own_variants(settings)), options.get("offset")
-        if offset is not None and offset not in _OFFSETS:
-            raise UserError(f"the mlir option offset goes from 0 to 7, not {offset!r}")
+        chosen = _choose(options, _own_variants(settings))
         folder = options.get("bin") or os.environ.get(BIN_VARIABLE) or settings.get("bin")
         if not isinstance(folder, str | None):
             raise UserError("[backend.mlir] bin must be a folder's name, as a string")

@@ -13,16 +13,12 @@ from difftest_backends.mlir.caller import format_main, printed
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
 from difftest_backends.mlir.invoke import files_of
 from difftest_backends.mlir.pipeline import LOWERING, format_passes
+from difftest_backends.scripts import run_script
 
-_HEAD = r"""#!/bin/sh
-# Exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot tell.
-# `run.sh control` does without the faulty step. Set MLIR_BIN to use your own build's bin folder.
-cd "$(dirname "$0")" || exit 2
+_TOOLS = r"""# Set MLIR_BIN to use your own build's bin folder.
 opt=$(command -v mlir-opt || command -v mlir-opt-22)
 bin=${MLIR_BIN:-$(dirname "$(readlink -f "$opt")")}
 [ -x "$bin/mlir-opt" ] || { echo "there is no mlir-opt; set MLIR_BIN"; exit 2; }
-work=$(mktemp -d) || exit 2
-trap 'rm -rf "$work"' EXIT
 
 apply() { timeout 60 "$bin/mlir-opt" --pass-pipeline="builtin.module($1)"; }
 """
@@ -102,13 +98,7 @@ def reproducer(culprit: Culprit, evidence: Evidence[Program, Group]) -> dict[str
         made["control.mlir"] = f"{plain.text()}\n{format_main(plain, inputs)}"
         flag = "" if culprit.symptom == "codegen" else " $flag"
         control = f"check {shlex.quote(printed(plain, expected))}{flag} < control.mlir"
-    made["run.sh"] = "".join(
-        [
-            _HEAD,
-            *(f"{name}={shlex.quote(value)}\n" for name, value in settings.items()),
-            check,
-            f'\nif [ "$1" = control ]; then\n  {control}\n  exit\nfi\n',
-            _BODIES["wrong" if runs else culprit.symptom],
-        ]
-    )
+    branch = f'\nif [ "$1" = control ]; then\n  {control}\n  exit\nfi\n'
+    body = _BODIES["wrong" if runs else culprit.symptom]
+    made["run.sh"] = run_script(_TOOLS + check + branch + body, settings)
     return made

@@ -48,6 +48,7 @@ def wide_int(program: Program) -> str | None:
         if all(type_.element != I64 for type_ in _types(op)):
             continue
         if op.kind is arith.INDEX_CAST or op.kind is arith.INDEX_CASTUI:
+            # Its patterns drop the high half on purpose, and MLIR's own tests require that.
             return "wide-integer emulation is for targets whose index has 32 bits"
         if op.kind not in WIDE_INT_OPS:
             return f"wide-integer emulation has no pattern for {op.kind.name}"

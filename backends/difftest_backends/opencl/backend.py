@@ -17,48 +17,32 @@ from difftest.engine.backend import (
     Options,
     Outcome,
     Ran,
-    reject_unknown,
 )
 from difftest.engine.worker import Worker, WorkerError
 from difftest.errors import UserError
 from difftest.ir.module import Module
 from difftest_backends.opencl import discovery, oclgrind
-from difftest_backends.opencl.device import Device, slug
+from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.emit import Step, emit
 from difftest_backends.opencl.export import Variant, reproducer
 from difftest_backends.opencl.plan import FORMS
 from difftest_backends.opencl.settings import Settings
 from difftest_backends.opencl.slots import slot
+from difftest_backends.options import NO_VALUE, Takes, check_options, one_of, spell_spec
 
-_SWITCHES = ("noopt", "exact")
-_NAMES = ("platform", "device")
-_COUNTS = ("local", "workers")
+_OPTIONS = {
+    **dict.fromkeys(
+        ("platform", "device"), Takes(r"[^A-Za-z\d]*[A-Za-z\d].*", "a name or a number")
+    ),
+    **dict.fromkeys(("noopt", "exact"), NO_VALUE),
+    **dict.fromkeys(("local", "workers"), Takes(r"[1-9]\d{0,4}", "a number from 1 to 99999")),
+    "form": one_of(FORMS),
+}
 _WORKERS_PER_GPU = 4
 _CONTROL_SECONDS = 60
 _LOCAL_SIZES = (8, 1, 32, 3, 64)
 _OCLGRIND_LOCAL_SIZES = (2, 1, 3)
 """Small, since it interprets the idle work items too."""
-
-
-def _check(options: Options) -> None:
-    reject_unknown("opencl", options, (*_NAMES, *_SWITCHES, *_COUNTS, "form"))
-    for name, value in options.items():
-        if name in _SWITCHES and value:
-            wanted = "no value"
-        elif name in _NAMES and not slug(value):
-            wanted = "a name or a number"
-        elif name in _COUNTS and not (value.isdecimal() and len(value) < 6 and int(value)):
-            wanted = "a number from 1 to 99999"
-        elif name == "form" and value not in FORMS:
-            wanted = " or ".join(FORMS)
-        else:
-            continue
-        raise UserError(f"the option {name} of the backend opencl takes {wanted}, not {value!r}")
-
-
-def _spec(options: Options, *first: str) -> str:
-    words = [*first, *(f"{name}={value}" if value else name for name, value in options.items())]
-    return f"opencl:{','.join(words)}" if words else "opencl"
 
 
 class OpenclBackend(KernelBackend):
@@ -79,15 +63,17 @@ class OpenclBackend(KernelBackend):
         self.workers = int(options.get("workers", _WORKERS_PER_GPU * device.is_gpu))
         # Workers have temporary folders of their own.
         self.lock_folder = Path(tempfile.gettempdir())
-        self.label = _spec(options)
-        self.resolved = _spec({"form": self.settings.form, **self._shaping()}, device.pinned)
+        self.label = spell_spec("opencl", options)
+        self.resolved = spell_spec(
+            "opencl", {"form": self.settings.form, **self._shaping()}, device.pinned
+        )
 
     def _shaping(self) -> Options:
         return {name: self.options[name] for name in ("noopt", "local") if name in self.options}
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
-        _check(options)
+        check_options("opencl", options, _OPTIONS)
         return [cls(discovery.choose(options), options)]
 
     @classmethod
@@ -141,8 +127,11 @@ class OpenclBackend(KernelBackend):
         if not self.settings.noopt:
             flipped["noopt"] = ""
         noopt = ["noopt"] * self.settings.noopt
-        others = (_spec({}, f"device={device.short_name}", *noopt) for device in self._others())
-        return [_spec(flipped), *others]
+        others = (
+            spell_spec("opencl", {}, f"device={device.short_name}", *noopt)
+            for device in self._others()
+        )
+        return [spell_spec("opencl", flipped), *others]
 
     def _others(self) -> list[Device]:
         devices = (*discovery.installed(), *discovery.simulated())

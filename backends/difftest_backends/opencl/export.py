@@ -13,13 +13,10 @@ from difftest_backends.opencl import oclgrind
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.plan import FORMS, Run
 from difftest_backends.opencl.settings import Settings
+from difftest_backends.scripts import NO_CONTROL, run_script
 
 _SCRIPT = """\
-#!/bin/sh
-# Exits 1 while the fault is there, 0 once it is gone and 2 if it cannot tell.
-# `run.sh control` runs the same source without the optimiser, or on another device.
 # Set PYTHON to a Python with PyOpenCL, and DEVICE to part of another device's name.
-cd "$(dirname "$0")" || exit 2
 "${{PYTHON:=python3}}" -c 'import pyopencl' || exit 2
 export PYOPENCL_NO_CACHE=1
 if [ "$1" = control ]; then
@@ -36,7 +33,6 @@ case $? in
   *) exit 2 ;;
 esac
 """
-_NO_CONTROL = 'echo "no variant is known to give the right values"; exit 2'
 
 
 class Variant(NamedTuple):
@@ -76,10 +72,7 @@ def _command(variant: Variant, *, on_failing_device: bool) -> str:
     ]
     if variant.device.is_oclgrind:
         checks = " ".join(f"{name}={value}" for name, value in oclgrind.CHECKS.items())
-        lines += [
-            f"export {checks} OCLGRIND_LOG=oclgrind.log",
-            f"export OCL_ICD_VENDORS={shlex.quote(str(oclgrind.library()))}",
-        ]
+        lines += [*oclgrind.FIND_IN_SHELL, f'export {checks} OCLGRIND_LOG="$work/oclgrind.log"']
     return "\n  ".join(lines)
 
 
@@ -90,11 +83,11 @@ def reproducer(
         failing=_command(failing, on_failing_device=True),
         control=_command(control, on_failing_device=control.device == failing.device)
         if control
-        else _NO_CONTROL,
+        else NO_CONTROL,
     )
     return {
         "kernel.cl": FORMS[failing.settings.form](evidence.job.code).source(),
         "launches.json": _launches(evidence, failing.settings, failing.device),
         "host.py": resources.files(__package__).joinpath("host.py").read_text(),
-        "run.sh": script,
+        "run.sh": run_script(script),
     }

@@ -15,6 +15,17 @@ HOW_TO_GET = "install it with `apt-get install oclgrind`"
 CHECKS = {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNIFORM_WRITES": "1"}
 
 _LIBRARY = "liboclgrind-rt-icd.so"
+_FOLDERS = ("lib/oclgrind", "lib64/oclgrind", "lib", "lib64")
+
+FIND_IN_SHELL = (
+    'command=$(command -v oclgrind) || { echo "oclgrind is not on PATH" >&2; exit 2; }',
+    f"for folder in {' '.join(_FOLDERS)}; do",
+    f'  export OCL_ICD_VENDORS="$(dirname "$(readlink -f "$command")")/../$folder/{_LIBRARY}"',
+    '  [ -e "$OCL_ICD_VENDORS" ] && break',
+    "done",
+)
+"""As `library` does, for a script that runs on another host."""
+
 _PLACE = re.compile(r" at (\w+ memory )address 0x\w+")
 _INPUT_SET = re.compile(r"Global\(\d+,(\d+),\d+\)")
 
@@ -25,9 +36,7 @@ def library() -> Path | None:
     if command is None:
         return None
     prefix = Path(command).resolve().parent.parent
-    paths = (
-        prefix / folder / _LIBRARY for folder in ("lib/oclgrind", "lib64/oclgrind", "lib", "lib64")
-    )
+    paths = (prefix / folder / _LIBRARY for folder in _FOLDERS)
     return next((path for path in paths if path.exists()), None)
 
 

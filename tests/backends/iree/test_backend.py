@@ -8,7 +8,6 @@ import pytest
 from difftest.corpus.casefile import load_cases
 from difftest.engine.backend import BatchError, Fault, Job, Ran
 from difftest.engine.cells import open_backends, open_cells
-from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.errors import UserError
 from difftest.generate.inputs import generate_inputs
@@ -20,12 +19,6 @@ pytestmark = pytest.mark.needs("iree")
 
 HERE = Path(__file__).parent
 CPU = "iree:llvm-cpu,cpu=generic"
-
-
-@pytest.fixture(scope="module")
-def session():
-    with Session(timeout=120) as session:
-        yield session
 
 
 def binary(op, type_, result=None):

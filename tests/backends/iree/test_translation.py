@@ -58,6 +58,19 @@ def test_deny_list_gives_its_reason(variant, op, type_, reason):
     assert reason in next(support.reasons(variant, unary(op.format(t=type_), type_)))
 
 
+def test_the_padding_of_a_read_is_no_reason():
+    program = read_program("""
+        func.func @main(%a: tensor<8xi4>) -> vector<8xi4> {
+          %at = arith.constant 0 : index
+          %padding = arith.constant 0 : i4
+          %r = vector.transfer_read %a[%at], %padding {in_bounds = [true]}
+              : tensor<8xi4>, vector<8xi4>
+          return %r : vector<8xi4>
+        }""")
+    assert list(support.reasons("llvm-cpu", program)) == []
+    assert "constant" not in to_function(program).text()
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_most_generated_programs_are_taken(variant):
     options = Options(support.subset(variant))
@@ -83,7 +96,7 @@ def test_only_whole_bytes_of_i1_are_packed():
         ("iree:cuda", "no option 'cuda'"),
         ("iree:vmvx=1", "takes no value"),
         ("iree:vmvx,cpu=generic", "for llvm-cpu only"),
-        ("iree:cpu", "needs a value"),
+        ("iree:cpu", "a name such as"),
         ("iree:storage=bits", "bytes or packed, not 'bits'"),
     ],
 )

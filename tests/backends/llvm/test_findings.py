@@ -9,18 +9,11 @@ import pytest
 
 from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells
-from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest_backends.llvm import backend
 
 CASES = Path(__file__).parent / "cases"
 V2, V3 = "llvm:O2,cpu=x86-64-v2", "llvm:O2,cpu=x86-64-v3"
-
-
-@pytest.fixture(scope="module")
-def session():
-    with Session() as opened:
-        yield opened
 
 
 @pytest.fixture
@@ -82,7 +75,7 @@ def test_blame(session, name, spec, kind, guilty):
     assert "void @f(" in blame.before
 
 
-@pytest.mark.needs("mlir")
+@pytest.mark.needs("llvm-tools")
 @pytest.mark.parametrize(("name", "spec", "kind", "guilty"), FAULTS)
 def test_the_script_shows_the_fault_and_its_control_passes(
     session, tmp_path, name, spec, kind, guilty
@@ -102,7 +95,7 @@ def test_the_pass_that_changes_a_value_is_blamed(session):
     assert "icmp sgt" not in blame.after
 
 
-@pytest.mark.needs("mlir")
+@pytest.mark.needs("llvm-tools")
 @pytest.mark.usefixtures("false_promise")
 def test_the_script_follows_the_tools_it_is_given(session, tmp_path):
     files = study(session, "next_is_greater", V2, "fused")[2]()

@@ -24,7 +24,7 @@ def load(path):
 
 def failures(spec, pipelines, paths):
     cells = open_cells([spec], pipelines)
-    with Session() as session:
+    with Session(timeout=120) as session:
         rows = session.run(cells, [Trial(load(path)) for path in paths])
     return {
         (str(cell), path.stem): verdict.kind

@@ -1,13 +1,6 @@
 import pytest
 
-from difftest.engine.session import Session
 from difftest_backends.mlir.tools import find_tools
-
-
-@pytest.fixture(scope="module")
-def session():
-    with Session() as opened:
-        yield opened
 
 
 @pytest.fixture

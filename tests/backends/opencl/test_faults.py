@@ -13,6 +13,7 @@ from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.reader import read_program
 from difftest_backends.opencl import backend as backend_module
+from difftest_backends.opencl import oclgrind
 from difftest_backends.opencl.emit import emit
 
 needs_oclgrind = pytest.mark.needs("oclgrind")
@@ -128,6 +129,7 @@ def test_oclgrinds_report_fails_the_exported_script(session, plant, tmp_path):
     failing = export(tmp_path, cell, evidence)()
     assert failing.returncode == 1
     assert "data race" in failing.stdout
+    assert str(oclgrind.library()) not in (tmp_path / "run.sh").read_text()
 
 
 @needs_oclgrind

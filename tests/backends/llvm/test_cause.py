@@ -1,0 +1,24 @@
+from difftest_backends.llvm.cause import of_generated, of_rewrite
+
+LOAD = "  %v0 = load <4 x i8>, ptr %input0, align 1\n"
+SELECTED = """\
+  %less = icmp slt <4 x i8> %v0, %v1
+  %r = select <4 x i1> %less, <4 x i8> %v0, <4 x i8> %v1
+"""
+MINIMUM = "  %r = tail call <4 x i8> @llvm.smin.v4i8(<4 x i8> %v0, <4 x i8> %v1)\n"
+
+
+def test_a_rewrite_is_known_by_what_went_and_what_came():
+    assert of_rewrite(LOAD + SELECTED, LOAD + MINIMUM) == "icmp, select to smin"
+    assert of_rewrite(LOAD + MINIMUM, LOAD) == "smin to nothing"
+    assert of_rewrite(MINIMUM, MINIMUM.replace("%r", "%renamed")) == ""
+
+
+def test_generated_code_is_known_by_its_arithmetic_and_its_narrowest_vector():
+    assert of_generated(LOAD + SELECTED) == "icmp, select on <4 x i1>"
+    assert of_generated("  %r = add i8 %a, %b\n") == ""
+
+
+def test_a_shuffles_mask_is_not_one_of_its_types():
+    shuffle = "  %r = shufflevector <2 x i64> %a, <2 x i64> poison, <2 x i32> <i32 1, i32 0>\n"
+    assert of_generated(shuffle) == "casts and moves on <2 x i64>"
