@@ -29,5 +29,6 @@ def cause_of(program: Program, verdict: Verdict) -> str:
         type_ = program.results[0].type
         return f"a copy that ends {'inside' if type_.count * type_.bits % 8 else 'with'} a byte"
     last = ops[-1]
-    width = width_class(min(value.type.bits for value in (*last.operands[-1:], last.result)))
+    values = last.operands if last.kind is arith.CMPI else (*last.operands[-1:], last.result)
+    width = width_class(min(value.type.bits for value in values))
     return f"{'poison' if poison else 'a wrong value'} from {_group(last, poison)} at {width} width"

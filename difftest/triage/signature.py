@@ -105,7 +105,8 @@ def working_ops(program: Program) -> list[Op]:
 def signature(verdict: Verdict, blame: str, reduced: Program, cause: str = "") -> Signature:
     symptom = Symptom.of(verdict)
     if symptom.names_the_fault:
-        return Signature(symptom, blame.partition(":")[0], ())
+        # Code generators share their helpers' assertions, and each target misuses them its own way.
+        return Signature(symptom, blame if ":codegen-" in blame else blame.partition(":")[0], ())
     if _COMMON_CHECK.match(symptom.message):
         return Signature(symptom, blame, ())
     if cause:

@@ -36,3 +36,10 @@ def test_a_copy_is_told_by_where_it_ends(lanes, word):
     type_ = f"vector<{lanes}xi4>"
     copy = read_program(f"func.func @main(%a: {type_}) -> {type_} {{ return %a : {type_} }}")
     assert cause_of(copy, WRONG) == f"a copy that ends {word} a byte"
+
+
+def test_a_comparison_has_the_width_of_its_operands():
+    program = read_program(
+        "func.func @main(%a: i8) -> i1 {\n  %0 = arith.cmpi slt, %a, %a : i8\n  return %0 : i1\n}"
+    )
+    assert cause_of(program, WRONG) == "a wrong value from a signed op at machine width"

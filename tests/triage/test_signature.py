@@ -104,3 +104,9 @@ def test_a_common_check_is_known_through_its_templates(declaration, function):
     assert not Symptom.of(Verdict("crash", message)).names_the_fault
     # A case records the headline, and its signature is recomputed from that.
     assert normalise(headline(message)) == normalise(message)
+
+
+def test_one_assertion_in_two_targets_is_two_faults():
+    crash = Verdict("crash", "f.cpp:1: void getNode(int): Assertion `ok' failed.")
+    targets = ("llvm:codegen", "llvm:codegen-aarch64", "llvm:codegen-amdgpu")
+    assert len({signature(crash, blame, WIDEN) for blame in targets}) == 3

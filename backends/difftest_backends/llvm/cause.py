@@ -38,5 +38,9 @@ def of_generated(text: str) -> str:
     if not types:
         return ""
     bits, lanes = min(types, key=lambda type_: (type_[0], -type_[1]))
-    arithmetic = ", ".join(sorted(_opcodes(text).keys() - _PLUMBING))
-    return f"{arithmetic or 'casts and moves'} on <{lanes} x i{bits}>"
+    on_vectors = "\n".join(filter(_VECTOR.search, text.splitlines()))
+    arithmetic = ", ".join(sorted(_opcodes(on_vectors).keys() - _PLUMBING))
+    # Packing pads the lanes, so their number counts only where nothing else tells faults apart.
+    if arithmetic:
+        return f"{arithmetic} on lanes of i{bits}"
+    return f"casts and moves on <{lanes} x i{bits}>"

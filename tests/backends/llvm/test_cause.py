@@ -15,7 +15,8 @@ def test_a_rewrite_is_known_by_what_went_and_what_came():
 
 
 def test_generated_code_is_known_by_its_arithmetic_and_its_narrowest_vector():
-    assert of_generated(LOAD + SELECTED) == "icmp, select on <4 x i1>"
+    assert of_generated(LOAD + SELECTED) == "icmp, select on lanes of i1"
+    assert of_generated("  %at = mul i32 %id, 4\n" + MINIMUM) == "smin on lanes of i8"
     assert of_generated("  %r = add i8 %a, %b\n") == ""
 
 
