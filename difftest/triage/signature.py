@@ -17,6 +17,7 @@ _NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)")
 _FUNCTION = re.compile(r"([\w:~]+(?:\[\])?)\(")
 _ASSERTED = re.compile(r"[\w:~]+(?:\[\])?: Assertion `")
 _CONDITION_BEFORE_WORDS = re.compile(r'(?<=Assertion `).*&& (?=")')
+_CANNOT_SELECT = re.compile(r"Cannot select: [^=]*= ([\w:]+)")
 _INVALID_IR = re.compile(r"[\w-]+ made invalid IR")
 _INCIDENTAL = [
     (re.compile(r"(?:[\w.+-]*/)+[\w.+-]+(?::\d+)*"), ""),  # paths
@@ -57,6 +58,8 @@ def normalise(message: str) -> str:
         # It is the compiler's source code, in which every digit counts. Within one function,
         # assertions with the same words are sides of one check.
         return _CONDITION_BEFORE_WORDS.sub("", text).strip()
+    if unselectable := _CANNOT_SELECT.search(text):
+        return f"Cannot select {unselectable[1]}"  # The rest lists the node's operands.
     if invalid := _INVALID_IR.match(text):
         return invalid[0]  # The rest names the op that met the bad value, not the cause.
     for pattern, replacement in _INCIDENTAL:

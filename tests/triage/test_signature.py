@@ -110,3 +110,12 @@ def test_one_assertion_in_two_targets_is_two_faults():
     crash = Verdict("crash", "f.cpp:1: void getNode(int): Assertion `ok' failed.")
     targets = ("llvm:codegen", "llvm:codegen-aarch64", "llvm:codegen-amdgpu")
     assert len({signature(crash, blame, WIDEN) for blame in targets}) == 3
+
+
+def test_a_node_that_cannot_be_selected_is_known_by_its_opcode():
+    def symptom(node):
+        return Symptom.of(Verdict("crash", f"LLVM ERROR: Cannot select: 0x7f48: {node}"))
+
+    one = symptom("v8i32 = BUILD_VECTOR Constant:i32<1>, Constant:i32<0>")
+    assert one == symptom("v4i32 = BUILD_VECTOR undef:i32")
+    assert one != symptom("ch = store<(store (s16))> t0, t38")
