@@ -68,7 +68,7 @@ def stress() -> None:
         instructions += sum(line.startswith(b"  ") for line in text.splitlines())
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     theirs = programs / (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    results = fuzz("--programs 1500 -j 1 -b llvm:O2 -p vector-packed")
+    results = fuzz("--programs 2000 -j 1 -b llvm:O2 -p vector-packed")
     ours = results["programs"] / results["cpu_seconds"]["total"]
     print(f"programs a CPU second: {ours:.1f}, against {theirs:.1f} for llvm-stress")
     print(f"difftest against llvm-stress: {ours / theirs:.2f}")

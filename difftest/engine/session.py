@@ -160,7 +160,9 @@ class Session:
         for task in tasks:
             name = str(task.cell)
             self._tried[name] += 1
-            share = max(1 / self.batch, sqrt(self._fatal[name] / self._tried[name]) / 1.5)
+            # A batch of k costs overhead / k a program, and its crashes waste about rate * k.
+            rate = self._fatal[name] / self._tried[name]
+            share = max(1 / self.batch, sqrt(rate / task.cell.backend.overhead))
             if chunk and load + share > 1 + 1e-9:
                 yield chunk
                 chunk, load = [], 0.0

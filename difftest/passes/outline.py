@@ -62,6 +62,10 @@ class Outliner:
         for op in program.ops:
             if (renamed := same_bits_as(op)) is not None:
                 self.roots[op.result] = self.root(renamed)
+            elif not op.type.is_static and op.kind is tensor.SPLAT:
+                # This is how a dynamic tensor spells a constant.
+                if (element := self.constants.get(op.operands[0])) is not None:
+                    self.constants[op.result] = element
 
     def module(self) -> Module:
         program = self.program
@@ -91,7 +95,8 @@ class Outliner:
             wanted = [number for number, value in enumerate(op.results) if value in needed]
             if wanted:
                 needed.update(data_operands(op))
-            if op.kind.family not in ("constant", "empty", "size") and not same_bits_as(op):
+            free = op.kind.family in ("empty", "size") or op.result in self.constants
+            if not free and not same_bits_as(op):
                 work += [(op, number) for number in reversed(wanted)]
         return work[::-1]
 

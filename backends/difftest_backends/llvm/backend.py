@@ -29,6 +29,7 @@ from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup
 
 class LlvmBackend(KernelBackend):
     preload = (__name__,)
+    overhead = 0.2
 
     def __init__(self, setup: Setup, options: Options) -> None:
         self.setup, self.options = setup, dict(options)
@@ -73,7 +74,8 @@ class LlvmBackend(KernelBackend):
         return {"TMPDIR": str(scratch)}
 
     def translate(self, subject: Module, options: Options) -> str:
-        return emit(subject, self._load_style(options), self.setup.target.gpu)
+        lanes = 4 if self.setup.machine.level == 3 else 1
+        return emit(subject, self._load_style(options), self.setup.target.gpu, lanes)
 
     def source(self, subject: Module, options: Options) -> str:
         return self.translate(subject, options)

@@ -21,8 +21,8 @@ _WIDEST_INTEGER = 256
 """Wider accesses stay vectors, unless their bits are packed: no front end would emit them."""
 
 _LONG_KERNEL = 32
-_NARROW_LOOP = (
-    '!0 = distinct !{!0, !{!"llvm.loop.vectorize.width", i32 4}, '
+_LOOP_HINT = (
+    '!0 = distinct !{!0, !{!"llvm.loop.vectorize.width", i32 LANES}, '
     '!{!"llvm.loop.interleave.count", i32 1}}\n'
 )
 """For a long kernel with a run-time size. Left alone, the vectoriser spends seconds on 32 copies
@@ -91,7 +91,8 @@ def _listed(*values: Typed) -> str:
 
 
 class _Function:
-    def __init__(self, module: Module, load: str, gpu: Gpu | None) -> None:
+    def __init__(self, module: Module, load: str, gpu: Gpu | None, long_loop_lanes: int) -> None:
+        self.loop_hint = _LOOP_HINT.replace("LANES", str(long_loop_lanes))
         self.module, self.load_style, self.gpu = module, load, gpu
         self.pointer = "ptr addrspace(1)" if gpu else "ptr"
         self.lines: list[str] = []
@@ -148,7 +149,7 @@ class _Function:
         self._ops(body.ops)
         hint = ""
         if len(body.ops) > _LONG_KERNEL and not isinstance(body.items, int):
-            hint, self.metadata = ", !llvm.loop !0", _NARROW_LOOP
+            hint, self.metadata = ", !llvm.loop !0", self.loop_hint
         self.lines += [
             f"  %next{number} = add nuw nsw i32 {self.id}, 1",
             f"  %more{number} = icmp ult i32 %next{number}, {items}",
@@ -333,8 +334,8 @@ _EMITTERS: dict[OpKind, Callable[..., Typed | None]] = {
 }
 
 
-def emit(module: Module, load: str, gpu: Gpu | None = None) -> str:
-    return _Function(module, load, gpu).text()
+def emit(module: Module, load: str, gpu: Gpu | None, long_loop_lanes: int) -> str:
+    return _Function(module, load, gpu, long_loop_lanes).text()
 
 
 def renamed(text: str, name: str) -> str:
