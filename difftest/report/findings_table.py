@@ -31,6 +31,8 @@ def _row(case: Exhibit, folder: Path) -> list[str]:
     upstream = case.notes.get("upstream") or "no report found"
     link = quote(os.fsencode(os.path.relpath(case.path, folder)))
     title = case.title.removeprefix(f"{case.blame}: ")
+    if case.notes.get("counted") is False:
+        title += " (not counted)"
     return [
         *map(_text, (_compiler(case), case.kind, case.blame, title)),
         f"<{upstream}>" if _ADDRESS.fullmatch(upstream) else _text(upstream),
@@ -41,6 +43,8 @@ def _row(case: Exhibit, folder: Path) -> list[str]:
 def findings_table(digest: Digest, folder: Path) -> str:
     """Its links lead from `folder`."""
     cases = [case for fault in digest.faults for case in fault.exhibits]
-    rows = sorted(_row(case, folder) for case in cases if case.notes and case.status == "open")
+    # A file's later sections are other symptoms of the same fault.
+    firsts = [case for case in cases if case.file and case.file.section == 0]
+    rows = sorted(_row(case, folder) for case in firsts if case.notes and case.status == "open")
     table = [_HEADINGS, ["---"] * len(_HEADINGS), *rows]
     return "".join(f"| {' | '.join(row)} |\n" for row in table)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from markdown_it import MarkdownIt
 
 
@@ -57,3 +59,10 @@ def test_titles_and_names_stay_text_in_the_table(folder):
     page = render(folder.report("t.md", ".", "--table"))
     assert r"<td>vector&lt;3xi8&gt; | \| *a* [b](c) `d` &amp;lt;</td>" in page
     assert [page.count(tag) for tag in ("<td>", "<a ", "<img", "<script")] == [6, 1, 0, 0]
+
+
+def test_the_table_has_one_row_for_a_file_and_marks_what_is_not_counted(folder):
+    path = Path(folder.case("corpora/a.mlir", counted=False))
+    path.write_text("// -----\n".join([path.read_text()] * 2))
+    (row,) = folder.report("t.md", "--table").splitlines()[2:]
+    assert "wrong sum (not counted)" in row

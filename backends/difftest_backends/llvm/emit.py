@@ -21,12 +21,6 @@ _WIDEST_INTEGER = 256
 """Wider accesses stay vectors, unless their bits are packed: no front end would emit them."""
 
 _LONG_KERNEL = 32
-_LOOP_HINT = (
-    '!0 = distinct !{!0, !{!"llvm.loop.vectorize.width", i32 LANES}, '
-    '!{!"llvm.loop.interleave.count", i32 1}}\n'
-)
-"""For a long kernel with a run-time size. Left alone, the vectoriser spends seconds on 32 copies
-of it, which at our sizes never run."""
 
 _INSTRUCTIONS = {
     arith.ADDI: "add",
@@ -90,9 +84,20 @@ def _listed(*values: Typed) -> str:
     return ", ".join(map(" ".join, values))
 
 
+def _loop_hints(module: Module, long_loop_lanes: int) -> str:
+    """For loops with run-time sizes. Left alone, LLVM spends seconds on up to 128 copies of a
+    body, which at our sizes never run."""
+    lengths = [len(body.ops) for body in module.kernels if not isinstance(body.items, int)]
+    if not lengths:
+        return ""
+    hints = '!{!"llvm.loop.interleave.count", i32 1}, !{!"llvm.loop.unroll.runtime.disable"}'
+    if max(lengths) > _LONG_KERNEL:
+        hints += f', !{{!"llvm.loop.vectorize.width", i32 {long_loop_lanes}}}'
+    return f"!0 = distinct !{{!0, {hints}}}\n"
+
+
 class _Function:
     def __init__(self, module: Module, load: str, gpu: Gpu | None, long_loop_lanes: int) -> None:
-        self.loop_hint = _LOOP_HINT.replace("LANES", str(long_loop_lanes))
         self.module, self.load_style, self.gpu = module, load, gpu
         self.pointer = "ptr addrspace(1)" if gpu else "ptr"
         self.lines: list[str] = []
@@ -100,7 +105,7 @@ class _Function:
         self.values: dict[int, Typed] = {}
         self.users: dict[int, list[Op]] = {}
         self.id = "0"
-        self.metadata = ""
+        self.metadata = _loop_hints(module, long_loop_lanes)
 
     def text(self) -> str:
         parameters = [f"{self.pointer} noalias {name}" for name in self.buffers]
@@ -147,9 +152,7 @@ class _Function:
             f"  {self.id} = phi i32 [ 0, %{block} ], [ %next{number}, %{loop} ]",
         ]
         self._ops(body.ops)
-        hint = ""
-        if len(body.ops) > _LONG_KERNEL and not isinstance(body.items, int):
-            hint, self.metadata = ", !llvm.loop !0", self.loop_hint
+        hint = "" if isinstance(body.items, int) else ", !llvm.loop !0"
         self.lines += [
             f"  %next{number} = add nuw nsw i32 {self.id}, 1",
             f"  %more{number} = icmp ult i32 %next{number}, {items}",
