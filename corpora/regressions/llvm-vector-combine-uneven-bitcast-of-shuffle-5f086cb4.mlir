@@ -1,0 +1,18 @@
+// VectorCombine::foldBitcastShuffle asserts on a bitcast of a shuffle where neither lane width divides the other
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "::VectorCombine::foldBitcastShuffle: Assertion `SrcEltSize % DestEltSize == 0 && \"Unexpected shuffle mask\"' failed"
+// difftest-blame: "llvm:vector-combine"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 47244640672}
+// difftest-right: ["llvm:O2,cpu=x86-64-v3,load=integer / bytes", "llvm:O2,cpu=x86-64-v3,load=integer / packed", "llvm:O2,cpu=x86-64-v3,load=integer / i32", "llvm:O2,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O2,cpu=x86-64-v3,load=integer / fused", "llvm:O0,cpu=x86-64-v3,load=integer / vector"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 11, "index": 416, "options": ["-b", "llvm:cpu=x86-64-v3"]}
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[[0, 0], [0, 0]], [[0, 0], [0, 0]]], "expect": [[[0, 0, 0], [0, 0, 0]]]}
+func.func @main(%arg0: vector<2x2xi1>, %arg1: vector<2x2xi3>) -> vector<2x3xi2> {
+  %0 = arith.constant dense<0> : vector<2x2xi3>
+  %1 = arith.select %arg0, %arg1, %0 : vector<2x2xi1>, vector<2x2xi3>
+  %2 = vector.bitcast %1 : vector<2x2xi3> to vector<2x3xi2>
+  return %2 : vector<2x3xi2>
+}
