@@ -21,6 +21,7 @@ _PASS_SPELLINGS = {
 }
 """Passes that run alone with other settings than they have in the pipeline."""
 _GUARD_BYTES = 16
+_VECTOR_BITCAST = re.compile(r"%([\w.]+) = bitcast (<(\d+) x i(\d+)> .*) to (<\d+ x i\d+>)")
 
 
 class Attempt(NamedTuple):
@@ -97,6 +98,25 @@ def _controls(study: Study, faulty: Attempt, restyled: Sequence[str]) -> Iterato
             yield from (Attempt("control.ll", text, "", setup) for setup in generators)
     if study.setup.runner != "nothing" and (folded := study.folded(faulty.text)):
         yield Attempt("control.ll", folded, "", study.setup)
+    if (opaque := _with_opaque_bitcasts(study.text)) != study.text:
+        yield Attempt("control.ll", opaque, "", study.setup)
+
+
+def _with_opaque_bitcasts(text: str) -> str:
+    """Each goes by way of an integer in volatile memory, so that nothing can fold it."""
+
+    def divide(bitcast: re.Match[str]) -> str:
+        name, operand, lanes, lane_bits, type_ = bitcast.groups()
+        whole = f"i{int(lanes) * int(lane_bits)}"
+        return (
+            f"%slot.{name} = alloca {whole}\n"
+            f"  %stored.{name} = bitcast {operand} to {whole}\n"
+            f"  store volatile {whole} %stored.{name}, ptr %slot.{name}\n"
+            f"  %loaded.{name} = load volatile {whole}, ptr %slot.{name}\n"
+            f"  %{name} = bitcast {whole} %loaded.{name} to {type_}"
+        )
+
+    return _VECTOR_BITCAST.sub(divide, text)
 
 
 def _driver(study: Study) -> tuple[str, str]:

@@ -87,6 +87,13 @@ def test_the_script_shows_the_fault_and_its_control_passes(
     assert not any("difftest" in text for text in files.values())
 
 
+@pytest.mark.needs("llvm-tools")
+def test_a_bitcast_that_every_folder_gets_wrong_has_a_control(session, tmp_path):
+    files = study(session, "uneven_constant_bitcast", "llvm:O0,cpu=x86-64", "vector")[2]()
+    faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
+    assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
+
+
 @pytest.mark.usefixtures("false_promise")
 def test_the_pass_that_changes_a_value_is_blamed(session):
     verdict, blame, _ = study(session, "next_is_greater", V2, "fused")
