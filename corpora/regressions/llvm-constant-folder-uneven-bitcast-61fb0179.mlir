@@ -1,4 +1,25 @@
-// Constant folding of a bitcast between <3 x i2> and <2 x i3> gives the wrong type, and InstCombine asserts on it
+// The IR constant folder turns a bitcast of <2 x i3> to <3 x i2> into a <2 x i2>, and EarlyCSE asserts on the type
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "llvm::Value::doRAUW: Assertion `New->getType() == getType() && \"replaceAllUses of value with new value of different type!\"' failed"
+// difftest-blame: "llvm:early-cse"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 4294970464}
+// difftest-right: ["llvm:O2,cpu=x86-64-v3 / bytes", "llvm:O2,cpu=x86-64-v3 / packed", "llvm:O2,cpu=x86-64-v3 / i32", "llvm:O2,cpu=x86-64-v3 / packed-i32", "llvm:O2,cpu=x86-64-v3 / fused"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 1, "index": 3168, "options": ["-b", "llvm:cpu=x86-64-v3"]}
+// difftest-found: "2026-12-25"
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/179640"
+// difftest-run: {"args": [], "expect": [[1, -2, 0]]}
+func.func @main() -> vector<3xi2> {
+  %0 = arith.constant dense<1> : vector<2xi3>
+  %1 = vector.bitcast %0 : vector<2xi3> to vector<3xi2>
+  return %1 : vector<3xi2>
+}
+
+// -----
+
+// InstCombine asserts as it moves an and with a constant across a bitcast of <2 x i3> to <3 x i2>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -9,7 +30,6 @@
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 11, "index": 436, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-found: "2026-12-25"
-// difftest-upstream: "https://github.com/llvm/llvm-project/pull/179640"
 // difftest-run: {"args": [[0, 0]], "expect": [[0, 0, 0]]}
 func.func @main(%arg0: vector<2xi3>) -> vector<3xi2> {
   %0 = vector.bitcast %arg0 : vector<2xi3> to vector<3xi2>
@@ -20,7 +40,7 @@ func.func @main(%arg0: vector<2xi3>) -> vector<3xi2> {
 
 // -----
 
-// Constant folding of a bitcast between <3 x i2> and <2 x i3> gives the wrong type, and VectorCombine asserts on it
+// VectorCombine asserts on an and with a constant next to a bitcast of <3 x i2> to <2 x i3>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
