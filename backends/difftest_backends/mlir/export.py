@@ -85,7 +85,8 @@ def reproducer(culprit: Culprit, evidence: Evidence[Program, Group]) -> dict[str
         made["main.mlir"] = format_main(culprit.boundary, inputs)
         settings["expected"] = printed(culprit.boundary, expected)
     # Where the lowering is at fault, no run goes without it: the control shows the input is valid.
-    has_control = culprit.symptom == "codegen" or any(p not in LOWERING for p in culprit.passes)
+    in_lowering = any(culprit.blame.name == f"mlir:{each.name}" for each in LOWERING)
+    has_control = culprit.symptom == "codegen" or (bool(culprit.passes) and not in_lowering)
     check, control = "", _VERIFY_ONLY
     if runs or has_control:
         settings["flag"] = f"--mattr={features}" if features else ""

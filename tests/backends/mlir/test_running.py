@@ -118,6 +118,14 @@ def test_poison_that_prints_the_right_value_is_still_shown(session, tmp_path):
     assert (shown.returncode, script(tmp_path, "control").returncode) == (1, 0)
 
 
+def test_a_fault_of_the_lowering_behind_other_passes_has_a_control(session, tmp_path):
+    type_ = "vector<1x1xi8>"
+    trial = written(f"%a: {type_}", f"math.absi %a : {type_}", type_)
+    _, blame = study(session, "mlir:canonicalize", trial, tmp_path)
+    assert blame.name == "mlir:convert-math-to-llvm"
+    assert statuses(tmp_path) == (1, 0)
+
+
 def test_invalid_ir_is_a_verdict_on_one_program_of_a_batch(session, tmp_path):
     trials = [binary("addi", f"vector<{n}xi4>") for n in (2, 3, 4)]
     (verdicts,) = session.run(open_cells(["mlir:narrow-emulation"]), trials)
