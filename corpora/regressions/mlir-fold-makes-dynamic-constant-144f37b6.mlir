@@ -1,0 +1,37 @@
+// Canonicalising (a - b) - a on a dynamic tensor makes a dense constant of dynamic shape, which is invalid IR
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "elements literal type must have static shape"
+// difftest-blame: "mlir:canonicalize"
+// difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 64424509504}
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 15, "index": 64, "options": ["-b", "mlir:canonicalize"]}
+// difftest-found: "2026-12-25"
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/212072"
+// difftest-run: {"args": [[0], [0]], "expect": [[0]]}
+func.func @main(%arg0: tensor<?xi8>, %arg1: tensor<?xi8>) -> tensor<?xi8> {
+  %0 = arith.subi %arg0, %arg1 : tensor<?xi8>
+  %1 = arith.subi %0, %arg0 : tensor<?xi8>
+  return %1 : tensor<?xi8>
+}
+
+// -----
+
+// Folding cmpi eq of a dynamic tensor with itself makes a dense constant of dynamic shape, which is invalid IR
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "'memref.global' op type should be static shaped memref, but got 'memref<?xi1>'"
+// difftest-blame: "mlir:convert-elementwise-to-linalg"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014447028}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 17, "index": 2996, "options": ["-b", "mlir:plain"]}
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0]], "expect": [[1]]}
+func.func @main(%arg0: tensor<?xi8>) -> tensor<?xi1> {
+  %0 = arith.cmpi eq, %arg0, %arg0 : tensor<?xi8>
+  return %0 : tensor<?xi1>
+}

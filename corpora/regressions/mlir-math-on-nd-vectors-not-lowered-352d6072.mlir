@@ -1,0 +1,57 @@
+// convert-math-to-llvm leaves math.absi on an N-D vector unconverted
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "the lowering left 'math.absi' unconverted"
+// difftest-blame: "mlir:convert-math-to-llvm"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014444584}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 17, "index": 552, "options": ["-b", "mlir:plain"]}
+// difftest-found: "2026-12-25"
+// difftest-counted: false
+// difftest-run: {"args": [[[0]]], "expect": [[[0]]]}
+func.func @main(%arg0: vector<1x1xi8>) -> vector<1x1xi8> {
+  %0 = math.absi %arg0 : vector<1x1xi8>
+  return %0 : vector<1x1xi8>
+}
+
+// -----
+
+// convert-math-to-llvm leaves math.ctlz on an N-D vector unconverted
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "the lowering left 'math.ctlz' unconverted"
+// difftest-blame: "mlir:convert-math-to-llvm"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014445535}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 17, "index": 1503, "options": ["-b", "mlir:plain"]}
+// difftest-found: "2026-12-25"
+// difftest-counted: false
+// difftest-run: {"args": [[[0]]], "expect": [[[8]]]}
+func.func @main(%arg0: vector<1x1xi8>) -> vector<1x1xi8> {
+  %0 = math.ctlz %arg0 : vector<1x1xi8>
+  return %0 : vector<1x1xi8>
+}
+
+// -----
+
+// convert-math-to-llvm leaves math.cttz on an N-D vector unconverted
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "the lowering left 'math.cttz' unconverted"
+// difftest-blame: "mlir:convert-math-to-llvm"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014444273}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 17, "index": 241, "options": ["-b", "mlir:plain"]}
+// difftest-found: "2026-12-25"
+// difftest-counted: false
+// difftest-run: {"args": [[[0]]], "expect": [[[8]]]}
+func.func @main(%arg0: vector<1x1xi8>) -> vector<1x1xi8> {
+  %0 = math.cttz %arg0 : vector<1x1xi8>
+  return %0 : vector<1x1xi8>
+}
