@@ -70,8 +70,8 @@ class Known:
 class Backlog:
     """Failures that wait for study, each saved in `pending/`.
 
-    They queue by backend and symptom, and the queue that has had the least time goes next. So a
-    flood of one symptom neither starves the others nor takes their room.
+    They queue by backend and symptom, and the queue that has had the least time goes next, wrong
+    values first. So a flood of one symptom neither starves the others nor takes their room.
     """
 
     def __init__(self, plan: Plan, summary: Summary) -> None:
@@ -99,7 +99,7 @@ class Backlog:
 
     def take(self) -> Suspect:
         waiting = (key for key, queue in self._queues.items() if queue)
-        key = min(waiting, key=self._seconds.__getitem__)
+        key = min(waiting, key=lambda key: (self._seconds[key], key[1].kind != "mismatch"))
         self._seconds[key] += 1  # So that the next free lane takes another symptom.
         return self._queues[key].popleft()
 
