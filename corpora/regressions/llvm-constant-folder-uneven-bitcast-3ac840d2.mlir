@@ -19,7 +19,7 @@ func.func @main() -> vector<3xi2> {
 
 // -----
 
-// InstCombine asserts as it moves an and with a constant across a bitcast of <2 x i3> to <3 x i2>
+// The IR constant folder gives InstCombine a <2 x i2> for a bitcast of a <2 x i3> mask to <3 x i2>, and it asserts
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -40,7 +40,7 @@ func.func @main(%arg0: vector<2xi3>) -> vector<3xi2> {
 
 // -----
 
-// VectorCombine asserts on an and with a constant next to a bitcast of <3 x i2> to <2 x i3>
+// The IR constant folder gives VectorCombine an ill-typed constant for a bitcast of <3 x i2> to <2 x i3>, and it asserts
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
