@@ -5,7 +5,7 @@
 // difftest-message: "::VectorCombine::foldBitcastShuffle: Assertion `DestEltSize % SrcEltSize == 0 && \"Unexpected shuffle mask\"' failed"
 // difftest-blame: "llvm:vector-combine"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 4294967812}
-// difftest-right: ["llvm:O2,cpu=x86-64-v3 / bytes", "llvm:O2,cpu=x86-64-v3 / packed", "llvm:O2,cpu=x86-64-v3 / i32", "llvm:O2,cpu=x86-64-v3 / packed-i32", "llvm:O2,cpu=x86-64-v3 / fused", "llvm:O2,cpu=x86-64-v3 / vector", "llvm:O0,cpu=x86-64-v3 / vector-packed", "llvm:O2,cpu=x86-64-v3,load=vector / vector-packed"]
+// difftest-right: ["llvm:O2,cpu=x86-64-v3,load=integer / bytes", "llvm:O2,cpu=x86-64-v3,load=integer / packed", "llvm:O2,cpu=x86-64-v3,load=integer / i32", "llvm:O2,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O2,cpu=x86-64-v3,load=integer / fused", "llvm:O2,cpu=x86-64-v3,load=integer / vector", "llvm:O0,cpu=x86-64-v3,load=integer / vector-packed", "llvm:O2,cpu=x86-64-v3,load=vector / vector-packed"]
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 1, "index": 516, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-found: "2026-12-25"
