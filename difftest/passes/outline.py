@@ -28,6 +28,11 @@ def same_bits_as(op: Op) -> Value | None:
     return op.operands[0] if keeps_width or op.kind.family == "reshape" else None
 
 
+def _is_dynamic_splat(op: Op) -> bool:
+    """This is how a dynamic tensor spells a constant."""
+    return op.kind is tensor.SPLAT and not op.type.is_static
+
+
 def data_operands(op: Op) -> Sequence[Value]:
     """The operands whose elements a kernel must read."""
     if op.kind is tensor.DIM:
@@ -62,10 +67,8 @@ class Outliner:
         for op in program.ops:
             if (renamed := same_bits_as(op)) is not None:
                 self.roots[op.result] = self.root(renamed)
-            elif not op.type.is_static and op.kind is tensor.SPLAT:
-                # This is how a dynamic tensor spells a constant.
-                if (element := self.constants.get(op.operands[0])) is not None:
-                    self.constants[op.result] = element
+            elif _is_dynamic_splat(op) and op.operands[0] in self.constants:
+                self.constants[op.result] = self.constants[op.operands[0]]
 
     def module(self) -> Module:
         program = self.program
