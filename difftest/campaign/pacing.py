@@ -4,8 +4,8 @@ from math import ceil
 
 from difftest.campaign.plan import Plan
 
-_FIRST_BATCH_SHARE = 0.2
-"""Programs for each second of the time limit, before their cost is known."""
+_FIRST_BATCH = 6
+"""Under a time limit, before the cost of a program is known. It can be seconds."""
 _FAIR_SLICE_SECONDS = 4.0
 _LARGEST_FAIR_BATCH = 512
 
@@ -62,7 +62,7 @@ class Pacing:
         size = ceil(len(track.indexes) / (ceil(len(track.indexes) / (batch * slots)) * slots))
         if self.plan.seconds is None:
             return size
-        affordable = 0.7 * seconds_left / each if each else seconds_left * _FIRST_BATCH_SHARE
+        affordable = 0.7 * seconds_left / each if each else min(_FIRST_BATCH, seconds_left / 5)
         return max(1, min(size, int(affordable)))
 
     def finish(self, track: Track, programs: int, seconds: float) -> None:
