@@ -10,6 +10,7 @@
 // difftest-versions: {"opencl platform": "OpenCL 1.2 (Oclgrind 21.10)", "opencl device": "Oclgrind Simulator; OpenCL 1.2 (Oclgrind 21.10), driver Oclgrind 21.10", "pyopencl": "2026.1.5", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 20, "index": 1242, "options": ["-b", "opencl:device=oclgrind"]}
 // difftest-counted: false
+// difftest-upstream: "not searched"
 // difftest-found: "2026-12-25"
 // difftest-run: {"args": [-1, -1, [0, 0], [1, 0]], "expect": [[0, 0]]}
 func.func @main(%arg0: i8, %arg1: i8, %arg2: vector<2xi8>, %arg3: vector<2xi8>) -> vector<2xi8> {

@@ -8,6 +8,7 @@
 // difftest-right: []
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 15, "index": 288, "options": ["-b", "mlir:canonicalize"]}
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/179640"
 // difftest-found: "2026-12-25"
 // difftest-counted: false
 // difftest-run: {"args": [], "expect": [[1, 2, 0]]}

@@ -8,6 +8,7 @@
 // difftest-right: ["iree:llvm-cpu / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 23, "index": 16, "options": ["-b", "iree:vmvx"]}
+// difftest-upstream: "probably iree-org/iree issue 24483"
 // difftest-found: "2026-12-25"
 // difftest-run: {"args": [[-1], [-1]], "expect": [[-1]]}
 func.func @main(%arg0: tensor<?xi32>, %arg1: tensor<?xi8>) -> tensor<?xi32> {

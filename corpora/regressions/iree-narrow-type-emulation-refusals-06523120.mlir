@@ -8,6 +8,7 @@
 // difftest-right: ["iree:vmvx / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 21, "index": 7, "options": ["-b", "iree:llvm-cpu"]}
+// difftest-upstream: "not searched"
 // difftest-found: "2026-12-25"
 // difftest-counted: false
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]}
