@@ -8,21 +8,13 @@ from difftest.ir.expr import Expr, Size
 from difftest.ir.ops import arith, kernel, tensor, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Attrs, Op, Program, Value, attrs
+from difftest.ir.sizes import SIZE_ARITHMETIC
 from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type
 
 Operand = Value | int
 """An int stands for a constant of the other operand's type."""
 
-_ADDRESS_OPS = {
-    "+": arith.ADDI,
-    "-": arith.SUBI,
-    "*": arith.MULI,
-    "/": arith.DIVUI,
-    "%": arith.REMUI,
-    "min": arith.MINSI,
-    "max": arith.MAXSI,
-    "and": arith.ANDI,
-}
+_ADDRESS_OPS = {operator: kind for kind, operator in SIZE_ARITHMETIC.items()} | {"and": arith.ANDI}
 
 # Lowering makes about a thousand ops for each program. These two skip NamedTuple's constructor,
 # and sharing equal values makes them quick to compare.

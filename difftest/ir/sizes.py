@@ -10,9 +10,16 @@ from difftest.ir.ops import arith, tensor
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import DYNAMIC
 
-SIZE_ARITHMETIC = frozenset(
-    (arith.ADDI, arith.SUBI, arith.MULI, arith.DIVUI, arith.REMUI, arith.MINSI, arith.MAXSI)
-)
+SIZE_ARITHMETIC = {
+    arith.ADDI: "+",
+    arith.SUBI: "-",
+    arith.MULI: "*",
+    arith.DIVUI: "/",
+    arith.REMUI: "%",
+    arith.MINSI: "min",
+    arith.MAXSI: "max",
+}
+"""The ops that may give a size, each with its operator in an `Expr`."""
 
 
 class SizeSource(NamedTuple):

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from difftest.ir.limits import MAX_BITS
 from difftest.ir.ops import LANGUAGE
 from difftest.ir.types import F16, F32, INDEX, Type, integer
 
-ELEMENTS = {str(element): element for element in (*map(integer, range(1, 65)), F16, F32, INDEX)}
+_INTEGERS = [integer(bits) for bits in range(1, MAX_BITS + 1)]
+ELEMENTS = {str(element): element for element in (*_INTEGERS, F16, F32, INDEX)}
 SHAPE_CLASSES = ("scalar", "vector-0d", "vector-1d", "vector-nd", "tensor", "dynamic")
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from difftest.ir import limits
+from difftest.ir.case import as_signed
 from difftest.ir.module import Module
 from difftest.ir.ops import kernel, tensor, tosa, vector
 from difftest.ir.ops.kind import OpKind, SignatureError, require
@@ -42,8 +43,10 @@ def infer_types(
     attributes = dict(named)
     for flag in attributes.pop("flags", ()):
         require(flag in kind.flags, f"it has no flag {flag}")
-    for name in attributes.keys() ^ set(kind.attributes):
-        raise SignatureError(f"the attribute {name} is {'un' * (name in attributes)}expected")
+    for name in kind.attributes:
+        require(name in attributes, f"the attribute {name} is missing")
+    for name in attributes:
+        require(name in kind.attributes, f"the attribute {name} is unexpected")
     return tuple(kind.signature(operands, written, attributes))
 
 
@@ -74,9 +77,8 @@ def _check_parameters(op: Op, constants: dict[Value, tuple[int, ...]]) -> None:
     if op.kind is tensor.DIM:
         require(numbers[0] < op.operands[0].type.rank, f"there is no dimension {numbers[0]}")
     elif op.kind is tosa.MUL:
-        require(
-            numbers[0] <= (63 if op.operands[0].type.bits == 32 else 0), "the shift is too large"
-        )
+        most = 63 if op.operands[0].type.bits == 32 else 0
+        require(numbers[0] <= most, "the shift is too large")
     elif op.kind is tosa.NEGATE:
         require(op.type.bits == 8 or not any(numbers), "only i8 may have zero points")
     elif op.kind is vector.TRANSFER_READ or op.kind is vector.TRANSFER_WRITE:
@@ -107,7 +109,9 @@ def verify_program(program: Program) -> None:
         require(program.results, "the function returns nothing")
     except SignatureError as error:
         raise VerifyError(str(error)) from None
-    on_host = {*program.arguments, *(value for value in constants if constants[value][0] < 2**31)}
+    on_host = set(program.arguments) | {
+        value for value, bits in constants.items() if -(2**31) <= as_signed(bits[0], 64) < 2**31
+    }
     for index, op in enumerate(program.ops):
         try:
             require(op.kind.in_programs, "a program may not hold it")
@@ -116,7 +120,7 @@ def verify_program(program: Program) -> None:
             _check_parameters(op, constants)
             require(
                 on_host.issuperset(size_operands(op)),
-                "a size must come from tensor.dim, index arguments and constants, through "
+                "a size must come from tensor.dim, index arguments and 32-bit constants, through "
                 + ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC)),
             )
         except SignatureError as error:
@@ -157,9 +161,20 @@ def verify_module(module: Module, earlier: Program | Module | None = None) -> No
                 raise VerifyError(f"kernel {number}: {kind.name}: {error}", index) from None
 
 
+def _function_type(program: Program) -> str:
+    return f"{list(_types(program.arguments))} -> {list(_types(program.results))}"
+
+
 def verify(ir: Program | Module, earlier: Program | Module | None = None) -> None:
-    """`earlier` was found valid. A kernel that it shares is checked only against the buffers."""
-    if isinstance(ir, Program):
-        verify_program(ir)
-    else:
+    """`earlier` is the valid IR that `ir` was made from.
+
+    A program must keep its type. A kernel that the two share is checked only against the buffers.
+    """
+    if isinstance(ir, Module):
         verify_module(ir, earlier)
+        return
+    verify_program(ir)
+    if isinstance(earlier, Module):
+        raise VerifyError("a module has become a program again")
+    if earlier and (old := _function_type(earlier)) != (new := _function_type(ir)):
+        raise VerifyError(f"the function was {old}, and has become {new}")

@@ -1,20 +1,11 @@
 """Every value's shape, as expressions in the module's run-time sizes."""
 
+from difftest.ir.case import as_signed
 from difftest.ir.expr import Expr, Size, combine, product
 from difftest.ir.ops import arith, tensor
 from difftest.ir.program import Op, Program, Value
-from difftest.ir.sizes import size_operands, size_sources, size_values
+from difftest.ir.sizes import SIZE_ARITHMETIC, size_operands, size_sources, size_values
 from difftest.passes.movement import Shape, fill
-
-_OPERATORS = {
-    arith.ADDI: "+",
-    arith.SUBI: "-",
-    arith.MULI: "*",
-    arith.DIVUI: "/",
-    arith.REMUI: "%",
-    arith.MINSI: "min",
-    arith.MAXSI: "max",
-}
 
 
 class Shapes:
@@ -34,12 +25,11 @@ class Shapes:
         for op in program.ops:
             if op.kind is tensor.DIM:
                 self.sizes[op.result] = self.of[op.operands[0]][constants[op.operands[1]][0]]
+            elif op.result in needed and op.result in constants:
+                self.sizes[op.result] = as_signed(constants[op.result][0], op.type.bits)
             elif op.result in needed:
-                self.sizes[op.result] = (
-                    constants[op.result][0]
-                    if op.result in constants
-                    else combine(_OPERATORS[op.kind], *(self.sizes[size] for size in op.operands))
-                )
+                operands = (self.sizes[size] for size in op.operands)
+                self.sizes[op.result] = combine(SIZE_ARITHMETIC[op.kind], *operands)
             elif not op.type.is_static:
                 self.of.update(dict.fromkeys(op.results, self._dynamic_shape(op)))
 

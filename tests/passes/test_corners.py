@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from difftest.engine.cells import open_cells
-from difftest.engine.session import Session, Trial
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case, Group
 from difftest.ir.reader import read_program
@@ -46,3 +47,15 @@ def test_a_size_that_32_bits_would_get_wrong_is_undefined(op, n, defined):
         }}""")
     group = Group(1, (np.array([1], np.uint64), np.array([n], np.uint64)))
     assert (not evaluate(program, group).undefined) == defined
+
+
+@pytest.mark.parametrize("size", ["%minus_one", "%remainder"])
+def test_a_negative_size_or_divisor_is_undefined(size):
+    program = read_program(f"""
+        func.func @f(%x: i8, %n: index) -> tensor<?xi8> {{
+          %minus_one = arith.constant -1 : index
+          %remainder = arith.remui %n, %minus_one : index
+          %r = tensor.splat %x[{size}] : tensor<?xi8>
+          return %r : tensor<?xi8>
+        }}""")
+    assert generate_inputs(program, seed=0) == ()

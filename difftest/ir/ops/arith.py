@@ -1,4 +1,4 @@
-"""The arith and math ops. All work element by element, in programs and in kernels."""
+"""The arith and math ops. All work element by element."""
 
 from collections.abc import Callable
 from typing import Any

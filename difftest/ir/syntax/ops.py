@@ -92,8 +92,8 @@ class OpReader:
         """The operands, result types and attributes."""
         for name, (key, value) in self.entries.items():
             self._entry(name, key, value)
-        for flag in sorted(self.flags - {"none", *_FLAGS}):
-            raise SignatureError(f"it has no flag {flag}")
+        if unknown := self.flags - {"none", *_FLAGS}:
+            raise SignatureError(f"it has no flag {min(unknown)}")
         named = attrs(**self.named, flags=tuple(flag for flag in _FLAGS if flag in self.flags))
         operands = tuple(value for value, _ in self.uses)
         types = infer_types(

@@ -23,6 +23,19 @@ func.func @arithmetic(%a: tensor<?xi1>) -> (tensor<?xi1>, index, i8) {
   return %r, %maybe_negative, %byte : tensor<?xi1>, index, i8
 }
 // -----
+func.func @negative_constant(%a: tensor<?xi2>) -> (tensor<?xi2>, index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %minus_one = arith.constant -1 : index
+  %n = tensor.dim %a, %c0 : tensor<?xi2>
+  %rest = arith.addi %n, %minus_one : index
+  %negated = arith.muli %rest, %minus_one : index
+  %below = arith.minsi %negated, %minus_one : index
+  %size = arith.subi %c0, %below : index
+  %r = tensor.extract_slice %a[1] [%size] [1] : tensor<?xi2> to tensor<?xi2>
+  return %r, %below : tensor<?xi2>, index
+}
+// -----
 func.func @constant_size(%x: i4) -> (tensor<?xi4>, tensor<?xi4>) {
   %c1 = arith.constant 1 : index
   %c3 = arith.constant 3 : index
