@@ -56,4 +56,7 @@ def _run(step: Pass, ir: IR) -> IR:
             step.ensures(output)
     except VerifyError as error:
         raise PassError(step.name, True, str(error)) from error
+    except Exception as error:
+        # Too malformed to verify, such as an op with None for an operand.
+        raise PassError(step.name, True, f"{type(error).__name__}: {error}") from error
     return output

@@ -51,7 +51,10 @@ def known_passes() -> dict[str, Pass]:
 
 
 def _load(entry: EntryPoint) -> Pass:
-    step = entry.load()
+    try:
+        step = entry.load()
+    except (ImportError, AttributeError) as error:
+        raise UserError(f"the entry point {entry.value} cannot be loaded: {error}") from None
     if not isinstance(step, Pass) or step.name != entry.name:
         raise UserError(f"the entry point {entry.value} must be a Pass named {entry.name!r}")
     return step

@@ -41,6 +41,12 @@ class Pass:
     ensures: Callable[[Any], None] | None = None
     """Raises VerifyError unless the output is as the pass promises."""
 
+    def __post_init__(self) -> None:
+        # A bare name would be read letter by letter, and a list cannot be hashed.
+        for names in (self.after, self.before, self.stands_for):
+            if not isinstance(names, tuple):
+                raise TypeError(f"the pass {self.name} needs a tuple of pass names, not {names!r}")
+
 
 def lowering(name: str, **order: Any) -> Callable[[Callable[[Any], IR]], Pass]:
     """Make a function a built-in pass."""

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from difftest.engine.cells import Cell, open_cells
-from difftest.engine.session import Session, Trial
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.printer import format_ir

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from difftest.engine.cells import Cell, open_cells
-from difftest.engine.session import Session, Trial
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
 from difftest.errors import UserError
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
@@ -16,7 +17,7 @@ from difftest.ir.verify import VerifyError
 from difftest.passes import pipelines
 from difftest.passes.lower import Lowering, PassError
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pass, find_pipeline, schedule
-from difftest.passes.rewrite import BUILT_IN, Pass, UnsupportedError
+from difftest.passes.rewrite import BUILT_IN, Pass, UnsupportedError, rewrite
 
 INTERP = open_cells(["interp"])[0].backend
 ADD = read_program("func.func @f(%a: i8) -> i8 { %r = arith.addi %a, %a : i8  return %r : i8 }")
@@ -130,6 +131,16 @@ def test_passes_come_from_entry_points(monkeypatch):
     assert found("nothing", "tests.passes.test_pipelines:NOTHING")["nothing"].name == "nothing"
     with pytest.raises(UserError, match="must be a Pass named 'mine'"):
         found("mine", "builtins:len")
+    for missing in ("no_such_module:MINE", "builtins:MINE"):
+        with pytest.raises(UserError, match=f"{missing} cannot be loaded"):
+            found("mine", missing)
+
+
+@pytest.mark.parametrize("field", ["after", "before", "stands_for"])
+@pytest.mark.parametrize("names", ["outline", ["outline"]])
+def test_rules_of_order_must_be_tuples(field, names):
+    with pytest.raises(TypeError, match="needs a tuple of pass names"):
+        Pass("mine", NOTHING.run, **{field: names})
 
 
 def _without_first_op(module):
@@ -141,18 +152,32 @@ def _with_wider_cells(module):
     return module._replace(buffers=tuple(wider))
 
 
+def _add_none(op, build):
+    return build.addi(op.operands[0], None) if op.kind is arith.ADDI else None
+
+
 @pytest.mark.parametrize(
     ("run", "message"),
     [
         (_without_first_op, "made invalid IR: kernel 0"),
         (_with_wider_cells, "made invalid IR: .* not that of the buffer's cells"),
         (lambda module: None, "made invalid IR: it returned NoneType"),
+        (lambda module: ADD, "made invalid IR: a module has become a program"),
+        (lambda module: rewrite(module, _add_none), "made invalid IR: AttributeError"),
         (lambda module: module.kernels[9], "raised: IndexError"),
     ],
 )
 def test_a_faulty_pass_is_named(run, message):
     with pytest.raises(PassError, match=f"faulty {message}"):
         Lowering(ADD).through(schedule(["outline", Pass("faulty", run)]))
+
+
+def test_a_pass_must_keep_the_type_of_the_function():
+    def narrow(program):
+        return rewrite(program, lambda op, build: build.resize(op.operands[0], 7))
+
+    with pytest.raises(PassError, match=r"was \[i8\] -> \[i8\], and has become \[i8\] -> \[i7\]"):
+        Lowering(ADD).through([Pass("narrow", narrow)])
 
 
 def test_pipelines_share_their_common_passes():

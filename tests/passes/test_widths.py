@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from difftest.engine.cells import open_cells
-from difftest.engine.session import Session, Trial
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
 from difftest.ir.builder import Builder
 from difftest.ir.case import Case, Group
 from difftest.ir.ops import LANGUAGE, arith, vector
