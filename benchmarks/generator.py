@@ -57,7 +57,7 @@ def main() -> None:
     print(f"CPU ms per case: {1000 * seconds / count:.1f}")
     for name, holds in FEATURES.items():
         print(f"with {name}: {sum(any(map(holds, p.ops)) for p in programs) / count:.0%}")
-    print(f"coverage: {coverage.summary()}")
+    print(f"coverage: {coverage.summary(options.subset)}")
 
 
 if __name__ == "__main__":

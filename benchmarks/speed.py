@@ -109,6 +109,8 @@ def source_backends() -> None:
 BENCHMARKS = {each.__name__: each for each in (batching, stress, memory, source_backends)}
 
 if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"there is no benchmark {min(unknown)!r}; there are {', '.join(BENCHMARKS)}")
     for chosen in sys.argv[1:] or BENCHMARKS:
         print(BENCHMARKS[chosen].__doc__)
         BENCHMARKS[chosen]()

@@ -33,9 +33,8 @@ class Coverage:
         self.targets.update(other.targets)
         self.pairs.update(other.pairs)
 
-    def to_json(self, subset: Subset | None = None) -> dict[str, Any]:
+    def to_json(self, subset: Subset) -> dict[str, Any]:
         """For ops, targets and pairs: `reached`, `feasible`, and the names of those `never` met."""
-        subset = subset or Subset()
         targets = feasible(subset)
         ops = list(dict.fromkeys((target.op,) for target in targets))
         return {
@@ -44,7 +43,7 @@ class Coverage:
             "pairs": _tally(feasible_pairs(subset), self.pairs, " -> "),
         }
 
-    def summary(self, subset: Subset | None = None) -> str:
+    def summary(self, subset: Subset) -> str:
         tallies = self.to_json(subset)
         labels = {"ops": "ops", "targets": "op x width x shape", "pairs": "producer-consumer pairs"}
         line = ", ".join(

@@ -103,10 +103,8 @@ def argument_demands(program: Program) -> list[Demand]:
     for op in reversed(program.ops):
         asked = direct_demands(op)
         if op.kind.family in _KEEPS_VALUES and op.result in demands:
-            sources = [v for v in op.operands if v.type.element == op.type.element] or op.operands[
-                :1
-            ]
-            asked += [(source, demands[op.result]) for source in sources]
+            alike = [value for value in op.operands if value.type.element == op.type.element]
+            asked += [(source, demands[op.result]) for source in alike or op.operands[:1]]
         for operand, demand in asked:
             demands[operand] = demands.get(operand, ANYTHING) & demand
     return [demands.get(argument, ANYTHING) for argument in program.arguments]

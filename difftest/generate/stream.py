@@ -16,12 +16,7 @@ from difftest.generate.options import Options
 from difftest.generate.strategies import recipes
 from difftest.generate.targets import Target, feasible
 
-__all__ = ["Drawn", "draw_case", "sweep_size"]
-
-
-def sweep_size(options: Options) -> int:
-    """After this many cases a sweep has met every op, width and shape class, and starts again."""
-    return len(feasible(options.subset, options.max_ops))
+__all__ = ["Drawn", "draw_case"]
 
 
 def draw_case(seed: int, index: int, options: Options) -> Drawn:

@@ -14,11 +14,11 @@ from difftest.ir.types import DYNAMIC, Element, Type, scalar
 MOVES = Moves()
 
 
-def _has_lanes(type_: Type) -> bool:
+def has_lanes(type_: Type) -> bool:
     return is_vector(type_) and type_.rank > 0
 
 
-def can_bitcast(type_: Type) -> bool:
+def _can_bitcast(type_: Type) -> bool:
     return is_vector(type_) and type_.element.kind != "index"
 
 
@@ -46,7 +46,7 @@ def bitcast_to(draft: Draft, x: Value, element: Element) -> Value:
     return draft.op(vector.BITCAST, x, to=Type(element, "vector", shape))
 
 
-@MOVES.op(vector.BITCAST, can_bitcast)
+@MOVES.op(vector.BITCAST, _can_bitcast)
 def bitcast(draft: Draft, x: Value) -> Value:
     type_ = x.type
     row, total = prod(type_.shape[-1:]) * type_.bits, type_.count * type_.bits
@@ -177,7 +177,7 @@ def shuffle(draft: Draft, x: Value) -> Value:
     return draft.shuffle(x, other, _mask(dice, rows, total, length))
 
 
-@MOVES.op(vector.EXTRACT_STRIDED_SLICE, _has_lanes)
+@MOVES.op(vector.EXTRACT_STRIDED_SLICE, has_lanes)
 def _extract_strided_slice(draft: Draft, x: Value) -> Value:
     extents = x.type.shape[: draft.dice.between(1, x.type.rank)]
     offsets, sizes = zip(*(span(draft.dice, extent) for extent in extents), strict=True)
@@ -185,7 +185,7 @@ def _extract_strided_slice(draft: Draft, x: Value) -> Value:
     return draft.op(vector.EXTRACT_STRIDED_SLICE, x, offsets=offsets, sizes=sizes, strides=strides)
 
 
-@MOVES.op(vector.INSERT_STRIDED_SLICE, _has_lanes)
+@MOVES.op(vector.INSERT_STRIDED_SLICE, has_lanes)
 def _insert_strided_slice(draft: Draft, x: Value) -> Value:
     dice, type_ = draft.dice, x.type
     if dice.chance(0.4):
@@ -217,7 +217,7 @@ def _interleave(draft: Draft, x: Value) -> Value:
     return draft.op(vector.INTERLEAVE, *draft.dice.shuffled((x, operands.beside(draft, x))))
 
 
-@MOVES.op(vector.DEINTERLEAVE, lambda type_: _has_lanes(type_) and type_.shape[-1] % 2 == 0)
+@MOVES.op(vector.DEINTERLEAVE, lambda type_: has_lanes(type_) and type_.shape[-1] % 2 == 0)
 def _deinterleave(draft: Draft, x: Value) -> list[Value]:
     even, odd = draft.multiple(vector.DEINTERLEAVE, x)
     return draft.dice.pick(([even], [odd], [even, odd], [even, odd]))

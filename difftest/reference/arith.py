@@ -109,11 +109,8 @@ def _absolute(step: Step) -> Sequence[Sample]:
 
 @means(*_COUNTS, tosa.CLZ)
 def _count_bits(step: Step) -> Sequence[Sample]:
-    count, width = (
-        _COUNTS[arith.CTLZ if step.op.kind is tosa.CLZ else step.op.kind],
-        step.op.type.bits,
-    )
-    bits = step.operands[0].bits
+    count = _COUNTS[arith.CTLZ if step.op.kind is tosa.CLZ else step.op.kind]
+    bits, width = step.operands[0].bits, step.op.type.bits
     counts = [count(f"{number:0{width}b}") for number in bits.ravel().tolist()]
     return [step.result(np.array(counts).reshape(bits.shape))]
 

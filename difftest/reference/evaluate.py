@@ -13,7 +13,7 @@ from difftest.ir.types import DYNAMIC
 from difftest.reference import arith, shapes, tosa  # noqa: F401 (they register the meanings)
 from difftest.reference.values import MEANINGS, Mask, Sample, SizeError, Step
 
-_ELEMENTWISE = ("binary", "compare", "select", "extended", "tosa")
+_NEED_EQUAL_SIZES = ("binary", "compare", "select", "extended", "tosa")
 
 
 class Undefined(NamedTuple):
@@ -34,7 +34,7 @@ def apply(
     op: Op, operands: Sequence[Sample], sets: int
 ) -> tuple[Sequence[Sample], list[tuple[Mask, str]]]:
     """One op's results, and the input sets that it makes undefined. Raises SizeError."""
-    if op.kind.family in _ELEMENTWISE:
+    if op.kind.family in _NEED_EQUAL_SIZES:
         dynamic = zip(op.operands, operands, strict=True)
         if len({sample.shape for value, sample in dynamic if not value.type.is_static}) > 1:
             raise SizeError("the operands' run-time sizes differ")

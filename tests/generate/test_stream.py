@@ -11,7 +11,7 @@ from difftest.generate import ratios
 from difftest.generate.catalogue import MOVE_FOR_OP, MOVES
 from difftest.generate.coverage import Coverage
 from difftest.generate.options import Options
-from difftest.generate.stream import draw_case, sweep_size
+from difftest.generate.stream import draw_case
 from difftest.generate.targets import Target, feasible, target_of
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE
@@ -100,10 +100,9 @@ def test_every_op_has_a_move_and_every_ratio_names_one():
 
 def test_a_sweep_meets_every_target_once_round():
     options = Options.parse(types=["i1", "i8"], shapes=["vector-1d", "dynamic"], sweep=True)
-    reached = {
-        target_of(op) for case in draw(sweep_size(options), options) for op in case.program.ops
-    }
-    assert reached.issuperset(feasible(options.subset))
+    targets = feasible(options.subset)
+    reached = {target_of(op) for case in draw(len(targets), options) for op in case.program.ops}
+    assert reached.issuperset(targets)
     assert {
         Target("tosa.table", "i8", "dynamic"),
         Target("arith.divsi", "i1", "vector-1d"),

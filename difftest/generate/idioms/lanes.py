@@ -26,12 +26,12 @@ def _is_row(type_: Type) -> bool:
     return is_vector(type_) and type_.rank == 1 and is_integer(type_)
 
 
-def _has_lanes(type_: Type) -> bool:
-    return is_vector(type_) and type_.rank > 0 and is_integer(type_)
+def _integer_lanes(type_: Type) -> bool:
+    return vectors.has_lanes(type_) and is_integer(type_)
 
 
 def _has_pairs(type_: Type) -> bool:
-    return _has_lanes(type_) and type_.shape[-1] % 2 == 0
+    return _integer_lanes(type_) and type_.shape[-1] % 2 == 0
 
 
 def _mask(draft: Draft, x: Value) -> Value:
@@ -55,7 +55,7 @@ def _lane(draft: Draft, x: Value, at: int) -> Value:
     return draft.op(vector.EXTRACT, x, to=scalar(x.type.element), position=(at,))
 
 
-@MOVES.idiom(_has_lanes, "bitcast")
+@MOVES.idiom(_integer_lanes, "bitcast")
 def mask_to_bits(draft: Draft, x: Value) -> Value:
     """A mask as an integer, which may be tested, or worked on and made a mask again."""
     dice, mask = draft.dice, _mask(draft, x)
@@ -75,27 +75,27 @@ def mask_to_bits(draft: Draft, x: Value) -> Value:
     return _use_mask(draft, vectors.bitcast_to(draft, any_op(draft, bits), I1))
 
 
-@MOVES.idiom(lambda type_: has_bits(type_) and (type_.is_scalar or _has_lanes(type_)), "bitcast")
+@MOVES.idiom(lambda t: has_bits(t) and (t.is_scalar or _integer_lanes(t)), "bitcast")
 def bits_to_mask(draft: Draft, x: Value) -> Value:
     if x.type.is_scalar:
         x = draft.op(vector.BROADCAST, x, to=Type(x.type.element, "vector", (1,)))
     return _use_mask(draft, vectors.bitcast_to(draft, x, I1))
 
 
-@MOVES.idiom(_has_lanes, "bitcast")
+@MOVES.idiom(_integer_lanes, "bitcast")
 def bitcast_then_resize(draft: Draft, x: Value) -> Value:
     parts = vectors.bitcast(draft, x)
     return operands.convert(draft, parts, draft.palette.element(draft.dice))
 
 
-@MOVES.idiom(_has_lanes, "bitcast")
+@MOVES.idiom(_integer_lanes, "bitcast")
 def resize_then_bitcast(draft: Draft, x: Value) -> Value:
     shrinks = x.type.bits > 1 and draft.dice.chance(0.7)
     resized = draft.resize(x, narrower(draft, x.type.bits)) if shrinks else _extend(draft, x)
     return vectors.bitcast(draft, resized)
 
 
-@MOVES.idiom(_has_lanes, "bitcast")
+@MOVES.idiom(_integer_lanes, "bitcast")
 def operate_on_other_lanes(draft: Draft, x: Value) -> Value:
     """Bitcast, one op or a shuffle, and bitcast back."""
     parts = vectors.bitcast(draft, x)
@@ -119,7 +119,7 @@ def reverse_parts(draft: Draft, x: Value) -> Value:
     return vectors.bitcast_to(draft, draft.shuffle(parts, parts, mask), x.type.element)
 
 
-@MOVES.idiom(lambda type_: _has_lanes(type_) and type_.bits % 2 == 0)
+@MOVES.idiom(lambda type_: _integer_lanes(type_) and type_.bits % 2 == 0)
 def unpack_halves(draft: Draft, x: Value) -> Value:
     half, signed = x.type.bits // 2, draft.dice.chance(0.5)
     low = draft.shrsi(draft.shli(x, half), half) if signed else draft.andi(x, (1 << half) - 1)
