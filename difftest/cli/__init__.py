@@ -1,13 +1,12 @@
 """The command line. Commands import what they need when they run, so `--help` stays quick."""
 
 import errno
-import sys
 import traceback
 
 import click
 
-from difftest.cli import export, fuzz, inspect, replay, report, selftest
-from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED
+from difftest.cli import blame, export, fuzz, listing, lower, reduce, replay, report, run, selftest
+from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED, complain
 from difftest.errors import UserError
 
 __all__ = ["main"]
@@ -28,16 +27,10 @@ def commands() -> None:
 
 
 for _command in (
-    *(fuzz.fuzz, fuzz.gen, replay.run, replay.replay, export.reduce, export.blame, export.export),
-    *(inspect.lower, inspect.list_, report.report, selftest.selftest),
+    *(fuzz.fuzz, fuzz.gen, run.run, replay.replay, reduce.reduce, blame.blame, export.export),
+    *(lower.lower, listing.list_, report.report, selftest.selftest),
 ):
     commands.add_command(_command)
-
-
-def _complain(error: Exception) -> None:
-    from difftest.report.wording import visible
-
-    print(visible(str(error)), file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -48,14 +41,13 @@ def main(arguments: list[str] | None = None) -> int:
         error.show()
         return BAD_INPUT
     except UserError as error:
-        _complain(error)
+        complain(str(error))
         return BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except Exception as error:
         if isinstance(error, OSError) and error.errno in _BAD_PLACES:
-            _complain(error)
+            complain(str(error))
             return BAD_INPUT
-        traceback.print_exc()
-        print("This is a fault in difftest itself.", file=sys.stderr)
+        complain(f"{traceback.format_exc()}This is a fault in difftest itself.")
         return HARNESS_FAULT

@@ -4,13 +4,14 @@ import json
 import math
 import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from difftest.cli.settings import Settings, load_settings
+from difftest.cli.settings import Settings, apply_settings
 from difftest.errors import UserError
 from difftest.files import require_writable, write_atomically
 
@@ -35,17 +36,22 @@ class _Output(click.Path):
         return path
 
 
+class _Results(_Output):
+    """With `--json *.mlir`, the shell would make a case the place for the results."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = super().convert(value, param, ctx)
+        if path.suffix == ".mlir" or str(path) == "-":
+            self.fail(f"it takes the file to write the results to, not {str(path)!r}", param, ctx)
+        return path
+
+
 FILE = click.Path(dir_okay=False, path_type=Path)
 OUTPUT_FILE = _Output(dir_okay=False, readable=False)
 OUTPUT_FOLDER = _Output(file_okay=False, readable=False)
+RESULTS_FILE = _Results(dir_okay=False, readable=False)
 ANY_PATH = click.Path(path_type=Path)
 POSITIVE = click.IntRange(1)
-
-SETTING_KEYS = (
-    *("backends", "pipelines", "jobs", "timeout", "batch", "memory-mb", "corpus", "time"),
-    *("programs", "seed", "ops", "types", "shapes", "max-ops", "sweep", "schedule", "scheduler"),
-    *("reduce-time", "reduce-share", "max-pending"),
-)
 
 
 def duration(text: object) -> float:
@@ -57,26 +63,6 @@ def duration(text: object) -> float:
     if not re.fullmatch(f"(?:{part})+", written) or not 0 < seconds < math.inf:
         raise ValueError(f"{text!r} is not a time such as 90s, 5m or 1h30m")
     return seconds
-
-
-def _apply_settings(context: click.Context, _: click.Parameter, path: Path | None) -> Settings:
-    settings = load_settings(path)
-    settings.require_known(SETTING_KEYS)
-    parameters = {parameter.name: parameter for parameter in context.command.params}
-    defaults = {}
-    for key, value in settings.options.items():
-        if parameter := parameters.get(key.replace("-", "_")):
-            # Each value is read as its text would be on the command line.
-            items = [str(item) for item in (value if isinstance(value, list) else [value])]
-            if not parameter.multiple and (isinstance(value, list | dict)):
-                raise settings.error(key, "expected one value")
-            try:
-                parameter.type_cast_value(context, items if parameter.multiple else items[0])
-            except click.BadParameter as error:
-                raise settings.error(key, error.message) from None
-            defaults[key.replace("-", "_")] = items if parameter.multiple else items[0]
-    context.default_map = defaults
-    return settings
 
 
 def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -93,7 +79,7 @@ settings_option = click.option(
     "settings",
     type=FILE,
     is_eager=True,
-    callback=_apply_settings,
+    callback=apply_settings,
     help="Settings file. [default: difftest.toml, or pyproject.toml's [tool.difftest]]",
 )
 backend_option = click.option(
@@ -119,7 +105,9 @@ cell_options = stacked(
         multiple=True,
         help="A pipeline, random, or passes with commas between; repeatable. [default: all seven]",
     ),
-    click.option("-j", "--jobs", type=POSITIVE, metavar="N", help="[default: the usable cores]"),
+    click.option(
+        "-j", "--jobs", type=POSITIVE, metavar="N", help="Workers at once. [default: one a core]"
+    ),
     click.option(
         "--timeout",
         type=duration,
@@ -138,17 +126,21 @@ cell_options = stacked(
     settings_option,
 )
 output_options = stacked(
-    click.option("--json", "json_path", type=OUTPUT_FILE, help="Write the results as JSON."),
-    click.option("--junit", "junit_path", type=OUTPUT_FILE, help="Write the results as JUnit XML."),
+    click.option("--json", "json_path", type=RESULTS_FILE, help="Write the results as JSON."),
+    click.option("--junit", "junit_path", type=RESULTS_FILE, help="Write them as JUnit XML."),
 )
 reduce_time_option = click.option(
     "--reduce-time",
     type=duration,
     metavar="TIME",
-    default="30s",
+    default="2m",
     show_default=True,
     help="For reducing one case.",
 )
+
+
+def out_option(kind: click.Path, purpose: str) -> Callable[[Function], Function]:
+    return click.option("-o", "--out", type=kind, required=True, help=purpose)
 
 
 def corpus_option(purpose: str) -> Callable[[Function], Function]:
@@ -165,17 +157,26 @@ def make_rig(settings: Settings, **given: Any) -> "Rig":
     """From the values of `cell_options`."""
     from difftest.campaign.plan import Rig
 
+    settings.require_installed_backends()
     return Rig(settings=settings.backends, **{k: v for k, v in given.items() if v is not None})
 
 
+def complain(text: str) -> None:
+    from difftest.report.wording import visible
+
+    print(visible(text), file=sys.stderr)
+
+
+def write_json(path: Path, data: object) -> None:
+    write_atomically(path, json.dumps(data, indent=1) + "\n")
+
+
 def write_reports(summary: "Summary", json_path: Path | None, junit_path: Path | None) -> None:
+    from difftest.report.junit import junit
     from difftest.report.results import results
 
-    if json_path or junit_path:
-        data = results(summary)
+    data = results(summary)
     if json_path:
-        write_atomically(json_path, json.dumps(data, indent=1) + "\n")
+        write_json(json_path, data)
     if junit_path:
-        from difftest.report.junit import junit
-
         write_atomically(junit_path, junit(data))

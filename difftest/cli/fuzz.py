@@ -3,7 +3,6 @@
 import re
 import secrets
 import signal
-import sys
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 from difftest.cli import common
-from difftest.cli.common import OUTPUT_FOLDER, duration
 from difftest.cli.settings import Settings
 
 if TYPE_CHECKING:
@@ -41,7 +39,10 @@ stream_options = common.stacked(
         help="How many, in all shards together.",
     ),
     click.option(
-        "--seed", type=click.IntRange(0), metavar="N", help="[default: chosen and printed]"
+        "--seed",
+        type=click.IntRange(0),
+        metavar="N",
+        help="Decides the programs. [default: chosen and printed]",
     ),
     click.option(
         "--shard",
@@ -54,7 +55,7 @@ stream_options = common.stacked(
     _narrowing("types", "i1,i2,i8"),
     _narrowing("shapes", "scalar,vector,tensor,dynamic"),
     click.option("--max-ops", type=int, metavar="N", help="The most ops in a program."),
-    click.option("--sweep", is_flag=True, help="Walk every op, width and shape class in turn."),
+    click.option("--sweep/--no-sweep", help="Walk every op, width and shape class in turn."),
 )
 
 
@@ -76,7 +77,7 @@ def _take_stream(given: dict[str, Any]) -> "Stream":
 @click.option(
     "--time",
     "time",
-    type=duration,
+    type=common.duration,
     metavar="TIME",
     help="Such as 90s or 8h. [default: 60s, unless --programs is given]",
 )
@@ -120,11 +121,15 @@ def fuzz(
     junit_path: Path | None,
     **given: Any,
 ) -> int:
-    """Generate programs, run them in every cell, and reduce and file what disagrees."""
+    """Generate and run programs, and reduce and file what disagrees.
+
+    A cell is one backend with one pipeline. The campaign stops at the first limit that it reaches.
+    """
     started = time.monotonic()
     from difftest.campaign.fuzz import Campaign
     from difftest.campaign.plan import Plan
-    from difftest.report.terminal import Progress, count, say, summary_lines
+    from difftest.report.terminal import Progress, say, summary_lines
+    from difftest.report.wording import count, versions
 
     seconds, stream = given.pop("time"), _take_stream(given)
     if seconds is None and stream.programs is None:
@@ -136,8 +141,8 @@ def fuzz(
     campaign = Campaign(plan, started)
     say(f"seed {stream.seed}, {count(len(campaign.cells), 'cell')}")
     for backend in dict.fromkeys(cell.backend for cell in campaign.cells):
-        versions = ", ".join(f"{name} {version}" for name, version in backend.versions().items())
-        say(f"  {backend.label}{', compile-only' * backend.compile_only}: {versions}")
+        label = backend.label + ", compile-only" * backend.compile_only
+        say(f"  {label}: {versions(backend.versions())}")
     stops = (signal.SIGINT, signal.SIGTERM)
     handlers = [signal.signal(stop, lambda *_: campaign.interrupt()) for stop in stops]
     summary = campaign.summary
@@ -153,7 +158,7 @@ def fuzz(
         for stop, handler in zip(stops, handlers, strict=True):
             signal.signal(stop, handler)
     for error in summary.errors:
-        print(f"A fault in difftest itself, {error}", file=sys.stderr)
+        common.complain(f"A fault in difftest itself, {error}")
     if summary.interrupted:
         return common.INTERRUPTED
     if summary.errors:
@@ -163,17 +168,21 @@ def fuzz(
 
 @click.command()
 @stream_options
-@click.option("--out", type=OUTPUT_FOLDER, required=True, help="The folder to write to.")
+@common.out_option(common.OUTPUT_FOLDER, "The folder to write to.")
 @common.backend_option
 @common.settings_option
 def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) -> int:
-    """Write the cases that fuzz runs for a seed, these options and these backends."""
+    """Write the cases that fuzz runs for a seed.
+
+    Give it the same generator options and backends as fuzz, since both narrow the programs.
+    """
     from difftest.campaign.plan import generator_options
     from difftest.corpus.casefile import format_case
     from difftest.corpus.store import Draft, save
     from difftest.engine.cells import open_cells
     from difftest.generate.stream import draw_case
     from difftest.report.terminal import say
+    from difftest.report.wording import count
 
     stream = _take_stream(given)
     if stream.programs is None:
@@ -185,5 +194,5 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
         title = f"Program {index} of seed {stream.seed}."
         text = format_case(case, {"junk": stream.trial_seed(index)}, title)
         save(out, Draft(f"seed-{stream.seed}-program-{index:06}", text))
-    say(f"seed {stream.seed}: wrote {len(stream.indexes)} cases to {out}")
+    say(f"seed {stream.seed}: wrote {count(len(stream.indexes), 'case')} to {out}")
     return common.FINE

@@ -1,4 +1,4 @@
-"""`run` and `replay`: case files through cells."""
+"""`replay`: the regression gate over a corpus."""
 
 import time
 from collections import Counter
@@ -7,62 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from difftest.cli import common
-from difftest.cli.common import ANY_PATH
-from difftest.errors import UserError
+from difftest.cli import cases, common
 
 if TYPE_CHECKING:
     from difftest.campaign.check import Result
-    from difftest.campaign.plan import Rig
-    from difftest.corpus.store import Entry
-
-
-def load(paths: tuple[Path, ...], function: str | None) -> list["Entry"]:
-    from difftest.corpus.store import load_entries
-
-    entries = load_entries(paths, function)
-    if not entries:
-        raise UserError(f"there is no .mlir file in {', '.join(map(str, paths))}")
-    return entries
-
-
-def run_entries(rig: "Rig", entries: list["Entry"]) -> list["Result"]:
-    """In their recorded cells, except as -b and -p say otherwise."""
-    from difftest.campaign.check import Planner, run_checks
-
-    planner, overrides = (
-        Planner(rig),
-        [common.on_command_line(n) for n in ("backends", "pipelines")],
-    )
-    return run_checks(rig, [c for entry in entries for c in planner.overriding(entry, *overrides)])
-
-
-@click.command()
-@click.argument("files", nargs=-1, required=True, type=ANY_PATH)
-@common.cell_options
-@common.function_option
-@common.output_options
-def run(
-    files: tuple[Path, ...],
-    function: str | None,
-    json_path: Path | None,
-    junit_path: Path | None,
-    **given: Any,
-) -> int:
-    """Run cases in their recorded cell, else in the default cells, and show what differs.
-
-    -b and -p replace the recorded backend and pipeline.
-    """
-    from difftest.report.checks import by_case, case_lines, summarise
-    from difftest.report.terminal import say
-
-    started = time.monotonic()
-    results = run_entries(common.make_rig(**given), load(files, function))
-    for own in by_case(results):
-        say("\n".join(case_lines(own)))
-    summary = summarise(results, time.monotonic() - started, open_is_known=False)
-    common.write_reports(summary, json_path, junit_path)
-    return common.DISAGREEMENT if summary.needs_action else common.FINE
 
 
 def _replay_outcome(results: list["Result"], update: bool) -> str:
@@ -88,7 +36,7 @@ def _replay_outcome(results: list["Result"], update: bool) -> str:
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=ANY_PATH)
+@click.argument("paths", nargs=-1, type=common.ANY_PATH)
 @click.option("--update", is_flag=True, help="Mark the open cases that now pass as fixed.")
 @common.corpus_option("What to replay if no PATH is given.")
 @common.cell_options
@@ -109,10 +57,11 @@ def replay(
     """
     from difftest.campaign.check import Planner, run_checks
     from difftest.report.checks import by_case, summarise
-    from difftest.report.terminal import count, grid, say
+    from difftest.report.terminal import grid, say
+    from difftest.report.wording import count
 
     started, rig = time.monotonic(), common.make_rig(**given)
-    entries = load(paths or (corpus,), function)
+    entries = cases.load(paths or (corpus,), function)
     checks, skips = Planner(rig).for_replay(entries)
     results = run_checks(rig, checks)
     outcomes = Counter(_replay_outcome(own, update) for own in by_case(results))
@@ -122,9 +71,7 @@ def replay(
     summary = summarise(results, time.monotonic() - started, open_is_known=True)
     summary.skipped = {entry.file.name: reason for entry, reason in skips}
     say("\n".join(grid(summary.cells)))
-    say(
-        f"{count(len(entries), 'case')}: "
-        + ", ".join(f"{n} {word}" for word, n in outcomes.items())
-    )
+    tally = ", ".join(f"{number} {word}" for word, number in outcomes.items())
+    say(f"{count(len(entries), 'case')}: {tally}")
     common.write_reports(summary, json_path, junit_path)
     return common.DISAGREEMENT if summary.needs_action else common.FINE

@@ -1,16 +1,14 @@
-"""`difftest selftest`."""
+"""`selftest`: scores the harness on passes with planted faults."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from difftest.cli.common import DISAGREEMENT, FINE, OUTPUT_FILE, POSITIVE
-from difftest.files import write_atomically
+from difftest.cli.common import DISAGREEMENT, FINE, POSITIVE, RESULTS_FILE, write_json
 
 
-@click.command("selftest")
+@click.command()
 @click.option(
     "--seed",
     "chosen_seeds",
@@ -57,7 +55,7 @@ from difftest.files import write_atomically
 @click.option(
     "--json",
     "json_path",
-    type=OUTPUT_FILE,
+    type=RESULTS_FILE,
     metavar="FILE",
     help="Write the results here too.",
 )
@@ -73,7 +71,10 @@ def selftest(
     jobs: int,
     json_path: Path | None,
 ) -> None:
-    """Fuzz passes with planted faults, and score the harness. Exit 1 if a fault is missed."""
+    """Fuzz passes with planted faults, and score the harness.
+
+    Exits 1 if a fault is missed.
+    """
     from difftest.report.terminal import say
     from difftest.selftest.faults import FAULTS, QUICK
     from difftest.selftest.hunt import Budget
@@ -105,5 +106,5 @@ def selftest(
             "summary": summary._asdict(),
             "results": list(map(asdict, results)),
         }
-        write_atomically(json_path, json.dumps(document, indent=1) + "\n")
+        write_json(json_path, document)
     raise click.exceptions.Exit(FINE if summary.found == summary.hunts else DISAGREEMENT)

@@ -8,7 +8,7 @@ from difftest.campaign.check import Result
 from difftest.campaign.summary import CellCount, Sighting, Summary
 from difftest.corpus.record import Record
 from difftest.report.difference import describe
-from difftest.report.terminal import count
+from difftest.report.wording import count
 
 
 def by_case(results: Sequence[Result]) -> list[list[Result]]:

@@ -10,8 +10,7 @@ from difftest.corpus.store import PENDING, Entry, load_entries
 from difftest.ir.printer import format_program
 from difftest.report.exhibit import Exhibit, from_entry, from_finding
 from difftest.report.runs import Run, each, read_run
-from difftest.report.terminal import count
-from difftest.report.wording import cell_name
+from difftest.report.wording import cell_name, count
 
 
 class Fault(NamedTuple):
@@ -104,7 +103,12 @@ def _filed(entries: Sequence[Entry]) -> list[Exhibit]:
         if entry.record or entry.is_open:
             cell = entry.record and str(entry.record.cell)
             distinct.setdefault((cell, format_program(entry.file.case.program)), entry)
-    return [from_entry(entry) for entry in distinct.values()]
+    exhibits = [from_entry(entry) for entry in distinct.values()]
+    # A file's later sections are other forms of the fault in its first.
+    faults: dict[PurePath, Hashable] = {}
+    for exhibit in exhibits:
+        exhibit.fault = faults.setdefault(exhibit.path, exhibit.fault)
+    return exhibits
 
 
 def _nearest(path: PurePath, entries: Sequence[Entry]) -> Entry | None:
@@ -131,7 +135,9 @@ def _attach(finding: Mapping[str, Any], entries: Sequence[Entry], namesakes: lis
 
 def _group(exhibits: Sequence[Exhibit]) -> list[Fault]:
     grouped: dict[Hashable, Fault] = {}
-    for exhibit in sorted(exhibits, key=lambda e: (not e.new, e.status == "fixed", e.ops)):
+    for exhibit in sorted(
+        exhibits, key=lambda e: (not e.new, e.status == "fixed", e.section, e.ops)
+    ):
         grouped.setdefault(exhibit.fault, Fault([])).exhibits.append(exhibit)
     # Wrong values come first: nothing else would tell the compiler's users of them.
     return sorted(

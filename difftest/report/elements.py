@@ -1,59 +1,52 @@
-"""A case's inputs, and its results element by element against the reference's."""
+"""What the reports show of a case with one input set: its inputs, and its wrong results."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from difftest.corpus.casefile import to_json
+from difftest.corpus.runline import to_json
 from difftest.ir.case import Bits, Case
 from difftest.ir.types import Type
 from difftest.reference.evaluate import evaluate
-
-_MOST_ELEMENTS = 64
-_LONGEST_INPUT = 2000
+from difftest.report.wording import abridged
 
 
-class Element(NamedTuple):
-    position: str
-    expected: str
-    observed: str
-
-
-class Comparison(NamedTuple):
+class WrongResult(NamedTuple):
     number: int
     type: Type
-    summary: str
-    elements: list[Element]
+    expected: Bits
+    observed: Bits
+
+    @property
+    def same_shape(self) -> bool:
+        return self.expected.shape == self.observed.shape
+
+    @property
+    def summary(self) -> str:
+        expected, observed = self.expected, self.observed
+        if not self.same_shape:
+            return f"expected the shape {list(expected.shape)}, observed {list(observed.shape)}"
+        return f"{np.count_nonzero(expected != observed)} of {expected.size} elements differ"
+
+    def spelled(self) -> Iterator[list[str]]:
+        """The expected elements in row-major order, then the observed ones."""
+        for bits in (self.expected, self.observed):
+            yield [str(item) for item in to_json(bits.ravel(), self.type)]
 
 
-def inputs(case: Case) -> Iterator[str]:
-    """Of a case with one input set."""
+def inputs(case: Case, longest: int) -> Iterator[str]:
+    """One line for each argument, with its value as a run line spells it."""
     for argument, bits in zip(case.program.arguments, case.inputs[0].values, strict=True):
-        text = json.dumps(to_json(bits[0], argument.type)).replace('"', "")
-        yield f"%arg{argument.id} = {text[:_LONGEST_INPUT]}{' ...' * (len(text) > _LONGEST_INPUT)}"
+        text = json.dumps(to_json(bits[0], argument.type))
+        yield f"%arg{argument.id} = {abridged(text, longest)}"
 
 
-def _compare(expected: Bits, observed: Bits, type_: Type) -> tuple[str, list[Element]]:
-    if expected.shape != observed.shape:
-        return f"expected the shape {list(expected.shape)}, observed {list(observed.shape)}", []
-    differing = [tuple(index) for index in np.argwhere(expected != observed).tolist()]
-    summary = f"{len(differing)} of {expected.size} elements differ"
-    shown = list(np.ndindex(expected.shape))
-    if len(shown) > _MOST_ELEMENTS:
-        shown = differing[:_MOST_ELEMENTS]
-        summary += f"; {len(shown)} of those are shown"
-    return summary, [
-        Element(",".join(map(str, at)), *(str(to_json(b[at], type_)) for b in (expected, observed)))
-        for at in shown
-    ]
-
-
-def comparisons(case: Case, observed: list[Bits]) -> Iterator[Comparison]:
-    """For each result that differs, on a case with one input set."""
+def wrong_results(case: Case, observed: Sequence[Bits]) -> Iterator[WrongResult]:
+    """`observed` has no axis of sets."""
     expected = evaluate(case.program, case.inputs[0]).results.values
     for number, got in enumerate(observed):
         wanted, type_ = np.asarray(expected[number][0]), case.program.results[number].type
         if not np.array_equal(wanted, got):
-            yield Comparison(number, type_, *_compare(wanted, got, type_))
+            yield WrongResult(number, type_, wanted, np.asarray(got))

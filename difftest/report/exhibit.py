@@ -6,14 +6,14 @@ from datetime import date
 from pathlib import PurePath
 from typing import Any
 
-from difftest.corpus.casefile import CaseFile, from_json
-from difftest.corpus.runline import LiteralError
+from difftest.corpus.casefile import CaseFile
+from difftest.corpus.runline import LiteralError, from_json
 from difftest.corpus.store import Entry
 from difftest.engine.cells import SOURCE
 from difftest.errors import InputError
 from difftest.ir.case import Bits
 from difftest.report.shapes import misfits
-from difftest.report.wording import cell_name, command
+from difftest.report.wording import cell_name, command, remark
 
 _NOTES = {
     "observed?": list,
@@ -48,6 +48,15 @@ class Exhibit:
     """Its entries among the runs' `findings`."""
 
     @property
+    def section(self) -> int:
+        return self.file.section if self.file else 0
+
+    @property
+    def name(self) -> str:
+        """As a command takes it. The path alone means the file's first section that fails."""
+        return self.file.name if self.file and self.section else str(self.path)
+
+    @property
     def new(self) -> bool:
         return any(sighting["new"] for sighting in self.sightings)
 
@@ -63,7 +72,7 @@ class Exhibit:
         return next((sighting[key] for sighting in self.sightings if sighting.get(key)), None)
 
     def command(self, verb: str = "run", *more: str) -> str:
-        return command(verb, self.path, *self.options, *more)
+        return command(verb, self.name, *self.options, *more)
 
 
 def _refuse(file: CaseFile, key: str, cause: object) -> InputError:
@@ -104,7 +113,7 @@ def from_entry(entry: Entry) -> Exhibit:
     )
     if record:
         exhibit.kind, exhibit.cell = record.kind, str(record.cell)
-        exhibit.blame, exhibit.message = record.blame, record.message
+        exhibit.blame, exhibit.message = record.blame, remark(record.message)
     return exhibit
 
 
@@ -120,7 +129,7 @@ def from_finding(finding: Mapping[str, Any], file: CaseFile | None) -> Exhibit:
         kind=finding["kind"],
         cell=cell_name(finding),
         blame=finding["blame"],
-        message=finding.get("message", ""),
+        message=remark(finding.get("message", "")),
         ops=finding["ops"],
         # A finding with a blame was filed, and -b would replace its fully recorded cell.
         options=() if finding["blame"] else ("-b", finding["backend"], *pipeline),

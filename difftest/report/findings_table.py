@@ -2,7 +2,8 @@
 
 import os
 import re
-from pathlib import Path
+from collections.abc import Sequence
+from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from difftest.report.digest import Digest
@@ -40,11 +41,18 @@ def _row(case: Exhibit, folder: Path) -> list[str]:
     ]
 
 
-def findings_table(digest: Digest, folder: Path) -> str:
+def open_cases(digest: Digest) -> list[Exhibit]:
+    """The first open section of each file."""
+    firsts: dict[PurePath, Exhibit] = {}
+    cases = (case for fault in digest.faults for case in fault.exhibits)
+    for case in sorted(cases, key=lambda case: case.section):
+        if case.notes and case.status == "open":
+            firsts.setdefault(case.path, case)
+    return list(firsts.values())
+
+
+def findings_table(cases: Sequence[Exhibit], folder: Path) -> str:
     """Its links lead from `folder`."""
-    cases = [case for fault in digest.faults for case in fault.exhibits]
-    # A file's later sections are other symptoms of the same fault.
-    firsts = [case for case in cases if case.file and case.file.section == 0]
-    rows = sorted(_row(case, folder) for case in firsts if case.notes and case.status == "open")
+    rows = sorted(_row(case, folder) for case in cases)
     table = [_HEADINGS, ["---"] * len(_HEADINGS), *rows]
     return "".join(f"| {' | '.join(row)} |\n" for row in table)

@@ -3,7 +3,9 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -11,8 +13,29 @@ from difftest.ir.printer import format_program
 from difftest.report import elements, wording
 from difftest.report.digest import Digest
 from difftest.report.runs import merge_coverage, merge_grid
-from difftest.report.terminal import count
 from difftest.report.timeline import charts
+
+_MOST_LANES = 64
+
+
+class _Lane(NamedTuple):
+    position: str
+    expected: str
+    observed: str
+
+
+def _lanes(result: elements.WrongResult) -> list[_Lane]:
+    """Every element of a small result, and the first that differ of a large one."""
+    if not result.same_shape:
+        return []
+    expected, observed = result.spelled()
+    lanes = [
+        _Lane(",".join(map(str, at)), *pair)
+        for at, *pair in zip(np.ndindex(result.expected.shape), expected, observed, strict=True)
+    ]
+    if len(lanes) <= _MOST_LANES:
+        return lanes
+    return [lane for lane in lanes if lane.expected != lane.observed][:_MOST_LANES]
 
 
 def _changes(before: str, after: str) -> Iterator[list[tuple[str, bool]]]:
@@ -41,8 +64,9 @@ def page(digest: Digest) -> str:
     environment.filters["thousands"] = "{:,}".format
     environment.globals.update(
         changes=_changes,
-        count=count,
+        count=wording.count,
         elements=elements,
+        lanes=_lanes,
         format_program=format_program,
         wording=wording,
     )

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
-from difftest.report.terminal import count
-from difftest.report.wording import FAILURES, cell_name, command, verdict_counts, visible
+from difftest.report.wording import FAILURES, cell_name, command, count, verdict_counts, visible
 
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
 

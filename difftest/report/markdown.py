@@ -8,8 +8,7 @@ from difftest.report.difference import describe_values
 from difftest.report.digest import Digest, Fault
 from difftest.report.reproducer import fenced
 from difftest.report.runs import merge_grid
-from difftest.report.terminal import count
-from difftest.report.wording import duration, visible
+from difftest.report.wording import abridged, count, duration, visible
 
 # Together these keep the summary within the 65,536 characters of a pull request's body.
 _MOST_FAULTS, _MOST_PENDING, _MOST_ERRORS = 12, 5, 3
@@ -24,8 +23,7 @@ def _span(text: str) -> str:
 
 
 def _block(text: str) -> str:
-    shown = visible(text)
-    return fenced(shown[:_LONGEST_BLOCK] + " ..." * (len(shown) > _LONGEST_BLOCK))
+    return fenced(abridged(visible(text), _LONGEST_BLOCK))
 
 
 def _fault(fault: Fault) -> Iterator[str]:
@@ -35,12 +33,12 @@ def _fault(fault: Fault) -> Iterator[str]:
     facts += [f"blame {_span(lead.blame)}"] * bool(lead.blame)
     facts += [count(lead.ops, "op"), f"met {count(fault.hits, 'time')}"]
     yield ", ".join(facts + ["**was fixed**"] * fault.was_fixed)
-    lines = [lead.message] * (lead.message not in ("", "wrong values"))
+    lines = [lead.message] * bool(lead.message)
     if lead.file:
         case = lead.file.case
         lines += format_program(case.program).splitlines()
         if lead.observed and case.sets == 1:
-            lines += describe_values(case, (0, 0), lead.observed)
+            lines += describe_values(case, lead.observed)
     if lines:
         yield _block("\n".join(lines))
     yield _block(lead.command())

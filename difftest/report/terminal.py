@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.text import Text
 
 from difftest.campaign.summary import CellCount, Sighting, Summary
-from difftest.report.wording import verdict_counts, visible
+from difftest.report.wording import count, verdict_counts, visible
 
 _LOG_SECONDS = 30
 
@@ -21,10 +21,6 @@ def say(text: str) -> None:
         print(visible(text), flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _cell_text(cell: CellCount) -> str:

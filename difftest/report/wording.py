@@ -1,6 +1,5 @@
-"""The phrases and shell commands that the written reports share."""
+"""The phrases and shell commands that the reports share."""
 
-import os
 import re
 import shlex
 from collections.abc import Mapping
@@ -20,6 +19,19 @@ def visible(text: str) -> str:
     return _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def abridged(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]} ..."
+
+
+def remark(message: str) -> str:
+    """A verdict's message, unless it adds nothing to the values that are shown with it."""
+    return "" if message == "wrong values" else message
+
+
 def cell_name(item: Mapping[str, Any]) -> str:
     """Of a cell or a finding in the data of `--json`."""
     return f"{item['backend']} / {item['pipeline']}"
@@ -31,13 +43,16 @@ def verdict_counts(cell: Mapping[str, Any], compile_only: bool) -> dict[str, int
     return {words.get(kind, kind): cell[kind] for kind in KINDS if cell[kind]}
 
 
+def versions(tools: Mapping[str, str]) -> str:
+    return ", ".join(f"{tool} {version}" for tool, version in tools.items())
+
+
 def duration(seconds: float) -> str:
     if seconds < 120:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
 
 
-def command(verb: str, path: str | os.PathLike[str], *options: str) -> str:
-    """For a shell, which reads the path as one file name whatever it holds."""
-    name = os.fspath(path)
+def command(verb: str, name: str, *options: str) -> str:
+    """For a shell, which reads `name` as one file name whatever it holds."""
     return shlex.join(["difftest", verb, f"./{name}" if name.startswith("-") else name, *options])

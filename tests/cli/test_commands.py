@@ -1,5 +1,6 @@
 """`lower`, `list`, `reduce`, `blame`, `export`, and the shape of `--json`."""
 
+import json
 import os
 import re
 import subprocess
@@ -8,10 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from difftest.corpus.store import load_entries
+from difftest.corpus.store import draft, load_entries
 from difftest.passes.pipelines import PIPELINES
+from tests.plugins.bench import XOR_CASE, filed
 
 BAD_LLVM = "-b bad-llvm:O0,cpu=x86-64-v2 -p vector"
+SECTIONS = "// -----\n".join([XOR_CASE.replace("xori", "andi"), XOR_CASE, XOR_CASE])
+"""They start at lines 1, 9 and 18, and only the first is right in `mock:wrong`."""
 
 
 def test_lower_prints_each_stage_and_ends_with_the_lowered_program(bench):
@@ -26,6 +30,23 @@ def test_lower_prints_each_stage_and_ends_with_the_lowered_program(bench):
 def test_lower_emits_a_backends_source(bench, backend, text):
     outcome = bench(f"lower -p vector --emit {backend}", bench.write("case.mlir"))
     assert (outcome.status, text in outcome.out) == (0, True)
+
+
+def test_lower_names_each_section(bench):
+    outcome = bench("lower -p bytes", bench.write("a.mlir", SECTIONS))
+    assert re.findall(r"// ----- (.*)", outcome.out) == ["a.mlir:1", "a.mlir:9", "a.mlir:18"]
+    assert bench("lower -p bytes a.mlir:9").out == bench("lower -p bytes", bench.write("b")).out
+
+
+@pytest.mark.needs("mlir")
+def test_lower_needs_no_pipeline_for_a_backend_that_takes_the_program_as_written(bench):
+    outcome = bench("lower --emit mlir", bench.write("case.mlir"))
+    assert (outcome.status, "arith.xori" in outcome.out) == (0, True)
+
+
+def test_help_cuts_no_commands_summary(bench, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in bench("--help").out.partition("Commands:")[2]
 
 
 def test_list_shows_versions_pipelines_and_how_to_get_what_is_missing(bench):
@@ -45,6 +66,51 @@ def test_reduce_writes_a_smaller_case_that_fails_in_the_same_cell(bench):
     assert [op.kind.name for op in entry.file.case.program.ops] == ["arith.xori"]
     assert outcome.json["findings"][0]["ops"] == 1
     assert bench("run small.mlir").out.startswith("small.mlir: mismatch in mock:wrong / bytes")
+
+
+def test_reduce_keeps_the_users_title_and_notes_but_not_those_of_the_old_failure(bench):
+    own = {"upstream": "issue 1", "counted": False, "label": [1], "found": "2026-01-31"}
+    old = {"observed": [[9, 9, 9]], "pending": "unreduced", "cause": "old", "right": ["none"]}
+    notes = "".join(f"// difftest-{k}: {json.dumps(v)}\n" for k, v in (own | old).items())
+    bench("reduce -o out.mlir", bench.write("case.mlir", f"// Xor is or.\n{notes}{filed()}"))
+    ((file, _, _),) = load_entries([Path("out.mlir")])
+    assert (file.title, {key: file.notes[key] for key in own}) == ("Xor is or.", own)
+    assert not [key for key in old if file.notes.get(key) == old[key]]
+
+
+def test_reduce_renews_a_title_that_difftest_wrote(bench):
+    ((file, record, _),) = load_entries([bench.write("case.mlir", filed())])
+    bench("reduce case.mlir -o", bench.write("case.mlir", draft(file.case, record).text))
+    assert load_entries([file.path])[0].file.title.startswith("mock: wrong result for xori on ")
+
+
+@pytest.mark.parametrize("command", ["reduce -o out.mlir", "blame", "export --out out"])
+def test_a_command_on_one_case_says_which_section_it_takes(bench, command):
+    outcome = bench(f"{command} -b mock:wrong -p bytes", bench.write("a.mlir", SECTIONS))
+    assert outcome.out.splitlines()[:2] == [
+        "taking a.mlir:9, the first section that fails",
+        "a.mlir:18 fails too; give that name to take it",
+    ]
+
+
+def test_a_section_is_chosen_by_its_name(bench):
+    bench.write("a.mlir", SECTIONS)
+    outcomes = [bench(f"run -b mock:wrong -p bytes a.mlir:{line}") for line in (1, 18, 2)]
+    assert [outcome.status for outcome in outcomes] == [0, 1, 2]
+    assert outcomes[1].out.count("mismatch in") == 1
+    assert "there are a.mlir:1, a.mlir:9, a.mlir:18" in outcomes[2].err
+
+
+@pytest.mark.parametrize("name", ["a.mlir", "a.mlir:9"])
+def test_reduce_does_not_write_over_a_files_other_sections(bench, name):
+    path = bench.write("a.mlir", SECTIONS)
+    assert bench(f"reduce -b mock:wrong -p bytes {name} -o ./a.mlir").status == 2
+    assert path.read_text() == SECTIONS
+
+
+def test_a_case_that_no_cell_takes_is_not_said_only_not_to_fail(bench):
+    outcome = bench("blame -b mock:refuse -p bytes", bench.write("case.mlir"))
+    assert "unsupported, 1 time: it takes nothing" in outcome.out
 
 
 @pytest.mark.parametrize(

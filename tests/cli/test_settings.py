@@ -32,6 +32,22 @@ def test_settings_steer_a_campaign(bench):
     assert cells(outcome) == [("interp", "packed")]
 
 
+def test_a_flag_that_the_settings_turn_on_can_be_turned_off(bench):
+    def written(folder, options):
+        bench(f"gen --programs 1 --seed 1 --out {folder} {options}")
+        return list(bench.files(folder).values())
+
+    plain, swept = written("a", ""), written("b", "--sweep")
+    bench.write("difftest.toml", "sweep = true\n")
+    assert written("c", "--no-sweep") == plain != swept == written("d", "")
+
+
+def test_a_path_in_the_settings_may_start_with_a_tilde(bench, monkeypatch):
+    monkeypatch.setenv("HOME", str(bench.write("home/cases/a.mlir").parents[1].absolute()))
+    bench.write("difftest.toml", f"{CELL}corpus = '~/cases'\n")
+    assert bench("replay").out.endswith("1 case: 1 passed\n")
+
+
 def test_settings_do_not_replace_a_recorded_cell(bench):
     bench.write("difftest.toml", CELL)
     assert cells(bench.json("run", bench.write("a.mlir", filed()))) == [("mock:wrong", "bytes")]
@@ -48,6 +64,11 @@ def test_settings_do_not_replace_a_recorded_cell(bench):
         ("jobs = 0\n", "1:1: jobs: 0 is not in the range"),
         ("jobs = [1, 2]\n", "1:1: jobs: expected one value"),
         ("\ntime = 'soon'\n", "2:1: time: 'soon' is not a time"),
+        ("uptime = 1\ntime = 'soon'\n", "1:1: uptime: there is no such setting"),
+        ("reduce-time = 1\ntime = 'soon'\n", "2:1: time: 'soon' is not a time"),
+        ("[pytest]\ntimeout = 9\n[tool.difftest]\ntimeout = 0\n", "4:1: timeout: '0' is not"),
+        ("\n[backends.mlir]\nbin = 'own'\n", "2:1: backends: expected a list"),
+        ("\n[backend.mlri]\n", "2:1: mlri: there is no such backend; did you mean mlir?"),
         ("backend = 'interp'\n", "1:1: backend: expected [backend.NAME] tables"),
     ],
 )

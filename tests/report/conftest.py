@@ -44,6 +44,10 @@ class Folder:
         lines += ['// difftest-run: {"args": [[1, 2, -3]]}'] * sets
         return self.write(name, "\n".join([*lines, PROGRAM.replace("OP", op)]))
 
+    def sections(self, name, *cases):
+        texts = [(self.root / self.case(name, **case)).read_text() for case in cases]
+        return self.write(name, "// -----\n".join(texts))
+
     @staticmethod
     def cell(backend="llvm:O2", **counts):
         kinds = dict.fromkeys(("ok", "mismatch", "crash", "timeout", "rejected", "unsupported"), 0)

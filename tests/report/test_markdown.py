@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from markdown_it import MarkdownIt
 
 
@@ -62,7 +60,13 @@ def test_titles_and_names_stay_text_in_the_table(folder):
 
 
 def test_the_table_has_one_row_for_a_file_and_marks_what_is_not_counted(folder):
-    path = Path(folder.case("corpora/a.mlir", counted=False))
-    path.write_text("// -----\n".join([path.read_text()] * 2))
+    folder.sections("corpora/a.mlir", {"counted": False}, {"op": "muli"})
     (row,) = folder.report("t.md", "--table").splitlines()[2:]
     assert "wrong sum (not counted)" in row
+
+
+def test_the_table_has_a_file_whose_first_section_alone_is_fixed(folder, capsys):
+    folder.sections("corpora/a.mlir", {"status": "fixed"}, {"title": "product", "op": "muli"})
+    (row,) = folder.report("t.md", "--table").splitlines()[2:]
+    assert "| product |" in row
+    assert capsys.readouterr().out == "1 open case; wrote t.md\n"

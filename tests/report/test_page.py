@@ -52,6 +52,15 @@ def test_faults_are_grouped_across_shards_and_only_new_ones_are_unfolded(folder)
     assert "Same fault" not in section(page, "known")
 
 
+def test_the_sections_of_a_file_are_one_fault(folder):
+    folder.sections("a.mlir", {}, {"title": "wrong product", "op": "muli", "kind": "crash"})
+    page = folder.report("r.html", ".")
+    assert "<h1>1 open finding</h1>" in page
+    assert re.search("wrong sum.*Same fault a.mlir:16 ", section(page, "known"))
+    folder.results("r.json", findings=[folder.finding("a.mlir", kind="crash")])
+    assert commands(folder.report("r.html", "."))[1][:3] == ["difftest", "export", "a.mlir:16"]
+
+
 def test_a_fixed_case_that_fails_again_is_new(folder):
     folder.case("a.mlir", status="fixed")
     folder.results("a.json", findings=[folder.finding("a.mlir")])

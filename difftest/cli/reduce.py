@@ -1,0 +1,93 @@
+"""`reduce`: a failing case, made as small as it will go."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from difftest.cli import cases, common
+from difftest.errors import UserError
+from difftest.files import write_atomically
+
+if TYPE_CHECKING:
+    from difftest.corpus.record import Record
+    from difftest.corpus.store import Draft, Entry
+    from difftest.ir.case import Case
+
+_OUTDATED_NOTES = {"observed", "failing-run", "right", "versions", "pending", "junk"}
+"""Like a record's own fields, they describe the failure as it was before reduction."""
+
+
+def _with_users_words(earlier: "Entry", case: "Case", record: "Record") -> "Draft":
+    """The reduced case, with the earlier one's other notes, and its title if that was rewritten."""
+    from difftest.corpus.comments import format_title
+    from difftest.corpus.store import draft
+
+    file, title = earlier.file, None
+    if earlier.record and file.title:
+        as_filed = draft(file.case, earlier.record).text.partition("\n")[0]
+        title = None if format_title(file.title) == as_filed else file.title
+    outdated = _OUTDATED_NOTES | (vars(record).keys() - {"details"})
+    kept = {key: note for key, note in file.notes.items() if key not in outdated}
+    return draft(case, replace(record, details={**record.details, **kept}), title=title)
+
+
+@click.command()
+@click.argument("file", type=common.FILE)
+@common.out_option(common.OUTPUT_FILE, "Where to write the reduced case.")
+@common.reduce_time_option
+@common.cell_options
+@common.function_option
+@common.output_options
+def reduce(
+    file: Path,
+    out: Path,
+    reduce_time: float,
+    function: str | None,
+    json_path: Path | None,
+    junit_path: Path | None,
+    **given: Any,
+) -> int:
+    """Minimise a failing case in the first cell where it fails.
+
+    Exits 1 once the reduced case is written, and 0 if the case does not fail.
+    """
+    from difftest.campaign.confirm import confirm
+    from difftest.campaign.summary import Sighting
+    from difftest.report.checks import cell_name, summarise
+    from difftest.report.difference import describe
+    from difftest.report.terminal import say
+    from difftest.report.wording import count
+    from difftest.triage.study import study
+
+    started, rig = time.monotonic(), common.make_rig(**given)
+    entries = cases.load((file,), function)
+    source = entries[0].file
+    if source.name != str(source.path) and out.exists() and out.samefile(source.path):
+        raise UserError(f"{out}: its other sections would be lost; write to another file")
+    results = cases.run_entries(rig, entries)
+    summary = summarise(results, 0, open_is_known=False)
+    if failed := cases.first_failure(file, results):
+        with rig.session() as session:
+            finding = study(session, failed.failure, reduce_time)
+        confirmed = confirm(rig, finding, float("inf"), failed.check.label)
+        if confirmed is None:
+            raise UserError(
+                f"{file}: the failure does not repeat once reduced, so nothing was written"
+            )
+        _, record = confirmed
+        case, verdict = finding.failure.case, finding.failure.verdict
+        write_atomically(out, _with_users_words(failed.check.entry, case, record).text)
+        say(describe(case, verdict))
+        say(f"{verdict.kind} in {cell_name(failed)}, blame {finding.blame.name}")
+        before = failed.failure.case.program.size
+        ending = "" if finding.complete else "; the time ran out, and --reduce-time gives more"
+        say(f"{count(before, 'op')} to {case.program.size}, in {out}{ending}")
+        summary.findings = [
+            Sighting(out, record, case.program.size, new=True, hits=1, blame=finding.blame)
+        ]
+    summary.seconds = time.monotonic() - started
+    common.write_reports(summary, json_path, junit_path)
+    return common.DISAGREEMENT if failed else common.FINE
