@@ -15,7 +15,7 @@ from difftest.engine.cells import AnyBackend, open_backends, trusted
 from difftest.engine.trial import Trial
 from difftest.triage.blame import right_cells
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import Symptom
+from difftest.triage.signature import Symptom, headline
 from difftest.triage.study import Finding
 
 
@@ -25,11 +25,16 @@ def versions(backend: AnyBackend) -> dict[str, str]:
 
 
 def confirm(
-    rig: Rig, finding: Finding, deadline: float, label: str, **details: Any
+    rig: Rig,
+    finding: Finding,
+    deadline: float,
+    label: str,
+    title: str | None = None,
+    **details: Any,
 ) -> tuple[Draft, Record] | None:
     """None if the saved case does not fail the same way. `label` names the backend."""
     failure = finding.failure
-    record = Record.of(failure, finding.blame.name, finding.blame.cause)
+    record = Record.of(failure, finding.blame)
     record = replace(record, cell=replace(record.cell, label=label))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "case.mlir"
@@ -48,5 +53,5 @@ def confirm(
         right = right_cells(session, again, rig.settings)
     found = datetime.now(UTC).date().isoformat()
     more = {"right": right, "versions": versions(cell.backend), **details, "found": found}
-    record = replace(record, details={**record.details, **more})
-    return draft(failure.case, record), record
+    record = replace(record, message=headline(verdict.message), details={**record.details, **more})
+    return draft(failure.case, record, title), record

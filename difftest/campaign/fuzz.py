@@ -7,8 +7,9 @@ from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from uuid import uuid4
 
+from difftest.campaign.backlog import Backlog
+from difftest.campaign.known import Known
 from difftest.campaign.lanes import ClusterLanes, Lanes, LocalLanes, Pending
-from difftest.campaign.ledger import Backlog, Known
 from difftest.campaign.pacing import Pacing, Track
 from difftest.campaign.plan import Plan, generator_options
 from difftest.campaign.summary import CellCount, Summary
@@ -40,7 +41,7 @@ class Campaign:
             [CellCount.of(cell) for cell in self.cells], plan.stream.seed, options
         )
         self._known = Known(plan.corpus / store.REGRESSIONS)
-        self._backlog = Backlog(plan, self.summary)
+        self._backlog = Backlog(plan, self.cells, self.summary)
         self._pacing = Pacing(plan, len(self.cells))
         self._running: dict[Pending, Suspect | tuple[Track, range]] = {}
         self._finished: SimpleQueue[Pending] = SimpleQueue()
@@ -104,11 +105,11 @@ class Campaign:
         if self._left(_OVERTIME) <= 0:
             return None
         allowance = self.plan.reduce_share * (_HEAD_START_SECONDS + self._elapsed * slots)
-        if self._backlog and self._study_seconds < allowance:
-            return self._backlog.take()
+        if self._study_seconds < allowance and (suspect := self._backlog.take()):
+            return suspect
         batch = self._pacing.next(self._left(), slots)
         # Lanes with no batch to run may as well study, while there is a time limit to end it.
-        if batch is None and self._backlog and self.plan.seconds is not None:
+        if batch is None and self.plan.seconds is not None:
             return self._backlog.take()
         return batch
 
@@ -119,9 +120,7 @@ class Campaign:
         except UserError:
             raise
         except Exception as error:
-            programs = (
-                f"program {work.index}" if isinstance(work, Suspect) else f"programs {work[1]}"
-            )
+            programs = work.unreduced.name if isinstance(work, Suspect) else f"programs {work[1]}"
             summary.errors.append(f"on {programs}: {''.join(traceback.format_exception(error))}")
             report = Report(out_of_time=True)
         summary.spent.add(report.spent)
@@ -130,7 +129,8 @@ class Campaign:
             report.repeats[report.confirmed.signature] += report.confirmed.hits
         self._known.learn(report.patterns)
         for signature, hits in report.repeats.items():
-            sighting = self._known.sightings[signature]
+            sighting = self._known.sighting(signature)
+            assert sighting is not None
             if not sighting.hits:
                 sighting.seconds = self._elapsed
                 summary.findings.append(sighting)

@@ -6,6 +6,8 @@ from difftest.campaign.plan import Plan
 
 _FIRST_BATCH = 6
 """Under a time limit, before the cost of a program is known. It can be seconds."""
+_GROWTH = 3
+"""A batch that the limit cuts short is lost whole, and a few programs say little of the cost."""
 _FAIR_SLICE_SECONDS = 4.0
 _LARGEST_FAIR_BATCH = 512
 
@@ -62,8 +64,8 @@ class Pacing:
         size = ceil(len(track.indexes) / (ceil(len(track.indexes) / (batch * slots)) * slots))
         if self.plan.seconds is None:
             return size
-        affordable = 0.7 * seconds_left / each if each else min(_FIRST_BATCH, seconds_left / 5)
-        return max(1, min(size, int(affordable)))
+        affordable = 0.6 * seconds_left / each if each else seconds_left / 5
+        return max(1, min(size, int(affordable), max(_FIRST_BATCH, _GROWTH * track.done)))
 
     def finish(self, track: Track, programs: int, seconds: float) -> None:
         track.in_flight -= 1

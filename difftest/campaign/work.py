@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from difftest.campaign.confirm import confirm
 from difftest.campaign.plan import Plan, generator_options
@@ -27,18 +28,24 @@ from difftest.triage.reduce import Failure
 from difftest.triage.signature import Signature, Symptom
 from difftest.triage.study import study
 
+NOT_REDUCED = "it is not reduced yet"
+_LEAST_SECONDS, _OF_TIME_LEFT = 30.0, 0.25
+"""One reduction may take this much of a campaign's remaining time, so that others get a turn."""
+
 
 @dataclass(frozen=True)
 class Suspect:
     """A failure that no known fault explains."""
 
-    index: int
     cell: int
     case: Case
+    seed: int
+    origin: Any
     verdict: Verdict
     hits: int
     """How many cells failed in just this way."""
     batch: range
+    """Empty if an earlier campaign met it."""
     unreduced: Draft
 
 
@@ -114,12 +121,11 @@ class Lane:
             failure = Failure(trial.case, self.cells[number], trial.seed, verdict)
             rest = self._unexplained(report, failure, patterns, 1 + len(others))
             if rest:
-                report.suspects.append(
-                    self._suspect(rest, indexes[position], number, 1 + len(others), indexes)
-                )
+                origin = self.plan.origin(indexes[position])
+                report.suspects.append(_suspect(rest, origin, number, 1 + len(others), indexes))
 
     def study(self, report: Report, patterns: list[Pattern], suspect: Suspect) -> None:
-        cell, seed = self.cells[suspect.cell], self.plan.stream.trial_seed(suspect.index)
+        cell, seed = self.cells[suspect.cell], suspect.seed
         self.session.refresh(cell.backend)
         verdict = self.session.verdict(cell, Trial(suspect.case, seed))
         if not verdict.failed:
@@ -131,32 +137,27 @@ class Lane:
         if failure is None:
             return
         left = self.session.deadline - time.monotonic()
-        finding = study(self.session, failure, min(self.plan.reduce_seconds, left))
-        if any(pattern.signature == finding.signature for pattern in patterns):
+        turn = min(self.plan.reduce_seconds, max(_LEAST_SECONDS, left * _OF_TIME_LEFT), left)
+        finding = study(self.session, failure, turn)
+        if finding.is_among(patterns):
             report.repeats[finding.signature] += suspect.hits
         elif saved := confirm(
-            self.plan.rig,
-            finding,
-            self.session.deadline,
-            cell.backend.label,
-            origin=self.plan.origin(suspect.index),
+            self.plan.rig, finding, self.session.deadline, cell.backend.label, origin=suspect.origin
         ):
             size = finding.failure.case.program.size
             report.confirmed = Confirmed(
                 finding.signature, *saved, finding.blame, size, suspect.hits
             )
         else:
-            report.unstable = self._pending(
-                failure, suspect.index, "it did not repeat once reduced and saved"
+            report.unstable = _pending(
+                failure, suspect.origin, "it did not repeat once reduced and saved"
             )
             return
         report.patterns = finding.patterns
         # With this fault cut out, the program may still hold another.
         rest = self._unexplained(Report(), failure, finding.patterns, 0)
         if rest and rest.case.program.size < failure.case.program.size:
-            report.suspects.append(
-                self._suspect(rest, suspect.index, suspect.cell, 1, suspect.batch)
-            )
+            report.suspects.append(_suspect(rest, suspect.origin, suspect.cell, 1, suspect.batch))
 
     def _unexplained(
         self, report: Report, failure: Failure, patterns: list[Pattern], hits: int
@@ -171,33 +172,32 @@ class Lane:
         report.repeats.update(dict.fromkeys(signatures, hits))
         return rest
 
-    def _suspect(self, failure: Failure, index: int, cell: int, hits: int, batch: range) -> Suspect:
-        unreduced = self._pending(failure, index, "it is not reduced yet")
-        return Suspect(
-            index, cell, failure.case, replace(failure.verdict, log=""), hits, batch, unreduced
-        )
-
-    def _pending(self, failure: Failure, index: int, why: str) -> Draft:
-        record = Record.of(failure, pending=why, origin=self.plan.origin(index))
-        return draft(failure.case, record)
-
     def _with_its_batch(self, suspect: Suspect) -> Draft:
         """The other programs follow as further sections, which `run` compiles together."""
         stream, cell = self.plan.stream, self.cells[suspect.cell]
-        failure = Failure(suspect.case, cell, stream.trial_seed(suspect.index), suspect.verdict)
-        first = self._pending(failure, suspect.index, "it failed in its batch, and not alone")
+        failure = Failure(suspect.case, cell, suspect.seed, suspect.verdict)
+        first = _pending(failure, suspect.origin, "it failed in its batch, and not alone")
         if suspect.verdict.kind == "timeout":
             return first
         sections = [first.text]
         for index in suspect.batch:
             seed = stream.trial_seed(index)
-            if index != suspect.index and seed in (suspect.verdict.batch or [seed]):
+            if seed != suspect.seed and seed in (suspect.verdict.batch or [seed]):
                 case = draw_case(stream.seed, index, self.options).case.only(0, 0)
                 cell_note = Record.of(failure._replace(seed=seed)).notes()["cell"]
                 sections.append(
                     format_case(case, {"cell": cell_note}, f"Program {index} of that batch.")
                 )
         return Draft(first.stem, "// -----\n".join(sections))
+
+
+def _pending(failure: Failure, origin: Any, why: str) -> Draft:
+    return draft(failure.case, Record.of(failure, pending=why, origin=origin))
+
+
+def _suspect(failure: Failure, origin: Any, cell: int, hits: int, batch: range) -> Suspect:
+    verdict, unreduced = replace(failure.verdict, log=""), _pending(failure, origin, NOT_REDUCED)
+    return Suspect(cell, failure.case, failure.seed, origin, verdict, hits, batch, unreduced)
 
 
 def _fingerprint(verdict: Verdict) -> object:

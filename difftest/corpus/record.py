@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from difftest.corpus.casefile import CaseFile, to_json
-from difftest.engine.backend import KernelBackend
+from difftest.engine.backend import Blame, KernelBackend
 from difftest.engine.cells import SOURCE, AnyBackend, Cell
 from difftest.engine.verdict import KINDS, Kind, Verdict
 from difftest.errors import InputError, MissingBackendError, UserError
@@ -14,6 +14,8 @@ from difftest.triage.reduce import Failure
 from difftest.triage.signature import Signature, headline, signature
 
 _CELL_FIELDS = {"label": str, "backend": str, "pipeline": str, "passes": list, "junk": int}
+_WORDS = ("message", "blame", "cause", "root")
+_NO_BLAME = Blame("")
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,12 @@ class Record:
     message: str = ""
     blame: str = ""
     cause: str = ""
+    root: str = ""
     details: Mapping[str, Any] = field(default_factory=dict)
     """For people: `observed`, `right`, `versions`, `origin`, `found`, and any other notes."""
 
     @staticmethod
-    def of(failure: Failure, blame: str = "", cause: str = "", **details: Any) -> "Record":
+    def of(failure: Failure, blame: Blame = _NO_BLAME, **details: Any) -> "Record":
         verdict, results = failure.verdict, failure.case.program.results
         if verdict.observed:
             pairs = zip(verdict.observed.values, results, strict=True)
@@ -62,16 +65,12 @@ class Record:
             group, at = verdict.where
             details["failing-run"] = 1 + at + sum(g.sets for g in failure.case.inputs[:group])
         cell = RecordedCell.of(failure.cell, failure.seed)
-        return Record(verdict.kind, cell, "open", headline(verdict.message), blame, cause, details)
+        words = headline(verdict.message), blame.name, blame.cause, blame.root
+        return Record(verdict.kind, cell, "open", *words, details)
 
     def notes(self) -> dict[str, Any]:
-        worded = {
-            "kind": self.kind,
-            "message": self.message,
-            "blame": self.blame,
-            "cause": self.cause,
-        }
-        notes = {"status": self.status, **worded, "cell": vars(self.cell), **self.details}
+        worded = {key: getattr(self, key) for key in ("status", "kind", *_WORDS)}
+        notes = {**worded, "cell": vars(self.cell), **self.details}
         return {key: value for key, value in notes.items() if value != ""}
 
     def cell_on(self, backend: AnyBackend) -> Cell:
@@ -84,8 +83,8 @@ class Record:
         return Cell(backend, self.cell.passes_in_order() if lowers else SOURCE)
 
     def signature(self, filed: CaseFile) -> Signature:
-        verdict = Verdict(self.kind, self.message)
-        return signature(verdict, self.blame, filed.case.program, self.cause)
+        blame = Blame(self.blame, cause=self.cause, root=self.root)
+        return signature(Verdict(self.kind, self.message), blame, filed.case.program)
 
 
 def read_record(filed: CaseFile) -> Record | None:
@@ -106,7 +105,7 @@ def read_record(filed: CaseFile) -> Record | None:
     kind, status = notes.pop("kind", "mismatch"), notes.pop("status", "open")
     if kind not in KINDS:
         raise refuse("kind", f"the kind must be one of {', '.join(KINDS)}")
-    words = {key: notes.pop(key, "") for key in ("message", "blame", "cause")}
+    words = {key: notes.pop(key, "") for key in _WORDS}
     for key, text in words.items():
         if not isinstance(text, str):
             raise refuse(key, f"difftest-{key} must be a string")

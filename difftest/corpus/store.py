@@ -50,11 +50,11 @@ def _subject(program: Program) -> tuple[list[str], str]:
     return names or ["copy"], str((ops[0].operands[0] if ops else program.results[0]).type)
 
 
-def draft(case: Case, record: Record) -> Draft:
+def draft(case: Case, record: Record, title: str | None = None) -> Draft:
     names, type_ = _subject(case.program)
     culprit = record.blame or record.cell.label
     what = _KIND_WORDS.get(record.kind, record.kind)
-    title = f"{culprit}: {what} for {', '.join(names[:6])} on {type_}"
+    title = title or f"{culprit}: {what} for {', '.join(names[:6])} on {type_}"
     stem = re.sub(r"[^a-z0-9]+", "-", f"{culprit[:40]} {record.kind} {' '.join(names[:3])}".lower())
     return Draft(stem.strip("-"), format_case(case, record.notes(), title))
 

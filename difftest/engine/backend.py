@@ -94,6 +94,8 @@ class Blame(NamedTuple):
     """The IR on each side of the guilty pass, where known."""
     cause: str = ""
     """What tells this fault from the pass's others. Without it, the reduced program's ops do."""
+    root: str = ""
+    """Failures with the same root are one fault, whatever their verdicts, messages and passes."""
 
 
 class Evidence(Protocol[Subject, Input]):

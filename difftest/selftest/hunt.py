@@ -87,7 +87,7 @@ class _Hunt:
         if not result.found:
             result.found, result.ops, result.blame = True, program.size, finding.blame.name
             result.blame_is_right = result.blame == OUR_PASS + self.fault.real.name
-        if all(pattern.signature != finding.signature for pattern in self.patterns):
+        if not finding.is_among(self.patterns):
             result.files.append(format_ir(program))
         self.patterns += [pattern for pattern in finding.patterns if pattern not in self.patterns]
 

@@ -30,7 +30,7 @@ def blame(session: Session, failure: Failure) -> Blame:
         or failure.verdict.kind != "mismatch"
     ):
         return guilty
-    return guilty._replace(cause=cause_of(failure.case.program, failure.verdict))
+    return guilty._replace(cause=cause_of(failure.case, failure.verdict))
 
 
 def _guilty_pass(session: Session, trial: Trial, passes: Sequence[Pass]) -> Blame | None:

@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,8 +20,9 @@ from difftest.triage.order import complexity, input_complexity
 from difftest.triage.signature import Symptom
 from difftest.triage.surgery import Specimen, is_valid
 
-DEFAULT_SECONDS = 30.0
+DEFAULT_SECONDS = 120.0
 _PROPOSALS_PER_COMPILE = 12
+_HANG_FACTOR, _LEAST_HANG_SECONDS = 10, 1.0
 
 
 class Failure(NamedTuple):
@@ -155,7 +157,29 @@ def _culprit(session: Session, failure: Failure) -> str | None:
     return cell.backend.blame(session.evidence(cell, Trial(case, seed), verdict)).name
 
 
+@contextmanager
+def _impatient(session: Session, failure: Failure) -> Iterator[None]:
+    """Every step of a hang's reduction is waited out, so a copy's time sets a shorter limit."""
+    usual = session.timeout
+    if failure.verdict.kind == "timeout":
+        specimen = Specimen(failure.case.only(0, 0))
+        copy = Trial(specimen.edited([], specimen.program.results), failure.seed)
+        start = time.monotonic()
+        session.verdict(failure.cell, copy)
+        patience = _HANG_FACTOR * (time.monotonic() - start)
+        session.timeout = min(usual, max(patience, _LEAST_HANG_SECONDS))
+    try:
+        yield
+    finally:
+        session.timeout = usual
+
+
 def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS) -> Reduction:
+    with _impatient(session, failure):
+        return _reduce(session, failure, seconds)
+
+
+def _reduce(session: Session, failure: Failure, seconds: float) -> Reduction:
     """A rare fault tends to slide into a common one as it shrinks, and would then be lost.
 
     So if the blame has changed at the end, start again and check it at every step.

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from difftest.engine.backend import Blame
 from difftest.engine.verdict import Kind, Verdict
 from difftest.ir.module import MACHINE_WIDTHS
 from difftest.ir.program import Op, Program
@@ -89,6 +90,10 @@ class Signature(NamedTuple):
     symptom: Symptom
     culprit: str
     shape: tuple[str, ...]
+    root: str = ""
+
+    def same_fault(self, other: "Signature") -> bool:
+        return self[:3] == other[:3] or self.root == other.root != ""
 
 
 def width_class(bits: int) -> str:
@@ -105,18 +110,21 @@ def working_ops(program: Program) -> list[Op]:
     return [op for op in program.ops if op.kind.family not in ("constant", "empty", "size")]
 
 
-def signature(verdict: Verdict, blame: str, reduced: Program, cause: str = "") -> Signature:
-    symptom = Symptom.of(verdict)
-    if symptom.names_the_fault:
-        # Code generators share their helpers' assertions, and each target misuses them its own way.
-        return Signature(symptom, blame if ":codegen-" in blame else blame.partition(":")[0], ())
-    if _COMMON_CHECK.match(symptom.message):
-        return Signature(symptom, blame, ())
-    if cause:
-        return Signature(symptom, blame, (cause,))
+def _shape(blame: Blame, reduced: Program) -> tuple[str, ...]:
+    if blame.cause:
+        return (blame.cause,)
     ops = working_ops(reduced)
-    if blame.startswith(OUR_PASS):
+    if blame.name.startswith(OUR_PASS):
         # One of our passes does one thing, so little more is needed to tell its faults apart.
-        return Signature(symptom, blame, (ops[-1].kind.family,) if ops else ())
-    shape = {op_class(op) for op in ops} or {width_class(reduced.results[0].type.bits)}
-    return Signature(symptom, blame, tuple(sorted(shape)))
+        return (ops[-1].kind.family,) if ops else ()
+    classes = {op_class(op) for op in ops} or {width_class(reduced.results[0].type.bits)}
+    return tuple(sorted(classes))
+
+
+def signature(verdict: Verdict, blame: Blame, reduced: Program) -> Signature:
+    symptom, culprit = Symptom.of(verdict), blame.name
+    # Code generators share their helpers' assertions, and each target misuses them its own way.
+    if symptom.names_the_fault and ":codegen-" not in culprit:
+        culprit = culprit.partition(":")[0]
+    worded = symptom.names_the_fault or _COMMON_CHECK.match(symptom.message)
+    return Signature(symptom, culprit, () if worded else _shape(blame, reduced), blame.root)

@@ -1,5 +1,6 @@
 """Takes one failure all the way: reduced, blamed, and given its signature."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from difftest.engine.backend import Blame
@@ -19,11 +20,14 @@ class Finding(NamedTuple):
     complete: bool
     """False if the reducer ran out of time."""
 
+    def is_among(self, patterns: Iterable[Pattern]) -> bool:
+        return any(self.signature.same_fault(pattern.signature) for pattern in patterns)
+
 
 def study(session: Session, failure: Failure, seconds: float) -> Finding:
     reduced, core, complete = reduce(session, failure, seconds)
     guilty = blame(session, reduced)
-    key = signature(reduced.verdict, guilty.name, reduced.case.program, guilty.cause)
+    key = signature(reduced.verdict, guilty, reduced.case.program)
     programs = dict.fromkeys((core, reduced.case.program))
     patterns = [Pattern(key, failure.cell.backend.label, program) for program in programs]
     return Finding(reduced, guilty, key, patterns, complete)

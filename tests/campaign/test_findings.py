@@ -124,3 +124,27 @@ def test_unsupported_is_counted_and_shown_and_is_never_ok(bench):
     (cell,) = fuzzed.json["cells"]
     assert (cell["ok"], cell["unsupported"]) == (0, 3)
     assert "unsupported, 3 times: it takes nothing" in fuzzed.out
+
+
+def test_a_later_campaign_in_the_same_cell_takes_up_what_was_left_unreduced(bench):
+    bench.fuzz(f"{WRONG} --programs 3 --reduce-share 0")
+    first, second = cases("pending")
+    second.write_text(f"// Mine.\n{second.read_text()}")
+    clean = "--programs 1 --ops addi"
+    assert bench.json(f"fuzz -j 1 -b interp -p bytes {clean}").status == 0
+    assert cases("pending") == [first, second]
+
+    later = bench.json(f"fuzz -j 1 {WRONG} {clean}")
+    assert (later.status, cases("pending")) == (1, [second])
+    (entry,) = load_entries(cases("regressions"))
+    assert entry.record.details["origin"]["seed"] == small_seed()
+
+
+def test_the_sections_of_a_file_are_one_fault(bench):
+    both = "-b mock:wrong -b mock:abort -p bytes --programs 4"
+    assert len(bench.fuzz(both).json["findings"]) == 2
+    first, second = cases("regressions")
+    first.write_text(f"{first.read_text()}// -----\n{second.read_text()}")
+    second.unlink()
+    (finding,) = bench.fuzz(both).json["findings"]
+    assert (finding["path"], finding["new"]) == (str(first), False)

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from difftest.campaign.ledger import Known
+from difftest.campaign.known import Known
 from difftest.campaign.work import Confirmed
 from difftest.corpus.store import draft, load_entries
 from difftest.engine.backend import Blame
@@ -132,5 +132,5 @@ def test_a_half_copied_case_does_not_stop_a_finding_from_being_filed(bench):
     known = Known(Path("corpora/regressions"))
     half = bench.write("corpora/regressions/half.mlir", filed()[:-40])
     known.file(Confirmed(record.signature(file), draft(file.case, record), record, Blame(""), 3, 1))
-    (sighting,) = known.sightings.values()
+    sighting = known.sighting(record.signature(file))
     assert set(findings()) == {half, sighting.path}

@@ -1,5 +1,6 @@
 import pytest
 
+from difftest.engine.backend import Blame
 from difftest.engine.verdict import Verdict
 from difftest.triage.recognise import Pattern, named_fault, recognise
 from difftest.triage.signature import signature
@@ -74,6 +75,6 @@ def test_the_same_ops_with_another_blame_explain_nothing(session, cell, failing,
 )
 def test_only_a_telling_message_names_a_known_fault(cell, failing, message, named):
     failure = failing(cell, SUM)._replace(verdict=Verdict("crash", message))
-    key = signature(failure.verdict, "llvm:codegen", failure.case.program)
+    key = signature(failure.verdict, Blame("llvm:codegen"), failure.case.program)
     patterns = [Pattern(key, cell.backend.label, failure.case.program)]
     assert named_fault(failure, patterns) == (key if named else None)

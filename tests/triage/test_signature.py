@@ -1,8 +1,10 @@
 import pytest
 
+from difftest.engine.backend import Blame
 from difftest.engine.verdict import Verdict
 from difftest.ir.reader import read_program
-from difftest.triage.signature import Symptom, headline, normalise, signature
+from difftest.triage.signature import Symptom, headline, normalise
+from difftest.triage.signature import signature as full_signature
 
 WRONG = Verdict("mismatch", "wrong values")
 
@@ -19,6 +21,10 @@ def cast(name, source, result):
         f"func.func @main(%a: {source}) -> {result} {{\n"
         f"  %0 = arith.{name} %a : {source} to {result}\n  return %0 : {result}\n}}"
     )
+
+
+def signature(verdict, blame, program, root=""):
+    return full_signature(verdict, Blame(blame, root=root), program)
 
 
 WIDEN, NARROW = cast("extsi", "i8", "i16"), cast("trunci", "i16", "i8")
@@ -119,3 +125,12 @@ def test_a_node_that_cannot_be_selected_is_known_by_its_opcode():
     one = symptom("v8i32 = BUILD_VECTOR Constant:i32<1>, Constant:i32<0>")
     assert one == symptom("v4i32 = BUILD_VECTOR undef:i32")
     assert one != symptom("ch = store<(store (s16))> t0, t38")
+
+
+def test_a_root_joins_failures_of_any_verdict_and_pass():
+    wrong = signature(WRONG, "llvm:gvn", WIDEN, "a partial load")
+    crash = Verdict("crash", "killed by SIGFPE")
+    assert wrong.same_fault(signature(crash, "llvm:sroa", NARROW, "a partial load"))
+    assert wrong.same_fault(signature(WRONG, "llvm:gvn", WIDEN))
+    assert not wrong.same_fault(signature(crash, "llvm:sroa", NARROW, "another"))
+    assert not signature(WRONG, "llvm:gvn", WIDEN).same_fault(signature(crash, "llvm:gvn", WIDEN))

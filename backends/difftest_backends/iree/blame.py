@@ -12,6 +12,8 @@ from difftest_backends.iree.config import Config
 
 _PARTS = {"storage": "packed-i1", "ints": "{ints}-ints"}
 """The part of a variant at fault when changing this option gives the right value."""
+_NO_PATTERN = "that was explicitly marked illegal"
+"""A conversion that is incomplete refuses one op after another."""
 
 
 def _wrong_alike(first: Verdict, second: Verdict) -> bool:
@@ -26,7 +28,8 @@ def find_blame(evidence: Evidence[Program, Group], config: Config) -> Blame:
         source = config.function(evidence.subject).text()
         try:
             if guilty := evidence.isolated(failing_pass, source, config.flags):
-                return guilty
+                lacks = _NO_PATTERN in evidence.verdict.message
+                return guilty._replace(root=f"{guilty.name} lacks patterns" if lacks else "")
         except WorkerError:
             return target
     if evidence.verdict.kind == "timeout":

@@ -9,39 +9,60 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from difftest.engine.backend import Blame
-from difftest_backends.llvm import cause
+from difftest_backends.llvm import cause, host
+from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.study import Study
-from difftest_backends.llvm.targets import X86, Target
+from difftest_backends.llvm.targets import TARGETS, X86
 
 CODEGEN = "llvm:codegen"
 _LOAD = re.compile(r"%([\w.]+) = load (<(\d+) x i(\d+)>|i(\d+)), (.*)")
 
 
-def _codegen(target: Target, text: str) -> Blame:
-    name = CODEGEN if target == X86 else f"{CODEGEN}-{target.name}"
-    return Blame(name, text, cause=cause.of_generated(text))
+def _fails_alike_elsewhere(study: Study, text: str) -> bool:
+    """If so, the fault is in code that the targets share."""
+    own = study.setup
+    level, kind = own.machine.level, study.evidence.verdict.kind
+    if kind == "mismatch" and host.target() == X86:
+        x86 = own._replace(target=X86, machine=Machine(level, cpu=X86.cpu), runner="host")
+        errors = study.errors(text, own)
+        return bool(errors and any(errors)) and study.errors(text, x86) == errors
+    words = study.last_words(text, own.machine) if kind == "crash" else ""
+    return bool(words) and any(
+        study.last_words(text, Machine(level, other.triple, other.cpu, other.features)) == words
+        for other in TARGETS.values()
+        if other != own.target and not other.gpu
+    )
+
+
+def _codegen(study: Study, text: str) -> Blame:
+    target, hangs = study.setup.target, study.evidence.verdict.kind == "timeout"
+    shared = target == X86 or _fails_alike_elsewhere(study, text)
+    name = CODEGEN if shared else f"{CODEGEN}-{target.name}"
+    return Blame(name, text, cause=cause.of_generated(text, count_lanes=not hangs))
 
 
 def find_blame(study: Study) -> Blame:
     if not study.setup.optimises:
-        return _codegen(study.setup.target, study.text)
+        return _codegen(study, study.text)
     optimised, passes = study.optimised()
     if not passes:
         return Blame("llvm")
     if optimised is None and study.evidence.verdict.kind == "rejected":
         return _first_wrong(study, passes, lambda _: True)
     if optimised is None:
-        return Blame(f"llvm:{passes[-1]}", study.optimised(len(passes) - 1).text or "")
+        before = study.optimised(len(passes) - 1).text or ""
+        root = cause.root_of_abort(before, study.evidence.verdict.message)
+        return Blame(f"llvm:{passes[-1]}", before, root=root)
     if study.evidence.verdict.kind == "mismatch" or study.compiles(optimised):
         # Loading a type that is not whole bytes is undefined, yet most evaluations get it right.
         mended = _with_whole_loads(optimised)
         if mended != optimised and study.is_right(mended, study.setup):
             guilty = _first_wrong(study, passes, lambda text: _with_whole_loads(text) == text)
-            return guilty._replace(cause=cause.PARTIAL_LOAD)
+            return guilty._replace(root=f"{guilty.name} makes {cause.PARTIAL_LOAD}")
         is_right = _judge(study)
         if not is_right(optimised) and is_right(study.text):
             return _first_wrong(study, passes, is_right)
-    return _codegen(study.setup.target, optimised)
+    return _codegen(study, optimised)
 
 
 def _with_whole_loads(text: str) -> str:

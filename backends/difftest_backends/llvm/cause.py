@@ -14,6 +14,9 @@ _INSTRUCTION = re.compile(
 )
 _VECTOR = re.compile(r"<(\d+) x i(\d+)>")
 _MASK = re.compile(r", <\d+ x i32> (?:<.*>|zeroinitializer|splat .*)$", re.M)
+_BITCAST = re.compile(r"bitcast \(?<\d+ x i(\d+)> .* to <\d+ x i(\d+)>")
+_TYPES_AGREE = re.compile(r"Assertion .*getType\(\) == [\w>-]*getType\(\)")
+_CLAMPS = re.compile(r"[su]m(?:in|ax)")
 _PLUMBING = {
     *("load", "getelementptr", "bitcast", "trunc", "zext", "sext", "freeze", "phi"),
     *("insertelement", "extractelement", "shufflevector"),
@@ -32,15 +35,24 @@ def of_rewrite(before: str, after: str) -> str:
     return " to ".join(", ".join(sorted(side)) or "nothing" for side in (old - new, new - old))
 
 
-def of_generated(text: str) -> str:
+def root_of_abort(before: str, message: str) -> str:
+    """A value of the wrong type trips whichever pass's assertion meets it first."""
+    widths = [sorted(map(int, pair)) for pair in _BITCAST.findall(before)]
+    if _TYPES_AGREE.search(message) and any(wide % narrow for narrow, wide in widths):
+        return "a value of the wrong type, from a bitcast between lanes that do not divide evenly"
+    return ""
+
+
+def of_generated(text: str, count_lanes: bool = True) -> str:
     """The arithmetic that a code generator was given, and its narrowest vector type."""
     types = [(int(bits), int(lanes)) for lanes, bits in _VECTOR.findall(_MASK.sub("", text))]
     if not types:
         return ""
     bits, lanes = min(types, key=lambda type_: (type_[0], -type_[1]))
     on_vectors = "\n".join(filter(_VECTOR.search, text.splitlines()))
-    arithmetic = ", ".join(sorted(_opcodes(on_vectors).keys() - _PLUMBING))
+    # Code generators match the four minima and maxima together, as saturation.
+    names = {_CLAMPS.sub("min or max", name) for name in _opcodes(on_vectors).keys() - _PLUMBING}
     # Packing pads the lanes, so their number counts only where nothing else tells faults apart.
-    if arithmetic:
-        return f"{arithmetic} on lanes of i{bits}"
+    if names or not count_lanes:
+        return f"{', '.join(sorted(names)) or 'casts and moves'} on lanes of i{bits}"
     return f"casts and moves on <{lanes} x i{bits}>"

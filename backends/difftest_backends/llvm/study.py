@@ -9,6 +9,7 @@ from difftest.engine.worker import WorkerError
 from difftest.ir.module import Module
 from difftest_backends.llvm import spec, trials
 from difftest_backends.llvm.emit import renamed
+from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.targets import Setup
 
 Result = TypeVar("Result")
@@ -36,8 +37,18 @@ class Study:
 
     def is_right(self, text: str, setup: Setup) -> bool:
         """Whether the code generator takes `text` and, where it can be run, it is right."""
+        errors = self.errors(text, setup)
+        return errors is not None and not any(errors)
+
+    def errors(self, text: str, setup: Setup) -> bytes | None:
+        """The wrong bits in memory after a run. None if it does not compile, or dies."""
         after = self._trial(trials.run, text, setup, self.launch)
-        return after is not None and not any(((m ^ self.wanted) & self.mask).any() for m in after)
+        if after is None:
+            return None
+        return b"".join(((memory ^ self.wanted) & self.mask).tobytes() for memory in after)
+
+    def last_words(self, text: str, machine: Machine) -> str:
+        return self._trial(trials.last_words, text, machine) or ""
 
     def compiles(self, text: str) -> bool:
         return self.is_right(text, self.setup._replace(runner="nothing"))

@@ -21,6 +21,7 @@ from difftest_backends.llvm.targets import Setup
 _CPU_SECONDS = 3
 """After this a trial counts as hung. A reduced case takes milliseconds."""
 _RUNNING_PASS = re.compile(r"^BISECT: running pass \(\d+\) (.+?) on ", re.MULTILINE)
+_LAST_WORDS = re.compile(r".*Assertion .*|LLVM ERROR: .*|UNREACHABLE executed.*")
 _PRINTER_NOISE = re.compile(r"^(;.*|source_filename.*)\n", re.MULTILINE)
 
 Result = TypeVar("Result")
@@ -81,6 +82,17 @@ def run(text: str, setup: Setup, launch: Launch) -> list[Memory] | None:
         return batch.execute(code, ["f"], [[launch]], setup)[0]
 
     return _in_fork(work)[0]
+
+
+def last_words(text: str, machine: Machine) -> str:
+    """The assertion or fatal error with which the code generator stops, if it does."""
+
+    def work() -> None:
+        with jit.parsed(text, machine) as module:
+            jit.emit_object(module, machine)
+
+    words = _LAST_WORDS.search(_in_fork(work)[1])
+    return words[0] if words else ""
 
 
 def fold(text: str, machine: Machine) -> str | None:

@@ -107,7 +107,11 @@ def _require_passes(tools: Tools, chosen: Mapping[str, Variant]) -> None:
 
 
 class MlirBackend(ProgramBackend):
-    """Blame adds two job options: `upto` keeps that many passes, and `machine` sets up LLVM."""
+    """Blame adds job options.
+
+    `upto` keeps that many passes, `without` names patterns for canonicalize to leave out, and
+    `machine` sets up LLVM.
+    """
 
     preload = ("llvmlite.binding",)
     host_options = ("bin",)
@@ -124,6 +128,7 @@ class MlirBackend(ProgramBackend):
         if name not in VARIANTS:
             self.resolved += f",passes={quote(format_passes(variant.passes), safe='')}"
         if variant.packed and self.offset:
+            self.label += f",offset={self.offset}"
             self.resolved += f",offset={self.offset}"
         elif variant.packed:
             self.varied = {"offset": _OFFSETS}
@@ -190,4 +195,5 @@ class MlirBackend(ProgramBackend):
 
     def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
         options = self._pinned(evidence.job.options)
-        return reproducer(locate(self.tools, self.variant, options, evidence), evidence)
+        culprit = locate(self.tools, self.variant, options, evidence)
+        return reproducer(self.tools, culprit, evidence)

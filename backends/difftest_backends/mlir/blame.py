@@ -1,6 +1,7 @@
 """Finds the first pass that goes wrong."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -8,10 +9,10 @@ from difftest.engine.backend import Blame, Evidence, Fault, Options
 from difftest.engine.worker import WorkerError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest_backends.mlir import invoke
+from difftest_backends.mlir import cause, invoke
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
-from difftest_backends.mlir.pipeline import LOWERING, Pass
+from difftest_backends.mlir.pipeline import CANONICALIZE, LOWERING, Pass
 from difftest_backends.mlir.tools import Tools
 from difftest_backends.mlir.variants import Variant
 
@@ -48,10 +49,12 @@ class _Study:
         texts = self.trace(passes, boundary.text())
         if len(texts) <= len(passes):
             # The verifier lets through some IR that the parser refuses.
-            if texts[1:] and not self.evidence.isolated(invoke.is_readable, self.tools, texts[-1]):
+            complaint = self.evidence.isolated(cause.complaint, self.tools, texts[-1])
+            if complaint and texts[1:]:
                 texts.pop()
             guilty = passes[len(texts) - 1]
-            blame = Blame(f"mlir:{guilty.name}", texts[-1])
+            root = complaint or self.root_of_stop(guilty)
+            blame = Blame(f"mlir:{guilty.name}", texts[-1], root=root)
             return Culprit(blame, "stops", texts[-1], [guilty], boundary)
         (module,) = self.evidence.isolated(invoke.to_llvm_ir, self.tools, texts[-1:])
         if isinstance(module, Fault):
@@ -61,8 +64,24 @@ class _Study:
                 dialect = re.fullmatch(r"\w+-(\w+)-to-llvm", each.name)
                 if dialect and f"'{dialect[1]}." in module.message:
                     blame = Blame(f"mlir:{each.name}", texts[at], texts[at + 1])
+                    blame = blame._replace(root=self.root_of_stop(each))
             return Culprit(blame, "untranslatable", texts[0], variant.passes, boundary)
         return None
+
+    def root_of_stop(self, guilty: Pass) -> str:
+        return cause.root_of_stop(guilty.name, self.evidence.subject, self.evidence.verdict.message)
+
+    def guilty_pattern(self, text: str) -> str:
+        """The rewrite without which the values are right. A folder cannot be left out."""
+        names = self.evidence.isolated(cause.patterns_tried, self.tools, text)
+
+        def is_right_without(count: int) -> bool:
+            return self.evidence.retry({"without": ",".join(names[:count])}).kind == "ok"
+
+        if not names or not is_right_without(len(names)):
+            return ""
+        count = bisect_left(range(len(names)), True, lo=1, key=is_right_without)
+        return f"the pattern {names[count - 1].rpartition('::')[2]}"
 
     def only_one_machine_fails(self) -> bool:
         others = MACHINES.keys() - {USUAL_MACHINE}
@@ -111,4 +130,6 @@ def locate(
     texts, passes = study.trace(variant.passes[: span.stop], boundary.text()), variant.passes[span]
     name = "+".join(each.name for each in passes)
     blame = Blame(f"mlir:{name}", texts[span.start], texts[-1])
+    if passes == (CANONICALIZE,):
+        blame = blame._replace(cause=study.guilty_pattern(blame.before))
     return Culprit(blame, "wrong", blame.before, passes, boundary)

@@ -109,10 +109,6 @@ def run_passes(tools: Tools, passes: Sequence[Pass], texts: Sequence[Text]) -> l
     return _advance([tools.opt, *flags], texts, files_of(passes))
 
 
-def is_readable(tools: Tools, text: str) -> bool:
-    return execute([tools.opt], text).returncode == 0
-
-
 def to_llvm_ir(tools: Tools, texts: Sequence[Text]) -> list[Text]:
     return [
         Fault("rejected", f"the lowering left '{left[1]}' unconverted")

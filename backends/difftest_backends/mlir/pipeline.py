@@ -66,6 +66,7 @@ def may_name_a_file(passes: Iterable[Pass]) -> bool:
     return False
 
 
+CANONICALIZE = Pass("canonicalize", "canonicalize")
 LOWERING = parse_passes(
     "func.func(tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),"
     "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "

@@ -12,7 +12,7 @@ from difftest.ir.types import I64, Type
 from difftest_backends.mlir import refusals
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
 from difftest_backends.mlir.packed import Packed, is_packed
-from difftest_backends.mlir.pipeline import Pass, parse_passes
+from difftest_backends.mlir.pipeline import CANONICALIZE, Pass, parse_passes
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,12 @@ class Variant:
     """Whether sub-byte arguments and results lie in packed memrefs."""
 
     def kept_passes(self, options: Options) -> tuple[Pass, ...]:
-        return self.passes[: int(options.get("upto", len(self.passes)))]
+        kept = self.passes[: int(options.get("upto", len(self.passes)))]
+        if "without" not in options:
+            return kept
+        names = options["without"]
+        lesser = CANONICALIZE._replace(text=f'canonicalize{{disable-patterns="{names}"}}')
+        return tuple(lesser if each == CANONICALIZE else each for each in kept)
 
     def boundary(self, program: Program, options: Options) -> Boundary:
         if self.kept_passes(options):

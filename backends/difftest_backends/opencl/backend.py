@@ -40,6 +40,7 @@ _OPTIONS = {
 }
 _WORKERS_PER_GPU = 4
 _CONTROL_SECONDS = 60
+_MISSING_INTRINSIC = "Undefined external function: llvm."
 _LOCAL_SIZES = (8, 1, 32, 3, 64)
 _OCLGRIND_LOCAL_SIZES = (2, 1, 3)
 """Small, since it interprets the idle work items too."""
@@ -139,7 +140,9 @@ class OpenclBackend(KernelBackend):
 
     def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
         if not self.settings.noopt and evidence.retry({"noopt": ""}).kind == "ok":
-            return Blame("opencl:optimiser")
+            lacks = _MISSING_INTRINSIC in evidence.verdict.message
+            root = "Oclgrind lacks intrinsics that its optimiser makes" if lacks else ""
+            return Blame("opencl:optimiser", root=root)
         return Blame("opencl:compiler")
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:

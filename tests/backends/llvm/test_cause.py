@@ -1,4 +1,4 @@
-from difftest_backends.llvm.cause import of_generated, of_rewrite
+from difftest_backends.llvm.cause import of_generated, of_rewrite, root_of_abort
 
 LOAD = "  %v0 = load <4 x i8>, ptr %input0, align 1\n"
 SELECTED = """\
@@ -16,10 +16,18 @@ def test_a_rewrite_is_known_by_what_went_and_what_came():
 
 def test_generated_code_is_known_by_its_arithmetic_and_its_narrowest_vector():
     assert of_generated(LOAD + SELECTED) == "icmp, select on lanes of i1"
-    assert of_generated("  %at = mul i32 %id, 4\n" + MINIMUM) == "smin on lanes of i8"
+    assert of_generated("  %at = mul i32 %id, 4\n" + MINIMUM) == "min or max on lanes of i8"
     assert of_generated("  %r = add i8 %a, %b\n") == ""
 
 
 def test_a_shuffles_mask_is_not_one_of_its_types():
     shuffle = "  %r = shufflevector <2 x i64> %a, <2 x i64> poison, <2 x i32> <i32 1, i32 0>\n"
     assert of_generated(shuffle) == "casts and moves on <2 x i64>"
+
+
+def test_only_a_type_assertion_on_an_uneven_bitcast_has_a_root():
+    uneven = "  %r = bitcast <2 x i3> splat (i3 1) to <3 x i2>\n"
+    types = "f(): Assertion `Op0->getType() == Op1->getType()' failed"
+    assert root_of_abort(uneven, types)
+    assert not root_of_abort(uneven, "f(): Assertion `Wide % Narrow == 0' failed")
+    assert not root_of_abort("  %r = bitcast <2 x i4> %v to <4 x i2>\n", types)

@@ -1,0 +1,38 @@
+"""Says which of MLIR's failures are one fault, where the pass and the message do not."""
+
+import re
+
+from difftest.ir.program import Op, Program
+from difftest_backends.mlir import invoke
+from difftest_backends.mlir.pipeline import CANONICALIZE, pipeline_flag
+from difftest_backends.mlir.tools import Tools
+
+_FOLDER = re.compile(r"\w+ in (mlir::[\w:]+Op::fold)\b")
+_PATTERN = re.compile(r"apply-pattern pattern: ((?:\(anonymous namespace\))?[\w:]+) \(")
+
+
+def complaint(tools: Tools, text: str) -> str:
+    """Why the parser refuses a pass's output, if it does. Any pass may run the guilty folder."""
+    done = invoke.execute([tools.opt], text)
+    return f"IR that does not parse: {invoke.first_error(done.stderr)}" if done.returncode else ""
+
+
+def patterns_tried(tools: Tools, text: str) -> list[str]:
+    """Those of canonicalize, by the names that `disable-patterns` takes."""
+    command = [str(tools.opt), "--log-actions-to=-", pipeline_flag([CANONICALIZE])]
+    return list(dict.fromkeys(_PATTERN.findall(invoke.execute(command, text).stdout)))
+
+
+def _group(op: Op) -> str:
+    """Ops that passes handle with one piece of code."""
+    if op.kind.name.startswith("math."):
+        return "a math op"
+    return "a tensor slice" if re.fullmatch(r"tensor\.\w+_slice", op.kind.name) else op.kind.name
+
+
+def root_of_stop(guilty: str, program: Program, message: str) -> str:
+    """With no assertions, one mistake crashes on some types and fails to verify on others."""
+    if folder := _FOLDER.match(message):
+        return f"a crash in {folder[1]}"
+    ops = [op for op in program.ops if op.kind.family != "constant"]
+    return f"{guilty} stops on {_group(ops[0])}" if len(ops) == 1 else ""
