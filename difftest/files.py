@@ -19,15 +19,16 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device, which a rename would replace with a plain file."""
-    return path.is_fifo() or path.is_char_device()
+    """A rename would replace a pipe or a device, or the log that `/dev/stdout` leads to."""
+    return path.is_fifo() or path.is_char_device() or str(path.parent) in ("/dev", "/dev/fd")
 
 
 def write_atomically(path: Path, text: str) -> None:
     """A reader sees the old file or the new one, whatever happens to this process or the disk."""
     with _writing(path):
         if _is_stream(path):
-            path.write_text(text, encoding="utf-8", newline="")
+            with path.open("a", encoding="utf-8", newline="") as stream:
+                stream.write(text)
             return
         target = Path(os.path.realpath(path))
         partial = target.with_name(f".{secrets.token_hex(8)}.partial")
@@ -48,6 +49,8 @@ def require_writable(path: Path, is_folder: bool = False) -> None:
         if _is_stream(path) and not is_folder:
             return
         target = Path(os.path.realpath(path))
+        if target.is_dir() and not is_folder:
+            raise OSError(errno.EISDIR, "it is a folder")
         folders = [target] * is_folder + list(target.parents)
         nearest = next(folder for folder in folders if folder.exists())
         if not nearest.is_dir():

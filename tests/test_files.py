@@ -1,5 +1,6 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
@@ -45,3 +46,16 @@ def test_the_check_refuses_a_read_only_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: path != tmp_path.resolve())
     with pytest.raises(UserError, match="is read-only"):
         require_writable(tmp_path / "a/results.json")
+
+
+def test_a_descriptor_is_added_to_and_its_file_is_not_replaced(tmp_path):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with log.open("a") as file:
+        write_atomically(Path(f"/dev/fd/{file.fileno()}"), "results")
+    assert log.read_text() == "earlier\nresults"
+
+
+def test_the_check_refuses_the_empty_path_of_an_unset_variable():
+    with pytest.raises(UserError, match="it is a folder"):
+        require_writable(Path(""))  # noqa: PTH201
