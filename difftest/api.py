@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import hypothesis
+import numpy as np
 
 from difftest.corpus.casefile import load_cases
 from difftest.engine.backend import Backend
@@ -18,10 +19,12 @@ from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
 from difftest.errors import InputError, UserError
 from difftest.generate.inputs import generate_inputs
-from difftest.ir.case import Case
+from difftest.ir.case import Case, Group
 from difftest.ir.program import Program
+from difftest.ir.types import DYNAMIC
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline, pass_names, schedule
 from difftest.passes.rewrite import Pass, UnsupportedError
+from difftest.reference.evaluate import evaluate
 from difftest.report.difference import describe
 
 Step = str | Pass
@@ -95,11 +98,31 @@ def _cases(subject: Program | Case | str, seed: int) -> list[Case]:
         return _read_cases(subject)
     if isinstance(subject, Program):
         subject = Case(subject, generate_inputs(subject, seed))
-    if not isinstance(subject, Case):
+    elif isinstance(subject, Case):
+        for group in subject.inputs:
+            _require_fitting(subject.program, group)
+    else:
         raise TypeError(f"expected a Program, a Case or MLIR text, not {type(subject).__name__}")
     if not subject.sets:
         _nothing_ran(UserError("there is no input on which the program is known to be defined"))
     return [subject]
+
+
+def _require_fitting(program: Program, group: Group) -> None:
+    """Inputs that were made by hand and do not fit would pass for a compiler's fault."""
+    if group.sets < 1 or len(group.values) != len(program.arguments):
+        raise UserError("a group needs at least one input set, and one array for each argument")
+    for number, (argument, bits) in enumerate(zip(program.arguments, group.values, strict=True)):
+        where, shape = f"%arg{number}, {argument.type}", (group.sets, *argument.type.shape)
+        if not isinstance(bits, np.ndarray) or bits.dtype != np.uint64:
+            raise UserError(f"{where}: expected an array of uint64")
+        sizes = zip(shape, bits.shape, strict=False)
+        if bits.ndim != len(shape) or any(a != b and (a != DYNAMIC or not b) for a, b in sizes):
+            raise UserError(f"{where}: the shape {bits.shape} does not fit {group.sets} input sets")
+        if (largest := int(bits.max(initial=0))) >> argument.type.bits:
+            raise UserError(f"{where}: {largest} does not fit; elements are zero-extended")
+    for at, undefined in evaluate(program, group).undefined.items():
+        raise UserError(f"the program is undefined on input set {at}: {undefined.cause}")
 
 
 def _read_cases(text: str) -> list[Case]:

@@ -1,12 +1,15 @@
 import subprocess
 import sys
 
+import numpy as np
 import psutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis.errors import Unsatisfiable
 
 from difftest import (
+    Case,
+    Group,
     Pass,
     UnsupportedError,
     UserError,
@@ -115,6 +118,33 @@ NEVER_DEFINED = """func.func @main(%a: i8) -> i8 {
 def test_bad_input_is_a_user_error(subject, options, cause):
     with pytest.raises(UserError, match=cause):
         assert_agree(subject, **{"backends": "interp", **options})
+
+
+def divisions(*values):
+    type_ = "tensor<?x2xi8>"
+    program = read_program(f"""func.func @main(%a: {type_}) -> {type_} {{
+      %r = arith.divui %a, %a : {type_}
+      return %r : {type_}
+    }}""")
+    return Case(program, (Group(1, values),))
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ([], "one array for each argument"),
+        ([np.int64([[[1, -1]]])], "%arg0, .*: expected an array of uint64"),
+        ([np.uint64([[1, 2]])], r"the shape \(1, 2\) does not fit"),
+        ([np.uint64([[[1, 2, 3]]])], "the shape .* does not fit"),
+        ([np.ones((1, 0, 2), np.uint64)], "the shape .* does not fit"),
+        ([np.uint64([[[1, 256]]])], "256 does not fit"),
+        ([np.uint64([[[1, 0]]])], "undefined on input set 0: it divides by zero"),
+    ],
+)
+def test_inputs_made_by_hand_that_do_not_fit_raise_no_false_alarm(values, cause):
+    assert_agree(divisions(np.uint64([[[1, 255]] * 3])), backends="interp", pipelines="bytes")
+    with pytest.raises(UserError, match=cause):
+        assert_agree(divisions(*values), backends="interp", pipelines="bytes")
 
 
 def test_workers_stay_warm_between_calls():
