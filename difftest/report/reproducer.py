@@ -29,12 +29,14 @@ def bug_report(
     versions: Mapping[str, str],
     files: Sequence[str],
 ) -> str:
-    verdict = failure.verdict
+    verdict, same_input = failure.verdict, f" / {failure.cell.pipeline.name}"
+    # Another pipeline gives the compiler another input, which its maintainers do not have.
+    configurations = [cell.removesuffix(same_input) for cell in right if cell.endswith(same_input)]
     facts = [
         f"configuration: {failure.cell.resolved(failure.seed)}",
         f"first goes wrong in: {blame.name}",
         *([f"message: {headline(verdict.message)}"] if verdict.kind != "mismatch" else []),
-        *(f"right in: {cell}" for cell in right),
+        *(f"right in: {configuration}" for configuration in configurations),
         *(f"{name}: {version}" for name, version in versions.items()),
     ]
     return "\n\n".join(
