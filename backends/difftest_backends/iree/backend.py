@@ -18,6 +18,7 @@ from difftest.ir.program import Program
 from difftest_backends.iree import export, host, support
 from difftest_backends.iree.blame import find_blame
 from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
+from difftest_backends.iree.control import find_control
 from difftest_backends.options import CPU_NAME, NO_VALUE, check_options, one_of, spell_spec
 
 _CHOICES = {"storage": STORAGES, "ints": INTS}
@@ -124,4 +125,5 @@ class IreeBackend(ProgramBackend):
         return find_blame(evidence, self._config.updated(evidence.job.options))
 
     def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
-        return export.reproducer(evidence, self._config.updated(evidence.job.options))
+        config = self._config.updated(evidence.job.options)
+        return export.reproducer(evidence, config, find_control(evidence, config, self.run))

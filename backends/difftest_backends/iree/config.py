@@ -33,6 +33,8 @@ class Config(NamedTuple):
     """Whether Vulkan shaders have 8-bit and 16-bit types."""
     fusion: str = "on"
     """With `off`, a barrier follows each op. Only blame and controls ask for that."""
+    elementwise: str = "tensors"
+    """With `linalg`, which only controls ask for, such ops stand inside `linalg.generic`."""
 
     def updated(self, options: Options) -> "Config":
         return self._replace(**{name: options[name] for name in self._fields if name in options})
@@ -58,7 +60,12 @@ class Config(NamedTuple):
         )
 
     def function(self, program: Program) -> Function:
-        return to_function(program, packed=self.storage == "packed", fused=self.fusion == "on")
+        return to_function(
+            program,
+            packed=self.storage == "packed",
+            fused=self.fusion == "on",
+            in_linalg=self.elementwise == "linalg",
+        )
 
     @property
     def other_variant(self) -> str:
@@ -72,6 +79,7 @@ class Config(NamedTuple):
             "fusion": "off",
             "cpu": "generic",
             "variant": self.other_variant,
+            "elementwise": "linalg",
         }
         function = self.function(program)
         for name, value in changes.items():

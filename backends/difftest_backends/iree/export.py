@@ -1,7 +1,7 @@
 """A reproducer that needs only `iree-compile` and `iree-run-module`."""
 
 import shlex
-from string import Template
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,42 +10,50 @@ from difftest.ir.case import Bits, Group
 from difftest.ir.program import Program
 from difftest_backends.iree.abi import Port
 from difftest_backends.iree.config import Config
+from difftest_backends.iree.control import Near, Part, whole
 from difftest_backends.iree.translate import Function
-from difftest_backends.scripts import NO_CONTROL, run_script
+from difftest_backends.scripts import Control, branches, run_script
 
-_SCRIPT = Template("""\
-for tool in iree-compile iree-run-module; do
-  command -v $$tool >/dev/null || { echo "$$tool is not on PATH" >&2; exit 2; }
-done
-
-if [ "$${1-}" = control ]; then
-$control
-else
-$failing
-fi
-iree-run-module --list_devices=$$device | grep -q . || { echo "no $$device device" >&2; exit 2; }
-
-${limit}iree-compile "$$@" -o "$$work/main.vmfb" || exit $failed
-# Memory that is never written then holds junk, not zeros.
-export MALLOC_PERTURB_=$junk
-${files}${limit}iree-run-module --device=$$device --module="$$work/main.vmfb" --function=main \\
-  $arguments || exit $failed
-
+_FUNCTIONS = r"""need grep iree-compile iree-run-module od timeout xargs
 status=0
-check() {
-  observed=$$(od -An -v -t"$$2" "$$work/result$$1.bin" | xargs)
-  echo "result $$1: expected $$3"
-  echo "result $$1: observed $$observed"
-  [ "$$observed" = "$$3" ] || status=1
+# If this does not compile, a part of the compiler is missing, such as the target or its linker.
+trivial='func.func @main(%a: tensor<4xi32>) -> tensor<4xi32> {
+  %b = arith.muli %a, %a : tensor<4xi32>
+  return %b : tensor<4xi32>
+}'
+
+# compile FILE FLAG...
+compile() {
+  file=$1
+  shift
+  echo "$trivial" | iree-compile "$@" - -o "$work/trivial.vmfb" ||
+    { echo "this iree-compile can compile nothing for the target" >&2; exit 2; }
+  timeout $seconds iree-compile "$@" "$file" -o "$work/main.vmfb" || exit $failed
 }
-$checks
-exit $$status
-""")
+
+# call DEVICE FUNCTION FLAG...
+call() {
+  device=$1 entry=$2
+  shift 2
+  iree-run-module --list_devices="$device" | grep -q . || { echo "no $device device" >&2; exit 2; }
+  # Memory that is never written then holds junk, not zeros.
+  MALLOC_PERTURB_=$junk timeout $seconds iree-run-module --device="$device" \
+    --module="$work/main.vmfb" --function="$entry" "$@" || exit $failed
+}
+
+# check RESULT FORMAT EXPECTED
+check() {
+  observed=$(od -An -v -t"$2" "$work/result$1.bin" | xargs)
+  echo "result $1: expected $3"
+  echo "result $1: observed $observed"
+  [ "$observed" = "$3" ] || status=1
+}
+"""
 
 JUNK = "90"
 """For glibc's MALLOC_PERTURB_."""
 
-_SECONDS_FOR_A_HANG = 60
+_SECONDS_FOR_A_HANG = "60"
 
 
 def _numbers(port: Port, value: Bits) -> tuple[str, list[str]]:
@@ -67,44 +75,55 @@ def _inputs(function: Function, group: Group) -> tuple[list[str], list[str]]:
         else:
             path = f'"$work/argument{number}.bin"'
             octal = "".join(f"\\{byte:03o}" for byte in np.ravel(port.encode(value)))
-            commands.append(f"printf '{octal}' >{path}\n")
+            commands.append(f"printf '{octal}' >{path}")
             flags.append(f"--input={type_}=@{path}")
     return commands, flags
 
 
-def _select(config: Config, file: str) -> str:
-    return f"  device={config.driver}\n  set -- {shlex.join((file, *config.flags))}"
-
-
-def reproducer(evidence: Evidence[Program, Group], config: Config) -> dict[str, str]:
-    program = evidence.subject
-    function = config.function(program)
-    files = {"main.mlir": function.text()}
-    control = f"  {NO_CONTROL}"
-    for change in config.nearby(program):
-        if evidence.retry(change).kind == "ok":
-            near = config.updated(change)
-            text = near.function(program).text()
-            name = "main.mlir" if text == files["main.mlir"] else "control.mlir"
-            files[name], control = text, _select(near, name)
-            break
-    group, index = evidence.verdict.where or (0, 0)
-    commands, flags = _inputs(function, evidence.case.inputs[group].take([index]))
-    expected = evidence.expected[group].take([index]).values
+def _call(name: str, part: Part, config: Config, given: Group, expected: Group) -> list[str]:
+    function = config.function(part.program)
+    commands, flags = _inputs(function, given)
     checks = []
-    for number, (port, value) in enumerate(zip(function.results, expected, strict=True)):
-        form, numbers = _numbers(port, value)
+    for number, port in zip(part.results, function.results, strict=True):
+        form, numbers = _numbers(port, expected.values[number])
         flags.append(f'--output=@"$work/result{number}.bin"')
         checks.append(f"check {number} {form} '{' '.join(numbers)}'")
-    body = _SCRIPT.substitute(
-        control=control,
-        failing=_select(config, "main.mlir"),
-        junk=JUNK,
-        # Where the fault is a wrong value, a tool that fails says nothing about it.
-        failed=2 if evidence.verdict.kind == "mismatch" else 1,
-        limit=f"timeout {_SECONDS_FOR_A_HANG} " * (evidence.verdict.kind == "timeout"),
-        files="".join(commands),
-        arguments=" \\\n  ".join(flags),
-        checks="\n".join(checks),
+    return [*commands, " \\\n  ".join([f"call {config.driver} {name}", *flags]), *checks]
+
+
+def _named(parts: Sequence[Part]) -> dict[str, Part]:
+    return {f"part{at}" if parts[1:] else "main": part for at, part in enumerate(parts)}
+
+
+def _source(parts: Sequence[Part], config: Config) -> str:
+    return "".join(config.function(part.program).text(name) for name, part in _named(parts).items())
+
+
+def reproducer(
+    evidence: Evidence[Program, Group], config: Config, near: Near | None
+) -> dict[str, str]:
+    group, index = evidence.verdict.where or (0, 0)
+    given, expected = (
+        groups[group].take([index]) for groups in (evidence.case.inputs, evidence.expected)
     )
-    return {**files, "run.sh": run_script(body)}
+
+    def commands(file: str, parts: Sequence[Part], config: Config) -> str:
+        lines = [shlex.join(("compile", file, *config.flags))]
+        for name, part in _named(parts).items():
+            lines += _call(name, part, config, given, expected)
+        return "\n".join(lines)
+
+    failing = [whole(evidence.subject)]
+    files, control = {"main.mlir": _source(failing, config)}, None
+    if near:
+        text = _source(near.parts, near.config)
+        file = "main.mlir" if text == files["main.mlir"] else "control.mlir"
+        files[file], control = text, Control(near.shows, commands(file, near.parts, near.config))
+    variables = {
+        "junk": JUNK,
+        # Where the fault is a wrong value, a tool that fails says nothing about it.
+        "failed": "2" if evidence.verdict.kind == "mismatch" else "1",
+        "seconds": _SECONDS_FOR_A_HANG,
+    }
+    choice = branches(control, commands("main.mlir", failing, config))
+    return {**files, "run.sh": run_script(f"{_FUNCTIONS}{choice}exit $status\n", variables)}

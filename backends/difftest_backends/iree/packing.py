@@ -4,15 +4,13 @@ IREE takes the encoding only on `linalg.generic` and on bitcasts, and not on a f
 or results, so values change storage on their way to and from anything else.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from difftest.ir.ops import vector
 from difftest.ir.program import Op, Value
-from difftest.ir.types import I1, INDEX, Type, scalar
+from difftest.ir.types import I1, INDEX, Type
 from difftest_backends.iree.abi import DENSE_BITS, as_tensor
-from difftest_backends.iree.writer import Writer
-
-_ELEMENTWISE = ("unary", "binary", "compare", "select", "cast")
+from difftest_backends.iree.writer import Writer, is_elementwise
 
 
 def can_pack(type_: Type) -> bool:
@@ -27,29 +25,28 @@ def takes(op: Op) -> bool:
         return False
     if op.kind is vector.BITCAST:
         return any(type_.bits in DENSE_BITS for type_ in types)
-    return op.kind.family in _ELEMENTWISE and all(type_.shape == op.type.shape for type_ in types)
+    return is_elementwise(op)
 
 
 def apply(write: Writer, op: Op, operands: Sequence[Value]) -> Value:
     result = as_tensor(op.type)
     if op.kind is vector.BITCAST:
         return write.bitcast(operands[0], result, packed=can_pack(result))
-    element = scalar(result.element)
-    return _map(write, operands, result, lambda *given: write.copy(op, given[:-1], [element])[0])
+    return write.elementwise(op, operands, write.empty(result, packed=can_pack(result)))
 
 
 def pack(write: Writer, plain: Value) -> Value:
     """Without the barriers, fusion would leave nothing packed in memory."""
     wide = write.barrier(write.resize(plain, 8))
-    return write.barrier(_map(write, [wide], plain.type, lambda one, _: write.resize(one, 1)))
+    return write.barrier(_resize(write, wide, 1))
 
 
 def unpack(write: Writer, packed: Value) -> Value:
-    operands = [write.barrier(packed)]
-    wide = _map(write, operands, packed.type.with_bits(8), lambda one, _: write.resize(one, 8))
+    wide = _resize(write, write.barrier(packed), 8)
     return write.resize(write.barrier(wide), 1)
 
 
-def _map(write: Writer, operands: Sequence[Value], to: Type, body: Callable[..., Value]) -> Value:
-    inputs = [(operand, range(to.rank)) for operand in operands]
-    return write.generic(inputs, write.empty(to, packed=can_pack(to)), body)
+def _resize(write: Writer, source: Value, bits: int) -> Value:
+    to = source.type.with_bits(bits)
+    into = write.empty(to, packed=can_pack(to))
+    return write.generic([(source, range(to.rank))], into, lambda one, _: write.resize(one, bits))

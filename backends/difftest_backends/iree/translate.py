@@ -13,7 +13,7 @@ from difftest.ir.sizes import SIZE_ARITHMETIC
 from difftest.ir.types import DYNAMIC, I64, INDEX, scalar
 from difftest_backends.iree import packing, vectors
 from difftest_backends.iree.abi import Port, as_tensor
-from difftest_backends.iree.writer import Position, Writer, commas
+from difftest_backends.iree.writer import Position, Writer, commas, is_elementwise
 
 
 class Function(NamedTuple):
@@ -30,8 +30,8 @@ class Function(NamedTuple):
 class _Translation:
     """Each of the program's values takes a form when an op first needs it in that form."""
 
-    def __init__(self, program: Program, write: Writer, packs: bool) -> None:
-        self.write, self._packs = write, packs
+    def __init__(self, program: Program, write: Writer, packs: bool, in_linalg: bool) -> None:
+        self.write, self._packs, self._in_linalg = write, packs, in_linalg
         self.tensors: dict[Value, Value] = {}
         self._packed: dict[Value, Value] = {}
         self._numbers: dict[Value, Value] = {}
@@ -91,6 +91,10 @@ class _Translation:
         elif self._packs and packing.takes(op):
             result = packing.apply(self.write, op, [*map(self._dense, op.operands)])
             (self._packed if packing.can_pack(op.type) else self.tensors)[op.result] = result
+        elif self._in_linalg and is_elementwise(op):
+            tensors = [*map(self.tensor, op.operands)]
+            into = self.write.empty(as_tensor(op.type), self.write.dynamic_sizes(tensors[0]))
+            self.tensors[op.result] = self.write.elementwise(op, tensors, into)
         else:
             if op.kind in vectors.RULES:
                 made = vectors.RULES[op.kind](self.write, op, [*map(self.tensor, op.operands)])
@@ -163,15 +167,18 @@ _RULES: dict[OpKind, Callable[[_Translation, Op], Sequence[Value]]] = {
 }
 
 
-def to_function(program: Program, *, packed: bool = False, fused: bool = True) -> Function:
+def to_function(
+    program: Program, *, packed: bool = False, fused: bool = True, in_linalg: bool = False
+) -> Function:
     """With `packed`, i1 tensors hold a bit an element wherever `packing` takes the op.
 
-    Unless `fused`, a barrier follows each op.
+    Unless `fused`, a barrier follows each op. With `in_linalg`, elementwise ops act on scalars
+    inside `linalg.generic`.
     """
     arguments = tuple(Port.of(value.type) for value in program.arguments)
     results = tuple(Port.of(value.type) for value in program.results)
     write = Writer([port.type for port in arguments])
-    translation = _Translation(program, write, packed)
+    translation = _Translation(program, write, packed, in_linalg)
     for value, given in zip(program.arguments, write.arguments, strict=True):
         translation.tensors[value] = write.resize(given, value.type.bits)
     for op in program.ops:

@@ -26,6 +26,14 @@ def commas(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
 
 
+def is_elementwise(op: Op) -> bool:
+    """Whether `Writer.elementwise` takes it."""
+    return op.kind.family in ("unary", "binary", "compare", "select", "cast") and all(
+        value.type.shape == op.type.shape and value.type.element != INDEX
+        for value in (*op.operands, *op.results)
+    )
+
+
 def _split(positions: Sequence[Position]) -> tuple[tuple[int, ...], list[Value]]:
     fixed = tuple(at if isinstance(at, int) else DYNAMIC for at in positions)
     return fixed, [at for at in positions if isinstance(at, Value)]
@@ -183,6 +191,12 @@ class Writer:
         self._indent = self._indent[:-2]
         self.line(f"}} -> {self.spell(result)}")
         return result
+
+    def elementwise(self, op: Op, operands: Sequence[Value], into: Value) -> Value:
+        """`op` on each element, inside a `linalg.generic`."""
+        inputs = [(operand, range(into.type.rank)) for operand in operands]
+        element = scalar(into.type.element)
+        return self.generic(inputs, into, lambda *given: self.copy(op, given[:-1], [element])[0])
 
     def typed(self, values: Sequence[Value]) -> str:
         return f"{commas(map(self.name, values))} : {commas(map(self.spell, values))}"

@@ -24,7 +24,7 @@ from difftest_backends.llvm.emit import LOAD_STYLES, emit
 from difftest_backends.llvm.export import reproducer
 from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.study import Study
-from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup
+from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup, Target
 
 
 class LlvmBackend(KernelBackend):
@@ -74,8 +74,7 @@ class LlvmBackend(KernelBackend):
         return {"TMPDIR": str(scratch)}
 
     def translate(self, subject: Module, options: Options) -> str:
-        lanes = 4 if self.setup.machine.level == 3 else 1
-        return emit(subject, self._load_style(options), self.setup.target.gpu, lanes)
+        return self._emit(subject, self.setup.target, self._load_style(options))
 
     def source(self, subject: Module, options: Options) -> str:
         return self.translate(subject, options)
@@ -99,8 +98,14 @@ class LlvmBackend(KernelBackend):
         return find_blame(Study(evidence, self.setup))
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:
-        restyled = [self.translate(evidence.subject, {"load": style}) for style in LOAD_STYLES]
-        return reproducer(Study(evidence, self.setup), blame, restyled)
+        def emitted(target: Target) -> list[str]:
+            styles = dict.fromkeys((self._load_style(evidence.job.options), *LOAD_STYLES))
+            return [self._emit(evidence.subject, target, style) for style in styles]
+
+        return reproducer(Study(evidence, self.setup), blame, emitted)
+
+    def _emit(self, subject: Module, target: Target, load: str) -> str:
+        return emit(subject, load, target.gpu, 4 if self.setup.machine.level == 3 else 1)
 
     def _load_style(self, options: Options) -> str:
         return options.get("load") or self.options.get("load", LOAD_STYLES[0])

@@ -2,16 +2,18 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
+import llvmlite
+
 from difftest.engine.backend import Blame
-from difftest_backends.llvm import freestanding
+from difftest_backends.llvm import freestanding, spec
 from difftest_backends.llvm.blame import CODEGEN
 from difftest_backends.llvm.study import Study, byte_array
-from difftest_backends.llvm.targets import Setup
-from difftest_backends.scripts import NO_CONTROL, run_script
+from difftest_backends.llvm.targets import Emulator, Setup, Target
+from difftest_backends.scripts import Control, branches, run_script
 
 _ONLY_WITH_ASSERTIONS = re.compile(r"Assertion|UNREACHABLE")
 _PASS_SPELLINGS = {
@@ -22,6 +24,9 @@ _PASS_SPELLINGS = {
 """Passes that run alone with other settings than they have in the pipeline."""
 _GUARD_BYTES = 16
 _VECTOR_BITCAST = re.compile(r"%([\w.]+) = bitcast (<(\d+) x i(\d+)> .*) to (<\d+ x i\d+>)")
+
+Emitted = Callable[[Target], Sequence[str]]
+"""The program's IR for a target, in each load style, the failing one first."""
 
 
 class Attempt(NamedTuple):
@@ -37,36 +42,58 @@ class Attempt(NamedTuple):
         return shlex.join(["attempt", self.file, self.passes, str(level), cpu, features])
 
 
-def reproducer(study: Study, blame: Blame, restyled: Sequence[str]) -> dict[str, str]:
-    """`restyled` is the program in each load style."""
-    setup = study.setup
-    asserts = bool(_ONLY_WITH_ASSERTIONS.search(study.evidence.verdict.message))
+def reproducer(study: Study, blame: Blame, emitted: Emitted) -> dict[str, str]:
+    setup, verdict = study.setup, study.evidence.verdict
+    asserts = bool(_ONLY_WITH_ASSERTIONS.search(verdict.message))
     faulty = _faulty(study, blame, asserts)
-    controls = _controls(study, faulty[0], restyled)
-    control = next((each for each in controls if study.is_right(each.text, each.setup)), None)
-    made = {each.file: each.text for each in (*faulty, control) if each}
-    emulator = setup.target.emulator if setup.runner == "qemu" else None
-    expected = ""
+    attempts, control = list(faulty), None
+    for ir, near in _controls(study, faulty[0], emitted):
+        if study.is_right(near.text, near.setup):
+            attempts.append(near)
+            control = _as_control(ir, near, setup)
+            break
+    made = {each.file: each.text for each in attempts}
+    settings = {**_where(setup), "KIND": verdict.kind, "ASSERTIONS": "yes" if asserts else ""}
     if setup.runner != "nothing":
-        made["driver.ll"], expected = _driver(study)
-    if emulator:
-        made["runtime.ll"] = f"declare i32 @main()\n\n{freestanding.runtime(emulator)}"
+        made["driver.ll"], settings["EXPECTED"] = _driver(study)
+    for each in attempts:
+        if emulator := _emulator(each.setup):
+            runtime = f"declare i32 @main()\n\n{freestanding.runtime(emulator)}"
+            made[f"runtime-{each.setup.target.name}.ll"] = runtime
     if asserts:
         made["with_assertions.py"] = _template("with_assertions.py.txt")
-    settings = {
+        settings["LLVMLITE"] = llvmlite.__version__
+    commands = "\n".join(each.command() for each in faulty)
+    made["run.sh"] = run_script(_template("run.sh.txt") + branches(control, commands), settings)
+    return made
+
+
+def _emulator(setup: Setup) -> Emulator | None:
+    return setup.target.emulator if setup.runner == "qemu" else None
+
+
+def _where(setup: Setup) -> dict[str, str]:
+    """The script's variables that say what code is made for, and what runs it."""
+    emulator = _emulator(setup)
+    return {
         "TRIPLE": setup.machine.triple,
-        "ASSERTIONS": "yes" if asserts else "",
         "RUNNER": setup.runner,
         "EMULATOR": " ".join(emulator.command) if emulator else "",
-        "EXPECTED": expected,
+        "RUNTIME": f"runtime-{setup.target.name}" if emulator else "",
     }
-    parts = {
-        "control": control.command() if control else NO_CONTROL,
-        "faulty": "\n  ".join(each.command() for each in faulty),
-    }
-    body = re.sub(r"@(\w+)@", lambda found: parts[found[1]], _template("run.sh.txt"))
-    made["run.sh"] = run_script(body, settings)
-    return made
+
+
+def _as_control(ir: str, near: Attempt, failing: Setup) -> Control:
+    level, _, cpu, features = near.setup.machine
+    outcome = "compiles" if near.setup.runner == "nothing" else "gives the right values"
+    flags = f"-O{level} -mcpu={cpu}{f' -mattr={features}' * bool(features)}"
+    shows = f"{ir} {outcome} for {near.setup.target.name}, with no opt and llc {flags}"
+    if near.setup.target == failing.target:
+        return Control(shows, near.command())
+    # A QEMU of the user's is for the failing target.
+    moved = {**_where(near.setup), "QEMU": ""}
+    assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in moved.items())
+    return Control(shows, f"{assignments}\n{near.command()}")
 
 
 def _template(name: str) -> str:
@@ -89,17 +116,24 @@ def _faulty(study: Study, blame: Blame, asserts: bool) -> list[Attempt]:
     return [Attempt("fault.ll", blame.before, _PASS_SPELLINGS.get(name, name), setup), whole]
 
 
-def _controls(study: Study, faulty: Attempt, restyled: Sequence[str]) -> Iterator[Attempt]:
-    """Nearest first: no passes, another code generator, other IR for the same program."""
-    generators = [study.setup, *study.other_generators()]
-    yield from (faulty._replace(passes="", setup=setup) for setup in generators)
-    for text in dict.fromkeys((study.text, *restyled)):
-        if text != faulty.text:
-            yield from (Attempt("control.ll", text, "", setup) for setup in generators)
-    if study.setup.runner != "nothing" and (folded := study.folded(faulty.text)):
-        yield Attempt("control.ll", folded, "", study.setup)
+def _controls(study: Study, faulty: Attempt, emitted: Emitted) -> Iterator[tuple[str, Attempt]]:
+    """Each with words for its IR. Nearest first: no passes, other settings of the code generator,
+    other IR for the same program, another target."""
+
+    def each(ir: str, text: str, setups: Sequence[Setup]) -> Iterator[tuple[str, Attempt]]:
+        file, words = (faulty.file, "the same IR") if text == faulty.text else ("control.ll", ir)
+        return ((words, Attempt(file, text, "", setup)) for setup in setups)
+
+    setup, program = study.setup, "unoptimised IR for the same program"
+    for text in dict.fromkeys((faulty.text, *emitted(setup.target))):
+        yield from each(program, text, [setup, *study.other_generators()])
+    if setup.runner != "nothing" and (folded := study.folded(faulty.text)):
+        yield from each("the IR as the constant folder evaluates it on this input", folded, [setup])
     if (opaque := _with_opaque_bitcasts(study.text)) != study.text:
-        yield Attempt("control.ll", opaque, "", study.setup)
+        yield from each("the IR with its bitcasts done through memory", opaque, [setup])
+    for other in spec.other_targets(setup):
+        for text in dict.fromkeys(emitted(other.target)):
+            yield from each(program, text, [other])
 
 
 def _with_opaque_bitcasts(text: str) -> str:

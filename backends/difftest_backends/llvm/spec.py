@@ -1,7 +1,9 @@
 """From the options of a SPEC to a setup, and back."""
 
+from contextlib import suppress
+
 from difftest.engine.backend import Options
-from difftest.errors import UserError
+from difftest.errors import MissingBackendError, UserError
 from difftest_backends.llvm import emulate, host
 from difftest_backends.llvm.emit import LOAD_STYLES
 from difftest_backends.llvm.jit import Machine
@@ -86,3 +88,17 @@ def plainer(setup: Setup) -> list[Setup]:
         cpus = tuple((name, "") for name in reversed(X86_LEVELS[:below]))
     others = [setup.changed(level, *named) for named in cpus if named != (cpu, features)]
     return [other for other in others if setup.runner != "host" or host.can_run(other.machine)]
+
+
+def other_targets(setup: Setup) -> list[Setup]:
+    """The best-tested targets but the setup's, on their baseline CPUs. They run code if it does."""
+    runs, others = setup.runner != "nothing", []
+    for target in (X86, TARGETS["aarch64"]):
+        options = {LEVELS[setup.machine.level]: "", "target": target.name, "cpu": target.cpu}
+        with suppress(MissingBackendError):
+            others += setups(options if runs else {**options, "compile-only": ""})
+    return [
+        other
+        for other in others
+        if other.target != setup.target and (other.runner != "nothing") == runs
+    ]

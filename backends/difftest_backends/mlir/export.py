@@ -2,23 +2,28 @@
 
 import re
 import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 
 from difftest.engine.backend import Evidence
+from difftest.engine.worker import WorkerError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
+from difftest_backends.mlir import invoke
 from difftest_backends.mlir.blame import Culprit
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.caller import format_main, printed
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
-from difftest_backends.mlir.invoke import files_of
 from difftest_backends.mlir.pipeline import LOWERING, format_passes
-from difftest_backends.scripts import run_script
+from difftest_backends.mlir.tools import Tools
+from difftest_backends.scripts import Control, branches, run_script
 
 _TOOLS = r"""# Set MLIR_BIN to use your own build's bin folder.
+need awk cat grep head ls readlink sed timeout tr xargs
 opt=$(command -v mlir-opt || command -v mlir-opt-22)
 bin=${MLIR_BIN:-$(dirname "$(readlink -f "$opt")")}
-[ -x "$bin/mlir-opt" ] || { echo "there is no mlir-opt; set MLIR_BIN"; exit 2; }
+starts() { "$bin/$1" --version > /dev/null || { echo "cannot run $1; set MLIR_BIN" >&2; exit 2; }; }
+starts mlir-opt
 
 apply() { timeout 60 "$bin/mlir-opt" --pass-pipeline="builtin.module($1)"; }
 """
@@ -28,7 +33,8 @@ _CHECK = r"""
 check() {
   apply "$lowering" > "$work/lowered.mlir" || exit 2
 INSTRUMENT  runtime=$(ls "$bin"/../lib/libmlir_c_runner_utils.* | head -n 1)
-  [ -x "$bin/mlir-runner" ] && [ -n "$runtime" ] || exit 2
+  [ -n "$runtime" ] || exit 2
+  starts mlir-runner
   timeout 60 "$bin/mlir-runner" $2 --entry-point-result=void --shared-libs="$runtime" \
     "$work/lowered.mlir" > "$work/output"
   [ $? -lt 124 ] || { echo "the compiled program crashed or hung"; exit 1; }
@@ -53,7 +59,7 @@ apply "$passes" < input.mlir > "$work/after.mlir" || exit 1
 """,
     "untranslatable": r"""
 apply "${passes:+$passes,}$lowering" < input.mlir > "$work/lowered.mlir" || exit 2
-[ -x "$bin/mlir-translate" ] || exit 2
+starts mlir-translate
 "$bin/mlir-translate" --mlir-to-llvmir "$work/lowered.mlir" || exit 1
 """,
     "wrong": r"""
@@ -64,42 +70,73 @@ sed -e '/^module /d' -e '/^}/d' "$work/after.mlir" | cat - main.mlir | check "$e
 """,
 }
 
-_VERIFY_ONLY = '"$bin/mlir-opt" input.mlir || exit 2'
+_FOLDING = "symbol-privatize{exclude=main},inline,canonicalize,symbol-dce"
+_VERIFY_ONLY = Control(
+    "the verifier accepts input.mlir. Nothing is run, since no way round the fault was found",
+    '"$bin/mlir-opt" input.mlir || exit 2',
+)
 _MAY_GIVE_POISON = re.compile(r"\b(shli|shr[su]i|llvm\.(shl|[al]shr)|overflow<|exact )")
 
 
-def _one_set_each(groups: list[Group], where: tuple[int, int] | None) -> list[Group]:
+def _one_set_each(groups: Sequence[Group], where: tuple[int, int] | None) -> list[Group]:
     if where:
         return [groups[where[0]].take([where[1]])]
     return [group.take([at]) for group in groups for at in range(group.sets)]
 
 
-def reproducer(culprit: Culprit, evidence: Evidence[Program, Group]) -> dict[str, str]:
-    inputs = _one_set_each(list(evidence.case.inputs), evidence.verdict.where)
-    expected = _one_set_each(list(evidence.expected), evidence.verdict.where)
+def _controls(culprit: Culprit, expected: str) -> Iterator[Control]:
+    """Those that run `control.mlir`, nearest first."""
+    check, right = f"check {shlex.quote(expected)}", "gives the right values"
+    if culprit.symptom == "codegen":
+        yield Control(f"the program {right} with vector instructions", f"{check} < control.mlir")
+    elif culprit.passes:
+        yield Control(
+            f"the program {right} through the plain lowering alone", f"{check} $flag < control.mlir"
+        )
+    yield Control(
+        f"the program {right} if it is inlined and canonicalised on its inputs before the lowering",
+        f'apply {shlex.quote(_FOLDING)} < control.mlir > "$work/folded.mlir" || exit 2\n'
+        f'{check} $flag < "$work/folded.mlir"',
+    )
+
+
+def _control_passes(
+    tools: Tools, made: Mapping[str, str], evidence: Evidence[Program, Group]
+) -> bool:
+    """By the script itself, since `mlir-runner` calls a function otherwise than the backend."""
+    command = ["env", f"MLIR_BIN={tools.opt.parent}", "sh", "run.sh", "control"]
+    try:
+        return evidence.isolated(invoke.execute, command, "", list(made.items())).returncode == 0
+    except WorkerError:
+        return False
+
+
+def reproducer(
+    tools: Tools, culprit: Culprit, evidence: Evidence[Program, Group]
+) -> dict[str, str]:
+    inputs = _one_set_each(evidence.case.inputs, evidence.verdict.where)
+    expected = _one_set_each(evidence.expected, evidence.verdict.where)
     features = MACHINES[USUAL_MACHINE].features
-    settings = {"passes": format_passes(culprit.passes), "lowering": format_passes(LOWERING)}
-    made = {"input.mlir": culprit.given, **dict(files_of(culprit.passes))}
-    runs = culprit.symptom in ("wrong", "codegen")
+    settings = {
+        "passes": format_passes(culprit.passes),
+        "lowering": format_passes(LOWERING),
+        "flag": f"--mattr={features}" if features else "",
+    }
+    made = {"input.mlir": culprit.given, **dict(invoke.files_of(culprit.passes))}
+    runs, instrument = culprit.symptom in ("wrong", "codegen"), ""
     if runs:
         made["main.mlir"] = format_main(culprit.boundary, inputs)
         settings["expected"] = printed(culprit.boundary, expected)
-    # Where the lowering is at fault, no run goes without it: the control shows the input is valid.
-    in_lowering = any(culprit.blame.name == f"mlir:{each.name}" for each in LOWERING)
-    has_control = culprit.symptom == "codegen" or (bool(culprit.passes) and not in_lowering)
-    check, control = "", _VERIFY_ONLY
-    if runs or has_control:
-        settings["flag"] = f"--mattr={features}" if features else ""
-        watches_poison = runs and _MAY_GIVE_POISON.search(culprit.blame.after)
-        check = _CHECK.replace("INSTRUMENT", _INSTRUMENT if watches_poison else "")
-        if watches_poison:
+        if _MAY_GIVE_POISON.search(culprit.blame.after):
             made["poison.awk"] = files(__package__).joinpath("poison.awk").read_text()
-    if has_control:
-        plain = Boundary(evidence.subject)
-        made["control.mlir"] = f"{plain.text()}\n{format_main(plain, inputs)}"
-        flag = "" if culprit.symptom == "codegen" else " $flag"
-        control = f"check {shlex.quote(printed(plain, expected))}{flag} < control.mlir"
-    branch = f'\nif [ "$1" = control ]; then\n  {control}\n  exit\nfi\n'
-    body = _BODIES["wrong" if runs else culprit.symptom]
-    made["run.sh"] = run_script(_TOOLS + check + branch + body, settings)
-    return made
+            instrument = _INSTRUMENT
+    check = _CHECK.replace("INSTRUMENT", instrument)
+    faulty = _BODIES["wrong" if runs else culprit.symptom]
+    plain = Boundary(evidence.subject)
+    made_with_control = {**made, "control.mlir": f"{plain.text()}\n{format_main(plain, inputs)}"}
+    for control in _controls(culprit, printed(plain, expected)):
+        script = run_script(_TOOLS + check + branches(control, faulty), settings)
+        if _control_passes(tools, trial := {**made_with_control, "run.sh": script}, evidence):
+            return trial
+    script = run_script(_TOOLS + check * runs + branches(_VERIFY_ONLY, faulty), settings)
+    return {**made, "run.sh": script}

@@ -13,17 +13,16 @@ from difftest_backends.opencl import oclgrind
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.plan import FORMS, Run
 from difftest_backends.opencl.settings import Settings
-from difftest_backends.scripts import NO_CONTROL, run_script
+from difftest_backends.scripts import Control, branches, run_script
 
-_SCRIPT = """\
+_BEFORE = """\
 # Set PYTHON to a Python with PyOpenCL, and DEVICE to part of another device's name.
-"${{PYTHON:=python3}}" -c 'import pyopencl' || exit 2
+need timeout "${PYTHON:=python3}"
 export PYOPENCL_NO_CACHE=1
-if [ "$1" = control ]; then
-  {control}
-else
-  {failing}
-fi
+"""
+_AFTER = """\
+# A driver that lacks a part of itself, such as its linker, fails on any kernel.
+timeout 120 "$PYTHON" host.py --probe "$@" || { echo "no kernel runs here" >&2; exit 2; }
 timeout 120 "$PYTHON" host.py "$@"
 case $? in
   0) exit 0 ;;
@@ -73,21 +72,25 @@ def _command(variant: Variant, *, on_failing_device: bool) -> str:
     if variant.device.is_oclgrind:
         checks = " ".join(f"{name}={value}" for name, value in oclgrind.CHECKS.items())
         lines += [*oclgrind.FIND_IN_SHELL, f'export {checks} OCLGRIND_LOG="$work/oclgrind.log"']
-    return "\n  ".join(lines)
+    return "\n".join(lines)
+
+
+def _as_control(near: Variant, failing: Variant) -> Control:
+    built = " without the optimiser" if near.settings.noopt else ""
+    shows = f"the same source gives the right values on {near.device.title}{built}"
+    return Control(shows, _command(near, on_failing_device=near.device == failing.device))
 
 
 def reproducer(
     evidence: Evidence[Module, Launch], failing: Variant, control: Variant | None
 ) -> dict[str, str]:
-    script = _SCRIPT.format(
-        failing=_command(failing, on_failing_device=True),
-        control=_command(control, on_failing_device=control.device == failing.device)
-        if control
-        else NO_CONTROL,
+    choice = branches(
+        _as_control(control, failing) if control else None,
+        _command(failing, on_failing_device=True),
     )
     return {
         "kernel.cl": FORMS[failing.settings.form](evidence.job.code).source(),
         "launches.json": _launches(evidence, failing.settings, failing.device),
         "host.py": resources.files(__package__).joinpath("host.py").read_text(),
-        "run.sh": run_script(script),
+        "run.sh": run_script(_BEFORE + choice + _AFTER),
     }

@@ -1,8 +1,8 @@
-"""Usage: host.py DEVICE [BUILD_OPTION...]
+"""Usage: host.py [--probe] DEVICE [BUILD_OPTION...]
 
 Builds kernel.cl, makes the launches in launches.json and compares the bits under each buffer's
 mask with what it should hold afterwards. Exits 0 if all is right, 3 if not, and 2
-if it cannot tell.
+if it cannot tell. With --probe it only tries the device on a trivial kernel.
 """
 
 import json
@@ -15,11 +15,18 @@ from typing import Any
 
 import pyopencl as cl
 
+TRIVIAL_SOURCE = "__kernel void clear(__global uchar *byte) { *byte = 0; }"
+TRIVIAL_PLAN = {
+    "local": [1],
+    "launches": [{"kernel": "clear", "grid": [1], "buffers": [0], "integers": []}],
+    "buffers": [{"before": "ff"}],
+}
 
-def run(device: cl.Device, options: list[str], plan: Any) -> list[bytearray]:
+
+def run(device: cl.Device, source: str, options: list[str], plan: Any) -> list[bytearray]:
     context = cl.Context([device])
     queue = cl.CommandQueue(context)
-    program = cl.Program(context, Path("kernel.cl").read_text()).build(options)
+    program = cl.Program(context, source).build(options)
     arrays = [bytearray.fromhex(buffer["before"]) for buffer in plan["buffers"]]
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
     buffers = [cl.Buffer(context, flags, hostbuf=array) for array in arrays]
@@ -43,16 +50,19 @@ def differences(plan: Any, arrays: list[bytearray]) -> list[str]:
     return lines
 
 
-def main(name: str, *options: str) -> int:
+def main(probe: bool, name: str, *options: str) -> int:
     devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
     device = next((each for each in devices if name in each.name), None)
     if device is None:
         print(f"no device is named {name}; set DEVICE to one of {[each.name for each in devices]}")
         return 2
+    if probe:
+        run(device, TRIVIAL_SOURCE, list(options), TRIVIAL_PLAN)
+        return 0
     print(f"{device.name}, {device.platform.version}, built with {' '.join(options)}", flush=True)
-    plan = json.loads(Path("launches.json").read_text())
+    source, plan = Path("kernel.cl").read_text(), json.loads(Path("launches.json").read_text())
     try:
-        wrong = differences(plan, run(device, list(options), plan))
+        wrong = differences(plan, run(device, source, list(options), plan))
     except cl.Error as error:
         wrong = [str(error)]
     if "OCLGRIND_LOG" in os.environ:
@@ -63,7 +73,8 @@ def main(name: str, *options: str) -> int:
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(*sys.argv[1:]))
+        probing = sys.argv[1:2] == ["--probe"]
+        sys.exit(main(probing, *sys.argv[1 + probing :]))
     except Exception:
         traceback.print_exc()
         sys.exit(2)

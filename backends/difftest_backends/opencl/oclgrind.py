@@ -18,7 +18,8 @@ _LIBRARY = "liboclgrind-rt-icd.so"
 _FOLDERS = ("lib/oclgrind", "lib64/oclgrind", "lib", "lib64")
 
 FIND_IN_SHELL = (
-    'command=$(command -v oclgrind) || { echo "oclgrind is not on PATH" >&2; exit 2; }',
+    "need oclgrind readlink",
+    "command=$(command -v oclgrind)",
     f"for folder in {' '.join(_FOLDERS)}; do",
     f'  export OCL_ICD_VENDORS="$(dirname "$(readlink -f "$command")")/../$folder/{_LIBRARY}"',
     '  [ -e "$OCL_ICD_VENDORS" ] && break',

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -13,7 +14,8 @@ from difftest.errors import UserError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.reader import read_program
-from difftest_backends.iree import compiler
+from difftest_backends.iree import compiler, export
+from difftest_backends.iree.config import Config
 
 pytestmark = pytest.mark.needs("iree")
 
@@ -54,7 +56,7 @@ def script_statuses(folder, backend, evidence, blame):
         )
         for arguments in ([], ["control"])
     ]
-    return [run.returncode for run in runs], runs[0].stdout + runs[0].stderr
+    return [run.returncode for run in runs], "".join(run.stdout + run.stderr for run in runs)
 
 
 def test_specs():
@@ -114,6 +116,43 @@ def refused():
           return %r : tensor<?xi1>
         }""")
     return Trial(Case(program, generate_inputs(program, seed=1)))
+
+
+def insertion(element, returned):
+    part, whole = f"vector<4x{element}>", f"vector<12x{element}>"
+    types = ", ".join([whole] * len(returned))
+    program = read_program(f"""
+        func.func @main(%part: {part}, %whole: {whole}) -> ({types}) {{
+          %r = vector.insert_strided_slice %part, %whole {{offsets = [7], strides = [1]}}
+              : {part} into {whole}
+          return {", ".join(returned)} : {types}
+        }}""")
+    return Trial(Case(program, generate_inputs(program, seed=1)))
+
+
+@pytest.mark.parametrize(
+    ("trial", "shows"),
+    [
+        (lambda: insertion("i2", ["%r"]), "moved as i8"),
+        (lambda: insertion("i8", ["%whole", "%r"]), "each result from a function of its own"),
+        (refused, "inside linalg.generic"),
+    ],
+)
+def test_a_fault_on_every_target_has_a_near_program_as_control(session, tmp_path, trial, shows):
+    statuses, printed = script_statuses(tmp_path, *failure(session, CPU, trial()))
+    assert statuses == [1, 0] and shows in printed
+
+
+def test_a_missing_or_broken_tool_is_not_the_fault(session, tmp_path, statuses_without_tools):
+    _, evidence, _ = failure(session, CPU, refused())
+    script = tmp_path / "run.sh"
+    for name, text in export.reproducer(evidence, Config("llvm-cpu"), None).items():
+        (tmp_path / name).write_text(text)
+    assert statuses_without_tools(script, ["iree-compile", "iree-run-module"]) == {2}
+    for tool in ("iree-compile", "iree-run-module"):
+        (tmp_path / tool).symlink_to(shutil.which("false"))
+    variables = {**os.environ, "PATH": os.pathsep.join([str(tmp_path), os.environ["PATH"]])}
+    assert subprocess.run(["sh", script], env=variables, capture_output=True).returncode == 2
 
 
 def jobs(*trials):

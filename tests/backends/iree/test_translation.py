@@ -13,10 +13,13 @@ from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
 from difftest.ir.reader import read_program
 from difftest.ir.types import integer, tensor
+from difftest.ir.verify import verify
+from difftest.reference.evaluate import evaluate
 from difftest_backends.iree import IreeBackend, support
 from difftest_backends.iree.abi import Port
 from difftest_backends.iree.compiler import stable
 from difftest_backends.iree.config import VARIANTS
+from difftest_backends.iree.control import in_bytes
 from difftest_backends.iree.translate import to_function
 
 
@@ -78,6 +81,19 @@ def test_most_generated_programs_are_taken(variant):
     taken = [program for program in programs if not any(support.reasons(variant, program))]
     assert len(taken) >= 0.7 * len(programs)
     assert not any("vector" in to_function(program, packed=True).text() for program in taken)
+
+
+def test_a_program_with_its_elements_in_bytes_gives_the_same_results():
+    changed = 0
+    for index in range(40):
+        program, inputs = draw_case(1, index, Options(support.subset("llvm-cpu"))).case
+        widened = in_bytes(program)
+        verify(widened)
+        changed += widened != program
+        for group in inputs:
+            before, after = (evaluate(each, group).results.values for each in (program, widened))
+            assert all(map(np.array_equal, before, after))
+    assert changed >= 10
 
 
 def test_only_whole_bytes_of_i1_are_packed():

@@ -11,6 +11,7 @@ from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells
 from difftest.engine.trial import Trial
 from difftest_backends.llvm import backend
+from difftest_backends.llvm.study import Study
 
 CASES = Path(__file__).parent / "cases"
 V2, V3 = "llvm:O2,cpu=x86-64-v2", "llvm:O2,cpu=x86-64-v3"
@@ -92,6 +93,39 @@ def test_a_bitcast_that_every_folder_gets_wrong_has_a_control(session, tmp_path)
     files = study(session, "uneven_constant_bitcast", "llvm:O0,cpu=x86-64", "vector")[2]()
     faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
     assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
+
+
+@pytest.mark.needs("llvm-tools")
+def test_where_no_ir_compiles_for_a_gpu_the_control_is_another_target(session, tmp_path):
+    files = study(session, "add_of_i24", "llvm:O2,target=amdgpu", "vector")[2]()
+    faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
+    assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
+    assert "compiles for x86-64" in control.stdout
+    assert "add <3 x i24>" in files["control.ll"]
+
+
+@pytest.mark.needs("llvm-tools", "qemu")
+@pytest.mark.parametrize(("spec", "other"), [(V2, "aarch64"), ("llvm:O2,target=riscv64", "x86-64")])
+def test_a_control_on_another_target_checks_the_values(session, tmp_path, monkeypatch, spec, other):
+    export, is_right = study(session, "narrowed_load", f"{spec},load=vector")[2], Study.is_right
+    monkeypatch.setattr(
+        Study,
+        "is_right",
+        lambda self, text, setup: setup.target != self.setup.target and is_right(self, text, setup),
+    )
+    files = export()
+    faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
+    assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
+    assert f"right values for {other}" in control.stdout and "observed" in control.stdout
+
+
+@pytest.mark.needs("llvm-tools")
+def test_a_missing_tool_or_instruction_is_not_the_fault(session, tmp_path, statuses_without_tools):
+    files = study(session, "narrowed_load", f"{V2},load=vector")[2]()
+    trap = "define void @f() {\n  call void @llvm.trap()\n  ret void\n}\n"
+    assert run_script({**files, "fault.ll": trap}, tmp_path).returncode == 2
+    assert run_script(files, tmp_path).returncode == 1
+    assert statuses_without_tools(tmp_path / "run.sh", ["opt-22", "llc-22", "cc"]) == {2}
 
 
 @pytest.mark.usefixtures("false_promise")

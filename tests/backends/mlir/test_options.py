@@ -106,3 +106,4 @@ def test_programs_take_every_offset_and_record_theirs():
     assert recorded == [f"mlir:narrow-emulation,offset={n}" for n in range(8)]
     (pinned,) = open_cells([recorded[5]])
     assert pinned.resolved(2) == recorded[5]
+    assert [cell.backend.label for cell in open_cells(recorded[:2])] == recorded[:2]

@@ -124,6 +124,28 @@ def test_a_fault_of_the_lowering_behind_other_passes_has_a_control(session, tmp_
     _, blame = study(session, "mlir:canonicalize", trial, tmp_path)
     assert blame.name == "mlir:convert-math-to-llvm"
     assert statuses(tmp_path) == (1, 0)
+    assert "canonicalised on its inputs" in script(tmp_path, "control").stdout
+
+
+def test_a_control_that_only_verifies_says_so(session, own_build, tmp_path, monkeypatch):
+    folder = own_build('case "$*" in *convert-func-to-llvm*) [ -z "$text" ] || kill $$;; esac')
+    study(session, f"mlir:canonicalize,bin={folder}", binary("addi"), tmp_path)
+    monkeypatch.setenv("MLIR_BIN", str(folder))
+    assert statuses(tmp_path) == (1, 0)
+    assert "Nothing is run" in script(tmp_path, "control").stdout
+
+
+def test_a_missing_or_broken_tool_is_not_the_fault(
+    session, own_build, tmp_path, monkeypatch, statuses_without_tools
+):
+    study(session, "mlir:narrowing", load(CASES / "narrowed_shift.mlir"), tmp_path)
+    assert statuses_without_tools(tmp_path / "run.sh", []) == {2}
+    runner = own_build() / "mlir-runner"
+    runner.unlink()
+    runner.write_text("#!/bin/sh\nexit 127\n")  # as when a shared library is missing
+    runner.chmod(0o755)
+    monkeypatch.setenv("MLIR_BIN", str(runner.parent))
+    assert statuses(tmp_path) == (2, 2)
 
 
 def test_invalid_ir_is_a_verdict_on_one_program_of_a_batch(session, tmp_path):

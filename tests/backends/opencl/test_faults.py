@@ -80,7 +80,9 @@ def test_a_refusal_has_a_message_with_no_path_or_line(session, plant):
     assert cell.backend.blame(evidence).name == "opencl:compiler"
 
 
-def test_a_fault_of_the_optimiser_is_blamed_on_it_and_exported(session, plant, tmp_path):
+def test_a_fault_of_the_optimiser_is_blamed_on_it_and_exported(
+    session, plant, tmp_path, statuses_without_tools
+):
     plant("v1 ^", WHEN_OPTIMISED + "^")
     verdict, cell, evidence = failure(session, "opencl:platform=portable")
     assert verdict.kind == "mismatch"
@@ -91,6 +93,9 @@ def test_a_fault_of_the_optimiser_is_blamed_on_it_and_exported(session, plant, t
     assert "buffer 2, byte 0: expected" in failing.stdout
     assert run("control").returncode == 0
     assert run(DEVICE="no such device").returncode == 2
+    assert statuses_without_tools(tmp_path / "run.sh", []) == {2}
+    # With this flag PoCL can build nothing at all.
+    assert run(POCL_EXTRA_BUILD_FLAGS="-D__kernel=broken").returncode == 2
     source = tmp_path / "kernel.cl"
     source.write_text(source.read_text().replace(" ^ 1\n", ""))
     assert run().returncode == 0

@@ -1,0 +1,122 @@
+"""Finds a near variant of a failing case that IREE gets right."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from difftest.engine.backend import BatchError, Evidence, Job, Outcome, Ran
+from difftest.engine.worker import WorkerError
+from difftest.ir.builder import Builder
+from difftest.ir.case import Group
+from difftest.ir.edit import assemble
+from difftest.ir.program import Program, Value
+from difftest.ir.types import Type
+from difftest_backends.iree.config import Config
+
+Run = Callable[[Sequence[Job[Group]]], Sequence[Outcome]]
+
+_CHANGES = {
+    "storage": "with a byte for each i1",
+    "ints": "with {ints} narrow integers",
+    "fusion": "with a barrier after each op",
+    "cpu": "on a generic CPU",
+    "variant": "on {variant}",
+    "elementwise": "with its elementwise ops inside linalg.generic",
+}
+"""Words for each change of `Config.nearby`."""
+
+
+class Part(NamedTuple):
+    """A program that takes the case's inputs."""
+
+    program: Program
+    results: Sequence[int]
+    """Which of the case's results it gives."""
+
+
+class Near(NamedTuple):
+    shows: str
+    parts: Sequence[Part]
+    """Between them they give every result."""
+    config: Config
+
+
+def whole(program: Program) -> Part:
+    return Part(program, range(len(program.results)))
+
+
+def _in_a_byte(type_: Type) -> Type:
+    return type_.with_bits(8) if type_.bits < 8 else type_
+
+
+def in_bytes(program: Program) -> Program:
+    """Sub-byte elements enter, move and leave zero-extended to i8. Arithmetic keeps its width."""
+    build = Builder(_in_a_byte(argument.type) for argument in program.arguments)
+    narrow: dict[Value, Value] = {}
+    wide: dict[Value, Value] = {}
+
+    def define(values: Sequence[Value], made: Sequence[Value]) -> None:
+        for old, new in zip(values, made, strict=True):
+            narrow[old] = build.resize(new, old.type.bits)
+            wide[old] = build.resize(new, _in_a_byte(old.type).bits)
+
+    define(program.arguments, build.arguments)
+    for op in program.ops:
+        moves = op.kind.family in ("move", "reshape")
+        operands = tuple((wide if moves else narrow)[operand] for operand in op.operands)
+        types = [_in_a_byte(value.type) if moves else value.type for value in op.results]
+        define(op.results, build.append(op.kind, operands, types, op.attrs))
+    return assemble(build.arguments, build.ops, [wide[result] for result in program.results])
+
+
+def _forms(program: Program) -> Iterator[tuple[list[str], list[Part]]]:
+    """Each with words for what it changes."""
+    yield [], [whole(program)]
+    if program.results[1:]:
+        alone = (assemble(program.arguments, program.ops, [one]) for one in program.results)
+        parts = [Part(each, [number]) for number, each in enumerate(alone)]
+        yield ["with each result from a function of its own"], parts
+    if (widened := in_bytes(program)) != program:
+        yield ["with its sub-byte elements passed and moved as i8"], [whole(widened)]
+
+
+def _candidates(program: Program, config: Config) -> Iterator[Near]:
+    """One change before two."""
+    changes = [{}, *config.nearby(program)]
+    pairs = [
+        ([*words, *(_CHANGES[name].format(**change) for name in change)], parts, change)
+        for words, parts in _forms(program)
+        for change in changes
+    ]
+    # The first pair changes nothing.
+    for words, parts, change in sorted(pairs[1:], key=lambda pair: len(pair[0])):
+        shows = f"the program gives the right values {' and '.join(words)}"
+        yield Near(shows, parts, config.updated(change))
+
+
+def _gives(outcome: Outcome, part: Part, expected: Sequence[Group]) -> bool:
+    if not isinstance(outcome, Ran):
+        return False
+    groups: Sequence[Any] = outcome.outputs
+    return all(
+        np.array_equal(value, right.values[number])
+        for group, right in zip(groups, expected, strict=True)
+        for value, number in zip(group.values, part.results, strict=True)
+    )
+
+
+def _is_right(evidence: Evidence[Program, Group], near: Near, run: Run) -> bool:
+    jobs = [Job(part.program, near.config._asdict(), evidence.case.inputs) for part in near.parts]
+    try:
+        outcomes = evidence.isolated(run, jobs)
+    except (BatchError, WorkerError):
+        return False
+    pairs = zip(outcomes, near.parts, strict=True)
+    return all(_gives(outcome, part, evidence.expected) for outcome, part in pairs)
+
+
+def find_control(evidence: Evidence[Program, Group], config: Config, run: Run) -> Near | None:
+    """`run` is the backend's."""
+    candidates = _candidates(evidence.subject, config)
+    return next((near for near in candidates if _is_right(evidence, near, run)), None)
