@@ -17,7 +17,7 @@ from difftest.generate.probes import Probes
 from difftest.generate.targets import Target, aim, feasible
 from difftest.ir.case import Case
 from difftest.ir.edit import live_ops
-from difftest.ir.ops import tensor
+from difftest.ir.ops import LANGUAGE, tensor
 from difftest.ir.program import Program, Value
 from difftest.ir.types import I8, I16, I32, Type
 
@@ -44,7 +44,13 @@ class Drawn(NamedTuple):
 
 def grow(recipe: Recipe, options: Options, target: Target | None = None) -> Program | None:
     """The first step hits `target`. None if no first step was found."""
-    return _Growth(options, Dice(recipe.header)).run(recipe.steps, target)
+    program = _Growth(options, Dice(recipe.header)).run(recipe.steps, target)
+    if target or program is None or program.size:
+        return program
+    # Only constants fitted the types that were drawn, so start at an op that the subset allows.
+    targets = feasible(options.subset, options.max_ops)
+    ops = [each for each in targets if LANGUAGE[each.op].family != "constant"]
+    return grow(recipe, options, Dice(recipe.header[::-1]).pick(ops)) if ops else program
 
 
 def grow_case(recipe: Recipe, options: Options, target: Target | None = None) -> Drawn | None:

@@ -125,7 +125,7 @@ def test_a_sweep_meets_every_target_once_round():
 def test_options_narrow_the_programs(asked):
     options = Options.parse(**asked)
     cases = draw(30, options)
-    assert max(case.program.size for case in cases) <= options.max_ops
+    assert all(1 <= case.program.size <= options.max_ops for case in cases)
     for op in worked_on(cases):
         assert op.kind.name in options.subset.ops
         if op.kind.family != "compare" and str(op.type) != "index":
