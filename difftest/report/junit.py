@@ -62,8 +62,16 @@ def _tests(data: Mapping[str, Any]) -> Iterator[_Test]:
         yield _Test("cases", name, "skipped", reason)
 
 
+def _numbered(tests: Iterator[_Test]) -> Iterator[_Test]:
+    """A file's sections can share a name, and some readers keep one test of each name."""
+    met: Counter[str] = Counter()
+    for test in tests:
+        met[test.name] += 1
+        yield test._replace(name=f"{test.name} ({met[test.name]})") if met[test.name] > 1 else test
+
+
 def junit(data: Mapping[str, Any]) -> str:
-    tests = list(_tests(data))
+    tests = list(_numbered(_tests(data)))
     outcomes = Counter(test.outcome for test in tests)
     totals = {
         "name": "difftest",

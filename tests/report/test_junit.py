@@ -41,6 +41,14 @@ def test_only_what_needs_action_fails(folder):
     assert totals == ["11", "4", "1", "4"]
 
 
+def test_two_sections_of_a_file_are_two_tests(folder):
+    data = folder.data(findings=[folder.finding("a.mlir"), folder.finding("a.mlir", new=False)])
+    assert outcomes(ElementTree.fromstring(junit(data))) == {
+        "a.mlir [llvm:O2 / vector]": "failure",
+        "a.mlir [llvm:O2 / vector] (2)": "skipped",
+    }
+
+
 def test_any_character_in_a_message_leaves_the_xml_well_formed(folder):
     text = folder.hostile + "".join(map(chr, range(0x10000)))
     data = folder.data(
