@@ -1,23 +1,21 @@
 """`assert_agree`: one case through some cells, for use in anyone's tests."""
 
 import atexit
-import tempfile
 import threading
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import NoReturn
 
 import hypothesis
 import numpy as np
 
-from difftest.corpus.casefile import load_cases
+from difftest.corpus.casefile import read_cases
 from difftest.engine.backend import Backend
 from difftest.engine.cells import DEFAULT_BACKENDS, AnyBackend, Cell, open_backends, pair
 from difftest.engine.session import DEFAULT_TIMEOUT, Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
-from difftest.errors import InputError, UserError
+from difftest.errors import UserError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case, Group
 from difftest.ir.program import Program
@@ -95,7 +93,7 @@ def _nothing_ran(error: Exception) -> NoReturn:
 
 def _cases(subject: Program | Case | str, seed: int) -> list[Case]:
     if isinstance(subject, str):
-        return _read_cases(subject)
+        return [file.case for file in read_cases(subject)]
     if isinstance(subject, Program):
         subject = Case(subject, generate_inputs(subject, seed))
     elif isinstance(subject, Case):
@@ -123,16 +121,6 @@ def _require_fitting(program: Program, group: Group) -> None:
             raise UserError(f"{where}: {largest} does not fit; elements are zero-extended")
     for at, undefined in evaluate(program, group).undefined.items():
         raise UserError(f"the program is undefined on input set {at}: {undefined.cause}")
-
-
-def _read_cases(text: str) -> list[Case]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "case.mlir"
-        path.write_bytes(text.encode())
-        try:
-            return [file.case for file in load_cases(path)]
-        except InputError as error:
-            raise InputError("<text>", error.line, error.column, error.cause) from None
 
 
 def _cells(

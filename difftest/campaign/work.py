@@ -141,12 +141,17 @@ class Lane:
         finding = study(self.session, failure, turn)
         if finding.is_among(patterns):
             report.repeats[finding.signature] += suspect.hits
-        elif saved := confirm(
+        elif record := confirm(
             self.plan.rig, finding, self.session.deadline, cell.backend.label, origin=suspect.origin
         ):
-            size = finding.failure.case.program.size
+            case = finding.failure.case
             report.confirmed = Confirmed(
-                finding.signature, *saved, finding.blame, size, suspect.hits
+                finding.signature,
+                draft(case, record),
+                record,
+                finding.blame,
+                case.program.size,
+                suspect.hits,
             )
         else:
             report.unstable = _pending(

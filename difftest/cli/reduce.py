@@ -72,12 +72,11 @@ def reduce(
     if failed := cases.first_failure(file, results):
         with rig.session() as session:
             finding = study(session, failed.failure, reduce_time)
-        confirmed = confirm(rig, finding, float("inf"), failed.check.label)
-        if confirmed is None:
+        record = confirm(rig, finding, float("inf"), failed.check.label)
+        if record is None:
             raise UserError(
                 f"{file}: the failure does not repeat once reduced, so nothing was written"
             )
-        _, record = confirmed
         case, verdict = finding.failure.case, finding.failure.verdict
         write_atomically(out, _with_users_words(failed.check.entry, case, record).text)
         say(describe(case, verdict))

@@ -27,8 +27,6 @@ from difftest.ir.program import Program, Value
 from difftest.ir.reader import Function, read_file, read_functions, split_sections
 from difftest.reference.evaluate import evaluate
 
-__all__ = ["CaseFile", "format_case", "from_json", "is_case_file", "load_cases", "to_json"]
-
 _MARK = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*+//[ \t]*+difftest-format", re.MULTILINE)
 
 
@@ -148,7 +146,13 @@ def _read_notes(comments: list[Comment]) -> tuple[dict[str, Any], dict[str, tupl
 
 def load_cases(path: Path, function: str | None = None) -> list[CaseFile]:
     """One case for each section that holds a function. Raises InputError."""
-    sections = split_sections(read_file(path), str(path))
+    return read_cases(read_file(path), path, function)
+
+
+def read_cases(
+    text: str, path: Path = Path("<text>"), function: str | None = None
+) -> list[CaseFile]:
+    sections = split_sections(text, str(path))
     comments = [read_comments(section) for section in sections]
     functions = read_functions(sections, function)
     cases = []

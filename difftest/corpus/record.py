@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from difftest.corpus.casefile import CaseFile, to_json
+from difftest.corpus.casefile import CaseFile
+from difftest.corpus.runline import to_json
 from difftest.engine.backend import Blame, KernelBackend
 from difftest.engine.cells import SOURCE, AnyBackend, Cell
 from difftest.engine.verdict import KINDS, Kind, Verdict

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from difftest.engine.backend import Launch, Memory
-from difftest.engine.verdict import OK, Verdict
+from difftest.engine.verdict import OK, WRONG_VALUES, Verdict
 from difftest.ir.case import Bits, Group
 from difftest.ir.expr import evaluate
 from difftest.ir.module import Module
@@ -96,7 +96,7 @@ class Arena:
         at, byte = map(int, np.argwhere(wrong)[0])
         observed = self._results(after[at])
         if differs(observed, self.expected.take([at])):
-            return Verdict("mismatch", "wrong values", (group, at), observed)
+            return Verdict("mismatch", WRONG_VALUES, (group, at), observed)
         number = max(0, int(np.searchsorted(self.launch.offsets, byte, "right")) - 1)
         if not 0 <= byte - self.launch.offsets[number] < self.launch.lengths[number]:
             cause = f"a write outside {self._name(number)}"
@@ -126,5 +126,5 @@ def judge_results(observed: Sequence[Group], expected: Sequence[Group]) -> Verdi
     for number, (got, wanted) in enumerate(zip(observed, expected, strict=True)):
         if differs(got, wanted):
             at = next(at for at in range(wanted.sets) if differs(got.take([at]), wanted.take([at])))
-            return Verdict("mismatch", "wrong values", (number, at), got.take([at]))
+            return Verdict("mismatch", WRONG_VALUES, (number, at), got.take([at]))
     return OK

@@ -6,7 +6,7 @@ from typing import Any
 
 from difftest.engine.backend import Fault, Launch, Outcome
 from difftest.engine.layout import Arena, judge_results
-from difftest.engine.verdict import OK, Verdict
+from difftest.engine.verdict import OK, WRONG_VALUES, Verdict
 from difftest.ir.case import Case, Group, read_sizes
 from difftest.ir.module import Module
 from difftest.ir.program import Program
@@ -80,4 +80,4 @@ class Trial:
         verdict = judge_results(results, self.expected)
         if not verdict.failed:
             return OK
-        return Verdict("mismatch", f"wrong values after {name}", verdict.where, verdict.observed)
+        return Verdict("mismatch", f"{WRONG_VALUES} after {name}", verdict.where, verdict.observed)

@@ -7,6 +7,7 @@ from difftest.ir.case import Group
 
 Kind = Literal["ok", "mismatch", "crash", "timeout", "rejected", "unsupported"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+WRONG_VALUES = "wrong values"
 
 
 @dataclass(frozen=True)

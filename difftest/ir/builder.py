@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from difftest.ir.expr import Expr, Size
-from difftest.ir.ops import arith, kernel, tensor, vector
+from difftest.ir.ops import LANGUAGE, arith, kernel, tensor, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Attrs, Op, Program, Value, attrs
 from difftest.ir.sizes import SIZE_ARITHMETIC
@@ -73,7 +73,12 @@ class Builder:
         types = result_types(kind, tuple([value.type for value in operands]), to, attributes)
         return self.append(kind, operands, types, attributes)
 
-    def op(self, kind: OpKind, /, *operands: Value, to: Type | None = None, **named: Any) -> Value:
+    def op(
+        self, kind: OpKind | str, /, *operands: Value, to: Type | None = None, **named: Any
+    ) -> Value:
+        """`kind` may be an op's name, such as `arith.maxsi`."""
+        if isinstance(kind, str):
+            kind = LANGUAGE[kind]
         return self.multiple(kind, *operands, to=to, **named)[0]
 
     def constant(self, value: int | Sequence[int], type_: Type) -> Value:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from difftest.engine.verdict import KINDS
+from difftest.engine.verdict import KINDS, WRONG_VALUES
 
 FAILURES = tuple(kind for kind in KINDS if kind not in ("ok", "unsupported"))
 
@@ -29,7 +29,7 @@ def abridged(text: str, longest: int) -> str:
 
 def remark(message: str) -> str:
     """A verdict's message, unless it adds nothing to the values that are shown with it."""
-    return "" if message == "wrong values" else message
+    return "" if message == WRONG_VALUES else message
 
 
 def cell_name(item: Mapping[str, Any]) -> str:

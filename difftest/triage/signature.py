@@ -40,7 +40,7 @@ def _function(declaration: str) -> str | None:
     while _NOT_THE_NAME.search(declaration):
         declaration = _NOT_THE_NAME.sub("", declaration)
     name = _FUNCTION.search(declaration)
-    return name[1] if name else None
+    return name[1].lstrip(":") if name else None
 
 
 def headline(message: str) -> str:

@@ -3,7 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from difftest.corpus.casefile import format_case, from_json, is_case_file, load_cases, to_json
+from difftest.corpus.casefile import format_case, is_case_file, load_cases
+from difftest.corpus.runline import from_json, to_json
 from difftest.errors import InputError
 from difftest.ir.case import Case, Group
 from difftest.ir.types import DYNAMIC, F16, F32, I1, I8, I64, INDEX, scalar, tensor, vector

@@ -1,6 +1,6 @@
 import pytest
 
-from difftest.corpus.casefile import from_json, to_json
+from difftest.corpus.runline import from_json, to_json
 from difftest.ir.case import Group
 from difftest.ir.reader import read_program
 from difftest.reference.evaluate import evaluate
