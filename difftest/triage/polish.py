@@ -24,20 +24,19 @@ def _smaller_numbers(number: int) -> Iterator[int]:
 
 
 def _simpler_data(data: Bits) -> Iterator[Bits]:
-    """Zero ever smaller runs of the elements, then make those that remain small."""
+    """Set ever smaller runs to 0, or to 1 as a divisor needs; then make the rest small."""
     flat = data.ravel()
-    places = np.flatnonzero(flat)
 
     def setting(where: object, number: int) -> Bits:
         changed = flat.copy()
         changed[np.asarray(where)] = number
         return changed.reshape(data.shape)
 
-    for parts in (1, 2, 4, _FEW):
-        for run in np.array_split(places, parts) if parts <= len(places) else ():
-            yield setting(run, 0)
-    if len(places) > 1:
-        yield setting(places, 1)
+    for plain in (0, 1):
+        places = np.flatnonzero(flat > plain)
+        for parts in (1, 2, 4, _FEW):
+            for run in np.array_split(places, parts) if parts <= len(places) else ():
+                yield setting(run, plain)
     for place in places.tolist() if len(places) <= _FEW else ():
         for smaller in dict.fromkeys(_smaller_numbers(int(flat[place]))):
             yield setting(place, smaller)

@@ -93,6 +93,15 @@ def shrink_sizes(specimen: Specimen) -> Proposals:
             yield retyped(specimen, _scale_rows(size, smaller))
 
 
+def keep_last_lanes(specimen: Specimen) -> Proposals:
+    """A shorter constant keeps its first elements, and the ones that matter may be its last."""
+    program = specimen.program
+    listed = {op: op.attr("value") for op in program.ops if op.kind.family == "constant"}
+    if any(value[1:] for value in listed.values()):
+        ops = [op.with_attrs(value=listed[op][::-1]) if op in listed else op for op in program.ops]
+        yield from shrink_sizes(Specimen(specimen.edited(ops)))
+
+
 def shrink_reshapes(specimen: Specimen) -> Proposals:
     """Both sides of a reshape must change together."""
     for op in specimen.program.ops:

@@ -27,6 +27,7 @@ RESHAPES: tuple[Shrink, ...] = (
     reshapes.shrink_reshapes,
     reshapes.shrink_bitcasts,
     reshapes.shrink_sizes,
+    reshapes.keep_last_lanes,
     reshapes.simplify_widths,
     plainer.end_in_a_cast,
     plainer.replace_ops,
