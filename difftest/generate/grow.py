@@ -18,7 +18,7 @@ from difftest.generate.targets import Target, aim, feasible
 from difftest.ir.case import Case
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE, tensor
-from difftest.ir.program import Program, Value
+from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import I8, I16, I32, Type
 
 Step = Callable[[], tuple[Value, list[Value]]]
@@ -58,8 +58,24 @@ def grow_case(recipe: Recipe, options: Options, target: Target | None = None) ->
     program = grow(recipe, options, target)
     if program is None:
         return None
-    inputs = search_inputs(program, crc32(recipe.header))
-    return Drawn(Case(program, inputs.groups), inputs.dropped) if inputs.enough else None
+    for tried in dict.fromkeys((_with_bold_flags(program, Dice(recipe.header[::-1])), program)):
+        inputs = search_inputs(tried, crc32(recipe.header))
+        if inputs.enough:
+            return Drawn(Case(tried, inputs.groups), inputs.dropped)
+    return None
+
+
+def _with_bold_flags(program: Program, dice: Dice) -> Program:
+    flags = sorted({flag for op in program.ops for flag in op.kind.flags})
+    if not (flags and dice.chance(ratios.BOLD_FLAGS)):
+        return program
+    flag = dice.pick(flags)
+
+    def flagged(op: Op) -> Op:
+        wanted = tuple(each for each in op.kind.flags if each == flag or each in op.flags)
+        return op.with_attrs(flags=wanted) if wanted else op
+
+    return Program(program.arguments, tuple(map(flagged, program.ops)), program.results)
 
 
 @lru_cache(maxsize=4096)

@@ -47,6 +47,9 @@ EXTRA_RESULT = 0.1
 """Returning an intermediate gives it a second use, which many combines must check for."""
 FLAG_RATES = {0.0: 6, 0.5: 2, 1.0: 2}
 """How often a program tries nsw, nuw or exact on an op. Most have none: flags block rewrites."""
+BOLD_FLAGS = 0.06
+"""Programs in which every op makes one promise, though many inputs break it. A rewrite that keeps a
+flag wrongly often needs constants so large that the flag holds on few inputs."""
 
 SUBJECTS = {"last": 80, "earlier": 14, "fresh": 6}
 """What a step works on. Combines match chains, so mostly the value just made."""
