@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from difftest.engine.backend import Options, reject_unknown
+from difftest.engine.backend import Options
 from difftest.errors import UserError
 
 
@@ -26,13 +26,23 @@ def one_of(choices: Collection[str]) -> Takes:
 
 
 def check_options(backend: str, options: Options, known: Mapping[str, Takes]) -> None:
-    reject_unknown(backend, options, list(known))
     for name, value in options.items():
+        if name not in known:
+            choices = f"it takes {', '.join(known)}" if known else "it takes none"
+            raise UserError(f"the backend {backend} has no option {name!r}; {choices}")
         pattern, wanted = known[name]
         if not re.fullmatch(pattern, value, re.ASCII):
             raise UserError(
                 f"the option {name} of the backend {backend} takes {wanted}, not {value!r}"
             )
+
+
+def refuse_settings(backend: str, settings: Mapping[str, object]) -> None:
+    for key in settings:
+        raise UserError(
+            f"[backend.{backend}] has no setting {key!r}; "
+            f'options go in a SPEC, as in backends = ["{backend}:OPTION"]'
+        )
 
 
 def spell_spec(backend: str, options: Options, *first: str) -> str:

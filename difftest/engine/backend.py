@@ -192,7 +192,7 @@ class Backend(ABC, Generic[Subject, Input]):
         """A reproducer's files by name, with a `run.sh` that needs only the compiler's tools.
 
         `run.sh` exits 1 while the fault is there, 0 once it is gone and 2 if it cannot tell.
-        `run.sh control` runs a near variant that gives the right value, and exits 0.
+        `run.sh control` runs a near variant that is right, says which, and exits 0.
         """
         raise UserError(f"the backend {self.label} cannot export a reproducer")
 
@@ -206,10 +206,3 @@ class KernelBackend(Backend[Module, Launch]):
 
 class ProgramBackend(Backend[Program, Group]):
     """Takes the program as written. Its pipeline is `source`."""
-
-
-def reject_unknown(backend: str, options: Options, known: Sequence[str]) -> None:
-    for name in options:
-        if name not in known:
-            choices = f"it takes {', '.join(known)}" if known else "it takes none"
-            raise UserError(f"the backend {backend} has no option {name!r}; {choices}")

@@ -87,9 +87,13 @@ def open_backends(spec: str, settings: BackendSettings | None = None) -> Sequenc
 
 
 def pair(backends: Iterable[AnyBackend], pipelines: Sequence[Pipeline]) -> list[Cell]:
+    labelled: dict[str, AnyBackend] = {}
+    for backend in backends:
+        if labelled.setdefault(backend.label, backend).resolved != backend.resolved:
+            raise UserError(f"two different backends are both called {backend.label}; name them")
     return [
         Cell(backend, pipeline)
-        for backend in {backend.label: backend for backend in backends}.values()
+        for backend in labelled.values()
         for pipeline in (pipelines if isinstance(backend, KernelBackend) else [SOURCE])
     ]
 

@@ -45,7 +45,7 @@ def bug_report(
             "## To reproduce",
             fenced(
                 "sh run.sh          # exits 1 while the fault is there, and 0 once it is gone\n"
-                "sh run.sh control  # a near variant that is right; exits 0"
+                "sh run.sh control  # exits 0; its first line says what it shows"
             ),
             f"The script needs only the compiler's own tools and these files: {', '.join(files)}.",
             "## Expected and observed",

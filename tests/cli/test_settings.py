@@ -86,3 +86,11 @@ def test_a_missing_settings_file_is_refused(bench):
 
 def test_durations():
     assert list(map(duration, ["90", "1.5s", "5m", "1h30m", 2])) == [90, 1.5, 300, 5400, 2]
+
+
+@pytest.mark.parametrize("name", ["interp", "llvm", "opencl", "iree"])
+def test_a_backend_refuses_settings_that_it_would_ignore(bench, name):
+    bench.write("difftest.toml", f"[backend.{name}]\ncpu = 'x86-64'\n")
+    outcome = bench(f"run {bench.write('case.mlir')} -b {name}")
+    assert outcome.status == 2
+    assert f"[backend.{name}] has no setting 'cpu'" in outcome.err

@@ -17,12 +17,12 @@ from difftest.engine.backend import (
     Options,
     Outcome,
     Ran,
-    reject_unknown,
 )
 from difftest.ir.module import Module
 from difftest.ir.printer import format_module
 from difftest_backends.interp.machine import execute
 from difftest_backends.interp.values import MachineError
+from difftest_backends.options import check_options, refuse_settings
 
 __all__ = ["InterpBackend"]
 
@@ -33,7 +33,8 @@ class InterpBackend(KernelBackend):
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
-        reject_unknown("interp", options, ())
+        refuse_settings("interp", settings)
+        check_options("interp", options, {})
         return [cls()]
 
     def run(self, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:

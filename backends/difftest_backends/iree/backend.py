@@ -19,7 +19,14 @@ from difftest_backends.iree import export, host, support
 from difftest_backends.iree.blame import find_blame
 from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
 from difftest_backends.iree.control import find_control
-from difftest_backends.options import CPU_NAME, NO_VALUE, check_options, one_of, spell_spec
+from difftest_backends.options import (
+    CPU_NAME,
+    NO_VALUE,
+    check_options,
+    one_of,
+    refuse_settings,
+    spell_spec,
+)
 
 _CHOICES = {"storage": STORAGES, "ints": INTS}
 _ONLY_FOR = {"cpu": "llvm-cpu", "ints": "vulkan"}
@@ -66,6 +73,7 @@ class IreeBackend(ProgramBackend):
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+        refuse_settings("iree", settings)
         variants = _variants(options)
         host.versions()
         named = {name: value for name, value in options.items() if name not in VARIANTS}

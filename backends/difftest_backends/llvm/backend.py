@@ -25,6 +25,7 @@ from difftest_backends.llvm.export import reproducer
 from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.study import Study
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup, Target
+from difftest_backends.options import refuse_settings
 
 
 class LlvmBackend(KernelBackend):
@@ -40,6 +41,7 @@ class LlvmBackend(KernelBackend):
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+        refuse_settings("llvm", settings)
         return [cls(setup, options) for setup in spec.setups(options)]
 
     @classmethod

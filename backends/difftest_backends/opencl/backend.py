@@ -28,7 +28,14 @@ from difftest_backends.opencl.export import Variant, reproducer
 from difftest_backends.opencl.plan import FORMS
 from difftest_backends.opencl.settings import Settings
 from difftest_backends.opencl.slots import slot
-from difftest_backends.options import NO_VALUE, Takes, check_options, one_of, spell_spec
+from difftest_backends.options import (
+    NO_VALUE,
+    Takes,
+    check_options,
+    one_of,
+    refuse_settings,
+    spell_spec,
+)
 
 _OPTIONS = {
     **dict.fromkeys(
@@ -74,6 +81,7 @@ class OpenclBackend(KernelBackend):
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+        refuse_settings("opencl", settings)
         check_options("opencl", options, _OPTIONS)
         return [cls(discovery.choose(options), options)]
 

@@ -107,3 +107,9 @@ def test_programs_take_every_offset_and_record_theirs():
     (pinned,) = open_cells([recorded[5]])
     assert pinned.resolved(2) == recorded[5]
     assert [cell.backend.label for cell in open_cells(recorded[:2])] == recorded[:2]
+
+
+@pytest.mark.needs("mlir")
+def test_two_pass_lists_may_not_share_a_name():
+    with pytest.raises(UserError, match="both called mlir:custom"):
+        open_cells(["mlir:passes=cse", "mlir:passes=canonicalize"])

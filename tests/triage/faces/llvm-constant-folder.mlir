@@ -1,0 +1,35 @@
+// The IR constant folder turns a bitcast of <2 x i3> to <3 x i2> into a <2 x i2>, and EarlyCSE asserts on the type
+// difftest-kind: "crash"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 4294970464}
+// difftest-run: {"args": [], "expect": [[1, -2, 0]]}
+func.func @main() -> vector<3xi2> {
+  %0 = arith.constant dense<1> : vector<2xi3>
+  %1 = vector.bitcast %0 : vector<2xi3> to vector<3xi2>
+  return %1 : vector<3xi2>
+}
+
+// -----
+
+// The IR constant folder gives InstCombine a <2 x i2> for a bitcast of a <2 x i3> mask to <3 x i2>, and it asserts
+// difftest-kind: "crash"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 47244640692}
+// difftest-run: {"args": [[0, 0]], "expect": [[0, 0, 0]]}
+func.func @main(%arg0: vector<2xi3>) -> vector<3xi2> {
+  %0 = vector.bitcast %arg0 : vector<2xi3> to vector<3xi2>
+  %1 = arith.constant dense<1> : vector<3xi2>
+  %2 = arith.andi %0, %1 : vector<3xi2>
+  return %2 : vector<3xi2>
+}
+
+// -----
+
+// The IR constant folder gives VectorCombine an ill-typed constant for a bitcast of <3 x i2> to <2 x i3>, and it asserts
+// difftest-kind: "crash"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 47244642167}
+// difftest-run: {"args": [[0, 0, 0]], "expect": [[0, 0]]}
+func.func @main(%arg0: vector<3xi2>) -> vector<2xi3> {
+  %0 = arith.constant dense<1> : vector<3xi2>
+  %1 = arith.andi %arg0, %0 : vector<3xi2>
+  %2 = vector.bitcast %1 : vector<3xi2> to vector<2xi3>
+  return %2 : vector<2xi3>
+}
