@@ -32,6 +32,8 @@ def blame(file: Path, function: str | None, **given: Any) -> int:
         if text:
             say(f"// ----- {side} {guilty.name}\n{text}")
     say(f"{failed.verdict.kind} in {cell_name(failed)}, blame {guilty.name}")
+    if clue := guilty.root or guilty.cause:
+        say(f"narrowed to: {clue}")
     for cell in right:
         say(f"right in {cell}")
     return common.DISAGREEMENT

@@ -29,7 +29,7 @@ def _compiler(case: Exhibit) -> str:
 
 
 def _row(case: Exhibit, folder: Path) -> list[str]:
-    upstream = case.notes.get("upstream") or "no report found"
+    upstream = case.notes.get("upstream") or "not searched"
     link = quote(os.fsencode(os.path.relpath(case.path, folder)))
     title = case.title.removeprefix(f"{case.blame}: ")
     if case.notes.get("counted") is False:

@@ -35,6 +35,7 @@ def bug_report(
     facts = [
         f"configuration: {failure.cell.resolved(failure.seed)}",
         f"first goes wrong in: {blame.name}",
+        *([f"narrowed to: {clue}"] if (clue := blame.root or blame.cause) else []),
         *([f"message: {headline(verdict.message)}"] if verdict.kind != "mismatch" else []),
         *(f"right in: {configuration}" for configuration in configurations),
         *(f"{name}: {version}" for name, version in versions.items()),

@@ -50,6 +50,8 @@ def _finding_lines(sighting: Sighting) -> Iterator[str]:
     )
     if record.kind != "mismatch":
         yield f"    {record.message}"
+    if clue := record.root or record.cause:
+        yield f"    narrowed to: {clue}"
     yield f"    {sighting.path}"
 
 

@@ -126,5 +126,7 @@ def signature(verdict: Verdict, blame: Blame, reduced: Program) -> Signature:
     # Code generators share their helpers' assertions, and each target misuses them its own way.
     if symptom.names_the_fault and ":codegen-" not in culprit:
         culprit = culprit.partition(":")[0]
-    worded = symptom.names_the_fault or _COMMON_CHECK.match(symptom.message)
-    return Signature(symptom, culprit, () if worded else _shape(blame, reduced), blame.root)
+    if symptom.names_the_fault:
+        return Signature(symptom, culprit, (), blame.root)
+    shape = (blame.root,) if _COMMON_CHECK.match(symptom.message) else _shape(blame, reduced)
+    return Signature(symptom, culprit, shape, blame.root)

@@ -44,7 +44,7 @@ def test_the_table_lists_the_open_cases(folder):
     folder.case("corpora/c.mlir", status="fixed")
     folder.case("corpora/pending/d.mlir", pending="it is not reduced yet")
     assert folder.report("docs/findings.md", "--table").splitlines()[2:] == [
-        "| difftest 0.1.0 | mismatch | pass:fold | ours | no report found "
+        "| difftest 0.1.0 | mismatch | pass:fold | ours | not searched "
         "| [b.mlir](../corpora/b.mlir) |",
         "| llvm 22.1.0 | mismatch | llvm:instcombine | wrong sum | <https://example.org/issues/1> "
         "| [a b.mlir](../corpora/a%20b.mlir) |",

@@ -13,12 +13,13 @@ from difftest_backends.llvm import cause, host
 from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.study import Study
 from difftest_backends.llvm.targets import TARGETS, X86
+from difftest_backends.llvm.trials import Abort
 
 CODEGEN = "llvm:codegen"
 _LOAD = re.compile(r"%([\w.]+) = load (<(\d+) x i(\d+)>|i(\d+)), (.*)")
 
 
-def _fails_alike_elsewhere(study: Study, text: str) -> bool:
+def _fails_alike_elsewhere(study: Study, text: str, words: str) -> bool:
     """If so, the fault is in code that the targets share."""
     own = study.setup
     level, kind = own.machine.level, study.evidence.verdict.kind
@@ -26,19 +27,20 @@ def _fails_alike_elsewhere(study: Study, text: str) -> bool:
         x86 = own._replace(target=X86, machine=Machine(level, cpu=X86.cpu), runner="host")
         errors = study.errors(text, own)
         return bool(errors and any(errors)) and study.errors(text, x86) == errors
-    words = study.last_words(text, own.machine) if kind == "crash" else ""
     return bool(words) and any(
-        study.last_words(text, Machine(level, other.triple, other.cpu, other.features)) == words
+        study.abort(text, Machine(level, other.triple, other.cpu, other.features)).words == words
         for other in TARGETS.values()
         if other != own.target and not other.gpu
     )
 
 
 def _codegen(study: Study, text: str) -> Blame:
-    target, hangs = study.setup.target, study.evidence.verdict.kind == "timeout"
-    shared = target == X86 or _fails_alike_elsewhere(study, text)
+    target, kind = study.setup.target, study.evidence.verdict.kind
+    abort = study.abort(text, study.setup.machine) if kind == "crash" else Abort()
+    shared = target == X86 or _fails_alike_elsewhere(study, text, abort.words)
     name = CODEGEN if shared else f"{CODEGEN}-{target.name}"
-    return Blame(name, text, cause=cause.of_generated(text, count_lanes=not hangs))
+    given = cause.of_generated(text, count_lanes=kind != "timeout")
+    return Blame(name, text, cause=given, root=cause.misused_helper(*abort))
 
 
 def find_blame(study: Study) -> Blame:
@@ -51,7 +53,8 @@ def find_blame(study: Study) -> Blame:
         return _first_wrong(study, passes, lambda _: True)
     if optimised is None:
         before = study.optimised(len(passes) - 1).text or ""
-        root = cause.root_of_abort(before, study.evidence.verdict.message)
+        abort = study.abort(study.text, study.setup.machine, optimises=True)
+        root = cause.wrong_type(before, abort.words) or cause.misused_helper(*abort)
         return Blame(f"llvm:{passes[-1]}", before, root=root)
     if study.evidence.verdict.kind == "mismatch" or study.compiles(optimised):
         # Loading a type that is not whole bytes is undefined, yet most evaluations get it right.

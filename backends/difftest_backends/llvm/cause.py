@@ -6,6 +6,8 @@ different ops often reach one fault by the same instructions.
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
 
 PARTIAL_LOAD = "a load of a type that is not whole bytes"
 
@@ -16,6 +18,10 @@ _VECTOR = re.compile(r"<(\d+) x i(\d+)>")
 _MASK = re.compile(r", <\d+ x i32> (?:<.*>|zeroinitializer|splat .*)$", re.M)
 _BITCAST = re.compile(r"bitcast \(?<\d+ x i(\d+)> .* to <\d+ x i(\d+)>")
 _TYPES_AGREE = re.compile(r"Assertion .*getType\(\) == [\w>-]*getType\(\)")
+_HELPER = re.compile(
+    r"SelectionDAG::get|(dyn_)?cast|(APInt|EVT|MVT|LLT|ArrayRef|SmallVector\w*|IRBuilder\w*)::"
+    r"|\w+::(Create|init)|\w+Inst::"
+)
 _CLAMPS = re.compile(r"[su]m(?:in|ax)")
 _PLUMBING = {
     *("load", "getelementptr", "bitcast", "trunc", "zext", "sext", "freeze", "phi"),
@@ -35,7 +41,15 @@ def of_rewrite(before: str, after: str) -> str:
     return " to ".join(", ".join(sorted(side)) or "nothing" for side in (old - new, new - old))
 
 
-def root_of_abort(before: str, message: str) -> str:
+def misused_helper(words: str, stack: Sequence[str]) -> str:
+    """An assertion in code that everything calls is the fault of the caller."""
+    helpers = list(takewhile(_HELPER.match, stack))
+    if "Assertion" not in words or not 0 < len(helpers) < len(stack):
+        return ""
+    return f"{stack[len(helpers)]} trips an assertion in {helpers[0]}"
+
+
+def wrong_type(before: str, message: str) -> str:
     """A value of the wrong type trips whichever pass's assertion meets it first."""
     widths = [sorted(map(int, pair)) for pair in _BITCAST.findall(before)]
     if _TYPES_AGREE.search(message) and any(wide % narrow for narrow, wide in widths):

@@ -47,8 +47,8 @@ class Study:
             return None
         return b"".join(((memory ^ self.wanted) & self.mask).tobytes() for memory in after)
 
-    def last_words(self, text: str, machine: Machine) -> str:
-        return self._trial(trials.last_words, text, machine) or ""
+    def abort(self, text: str, machine: Machine, optimises: bool = False) -> trials.Abort:
+        return self._trial(trials.abort, text, machine, optimises) or trials.Abort()
 
     def compiles(self, text: str) -> bool:
         return self.is_right(text, self.setup._replace(runner="nothing"))

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from llvmlite import binding
 
 from difftest.engine.backend import Launch, Memory
-from difftest_backends.llvm import batch, jit
+from difftest_backends.llvm import batch, jit, stack
 from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.targets import Setup
 
@@ -32,6 +32,12 @@ class Optimised(NamedTuple):
     """None if the optimiser died or left invalid IR."""
     passes: list[str]
     """Those that started, in order."""
+
+
+class Abort(NamedTuple):
+    words: str = ""
+    """The assertion or the fatal error."""
+    stack: tuple[str, ...] = ()
 
 
 def _in_fork(work: Callable[[], Result]) -> tuple[Result | None, str]:
@@ -84,15 +90,17 @@ def run(text: str, setup: Setup, launch: Launch) -> list[Memory] | None:
     return _in_fork(work)[0]
 
 
-def last_words(text: str, machine: Machine) -> str:
-    """The assertion or fatal error with which the code generator stops, if it does."""
+def abort(text: str, machine: Machine, optimises: bool) -> Abort:
+    """How the optimiser or else the code generator stops, if it does."""
 
     def work() -> None:
+        stack.print_on_abort()
         with jit.parsed(text, machine) as module:
-            jit.emit_object(module, machine)
+            (jit.optimise if optimises else jit.emit_object)(module, machine)
 
-    words = _LAST_WORDS.search(_in_fork(work)[1])
-    return words[0] if words else ""
+    _, log = _in_fork(work)
+    words = _LAST_WORDS.search(log)
+    return Abort(words[0], tuple(stack.functions(log))) if words else Abort()
 
 
 def fold(text: str, machine: Machine) -> str | None:

@@ -1,4 +1,4 @@
-from difftest_backends.llvm.cause import of_generated, of_rewrite, root_of_abort
+from difftest_backends.llvm.cause import misused_helper, of_generated, of_rewrite, wrong_type
 
 LOAD = "  %v0 = load <4 x i8>, ptr %input0, align 1\n"
 SELECTED = """\
@@ -28,6 +28,14 @@ def test_a_shuffles_mask_is_not_one_of_its_types():
 def test_only_a_type_assertion_on_an_uneven_bitcast_has_a_root():
     uneven = "  %r = bitcast <2 x i3> splat (i3 1) to <3 x i2>\n"
     types = "f(): Assertion `Op0->getType() == Op1->getType()' failed"
-    assert root_of_abort(uneven, types)
-    assert not root_of_abort(uneven, "f(): Assertion `Wide % Narrow == 0' failed")
-    assert not root_of_abort("  %r = bitcast <2 x i4> %v to <4 x i2>\n", types)
+    assert wrong_type(uneven, types)
+    assert not wrong_type(uneven, "f(): Assertion `Wide % Narrow == 0' failed")
+    assert not wrong_type("  %r = bitcast <2 x i4> %v to <4 x i2>\n", types)
+
+
+def test_an_assertion_in_a_helper_is_put_down_to_its_first_other_caller():
+    stack = ["APInt::trunc", "SelectionDAG::getConstant", "combineSelect", "DAGCombiner::combine"]
+    words = "Assertion `width <= BitWidth' failed"
+    assert misused_helper(words, stack) == "combineSelect trips an assertion in APInt::trunc"
+    assert not misused_helper(words, stack[2:])
+    assert not misused_helper(words, stack[:2])

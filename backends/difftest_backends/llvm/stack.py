@@ -1,0 +1,62 @@
+"""Names the functions of LLVM that were running when it aborted.
+
+llvmlite exports none of them and prints no stack, but it keeps its symbol table.
+"""
+
+import ctypes
+import re
+import signal
+from functools import cache
+from typing import Any
+
+import numpy as np
+from elftools.elf.elffile import ELFFile
+
+_DEPTH = 24
+_FRAME = re.compile(r"^(.*libllvmlite\.so)\(\+0x([0-9a-f]+)\)", re.MULTILINE)
+_SYMBOL = np.dtype([("name", "<u4"), ("kind", "<u4"), ("start", "<u8"), ("size", "<u8")])
+_TEMPLATE = re.compile(r"<[^<>]*>")
+
+
+def _print_stack(_: int) -> None:
+    libc, frames = ctypes.CDLL(None), (ctypes.c_void_p * _DEPTH)()
+    libc.backtrace_symbols_fd(frames, libc.backtrace(frames, _DEPTH), 2)
+
+
+_HANDLER = ctypes.CFUNCTYPE(None, ctypes.c_int)(_print_stack)
+
+
+def print_on_abort() -> None:
+    """Python's own handlers run only between its instructions, which is too late."""
+    ctypes.CDLL(None).signal(signal.SIGABRT, _HANDLER)
+
+
+@cache
+def _symbols(library: str) -> tuple[Any, bytes]:
+    with ELFFile.load_from_path(library) as elf:
+        table, names = (elf.get_section_by_name(name) for name in (".symtab", ".strtab"))
+        return np.frombuffer(
+            table.data() if table else b"", _SYMBOL
+        ), names.data() if names else b""
+
+
+def _plain_name(mangled: bytes) -> str:
+    demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
+    demangle.restype = ctypes.c_char_p
+    name: str = (demangle(mangled, None, None, None) or mangled).decode()
+    name = re.sub(r"\(anonymous namespace\)::|llvm::|decltype ?\(auto\)", "", name)
+    while _TEMPLATE.search(name):
+        name = _TEMPLATE.sub("", name)
+    return name.partition("(")[0].rpartition(" ")[2]
+
+
+def functions(log: str) -> list[str]:
+    """Those in a printed stack, innermost first."""
+    found = []
+    for library, offset in _FRAME.findall(log):
+        table, names = _symbols(library)
+        call = int(offset, 16) - 1  # A call that never returns may end its function.
+        holders = table[(table["start"] <= call) & (call < table["start"] + table["size"])]
+        for at in holders["name"][:1]:
+            found.append(_plain_name(names[at : names.index(0, at)]))
+    return found
