@@ -104,14 +104,20 @@ class Campaign:
     def _choose(self, slots: int) -> Suspect | tuple[Track, range] | None:
         if self._left(_OVERTIME) <= 0:
             return None
-        allowance = self.plan.reduce_share * (_HEAD_START_SECONDS + self._elapsed * slots)
-        if self._study_seconds < allowance and (suspect := self._backlog.take()):
+        backlog, share = self._backlog, self.plan.reduce_share
+        owed = share * self._elapsed * slots - self._study_seconds
+        may_study = owed + share * _HEAD_START_SECONDS > 0
+        if may_study and (suspect := backlog.take()):
             return suspect
-        batch = self._pacing.next(self._left(), slots)
-        # Lanes with no batch to run may as well study, while there is a time limit to end it.
-        if batch is None and self.plan.seconds is not None:
-            return self._backlog.take()
-        return batch
+        # With the head start, leftovers could keep a short campaign from running any program.
+        if owed > 0 and self._pacing.programs and (suspect := backlog.take_leftover()):
+            return suspect
+        if batch := self._pacing.next(self._left(), slots):
+            return batch
+        # Lanes with no batch to run may as well study, while there is a limit to end it.
+        if may_study or self.plan.seconds is not None:
+            return backlog.take() or backlog.take_leftover()
+        return None
 
     def _collect(self, pending: Pending) -> None:
         work, summary = self._running.pop(pending), self.summary
@@ -135,12 +141,12 @@ class Campaign:
                 sighting.seconds = self._elapsed
                 summary.findings.append(sighting)
             sighting.hits += hits
-        for suspect in report.suspects:
-            self._backlog.add(suspect)
         if isinstance(work, Suspect):
             self._study_seconds += report.seconds
             self._backlog.settle(work, report)
             return
+        for suspect in report.suspects:
+            self._backlog.add(suspect)
         self._pacing.finish(work[0], len(work[1]) if report.tally else 0, report.seconds)
         if report.tally:
             summary.add(report.tally)

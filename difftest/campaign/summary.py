@@ -70,8 +70,8 @@ class Summary:
 
     @property
     def needs_action(self) -> bool:
-        unexplained = len(self.pending) - len(self.slow) + self.unsaved
-        return unexplained > 0 or any(finding.new for finding in self.findings)
+        unexplained = self.unsaved or set(self.pending) - set(self.slow)
+        return bool(unexplained) or any(finding.new for finding in self.findings)
 
     def add(self, tally: Tally) -> None:
         total = self.tally

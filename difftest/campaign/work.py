@@ -45,8 +45,10 @@ class Suspect:
     hits: int
     """How many cells failed in just this way."""
     batch: range
-    """Empty if an earlier campaign met it."""
+    """The programs that it ran with, if this campaign drew them."""
     unreduced: Draft
+    leftover: bool = False
+    """An earlier campaign met it, and this one has not yet seen it fail."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ class Report:
     confirmed: Confirmed | None = None
     unstable: Draft | None = None
     """A failure that did not repeat, or repeats only in its batch."""
+    repeated: bool = False
+    """The suspect failed again by itself, and no known fault explained that."""
     out_of_time: bool = False
     spent: cost.Cost = field(default_factory=cost.Cost)
     seconds: float = 0.0
@@ -129,13 +133,14 @@ class Lane:
         self.session.refresh(cell.backend)
         verdict = self.session.verdict(cell, Trial(suspect.case, seed))
         if not verdict.failed:
-            report.unstable = self._with_its_batch(suspect)
+            report.unstable = self._unrepeated(suspect)
             return
         failure = self._unexplained(
             report, Failure(suspect.case, cell, seed, verdict), patterns, suspect.hits
         )
         if failure is None:
             return
+        report.repeated = True
         left = self.session.deadline - time.monotonic()
         turn = min(self.plan.reduce_seconds, max(_LEAST_SECONDS, left * _OF_TIME_LEFT), left)
         finding = study(self.session, failure, turn)
@@ -177,10 +182,12 @@ class Lane:
         report.repeats.update(dict.fromkeys(signatures, hits))
         return rest
 
-    def _with_its_batch(self, suspect: Suspect) -> Draft:
-        """The other programs follow as further sections, which `run` compiles together."""
+    def _unrepeated(self, suspect: Suspect) -> Draft:
+        """Its batch's programs follow as further sections, which `run` compiles together."""
         stream, cell = self.plan.stream, self.cells[suspect.cell]
         failure = Failure(suspect.case, cell, suspect.seed, suspect.verdict)
+        if suspect.leftover:
+            return _pending(failure, suspect.origin, "it did not repeat in a later campaign")
         first = _pending(failure, suspect.origin, "it failed in its batch, and not alone")
         if suspect.verdict.kind == "timeout":
             return first

@@ -140,6 +140,16 @@ def test_a_later_campaign_in_the_same_cell_takes_up_what_was_left_unreduced(benc
     assert entry.record.details["origin"]["seed"] == small_seed()
 
 
+def test_a_leftover_that_now_passes_is_kept_and_raises_no_alarm(bench):
+    bench.fuzz(f"{WRONG} --programs 1 --reduce-share 0")
+    (before,) = load_entries(cases("pending"))
+    bench.mend()
+    assert bench.fuzz(f"{WRONG} --programs 1").status == 0
+    (after,) = load_entries(cases("pending"))
+    assert after.file.case.program == before.file.case.program
+    assert after.record.details["pending"] == "it did not repeat in a later campaign"
+
+
 def test_the_sections_of_a_file_are_one_fault(bench):
     both = "-b mock:wrong -b mock:abort -p bytes --programs 4"
     assert len(bench.fuzz(both).json["findings"]) == 2
