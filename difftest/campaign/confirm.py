@@ -13,7 +13,7 @@ from difftest.corpus.store import draft
 from difftest.engine.cells import AnyBackend, open_backends, trusted
 from difftest.engine.trial import Trial
 from difftest.triage.blame import right_cells
-from difftest.triage.signature import Symptom, headline
+from difftest.triage.signature import Symptom
 from difftest.triage.study import Finding
 
 
@@ -44,5 +44,4 @@ def confirm(
         right = right_cells(session, again, rig.settings)
     found = datetime.now(UTC).date().isoformat()
     more = {"right": right, "versions": _versions(cell.backend), **details, "found": found}
-    # A hang was reduced under a shorter limit than the one that it has now outlasted.
-    return replace(record, message=headline(verdict.message), details={**record.details, **more})
+    return replace(record, details={**record.details, **more})

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import Any, Self, TypeVar
 
-from difftest.engine.backend import BatchError, Job, Memory, Options
+from difftest.engine.backend import Backend, BatchError, Blame, Job, Memory, Options
 from difftest.engine.cells import AnyBackend, Cell
 from difftest.engine.layout import LayoutError
 from difftest.engine.trial import Trial
@@ -99,6 +99,14 @@ class Session:
         task = self._plan(cell, trial, [])
         assert isinstance(task, _Task), task
         return CaseEvidence(self, task, verdict)
+
+    def blame(self, cell: Cell, trial: Trial, verdict: Verdict) -> Blame:
+        """The backend's own, or just its name if one of its experiments crashes or hangs."""
+        evidence = self.evidence(cell, trial, verdict)
+        try:
+            return cell.backend.blame(evidence)
+        except WorkerError:
+            return Backend.blame(cell.backend, evidence)
 
     def refresh(self, backend: AnyBackend) -> None:
         """Give the backend's next job a worker that has run nothing."""

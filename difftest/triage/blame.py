@@ -23,7 +23,7 @@ def blame(session: Session, failure: Failure) -> Blame:
         guilty = _guilty_pass(session, trial, cell.passes(failure.seed))
         if guilty:
             return guilty
-    guilty = cell.backend.blame(session.evidence(cell, trial, failure.verdict))
+    guilty = session.blame(cell, trial, failure.verdict)
     if (
         isinstance(cell.backend, KernelBackend)
         or guilty.cause

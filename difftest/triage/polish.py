@@ -35,7 +35,7 @@ def _simpler_data(data: Bits) -> Iterator[Bits]:
     for plain in (0, 1):
         places = np.flatnonzero(flat > plain)
         for parts in (1, 2, 4, _FEW):
-            for run in np.array_split(places, parts) if parts <= len(places) else ():
+            for run in filter(len, np.array_split(places, parts)):
                 yield setting(run, plain)
     for place in places.tolist() if len(places) <= _FEW else ():
         for smaller in dict.fromkeys(_smaller_numbers(int(flat[place]))):

@@ -154,20 +154,19 @@ def _culprit(session: Session, failure: Failure) -> str | None:
     case, cell, seed, verdict = failure
     if verdict.kind != "mismatch" or verdict.where is None:
         return None
-    return cell.backend.blame(session.evidence(cell, Trial(case, seed), verdict)).name
+    return session.blame(cell, Trial(case, seed), verdict).name
 
 
 @contextmanager
 def _impatient(session: Session, failure: Failure) -> Iterator[None]:
     """Every step of a hang's reduction is waited out, so a copy's time sets a shorter limit."""
     usual = session.timeout
-    if failure.verdict.kind == "timeout":
-        specimen = Specimen(failure.case.only(0, 0))
-        copy = Trial(specimen.edited([], specimen.program.results), failure.seed)
-        start = time.monotonic()
-        session.verdict(failure.cell, copy)
-        patience = _HANG_FACTOR * (time.monotonic() - start)
-        session.timeout = min(usual, max(patience, _LEAST_HANG_SECONDS))
+    specimen = Specimen(failure.case.only(0, 0))
+    copy = Trial(specimen.edited([], specimen.program.results), failure.seed)
+    start = time.monotonic()
+    session.verdict(failure.cell, copy)
+    patience = _HANG_FACTOR * (time.monotonic() - start)
+    session.timeout = min(usual, max(patience, _LEAST_HANG_SECONDS))
     try:
         yield
     finally:
@@ -175,16 +174,22 @@ def _impatient(session: Session, failure: Failure) -> Iterator[None]:
 
 
 def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS) -> Reduction:
-    with _impatient(session, failure):
-        return _reduce(session, failure, seconds)
+    deadline = time.monotonic() + seconds
+    if failure.verdict.kind == "timeout":
+        with _impatient(session, failure):
+            hasty = _reduce(session, failure, deadline)
+        # The shorter limit also lets through programs that are only slow.
+        verdict = session.verdict(failure.cell, Trial(hasty.failure.case, failure.seed))
+        if verdict.kind == "timeout":
+            return hasty._replace(failure=hasty.failure._replace(verdict=verdict))
+    return _reduce(session, failure, deadline)
 
 
-def _reduce(session: Session, failure: Failure, seconds: float) -> Reduction:
+def _reduce(session: Session, failure: Failure, deadline: float) -> Reduction:
     """A rare fault tends to slide into a common one as it shrinks, and would then be lost.
 
     So if the blame has changed at the end, start again and check it at every step.
     """
-    deadline = time.monotonic() + seconds
     reducer = Reducer(session, failure, deadline)
     reducer.narrow()
     start = reducer.best

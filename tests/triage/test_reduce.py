@@ -6,10 +6,11 @@ import pytest
 from difftest.engine.backend import Blame, Fault
 from difftest.engine.cells import Cell
 from difftest.engine.trial import Trial
+from difftest.engine.worker import WorkerError
 from difftest.generate.inputs import generate_inputs
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
-from difftest.ir.case import Case
+from difftest.ir.case import Case, Group
 from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.printer import format_ir
 from difftest.ir.reader import read_program
@@ -17,11 +18,12 @@ from difftest.ir.verify import verify_program
 from difftest.passes.pipelines import Pipeline, find_pipeline
 from difftest.passes.rewrite import Pass
 from difftest.reference.evaluate import evaluate
-from difftest.triage import shrink
+from difftest.triage import polish, shrink
 from difftest.triage.flatten import flattened
 from difftest.triage.order import complexity
 from difftest.triage.reduce import Failure, reduce, with_one_set
 from difftest.triage.signature import Symptom
+from difftest.triage.study import study
 from difftest.triage.surgery import Specimen, runnable
 from difftest_backends.interp import InterpBackend
 
@@ -255,3 +257,104 @@ def test_a_crash_is_narrowed_to_one_set_although_it_names_none(session):
     failure = Failure(case, cell, 1, session.verdict(cell, Trial(case, 1)))
     (group,) = with_one_set(session, failure).case.inputs
     assert group.values[0].tolist() == [77]
+
+
+class Picky(InterpBackend):
+    """Gives the fault that `judge` finds in a module's ops, if it finds one."""
+
+    def __init__(self, judge):
+        self.judge = judge
+
+    def run(self, jobs):
+        faults = (self.judge([op for k in job.code.kernels for op in k.ops]) for job in jobs)
+        return [fault or ran for fault, ran in zip(faults, super().run(jobs), strict=True)]
+
+
+def crashing_on_constants(trips):
+    def judge(ops):
+        constants = (op.attr("value") for op in ops if op.kind is arith.CONSTANT)
+        divides = any(op.kind is arith.DIVUI for op in ops)
+        return (
+            Fault("crash", "killed by SIGSEGV") if divides and any(map(trips, constants)) else None
+        )
+
+    return Cell(Picky(judge), find_pipeline("vector"))
+
+
+def dividing_by(elements):
+    type_ = f"vector<{len(elements)}xi8>"
+    return f"""
+    func.func @main(%a: {type_}) -> {type_} {{
+      %c = arith.constant dense<{elements}> : {type_}
+      %0 = arith.divui %a, %c : {type_}
+      return %0 : {type_}
+    }}"""
+
+
+def test_a_divisor_shrinks_to_ones_since_it_cannot_hold_zeros(session, failing):
+    cell = crashing_on_constants(lambda value: len(value) == 12 and value[5] == 77)
+    text = dividing_by([*range(101, 106), 77, *range(111, 117)])
+    (divisor,) = reduce(session, failing(cell, text)).failure.case.program.constants().values()
+    assert divisor == (1, 1, 1, 1, 1, 77, 1, 1, 1, 1, 1, 1)
+
+
+def test_a_fault_in_the_last_lanes_of_a_constant_shrinks(session, failing):
+    cell = crashing_on_constants(lambda value: {77, 99} <= set(value))
+    text = dividing_by([*range(101, 120), 77, 99])
+    (divisor,) = reduce(session, failing(cell, text)).failure.case.program.constants().values()
+    assert sorted(divisor) == [77, 99]
+
+
+@pytest.mark.parametrize("length", [3, 5, 7])
+def test_each_of_a_few_ones_is_tried_as_a_zero(length):
+    type_ = f"vector<{length}xi1>"
+    program = read_program(f"func.func @main(%a: {type_}) -> {type_} {{ return %a : {type_} }}")
+    ones = Case(program, (Group(1, (np.ones((1, length), np.uint64),)),))
+    proposed = [inputs(case)[0][0] for case in polish.simplify_inputs(Specimen(ones))]
+    assert all(row in proposed for row in (1 - np.eye(length, dtype=int)).tolist())
+
+
+@pytest.fixture
+def sluggish(session, monkeypatch):
+    """A cell whose programs take the seconds that `seconds` says, on a clock that stands still."""
+    monkeypatch.setattr("difftest.triage.reduce.time.monotonic", lambda: 0.0)
+    limits = []
+
+    def cell(seconds):
+        def judge(ops):
+            if seconds({op.kind for op in ops}) < session.timeout:
+                return None
+            limits.append(session.timeout)
+            return Fault("timeout", "no result")
+
+        return Cell(Picky(judge), find_pipeline("vector")), limits
+
+    return cell
+
+
+def test_a_hang_is_reduced_under_a_short_limit(session, failing, sluggish):
+    usual = session.timeout
+    cell, limits = sluggish(lambda kinds: float("inf") if arith.XORI in kinds else 0)
+    reduced = reduce(session, failing(cell, SUMS)).failure.case
+    assert body(reduced) == ["%0 = arith.xori %arg0, %arg1 : i8"]
+    first, *steps, last = limits
+    assert (first, set(steps), last, session.timeout) == (usual, {1.0}, usual, usual)
+
+
+def test_a_hang_does_not_shrink_to_a_program_that_is_only_slow(session, failing, sluggish):
+    both = {arith.XORI, arith.ADDI}
+    cell, _ = sluggish(lambda kinds: float("inf") if both <= kinds else 5 * (arith.XORI in kinds))
+    reduced = reduce(session, failing(cell, SUMS)).failure
+    assert session.verdict(cell, Trial(reduced.case, reduced.seed)).kind == "timeout"
+    assert reduced.case.program.size == 2
+
+
+def test_a_failure_keeps_a_plain_blame_if_the_backends_study_kills_its_worker(session, failing):
+    class Fragile(TwoFaults):
+        def blame(self, evidence):
+            raise WorkerError("timeout", "no result", "")
+
+    text = "func.func @main(%a: vector<3xi8>) -> vector<3xi8> { return %a : vector<3xi8> }"
+    failure = failing(Cell(Fragile(), find_pipeline("bytes")), text)
+    # The interpreter is right, so none of our passes is at fault.
+    assert study(session, failure, 60).blame.name == "interp"
