@@ -13,8 +13,10 @@ from difftest.generate.coverage import Coverage
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
 from difftest.generate.targets import Target, feasible, target_of
+from difftest.ir.case import Group
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE
+from difftest.ir.program import Program
 from difftest.ir.reader import read_program
 from difftest.ir.subset import Subset, shape_class
 from difftest.ir.types import DYNAMIC
@@ -70,6 +72,22 @@ def test_the_forms_of_ops_are_reached(cases):
     assert any(len(case.program.results) > 1 for case in cases)
     assert any(len(case.inputs) > 1 for case in cases)
     assert any(not case.program.arguments for case in cases)
+
+
+def test_some_flags_fail_on_most_inputs_and_the_kept_inputs_are_defined():
+    options = Options.parse(["addi,subi,muli,shli,shrui,divui,trunci"], ["i8,i16"], ["scalar"], 4)
+    rng, bold = np.random.default_rng(1), 0
+    for program, groups in draw(400, options):
+        assert not any(evaluate(program, group).undefined for group in groups)
+        plain = [op._replace(attrs=()) if op.flags else op for op in program.ops]
+        values = [
+            rng.integers(2**a.type.bits, size=200, dtype=np.uint64) for a in program.arguments
+        ]
+        inputs = Group(200, tuple(values))
+        broken = evaluate(program, inputs).undefined.keys()
+        anyway = evaluate(Program(program.arguments, tuple(plain), program.results), inputs)
+        bold += len(broken - anyway.undefined.keys()) > 180
+    assert bold >= 5
 
 
 def test_tosa_keeps_to_its_specification():
