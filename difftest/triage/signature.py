@@ -14,6 +14,9 @@ OUR_PASS = "pass:"
 _LONGEST = 400
 _TELLING = re.compile(r"assert|unreachable|llvm error|fatal|error|cannot|failed", re.IGNORECASE)
 _ASSERTION = re.compile(r"^(?P<place>.*)Assertion [`'](?P<condition>.*)' failed", re.MULTILINE)
+_UNREACHABLE = re.compile(
+    r"^(?:(?P<words>.*)\n)?UNREACHABLE executed at (?:.*/)?(?P<file>[\w.]+):\d+", re.MULTILINE
+)
 _NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)")
 _FUNCTION = re.compile(r"([\w:~]+(?:\[\])?)\(")
 _ASSERTED = re.compile(r"[\w:~]+(?:\[\])?: Assertion `")
@@ -48,6 +51,10 @@ def headline(message: str) -> str:
     assertion = _ASSERTION.search(message)
     if assertion and (function := _function(assertion["place"])):
         return f"{function}: Assertion `{assertion['condition']}' failed"[:_LONGEST]
+    if unreachable := _UNREACHABLE.search(message):
+        return f"UNREACHABLE in {unreachable['file']}: {unreachable['words'] or ''}"[
+            :_LONGEST
+        ].strip()
     lines = [line.strip() for line in message.splitlines() if line.strip()] or [""]
     return next((line for line in lines if _TELLING.search(line)), lines[0])[:_LONGEST]
 

@@ -48,6 +48,10 @@ TWO_FAULTS = [
     (assertion("combine", "N % 8 == 0"), assertion("combine", "N % 4 == 0")),
     (assertion("combine", "N == 0"), assertion("lower", "N == 0")),
     ("LLVM ERROR: Cannot select: t1: v5i2 = add", "LLVM ERROR: Cannot select: t1: v5i2 = ctpop"),
+    (
+        "Node is not in map!\nUNREACHABLE executed at /build/SelectionDAG.cpp:1257!",
+        "Unknown opcode\nUNREACHABLE executed at /build/SelectionDAG.cpp:3310!",
+    ),
     ("fold made invalid IR: bad", "cse made invalid IR: bad"),
     ("killed by SIGSEGV", "killed by SIGILL"),
 ]

@@ -16,6 +16,8 @@ from difftest_backends.mlir.pipeline import CANONICALIZE, LOWERING, Pass
 from difftest_backends.mlir.tools import Tools
 from difftest_backends.mlir.variants import Variant
 
+_AFTER_A_PASS = re.compile(r"(wrong values )?after ")
+
 
 class Culprit(NamedTuple):
     blame: Blame
@@ -92,8 +94,9 @@ class _Study:
 
         Between them lie those that leave ops which the plain lowering does not know.
         """
-        start = None
-        for kept in range(count):
+        # If a pass's own output is wrong, the lowering may only be running the same folder.
+        start, first = None, int(bool(_AFTER_A_PASS.match(self.evidence.verdict.message)))
+        for kept in range(first, count):
             kind = self.evidence.retry({"upto": str(kept)}).kind
             if kind == "ok":
                 start = kept
@@ -131,5 +134,6 @@ def locate(
     name = "+".join(each.name for each in passes)
     blame = Blame(f"mlir:{name}", texts[span.start], texts[-1])
     if passes == (CANONICALIZE,):
-        blame = blame._replace(cause=study.guilty_pattern(blame.before))
+        pattern = study.guilty_pattern(blame.before)
+        blame = blame._replace(cause=pattern, root=cause.root_of_pattern(pattern, evidence.verdict))
     return Culprit(blame, "wrong", blame.before, passes, boundary)

@@ -2,12 +2,14 @@
 
 import re
 
+from difftest.engine.verdict import Verdict
 from difftest.ir.program import Op, Program
 from difftest_backends.mlir import invoke
 from difftest_backends.mlir.pipeline import CANONICALIZE, pipeline_flag
 from difftest_backends.mlir.tools import Tools
 
 _FOLDER = re.compile(r"\w+ in (mlir::[\w:]+Op::fold)\b")
+_MERGES_CONSTANTS = re.compile(r"(AddI|SubI)\w*(Add|Sub)Constant")
 _PATTERN = re.compile(r"apply-pattern pattern: ((?:\(anonymous namespace\))?[\w:]+) \(")
 
 
@@ -21,6 +23,13 @@ def patterns_tried(tools: Tools, text: str) -> list[str]:
     """Those of canonicalize, by the names that `disable-patterns` takes."""
     command = [str(tools.opt), "--log-actions-to=-", pipeline_flag([CANONICALIZE])]
     return list(dict.fromkeys(_PATTERN.findall(invoke.execute(command, text).stdout)))
+
+
+def root_of_pattern(pattern: str, verdict: Verdict) -> str:
+    """Several patterns add up the constants of two ops, and merge their flags with one function."""
+    if _MERGES_CONSTANTS.search(pattern) and "poison" in verdict.message:
+        return "the patterns that merge two constants of addi or subi keep the flags"
+    return ""
 
 
 def _group(op: Op) -> str:
