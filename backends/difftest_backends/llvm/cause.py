@@ -19,8 +19,8 @@ _MASK = re.compile(r", <\d+ x i32> (?:<.*>|zeroinitializer|splat .*)$", re.M)
 _BITCAST = re.compile(r"bitcast \(?<\d+ x i(\d+)> .* to <\d+ x i(\d+)>")
 _TYPES_AGREE = re.compile(r"Assertion .*getType\(\) == [\w>-]*getType\(\)")
 _HELPER = re.compile(
-    r"SelectionDAG::get|(dyn_)?cast|(APInt|EVT|MVT|LLT|ArrayRef|SmallVector\w*|IRBuilder\w*)::"
-    r"|\w+::(Create|init)|\w+Inst::"
+    r"SelectionDAG::(get|Fold)|(dyn_)?cast|\w+::(Create|init)|\w+Inst::"
+    r"|(APInt|EVT|MVT|LLT|ArrayRef|SmallVector\w*|IRBuilder\w*)::"
 )
 _CLAMPS = re.compile(r"[su]m(?:in|ax)")
 _PLUMBING = {

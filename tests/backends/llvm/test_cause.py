@@ -39,3 +39,11 @@ def test_an_assertion_in_a_helper_is_put_down_to_its_first_other_caller():
     assert misused_helper(words, stack) == "combineSelect trips an assertion in APInt::trunc"
     assert not misused_helper(words, stack[2:])
     assert not misused_helper(words, stack[:2])
+
+
+def test_a_fold_inside_a_helper_is_not_its_caller():
+    get, caller = "SelectionDAG::getNode", "DAGTypeLegalizer::PromoteIntRes_TRUNCATE"
+    stack = (get, get, "SelectionDAG::FoldConstantArithmetic", get, caller)
+    assert (
+        misused_helper("Assertion `ok' failed.", stack) == f"{caller} trips an assertion in {get}"
+    )
