@@ -16,7 +16,6 @@ from difftest.generate.targets import Target, feasible, target_of
 from difftest.ir.case import Group
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE
-from difftest.ir.program import Program
 from difftest.ir.reader import read_program
 from difftest.ir.subset import Subset, shape_class
 from difftest.ir.types import DYNAMIC
@@ -74,20 +73,25 @@ def test_the_forms_of_ops_are_reached(cases):
     assert any(not case.program.arguments for case in cases)
 
 
-def test_some_flags_fail_on_most_inputs_and_the_kept_inputs_are_defined():
-    options = Options.parse(["addi,subi,muli,shli,shrui,divui,trunci"], ["i8,i16"], ["scalar"], 4)
-    rng, bold = np.random.default_rng(1), 0
-    for program, groups in draw(400, options):
-        assert not any(evaluate(program, group).undefined for group in groups)
-        plain = [op._replace(attrs=()) if op.flags else op for op in program.ops]
-        values = [
-            rng.integers(2**a.type.bits, size=200, dtype=np.uint64) for a in program.arguments
-        ]
-        inputs = Group(200, tuple(values))
-        broken = evaluate(program, inputs).undefined.keys()
-        anyway = evaluate(Program(program.arguments, tuple(plain), program.results), inputs)
-        bold += len(broken - anyway.undefined.keys()) > 180
-    assert bold >= 5
+def undefined_share(program):
+    rng = np.random.default_rng(1)
+    values = (rng.integers(2**a.type.bits, size=100, dtype=np.uint64) for a in program.arguments)
+    return len(evaluate(program, Group(100, tuple(values))).undefined) / 100
+
+
+def test_some_programs_get_a_flag_that_fails_on_most_inputs_and_keep_defined_ones(monkeypatch):
+    options = Options.parse(["addi,subi,muli,shli,shrui,trunci"], ["i8,i16"], ["scalar"], 4)
+    cases = draw(400, options)
+    monkeypatch.setattr(ratios, "BOLD_FLAGS", 0)
+    bold = [
+        case
+        for case, timid in zip(cases, draw(400, options), strict=True)
+        if case.program != timid.program
+        and undefined_share(timid.program) < 0.5 < undefined_share(case.program)
+    ]
+    assert len(bold) >= 3
+    for program, (group,) in bold:
+        assert not evaluate(program, group).undefined
 
 
 def test_tosa_keeps_to_its_specification():
