@@ -45,8 +45,12 @@ def _window(op: Op, whole: Type, part: Type) -> Op:
             spare - (step - 1) * max(size - 1, 0)
             for step, size, spare in zip(strides, sizes, room, strict=True)
         ]
-    op = op.with_attrs(offsets=_clamped(offsets, room), strides=strides)
-    return op if op.attr("sizes") is None else op.with_attrs(sizes=sizes)
+    axes = whole.rank
+    if op.kind is vector.EXTRACT_STRIDED_SLICE and len(op.attr("offsets")) < op.type.rank:
+        # It may leave out the last axes if it takes them whole, and that can be what matters.
+        axes = max((axis for axis, spare in enumerate(room) if spare), default=0) + 1
+    op = op.with_attrs(offsets=_clamped(offsets, room)[:axes], strides=strides[:axes])
+    return op if op.attr("sizes") is None else op.with_attrs(sizes=sizes[:axes])
 
 
 def _groups(op: Op, wide: Type, narrow: Type) -> tuple[tuple[int, ...], ...]:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 PARTIAL_LOAD = "a load of a type that is not whole bytes"
+UNEVEN_FOLD = "LLVM's constant folder, on a bitcast between lanes that do not divide evenly"
 
 _INSTRUCTION = re.compile(
     r"^\s+%[\w.]+ = (?:tail )?(?:call .*?@llvm\.([a-z_.]+?)\.[vi]\d|(\w+))", re.M
@@ -53,7 +54,7 @@ def wrong_type(before: str, message: str) -> str:
     """A value of the wrong type trips whichever pass's assertion meets it first."""
     widths = [sorted(map(int, pair)) for pair in _BITCAST.findall(before)]
     if _TYPES_AGREE.search(message) and any(wide % narrow for narrow, wide in widths):
-        return "a value of the wrong type, from a bitcast between lanes that do not divide evenly"
+        return UNEVEN_FOLD
     return ""
 
 

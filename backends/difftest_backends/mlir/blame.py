@@ -116,6 +116,7 @@ class _Study:
         blame = Blame("mlir:lowering", texts[0], texts[-1])
         if len(last_seen) == 1 and (at := last_seen.pop()) + 1 < len(texts):
             blame = Blame(f"mlir:{LOWERING[at].name}", texts[at], texts[at + 1])
+        blame = blame._replace(root=cause.root_in_lowering(boundary.program))
         return Culprit(blame, "wrong", texts[0], [], boundary)
 
 

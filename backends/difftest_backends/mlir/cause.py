@@ -3,7 +3,9 @@
 import re
 
 from difftest.engine.verdict import Verdict
+from difftest.ir.ops import vector
 from difftest.ir.program import Op, Program
+from difftest_backends.llvm.cause import UNEVEN_FOLD
 from difftest_backends.mlir import invoke
 from difftest_backends.mlir.pipeline import CANONICALIZE, pipeline_flag
 from difftest_backends.mlir.tools import Tools
@@ -29,6 +31,19 @@ def root_of_pattern(pattern: str, verdict: Verdict) -> str:
     """Several patterns add up the constants of two ops, and merge their flags with one function."""
     if _MERGES_CONSTANTS.search(pattern) and "poison" in verdict.message:
         return "the patterns that merge two constants of addi or subi keep the flags"
+    return ""
+
+
+def root_in_lowering(program: Program) -> str:
+    """`mlir-translate` has LLVM fold whatever depends on no argument."""
+    varying = set(program.arguments)
+    for op in program.ops:
+        if not varying.isdisjoint(op.operands):
+            varying.update(op.results)
+        elif op.kind is vector.BITCAST:
+            narrow, wide = sorted((op.operands[0].type.bits, op.type.bits))
+            if wide % narrow:
+                return UNEVEN_FOLD
     return ""
 
 

@@ -5,6 +5,7 @@
 // difftest-message: "after canonicalize, cse, arith.subi is undefined: it gives poison, which reaches a result"
 // difftest-blame: "mlir:canonicalize"
 // difftest-cause: "the pattern SubILHSSubConstantRHS"
+// difftest-root: "the patterns that merge two constants of addi or subi keep the flags"
 // difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 884763265763}
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
