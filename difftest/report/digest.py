@@ -11,6 +11,7 @@ from difftest.ir.printer import format_program
 from difftest.report.exhibit import Exhibit, from_entry, from_finding
 from difftest.report.runs import Run, each, read_run
 from difftest.report.wording import cell_name, count
+from difftest.triage.signature import Signature
 
 
 class Fault(NamedTuple):
@@ -133,12 +134,19 @@ def _attach(finding: Mapping[str, Any], entries: Sequence[Entry], namesakes: lis
     exhibit.sightings.append(finding)
 
 
+def _is_one_fault(first: Hashable, second: Hashable) -> bool:
+    if isinstance(first, Signature) and isinstance(second, Signature):
+        return first.same_fault(second)
+    return first == second
+
+
 def _group(exhibits: Sequence[Exhibit]) -> list[Fault]:
     grouped: dict[Hashable, Fault] = {}
     for exhibit in sorted(
         exhibits, key=lambda e: (not e.new, e.status == "fixed", e.section, e.ops)
     ):
-        grouped.setdefault(exhibit.fault, Fault([])).exhibits.append(exhibit)
+        key = next((key for key in grouped if _is_one_fault(key, exhibit.fault)), exhibit.fault)
+        grouped.setdefault(key, Fault([])).exhibits.append(exhibit)
     # Wrong values come first: nothing else would tell the compiler's users of them.
     return sorted(
         grouped.values(), key=lambda f: (f.lead.kind != "mismatch", f.lead.blame, f.lead.title)

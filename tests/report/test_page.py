@@ -177,3 +177,10 @@ def test_a_folder_may_hold_other_json(folder):
 def test_a_missing_corpus_or_a_wrong_suffix_writes_nothing(folder, arguments):
     assert main(["report", *arguments.split()]) == 2
     assert not list(folder.root.iterdir())
+
+
+def test_two_shards_cases_with_one_root_are_one_fault(folder):
+    folder.case("1/a.mlir", root="a partial load")
+    folder.case("2/b.mlir", op="muli", kind="crash", blame="llvm:gvn", root="a partial load")
+    folder.case("2/c.mlir", op="subi", root="another")
+    assert "2 open findings" in folder.report("r.html", "1", "2")

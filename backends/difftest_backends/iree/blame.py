@@ -1,5 +1,7 @@
 """Says where in IREE a case goes wrong."""
 
+import re
+
 import numpy as np
 
 from difftest.engine.backend import Blame, Evidence
@@ -12,7 +14,7 @@ from difftest_backends.iree.config import Config
 
 _PARTS = {"storage": "packed-i1", "ints": "{ints}-ints"}
 """The part of a variant at fault when changing this option gives the right value."""
-_NO_PATTERN = "that was explicitly marked illegal"
+_NO_PATTERN = re.compile(r"failed to legalize operation|is not implemented")
 """A conversion that is incomplete refuses one op after another."""
 
 
@@ -28,7 +30,7 @@ def find_blame(evidence: Evidence[Program, Group], config: Config) -> Blame:
         source = config.function(evidence.subject).text()
         try:
             if guilty := evidence.isolated(failing_pass, source, config.flags):
-                lacks = _NO_PATTERN in evidence.verdict.message
+                lacks = _NO_PATTERN.search(evidence.verdict.message)
                 return guilty._replace(root=f"{guilty.name} lacks patterns" if lacks else "")
         except WorkerError:
             return target
