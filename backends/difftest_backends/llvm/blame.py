@@ -115,4 +115,5 @@ def _first_wrong(study: Study, passes: list[str], is_right: Callable[[str], bool
 
     limit = bisect_left(range(len(passes)), True, lo=1, key=is_wrong)
     before, after = (study.optimised(count).text or "" for count in (limit - 1, limit))
-    return Blame(f"llvm:{passes[limit - 1]}", before, after, cause.of_rewrite(before, after))
+    clues = cause.of_rewrite(before, after), cause.wrong_constant(before, after)
+    return Blame(f"llvm:{passes[limit - 1]}", before, after, *clues)

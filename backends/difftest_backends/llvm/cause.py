@@ -18,6 +18,7 @@ _INSTRUCTION = re.compile(
 _VECTOR = re.compile(r"<(\d+) x i(\d+)>")
 _MASK = re.compile(r", <\d+ x i32> (?:<.*>|zeroinitializer|splat .*)$", re.M)
 _BITCAST = re.compile(r"bitcast \(?<\d+ x i(\d+)> .* to <\d+ x i(\d+)>")
+_VECTOR_CONSTANT = re.compile(r"splat \([^)]*\)|<i\d+ [^>]*>")
 _TYPES_AGREE = re.compile(r"Assertion .*getType\(\) == [\w>-]*getType\(\)")
 _HELPER = re.compile(
     r"SelectionDAG::(get|Fold)|(dyn_)?cast|\w+::(Create|init)|\w+Inst::"
@@ -50,12 +51,20 @@ def misused_helper(words: str, stack: Sequence[str]) -> str:
     return f"{stack[len(helpers)]} trips an assertion in {helpers[0]}"
 
 
+def _uneven_bitcasts(text: str) -> int:
+    widths = (sorted(map(int, pair)) for pair in _BITCAST.findall(text))
+    return sum(wide % narrow > 0 for narrow, wide in widths)
+
+
 def wrong_type(before: str, message: str) -> str:
     """A value of the wrong type trips whichever pass's assertion meets it first."""
-    widths = [sorted(map(int, pair)) for pair in _BITCAST.findall(before)]
-    if _TYPES_AGREE.search(message) and any(wide % narrow for narrow, wide in widths):
-        return UNEVEN_FOLD
-    return ""
+    return UNEVEN_FOLD if _TYPES_AGREE.search(message) and _uneven_bitcasts(before) else ""
+
+
+def wrong_constant(before: str, after: str) -> str:
+    """Any pass may ask the folder, and put its answer in a bitcast's place."""
+    folded = set(_VECTOR_CONSTANT.findall(before)) - set(_VECTOR_CONSTANT.findall(after))
+    return UNEVEN_FOLD if folded and _uneven_bitcasts(after) < _uneven_bitcasts(before) else ""
 
 
 def of_generated(text: str, count_lanes: bool = True) -> str:

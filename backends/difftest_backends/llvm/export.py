@@ -53,17 +53,23 @@ def reproducer(study: Study, blame: Blame, emitted: Emitted) -> dict[str, str]:
             control = _as_control(ir, near, setup)
             break
     made = {each.file: each.text for each in attempts}
-    settings = {**_where(setup), "KIND": verdict.kind, "ASSERTIONS": "yes" if asserts else ""}
+    # Only a build with assertions gives some fatal errors, and their words do not say so.
+    may_assert = not asserts and "LLVM ERROR" in verdict.message
+    checking = "yes" if asserts else "next" if may_assert else ""
+    settings = {**_where(setup), "KIND": verdict.kind, "ASSERTIONS": checking}
     if setup.runner != "nothing":
         made["driver.ll"], settings["EXPECTED"] = _driver(study)
     for each in attempts:
         if emulator := _emulator(each.setup):
             runtime = f"declare i32 @main()\n\n{freestanding.runtime(emulator)}"
             made[f"runtime-{each.setup.target.name}.ll"] = runtime
-    if asserts:
+    commands = "\n".join(each.command() for each in faulty)
+    if may_assert:
+        again = _faulty(study, blame, asserts=True)[-1].command()
+        commands += f'\nif [ -n "$NEXT" ]; then ASSERTIONS=yes; {again}; fi'
+    if checking:
         made["with_assertions.py"] = _template("with_assertions.py.txt")
         settings["LLVMLITE"] = llvmlite.__version__
-    commands = "\n".join(each.command() for each in faulty)
     made["run.sh"] = run_script(_template("run.sh.txt") + branches(control, commands), settings)
     return made
 

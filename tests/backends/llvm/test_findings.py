@@ -146,3 +146,12 @@ def test_the_script_follows_the_tools_it_is_given(session, tmp_path):
     assert run_script(files, tmp_path).returncode == 1
     assert run_script(files, tmp_path, OPT=str(mended)).returncode == 0
     assert run_script(files, tmp_path, LLC=str(tmp_path / "absent")).returncode == 2
+
+
+@pytest.mark.needs("llvm-tools")
+def test_a_fatal_error_that_release_builds_lack_still_shows(session, tmp_path):
+    verdict, _, export = study(session, "pairwise_products", "llvm:O2,target=wasm32", "vector")
+    assert "LLVM ERROR" in verdict.message
+    files = export()
+    assert run_script(files, tmp_path).returncode == 1
+    assert run_script(files, tmp_path, LLC="llc-22").returncode == 0

@@ -33,3 +33,15 @@ func.func @main(%arg0: vector<3xi2>) -> vector<2xi3> {
   %2 = vector.bitcast %1 : vector<3xi2> to vector<2xi3>
   return %2 : vector<2xi3>
 }
+
+// -----
+
+// From <8 x i3> to <3 x i8>, the type is right and the value wrong
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 914828038397}
+// difftest-run: {"args": [], "expect": [[73, -110, 36]]}
+func.func @main() -> vector<3xi8> {
+  %0 = arith.constant dense<1> : vector<8xi3>
+  %1 = vector.bitcast %0 : vector<8xi3> to vector<3xi8>
+  return %1 : vector<3xi8>
+}
