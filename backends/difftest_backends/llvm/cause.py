@@ -51,20 +51,20 @@ def misused_helper(words: str, stack: Sequence[str]) -> str:
     return f"{stack[len(helpers)]} trips an assertion in {helpers[0]}"
 
 
-def _uneven_bitcasts(text: str) -> int:
+def _has_uneven_bitcast(text: str) -> bool:
     widths = (sorted(map(int, pair)) for pair in _BITCAST.findall(text))
-    return sum(wide % narrow > 0 for narrow, wide in widths)
+    return any(wide % narrow for narrow, wide in widths)
 
 
 def wrong_type(before: str, message: str) -> str:
     """A value of the wrong type trips whichever pass's assertion meets it first."""
-    return UNEVEN_FOLD if _TYPES_AGREE.search(message) and _uneven_bitcasts(before) else ""
+    return UNEVEN_FOLD if _TYPES_AGREE.search(message) and _has_uneven_bitcast(before) else ""
 
 
 def wrong_constant(before: str, after: str) -> str:
-    """Any pass may ask the folder, and put its answer in a bitcast's place."""
+    """Any pass may have the folder take a constant across a bitcast, in either direction."""
     folded = set(_VECTOR_CONSTANT.findall(before)) - set(_VECTOR_CONSTANT.findall(after))
-    return UNEVEN_FOLD if folded and _uneven_bitcasts(after) < _uneven_bitcasts(before) else ""
+    return UNEVEN_FOLD if folded and _has_uneven_bitcast(before) else ""
 
 
 def of_generated(text: str, count_lanes: bool = True) -> str:

@@ -45,3 +45,17 @@ func.func @main() -> vector<3xi8> {
   %1 = vector.bitcast %0 : vector<8xi3> to vector<3xi8>
   return %1 : vector<3xi8>
 }
+
+// -----
+
+// VectorCombine takes a mask back across the bitcast, and the folder gets the mask wrong
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 1288490189316}
+// difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]}
+func.func @main(%arg0: vector<33xi8>) -> vector<48xi64> {
+  %0 = arith.extui %arg0 : vector<33xi8> to vector<33xi64>
+  %1 = vector.bitcast %0 : vector<33xi64> to vector<48xi44>
+  %2 = arith.trunci %1 : vector<48xi44> to vector<48xi8>
+  %3 = arith.extui %2 : vector<48xi8> to vector<48xi64>
+  return %3 : vector<48xi64>
+}
