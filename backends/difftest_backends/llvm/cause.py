@@ -36,8 +36,11 @@ def _opcodes(text: str) -> Counter[str]:
 
 
 def of_rewrite(before: str, after: str) -> str:
-    """What a pass took out, and what it put in."""
+    """The arithmetic that a pass took out, or else all that went and came."""
     old, new = _opcodes(before), _opcodes(after)
+    # What it becomes depends on the lanes and the load style, since the pass goes on folding.
+    if arithmetic := (old - new).keys() - _PLUMBING:
+        return f"a rewrite of {', '.join(sorted(arithmetic))}"
     if old == new:
         return ""
     return " to ".join(", ".join(sorted(side)) or "nothing" for side in (old - new, new - old))

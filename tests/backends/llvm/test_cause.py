@@ -9,8 +9,9 @@ MINIMUM = "  %r = tail call <4 x i8> @llvm.smin.v4i8(<4 x i8> %v0, <4 x i8> %v1)
 
 
 def test_a_rewrite_is_known_by_what_went_and_what_came():
-    assert of_rewrite(LOAD + SELECTED, LOAD + MINIMUM) == "icmp, select to smin"
-    assert of_rewrite(LOAD + MINIMUM, LOAD) == "smin to nothing"
+    assert of_rewrite(LOAD + SELECTED, LOAD + MINIMUM) == "a rewrite of icmp, select"
+    assert of_rewrite(LOAD + MINIMUM, LOAD) == "a rewrite of smin"
+    assert of_rewrite(LOAD, LOAD + MINIMUM) == "nothing to smin"
     assert of_rewrite(MINIMUM, MINIMUM.replace("%r", "%renamed")) == ""
 
 
