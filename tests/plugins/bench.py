@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -82,6 +83,11 @@ def wait_for(condition, what):
         time.sleep(0.05)
 
 
+def _hear_interrupts():
+    """A shell's background job ignores SIGINT, and so would whatever it starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Outcome(NamedTuple):
     status: int
     out: str
@@ -116,7 +122,7 @@ class Bench:
             stdout=output,
             stderr=subprocess.STDOUT,
             text=True,
-            **options,
+            **{"preexec_fn": _hear_interrupts, **options},
         )
         self._started.append(process)
         return process

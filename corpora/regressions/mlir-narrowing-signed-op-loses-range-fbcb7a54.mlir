@@ -19,3 +19,26 @@ func.func @main(%arg0: i8) -> i16 {
   %2 = arith.minsi %0, %1 : i16
   return %2 : i16
 }
+
+// -----
+
+// Narrowing moves remui to i8 when its operands fit only as signed, which is the same mistake the other way
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values after arith-int-range-narrowing"
+// difftest-blame: "mlir:arith-int-range-narrowing"
+// difftest-cause: "a narrow op on operands that are extended the wrong way"
+// difftest-cell: {"label": "mlir:narrowing", "backend": "mlir:narrowing", "pipeline": "source", "passes": [], "junk": 2282818067497014}
+// difftest-observed: [2]
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 531510, "index": 54, "options": ["-b", "mlir:narrowing"]}
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [-128], "expect": [0]}
+func.func @main(%arg0: i8) -> i16 {
+  %0 = arith.extsi %arg0 : i8 to i16
+  %1 = arith.constant 7 : i16
+  %2 = arith.remui %0, %1 : i16
+  return %2 : i16
+}

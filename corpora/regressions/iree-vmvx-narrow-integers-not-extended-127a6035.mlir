@@ -37,3 +37,25 @@ func.func @main(%arg0: tensor<25xi16>, %arg1: tensor<256xi8>) -> tensor<25xi8> {
   %1 = tosa.table %0, %arg1 : (tensor<25xi8>, tensor<256xi8>) -> tensor<25xi8>
   return %1 : tensor<25xi8>
 }
+
+// -----
+
+// VMVX does not wrap a sum of i1 before it extends it, so true + true extends to -1
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "iree:vmvx"
+// difftest-cause: "a wrong value from arith.extsi at i1 width"
+// difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 3089683508625422}
+// difftest-observed: [-1]
+// difftest-right: ["iree:llvm-cpu / source"]
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 719373, "index": 14, "options": ["-b", "iree"]}
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [1, 1], "expect": [0]}
+func.func @main(%arg0: i1, %arg1: i1) -> i8 {
+  %0 = arith.addi %arg0, %arg1 : i1
+  %1 = arith.extsi %0 : i1 to i8
+  return %1 : i8
+}
