@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from difftest.engine.backend import Blame, Evidence, Fault, Options
+from difftest.engine.verdict import WRONG_VALUES
 from difftest.engine.worker import WorkerError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
@@ -16,7 +17,7 @@ from difftest_backends.mlir.pipeline import CANONICALIZE, LOWERING, Pass
 from difftest_backends.mlir.tools import Tools
 from difftest_backends.mlir.variants import Variant
 
-_AFTER_A_PASS = re.compile(r"(wrong values )?after ")
+_AFTER_A_PASS = re.compile(f"({WRONG_VALUES} )?after ")
 
 
 class Culprit(NamedTuple):
