@@ -18,3 +18,7 @@ class InputError(UserError):
 
 class MissingBackendError(UserError):
     """This host cannot run a backend. The message says how to get it."""
+
+
+class HostError(UserError):
+    """The machine cannot do the work, so no compiler is at fault. The message gives the remedy."""

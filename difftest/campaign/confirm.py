@@ -13,8 +13,8 @@ from difftest.corpus.store import draft
 from difftest.engine.cells import AnyBackend, open_backends, trusted
 from difftest.engine.trial import Trial
 from difftest.triage.blame import right_cells
+from difftest.triage.finding import Finding
 from difftest.triage.signature import Symptom
-from difftest.triage.study import Finding
 
 
 def _versions(backend: AnyBackend) -> dict[str, str]:

@@ -23,10 +23,10 @@ from difftest.engine.verdict import Verdict
 from difftest.generate.coverage import Coverage
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Case
+from difftest.triage.finding import investigate
 from difftest.triage.recognise import Pattern, named_fault, recognise
 from difftest.triage.reduce import Failure
 from difftest.triage.signature import Signature, Symptom
-from difftest.triage.study import study
 
 NOT_REDUCED = "it is not reduced yet"
 _LEAST_SECONDS, _OF_TIME_LEFT = 30.0, 0.25
@@ -143,7 +143,7 @@ class Lane:
         report.repeated = True
         left = self.session.deadline - time.monotonic()
         turn = min(self.plan.reduce_seconds, max(_LEAST_SECONDS, left * _OF_TIME_LEFT), left)
-        finding = study(self.session, failure, turn)
+        finding = investigate(self.session, failure, turn)
         if finding.is_among(patterns):
             report.repeats[finding.signature] += suspect.hits
         elif record := confirm(

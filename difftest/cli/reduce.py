@@ -60,7 +60,7 @@ def reduce(
     from difftest.report.difference import describe
     from difftest.report.terminal import say
     from difftest.report.wording import count
-    from difftest.triage.study import study
+    from difftest.triage.finding import investigate
 
     started, rig = time.monotonic(), common.make_rig(**given)
     entries = cases.load((file,), function)
@@ -71,7 +71,7 @@ def reduce(
     summary = summarise(results, 0, open_is_known=False)
     if failed := cases.first_failure(file, results):
         with rig.session() as session:
-            finding = study(session, failed.failure, reduce_time)
+            finding = investigate(session, failed.failure, reduce_time)
         record = confirm(rig, finding, float("inf"), failed.check.label)
         if record is None:
             raise UserError(

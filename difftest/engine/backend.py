@@ -159,7 +159,11 @@ class Backend(ABC, Generic[Subject, Input]):
 
     @abstractmethod
     def run(self, jobs: Sequence[Job[Input]]) -> Sequence[Outcome]:
-        """Compile and run a batch. The jobs' inputs must be left unchanged."""
+        """Compile and run a batch. The jobs' inputs must be left unchanged.
+
+        Raises HostError if the machine is at fault. Any exception but that and BatchError counts
+        as a fault of the backend's own code. After a crash the next batch gets a new worker.
+        """
 
     def translate(self, subject: Subject, options: Options) -> Any:
         """What `run` needs of a program, in a form that is cheap to pickle."""
@@ -172,6 +176,17 @@ class Backend(ABC, Generic[Subject, Input]):
     def environment(self, scratch: Path) -> Mapping[str, str]:
         """Variables for the worker. `scratch` is its own folder, removed when it ends."""
         return {}
+
+    def host_problem(self) -> str | None:
+        """What this machine lacks, with the remedy. Asked when trivial programs fail."""
+        return None
+
+    def with_vectors_below(self, bits: int) -> Self | None:
+        """This backend under the same label, giving its compiler no vector of `bits` or more.
+
+        Asked when trivial programs fail on such vectors. Without one, they are unsupported.
+        """
+        return None
 
     def versions(self) -> Mapping[str, str]:
         return {}

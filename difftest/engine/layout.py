@@ -102,9 +102,10 @@ class Arena:
             cause = f"a write outside {self._name(number)}"
         elif self.module.buffers[number].role == "output":
             cause = f"the elements of {self._name(number)} are not zero-extended"
+            return Verdict("mismatch", cause, (group, at))
         else:
             cause = f"a write to {self._name(number)}, which is read-only"
-        return Verdict("mismatch", cause, (group, at))
+        return Verdict("mismatch", cause, (group, at), stray_write=True)
 
     def _results(self, row: Memory) -> Group:
         values = list(self.expected.take([0]).values)

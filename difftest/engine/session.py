@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 from difftest.engine.backend import Backend, BatchError, Blame, Job, Memory, Options
 from difftest.engine.cells import AnyBackend, Cell
 from difftest.engine.layout import LayoutError
-from difftest.engine.trial import Trial
+from difftest.engine.trial import Trial, verdict_of
 from difftest.engine.verdict import Verdict
 from difftest.engine.worker import Worker, WorkerError
 from difftest.ir.module import Module
@@ -152,10 +152,8 @@ class Session:
             inputs: Sequence[Any] = trial.inputs(subject)
         except UnsupportedError as error:
             return Verdict("unsupported", str(error))
-        except PassError as error:
-            return Verdict("rejected" if error.invalid else "crash", str(error))
-        except LayoutError as error:
-            return Verdict("mismatch", str(error))
+        except (PassError, LayoutError) as error:
+            return verdict_of(error)
         options = cell.options(trial.seed)
         job = Job(cell.backend.translate(subject, options), options, inputs)
         planned.append(_Task(cell, trial, subject, job))
@@ -205,11 +203,11 @@ class Session:
         try:
             outcomes = self.call(backend, timeout, backend.run, [task.job for task in tasks])
         except WorkerError as error:
-            return Verdict(error.kind, str(error), log=error.log)
+            return verdict_of(error)
         except BatchError as error:
             outcomes = [error.fault]
             if len(tasks) > 1:
-                return Verdict(*error.fault)
+                return verdict_of(error.fault)
         worker = self._workers.get(backend.resolved)
         for task, outcome in zip(tasks, outcomes, strict=True):
             task.verdict = task.trial.judge(task.subject, outcome, backend.compile_only)
@@ -219,7 +217,7 @@ class Session:
             self._served[backend.resolved] += len(tasks)
             worn = self._served[backend.resolved] >= backend.jobs_per_worker
             # Wrong code may have written anywhere in the worker.
-            strayed = any(t.verdict.message.startswith("a write") for t in tasks)
+            strayed = any(t.verdict.stray_write for t in tasks)
             if worn or strayed or worker.memory() > _LEAKED_BYTES:
                 self.refresh(backend)
         return None

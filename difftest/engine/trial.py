@@ -5,17 +5,30 @@ from functools import cached_property
 from typing import Any
 
 from difftest.engine.backend import Fault, Launch, Outcome
-from difftest.engine.layout import Arena, judge_results
+from difftest.engine.layout import Arena, LayoutError, judge_results
 from difftest.engine.verdict import OK, WRONG_VALUES, Verdict
+from difftest.engine.worker import WorkerError
 from difftest.ir.case import Case, Group, read_sizes
 from difftest.ir.module import Module
 from difftest.ir.program import Program
-from difftest.passes.lower import Lowering
+from difftest.passes.lower import Lowering, PassError
 from difftest.passes.rewrite import IR
 from difftest.reference.evaluate import evaluate
 
 UNDEFINED = "is undefined"
 """In the message for a pass that makes a defined program undefined."""
+
+
+def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdict:
+    """For a run that gave no values to judge."""
+    match failure:
+        case WorkerError():
+            return Verdict(failure.kind, str(failure), log=failure.log)
+        case PassError():
+            return Verdict("rejected" if failure.invalid else "crash", str(failure))
+        case LayoutError():
+            return Verdict("mismatch", str(failure))
+    return Verdict(failure.kind, failure.message, failure.where)
 
 
 class Trial:
@@ -54,7 +67,7 @@ class Trial:
 
     def judge(self, subject: IR, outcome: Outcome, compile_only: bool) -> Verdict:
         if isinstance(outcome, Fault):
-            return Verdict(*outcome)
+            return verdict_of(outcome)
         if compile_only:
             return OK
         outputs: Sequence[Any] = outcome.outputs

@@ -7,6 +7,8 @@ from difftest.ir.case import Group
 
 Kind = Literal["ok", "mismatch", "crash", "timeout", "rejected", "unsupported"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+Owner = Literal["compiler", "host", "backend"]
+"""Whose failure it is: the compiler's under test, the machine's, or the backend's own code's."""
 WRONG_VALUES = "wrong values"
 
 
@@ -23,6 +25,8 @@ class Verdict:
     """What the worker wrote to standard error, if the program ran alone."""
     batch: tuple[int, ...] = ()
     """If it failed only together with other programs, their seeds and its own."""
+    stray_write: bool = False
+    """The code wrote outside its results, so it may have damaged its worker too."""
 
     @property
     def failed(self) -> bool:

@@ -25,11 +25,16 @@ _LOG_BYTES = 2**18
 
 
 class WorkerError(Exception):
-    """The worker died or was stopped. `log` is what it wrote during the call."""
+    """The worker died or was stopped. `log` is what it wrote during the call.
 
-    def __init__(self, kind: Literal["crash", "timeout"], cause: str, log: str) -> None:
-        super().__init__(kind, cause, log)
-        self.kind, self.cause, self.log = kind, cause, log
+    `ending` is a signal's name such as `SIGSEGV`, `exit N`, `memory` or `time`.
+    """
+
+    def __init__(
+        self, kind: Literal["crash", "timeout"], cause: str, log: str, ending: str = ""
+    ) -> None:
+        super().__init__(kind, cause, log, ending)
+        self.kind, self.cause, self.log, self.ending = kind, cause, log, ending
 
     def __str__(self) -> str:
         return f"{self.cause}\n{self.log}".strip()
@@ -87,7 +92,7 @@ class Worker:
             self._await(calls, timeout)
             raised, value, spent = calls.recv()
         except (EOFError, ConnectionError):
-            raise WorkerError("crash", self.restart(), self.log()) from None
+            raise _death(self.restart(), self.log()) from None
         except BaseException:
             self.restart()
             raise
@@ -107,10 +112,10 @@ class Worker:
         """Resident bytes of the child itself."""
         return _resident([self._child[0]]) if self._child else 0
 
-    def restart(self) -> str:
-        """End the child and all that it started, and say how it ended."""
+    def restart(self) -> int:
+        """End the child and all that it started. Gives its exit status, negative for a signal."""
         if self._child is None:
-            return ""
+            return 0
         (_, calls), self._child = self._child, None
         self._control.send("reap")
         status, seconds = self._control.recv()
@@ -118,9 +123,7 @@ class Worker:
         # What a child has not reported, it spent on the compile that ended it.
         lost = max(0.0, seconds - self._reported.total)
         self._count(cost.Cost(lost, lost))
-        return (
-            f"killed by {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
-        )
+        return int(status)
 
     def interrupt(self) -> None:
         """From another thread: make the call in flight raise WorkerError."""
@@ -176,10 +179,23 @@ class Worker:
         )
         while not calls.poll(max(0.0, min(_POLL_SECONDS, end - time.monotonic()))):
             if time.monotonic() >= end:
-                raise WorkerError("timeout", f"no result within {timeout:g} s", self.log())
+                raise WorkerError("timeout", f"no result within {timeout:g} s", self.log(), "time")
             limit = self._memory_limit
             if limit and _resident([child, *child.children(recursive=True)]) > limit:
-                raise WorkerError("crash", f"over the memory limit of {limit >> 20} MB", "")
+                raise WorkerError(
+                    "crash", f"over the memory limit of {limit >> 20} MB", "", "memory"
+                )
+
+
+def signal_name(number: int) -> str:
+    """Real-time signals have no name of their own."""
+    return signal.Signals(number).name if number in set(signal.Signals) else f"signal {number}"
+
+
+def _death(status: int, log: str) -> WorkerError:
+    if status < 0:
+        return WorkerError("crash", f"killed by {signal_name(-status)}", log, signal_name(-status))
+    return WorkerError("crash", f"exit status {status}", log, f"exit {status}")
 
 
 def _resident(processes: Sequence[psutil.Process]) -> int:

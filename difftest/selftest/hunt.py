@@ -15,10 +15,10 @@ from difftest.passes.lower import PassError
 from difftest.passes.pipelines import Pipeline
 from difftest.passes.rewrite import UnsupportedError
 from difftest.selftest.plant import Fault
+from difftest.triage.finding import Finding, investigate
 from difftest.triage.recognise import Pattern, recognise
 from difftest.triage.reduce import DEFAULT_SECONDS, Failure
 from difftest.triage.signature import OUR_PASS
-from difftest.triage.study import Finding, study
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class _Hunt:
             return
         result.hits += 1
         if rest := recognise(self.session, failure, self.patterns).rest:
-            self._file(study(self.session, rest, DEFAULT_SECONDS))
+            self._file(investigate(self.session, rest, DEFAULT_SECONDS))
 
     def _first_failure(self, trial: Trial) -> Failure | None:
         """A failure counts only if the real pipeline is right on the same case."""

@@ -14,10 +14,10 @@ from difftest.engine.trial import Trial
 from difftest.engine.verdict import OK
 from difftest.ir.case import Case
 from difftest.ir.program import Op, Program, Value
+from difftest.reduce.editing import Specimen, runnable
 from difftest.triage.blame import blame
 from difftest.triage.reduce import Failure
 from difftest.triage.signature import Signature, Symptom, op_class, width_class, working_ops
-from difftest.triage.surgery import Specimen, runnable
 
 _MOST_MATCHES = 6
 _ANYONE = ""

@@ -14,11 +14,11 @@ from difftest.engine.verdict import Verdict
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case, regroup
 from difftest.ir.program import Program
+from difftest.reduce import schedule
+from difftest.reduce.editing import Specimen, is_valid
+from difftest.reduce.order import complexity, input_complexity
 from difftest.reference.evaluate import keep_defined
-from difftest.triage import shrink
-from difftest.triage.order import complexity, input_complexity
 from difftest.triage.signature import Symptom
-from difftest.triage.surgery import Specimen, is_valid
 
 DEFAULT_SECONDS = 120.0
 _PROPOSALS_PER_COMPILE = 12
@@ -62,10 +62,10 @@ class Reducer:
 
     def run(self) -> Reduction:
         self.narrow()
-        self._exhaust(shrink.CUTS)
+        self._exhaust(schedule.CUTS)
         core = self.best.case.program
-        while self._exhaust(shrink.RESHAPES, explore=True) | self._exhaust(shrink.POLISH):
-            self._exhaust(shrink.CUTS)
+        while self._exhaust(schedule.RESHAPES, explore=True) | self._exhaust(schedule.POLISH):
+            self._exhaust(schedule.CUTS)
         return Reduction(self.best, core, self._in_time())
 
     def narrow(self) -> None:
@@ -82,7 +82,7 @@ class Reducer:
     def _in_time(self) -> bool:
         return time.monotonic() < self.deadline
 
-    def _exhaust(self, passes: Sequence[shrink.Shrink], explore: bool = False) -> bool:
+    def _exhaust(self, passes: Sequence[schedule.Shrink], explore: bool = False) -> bool:
         """Go round the passes until none finds more. Says whether the case changed."""
         start, turns = self.best, deque(passes)
 
@@ -96,7 +96,7 @@ class Reducer:
             self.narrow()
         return self.best is not start
 
-    def _candidates(self, propose: shrink.Shrink, explore: bool) -> Iterator[Case]:
+    def _candidates(self, propose: schedule.Shrink, explore: bool) -> Iterator[Case]:
         best = self.best.case
         if len(best.inputs) > 1 or not self._in_time():
             return

@@ -2,9 +2,9 @@ import pytest
 
 from difftest.engine.backend import Blame
 from difftest.engine.verdict import Verdict
+from difftest.triage.finding import investigate
 from difftest.triage.recognise import Pattern, named_fault, recognise
 from difftest.triage.signature import signature
-from difftest.triage.study import study
 
 SUM = """
 func.func @main(%a: i64, %b: i64) -> i64 {
@@ -34,7 +34,7 @@ def cell(planted):
 
 @pytest.fixture
 def known(session, cell, failing):
-    return study(session, failing(cell, SUM), 60)
+    return investigate(session, failing(cell, SUM), 60)
 
 
 def test_a_repeat_is_recognised_without_reducing(session, cell, failing, known):
@@ -47,7 +47,7 @@ def test_a_repeat_is_recognised_without_reducing(session, cell, failing, known):
 def test_a_second_fault_in_the_same_program_is_not_hidden(session, cell, failing, known):
     signatures, rest = recognise(session, failing(cell, SUM_AND_MASK), known.patterns)
     assert signatures == [known.signature]
-    second = study(session, rest, 60)
+    second = investigate(session, rest, 60)
     assert (known.blame.name, second.blame.name) == ("pass:split-i64", "pass:lower-trunc-to-i1")
 
 

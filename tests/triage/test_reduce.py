@@ -17,14 +17,14 @@ from difftest.ir.reader import read_program
 from difftest.ir.verify import verify_program
 from difftest.passes.pipelines import Pipeline, find_pipeline
 from difftest.passes.rewrite import Pass
+from difftest.reduce import schedule, simplify_values
+from difftest.reduce.editing import Specimen, runnable
+from difftest.reduce.flatten import flattened
+from difftest.reduce.order import complexity
 from difftest.reference.evaluate import evaluate
-from difftest.triage import polish, shrink
-from difftest.triage.flatten import flattened
-from difftest.triage.order import complexity
+from difftest.triage.finding import investigate
 from difftest.triage.reduce import Failure, reduce, with_one_set
 from difftest.triage.signature import Symptom
-from difftest.triage.study import study
-from difftest.triage.surgery import Specimen, runnable
 from difftest_backends.interp import InterpBackend
 
 SUMS = """
@@ -99,7 +99,7 @@ def test_a_reduced_case_is_valid_defined_simpler_and_fails_alike(session, plante
 
 @pytest.mark.parametrize(
     "propose",
-    dict.fromkeys((*shrink.CUTS, *shrink.RESHAPES, *shrink.POLISH)),
+    dict.fromkeys((*schedule.CUTS, *schedule.RESHAPES, *schedule.POLISH)),
     ids=lambda propose: propose.__name__,
 )
 def test_every_proposal_can_be_made_and_checked(propose):
@@ -310,7 +310,7 @@ def test_each_of_a_few_ones_is_tried_as_a_zero(length):
     type_ = f"vector<{length}xi1>"
     program = read_program(f"func.func @main(%a: {type_}) -> {type_} {{ return %a : {type_} }}")
     ones = Case(program, (Group(1, (np.ones((1, length), np.uint64),)),))
-    proposed = [inputs(case)[0][0] for case in polish.simplify_inputs(Specimen(ones))]
+    proposed = [inputs(case)[0][0] for case in simplify_values.simplify_inputs(Specimen(ones))]
     assert all(row in proposed for row in (1 - np.eye(length, dtype=int)).tolist())
 
 
@@ -357,4 +357,4 @@ def test_a_failure_keeps_a_plain_blame_if_the_backends_study_kills_its_worker(se
     text = "func.func @main(%a: vector<3xi8>) -> vector<3xi8> { return %a : vector<3xi8> }"
     failure = failing(Cell(Fragile(), find_pipeline("bytes")), text)
     # The interpreter is right, so none of our passes is at fault.
-    assert study(session, failure, 60).blame.name == "interp"
+    assert investigate(session, failure, 60).blame.name == "interp"

@@ -1,7 +1,7 @@
 """Reduction passes that remove ops, and leave the others as they were."""
 
-from difftest.triage.retype import made_static
-from difftest.triage.surgery import Proposals, Specimen, constant_for
+from difftest.reduce.editing import Proposals, Specimen, constant_for
+from difftest.reduce.retype import made_static
 
 
 def return_one_value(specimen: Specimen) -> Proposals:

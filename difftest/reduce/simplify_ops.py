@@ -7,8 +7,8 @@ from difftest.ir.module import machine_width
 from difftest.ir.ops import arith, tensor, tosa, vector
 from difftest.ir.program import Op, Program, Value, attrs
 from difftest.passes.lower_tosa import lower_tosa
-from difftest.triage.order import PLAIN_ATTRIBUTES, PLAIN_OPS, POSITIONS
-from difftest.triage.surgery import Proposals, Specimen
+from difftest.reduce.editing import Proposals, Specimen
+from difftest.reduce.order import PLAIN_ATTRIBUTES, PLAIN_OPS, POSITIONS
 
 _MOST_POSITIONS = 8
 

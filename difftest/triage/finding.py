@@ -24,7 +24,7 @@ class Finding(NamedTuple):
         return any(self.signature.same_fault(pattern.signature) for pattern in patterns)
 
 
-def study(session: Session, failure: Failure, seconds: float) -> Finding:
+def investigate(session: Session, failure: Failure, seconds: float) -> Finding:
     reduced, core, complete = reduce(session, failure, seconds)
     guilty = blame(session, reduced)
     key = signature(reduced.verdict, guilty, reduced.case.program)

@@ -11,9 +11,9 @@ from difftest.ir.edit import assemble
 from difftest.ir.ops import tensor, vector
 from difftest.ir.program import Op, Value
 from difftest.ir.types import Type
+from difftest.reduce.editing import Specimen
 from difftest.reference.evaluate import apply
 from difftest.reference.values import Sample
-from difftest.triage.surgery import Specimen
 
 
 def _flat(type_: Type) -> Type:

@@ -7,8 +7,8 @@ import numpy as np
 from difftest.ir.case import Bits, Case, Group, run_time_sizes
 from difftest.ir.edit import assemble
 from difftest.ir.sizes import size_sources
-from difftest.triage.reshapes import smaller_sizes
-from difftest.triage.surgery import Proposals, Specimen, constant_for
+from difftest.reduce.editing import Proposals, Specimen, constant_for
+from difftest.reduce.shrink_types import smaller_sizes
 
 _FEW = 8
 

@@ -7,10 +7,10 @@ from math import lcm
 from difftest.ir.module import MACHINE_WIDTHS
 from difftest.ir.ops import vector
 from difftest.ir.types import DYNAMIC, Element, Type, integer
-from difftest.triage.flatten import flattened
-from difftest.triage.order import WIDTHS, width_rank
-from difftest.triage.retype import Retype, retyped
-from difftest.triage.surgery import Proposals, Specimen
+from difftest.reduce.editing import Proposals, Specimen
+from difftest.reduce.flatten import flattened
+from difftest.reduce.order import WIDTHS, width_rank
+from difftest.reduce.retype import Retype, retyped
 
 _WIDTH_PAIRS = ((8, 16), (8, 32), (1, 8), (4, 8), (1, 2), (2, 4), (3, 8), (2, 3))
 """Narrower first. Casts and bitcasts often need two widths to change together."""

@@ -13,8 +13,8 @@ from difftest.ir.ops.kind import SignatureError, require
 from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, Element, Type
 from difftest.ir.verify import check_type, infer_types
-from difftest.triage.refit import refit
-from difftest.triage.surgery import Specimen
+from difftest.reduce.editing import Specimen
+from difftest.reduce.rebuild import refit
 
 Retype = Callable[[Type], Type]
 

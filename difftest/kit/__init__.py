@@ -1,0 +1,1 @@
+"""What every compiler's backend is built from: stages, toolchains and the searches on them."""

@@ -1,0 +1,1 @@
+"""The reducer's passes. Each proposes smaller cases, which `triage.reduce` tests."""

@@ -1,0 +1,44 @@
+"""The reducer's passes, in order. Each proposes cases, and the reducer tests them."""
+
+from collections.abc import Callable
+
+from difftest.reduce import remove_ops, shrink_types, simplify_ops, simplify_values
+from difftest.reduce.editing import Proposals, Specimen
+
+Shrink = Callable[[Specimen], Proposals]
+
+CUTS: tuple[Shrink, ...] = (
+    remove_ops.return_one_value,
+    remove_ops.drop_a_result,
+    remove_ops.return_operands,
+    remove_ops.turn_ops_into_arguments,
+    remove_ops.bypass_ops,
+    remove_ops.turn_ops_into_constants,
+    remove_ops.fix_sizes,
+)
+"""These leave the remaining ops as they were in the original program."""
+
+RESHAPES: tuple[Shrink, ...] = (
+    simplify_ops.lower_tosa_ops,
+    shrink_types.flatten,
+    remove_ops.bypass_ops,
+    shrink_types.bypass_casts,
+    shrink_types.drop_axes,
+    shrink_types.shrink_reshapes,
+    shrink_types.shrink_bitcasts,
+    shrink_types.shrink_sizes,
+    shrink_types.keep_last_lanes,
+    shrink_types.simplify_widths,
+    simplify_ops.end_in_a_cast,
+    simplify_ops.replace_ops,
+    simplify_ops.unroll_reductions,
+    simplify_ops.simplify_attributes,
+)
+"""These change what the ops compute, so their proposals also get fresh inputs."""
+
+POLISH: tuple[Shrink, ...] = (
+    simplify_values.shrink_run_time_sizes,
+    simplify_values.simplify_constants,
+    simplify_values.simplify_inputs,
+    simplify_values.order_arguments,
+)
