@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from difftest.errors import UserError
+from difftest.errors import HostError, UserError
+
+_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 @contextmanager
@@ -15,7 +17,10 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UserError(f"{path}: cannot write: {error.strerror}") from None
+        failure = f"{path}: cannot write: {error.strerror}"
+        if error.errno in _FULL:
+            raise HostError(f"{failure}; free some space, or write to another disk") from None
+        raise UserError(failure) from None
 
 
 def _is_stream(path: Path) -> bool:
@@ -24,7 +29,10 @@ def _is_stream(path: Path) -> bool:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """A reader sees the old file or the new one, whatever happens to this process or the disk."""
+    """A reader sees the old file or the new one, whatever happens to this process or the disk.
+
+    Raises HostError if the disk is full, and UserError if the path cannot be written.
+    """
     with _writing(path):
         if _is_stream(path):
             with path.open("a", encoding="utf-8", newline="") as stream:

@@ -1,21 +1,30 @@
-"""What a filed case says of its failure, and of the cell that gave it."""
+"""What a filed case says of its failure, and of the cell that gave it.
+
+The classes below declare the case's notes: msgspec reads and writes each field under its name.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, cast
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Annotated, Any, Literal
+
+import msgspec
 
 from difftest.corpus.casefile import CaseFile
 from difftest.corpus.runline import to_json
 from difftest.engine.backend import Blame, KernelBackend
 from difftest.engine.cells import SOURCE, AnyBackend, Cell
-from difftest.engine.verdict import KINDS, Kind, Verdict
-from difftest.errors import InputError, MissingBackendError, UserError
+from difftest.engine.verdict import Kind, Verdict
+from difftest.errors import InputError, MissingBackendError
+from difftest.ir.tosa_spec import outside_tosa
 from difftest.passes.pipelines import Pipeline, schedule
+from difftest.schema import Route, convert, dotted
 from difftest.triage.reduce import Failure
 from difftest.triage.signature import Signature, headline, signature
 
-_CELL_FIELDS = {"label": str, "backend": str, "pipeline": str, "passes": list, "junk": int}
-_WORDS = ("message", "blame", "cause", "root")
+Seed = Annotated[int, msgspec.Meta(ge=0)]
+Seconds = Annotated[float, msgspec.Meta(gt=0)]
+
 _NO_BLAME = Blame("")
 
 
@@ -28,7 +37,7 @@ class RecordedCell:
     """A SPEC with every option pinned."""
     pipeline: str
     passes: list[str]
-    junk: int
+    junk: Seed
 
     def __str__(self) -> str:
         return f"{self.label} / {self.pipeline}"
@@ -48,13 +57,17 @@ class RecordedCell:
 class Record:
     kind: Kind
     cell: RecordedCell
-    status: str = "open"
+    status: Literal["open", "fixed"] = "open"
     message: str = ""
     blame: str = ""
     cause: str = ""
     root: str = ""
     details: Mapping[str, Any] = field(default_factory=dict)
     """For people: `observed`, `right`, `versions`, `origin`, `found`, and any other notes."""
+    timeout: Seconds | None = None
+    """The limit that judged the case."""
+    caveat: str = ""
+    """A sentence that says why the program is outside the TOSA specification, if it is."""
 
     @staticmethod
     def of(failure: Failure, blame: Blame = _NO_BLAME, **details: Any) -> "Record":
@@ -67,12 +80,13 @@ class Record:
             details["failing-run"] = 1 + at + sum(g.sets for g in failure.case.inputs[:group])
         cell = RecordedCell.of(failure.cell, failure.seed)
         words = headline(verdict.message), blame.name, blame.cause, blame.root
-        return Record(verdict.kind, cell, "open", *words, details)
+        caveat = outside_tosa(failure.case.program)
+        return Record(verdict.kind, cell, "open", *words, details, caveat=caveat)
 
     def notes(self) -> dict[str, Any]:
-        worded = {key: getattr(self, key) for key in ("status", "kind", *_WORDS)}
-        notes = {**worded, "cell": vars(self.cell), **self.details}
-        return {key: value for key, value in notes.items() if value != ""}
+        declared = {key: msgspec.to_builtins(getattr(self, key)) for key in _DECLARED}
+        known = {key: value for key, value in declared.items() if value}
+        return {"status": self.status, **known, **self.details}
 
     def cell_on(self, backend: AnyBackend) -> Cell:
         """`backend` is the recorded SPEC, opened. Raises UserError if this host cannot run it."""
@@ -88,27 +102,20 @@ class Record:
         return signature(Verdict(self.kind, self.message), blame, filed.case.program)
 
 
+_DECLARED = [declared.name for declared in fields(Record) if declared.name != "details"]
+
+
+def note_error(filed: CaseFile, route: Route, cause: str) -> InputError:
+    """`route` starts with the key of the note that is wrong."""
+    place = filed.places[str(route[0])]
+    return InputError(str(filed.path), *place, f"difftest-{dotted(route)}: {cause}")
+
+
 def read_record(filed: CaseFile) -> Record | None:
     """None for a case that records no cell. Raises InputError."""
-    notes = dict(filed.notes)
-    if "cell" not in notes:
+    if "cell" not in filed.notes:
         return None
-
-    def refuse(key: str, cause: str) -> UserError:
-        return InputError(str(filed.path), *filed.places.get(key, filed.places["cell"]), cause)
-
-    cell = notes.pop("cell")
-    for name, type_ in _CELL_FIELDS.items():
-        if not isinstance(cell, dict) or type(cell.get(name)) is not type_:
-            raise refuse("cell", f'the cell needs "{name}", a {type_.__name__}')
-    if cell["junk"] < 0 or not all(isinstance(name, str) for name in cell["passes"]):
-        raise refuse("cell", "the cell needs pass names, and a junk seed that is not negative")
-    kind, status = notes.pop("kind", "mismatch"), notes.pop("status", "open")
-    if kind not in KINDS:
-        raise refuse("kind", f"the kind must be one of {', '.join(KINDS)}")
-    words = {key: notes.pop(key, "") for key in _WORDS}
-    for key, text in words.items():
-        if not isinstance(text, str):
-            raise refuse(key, f"difftest-{key} must be a string")
-    recorded = RecordedCell(**{name: cell[name] for name in _CELL_FIELDS})
-    return Record(cast(Kind, kind), recorded, status, details=notes, **words)
+    details = dict(filed.notes)
+    declared = {key: details.pop(key) for key in _DECLARED if key in details}
+    notes = {"kind": "mismatch", **declared, "details": details}
+    return convert(notes, Record, partial(note_error, filed))

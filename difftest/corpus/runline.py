@@ -1,6 +1,5 @@
 """Values as a run line spells them: nested JSON lists in row-major order."""
 
-import json
 import math
 import re
 from typing import Any
@@ -11,15 +10,9 @@ from difftest.ir import limits
 from difftest.ir.case import Bits, as_signed
 from difftest.ir.syntax.constants import LiteralError, float_bits, integer_bits
 from difftest.ir.types import DYNAMIC, I1, Element, Type
+from difftest.schema import abridge
 
 __all__ = ["LiteralError", "abridge", "from_json", "to_json"]
-
-_LONGEST_SHOWN = 60
-
-
-def abridge(value: Any) -> str:
-    text = json.dumps(value)
-    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "..."
 
 
 def to_json(bits: Bits, type_: Type) -> Any:

@@ -3,15 +3,19 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from difftest.corpus.casefile import CaseFile, format_case, load_cases
-from difftest.corpus.record import Record, read_record
+from difftest.corpus.record import Record, Seed, note_error, read_record
 from difftest.errors import InputError
 from difftest.files import write_atomically
 from difftest.ir.case import Case
 from difftest.ir.program import Program
+from difftest.schema import convert
 from difftest.triage.signature import working_ops
 
 REGRESSIONS, PENDING = "regressions", "pending"
@@ -29,6 +33,18 @@ class Entry(NamedTuple):
     @property
     def is_open(self) -> bool:
         return self.file.notes.get("status") == "open"
+
+
+class Corpus(NamedTuple):
+    entries: list[Entry]
+    errors: list[InputError]
+    """One for each file that could not be read. Its `source` is the file's path."""
+
+
+class _Unfiled(msgspec.Struct):
+    """The notes that matter in a case that records no cell."""
+
+    junk: Seed = 0
 
 
 class Draft(NamedTuple):
@@ -80,18 +96,28 @@ def case_paths(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _entry(file: CaseFile) -> Entry:
-    record = read_record(file)
-    seed = record.cell.junk if record else file.notes.get("junk", 0)
-    if type(seed) is not int or seed < 0:
-        raise InputError(str(file.path), *file.places["junk"], "the seed must be a natural number")
-    return Entry(file, record, seed)
+    if record := read_record(file):
+        return Entry(file, record, record.cell.junk)
+    return Entry(file, None, convert(file.notes, _Unfiled, partial(note_error, file)).junk)
+
+
+def read_corpus(paths: Iterable[Path], function: str | None = None) -> Corpus:
+    """Reads every case below `paths`. A file that cannot be read costs only its own cases."""
+    corpus = Corpus([], [])
+    for path in dict.fromkeys(case_paths(paths)):
+        try:
+            corpus.entries.extend([_entry(file) for file in load_cases(path, function)])
+        except InputError as error:
+            corpus.errors.append(error)
+    return corpus
 
 
 def load_entries(paths: Iterable[Path], function: str | None = None) -> list[Entry]:
-    files = (
-        file for path in dict.fromkeys(case_paths(paths)) for file in load_cases(path, function)
-    )
-    return [_entry(file) for file in files]
+    """As `read_corpus`, for a command that needs every case. Raises the first InputError."""
+    entries, errors = read_corpus(paths, function)
+    if errors:
+        raise errors[0]
+    return entries
 
 
 def mark_fixed(file: CaseFile) -> None:

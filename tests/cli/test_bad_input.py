@@ -79,7 +79,7 @@ def test_bad_usage_names_its_cause(bench, command, cause):
 def test_a_bad_recorded_cell_is_refused_at_its_line(bench):
     outcome = bench("replay", bench.write("case.mlir", filed().replace('"junk": 0', '"junk": "0"')))
     assert outcome.status == 2
-    assert re.match(r'case\.mlir:3:\d+: the cell needs "junk"', outcome.err)
+    assert re.match(r"case\.mlir:3:\d+: difftest-cell.junk: expected a whole number", outcome.err)
 
 
 def test_a_file_name_cannot_drive_the_terminal(bench):

@@ -1,8 +1,8 @@
 """A corpus opens in every later version.
 
-Never edit, rename or regenerate the files in format-1/. They are what the first release wrote, and
-users' corpora hold their like. If a test here fails, mend the reader. A new format gets a folder of
-its own.
+Never edit, rename or regenerate the files in format-1/ or release-0.1/. The former are samples of
+what the first release wrote, and the latter is the whole corpus that it shipped. Users' corpora
+hold their like. If a test here fails, mend the reader. A new format gets a folder of its own.
 """
 
 import hashlib
@@ -20,6 +20,7 @@ from difftest.engine.cells import Cell, open_backends
 from difftest.report.digest import read_digest
 
 FROZEN = Path(__file__).parent / "format-1"
+RELEASED = Path(__file__).parent / "release-0.1"
 (PENDING,) = FROZEN.glob("pending/*.mlir")
 
 
@@ -27,6 +28,15 @@ def test_the_files_are_as_they_were_written():
     paths = [FROZEN / "campaign.json", *sorted(FROZEN.rglob("*.mlir"))]
     digest = hashlib.sha256(b"".join(path.name.encode() + path.read_bytes() for path in paths))
     assert digest.hexdigest()[:16] == "62860f69fed09a3a"
+
+
+def test_the_released_corpus_opens_whole_and_no_note_is_lost():
+    entries = load_entries([RELEASED])
+    filed = [entry for entry in entries if entry.record]
+    assert (len(entries), len(filed)) == (97, 66)
+    for file, record, _ in filed:
+        assert record.notes() == file.notes
+        assert record.signature(file)
 
 
 def test_every_section_opens_with_its_record():

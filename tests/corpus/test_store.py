@@ -1,10 +1,14 @@
+import errno
+import os
 import re
+from pathlib import Path
 
 import pytest
 
 from difftest.corpus import store
+from difftest.errors import HostError, InputError
 from difftest.files import write_atomically
-from tests.plugins.bench import filed
+from tests.plugins.bench import XOR_CASE, filed
 
 
 def test_a_name_ends_in_a_hash_of_everything_but_the_status():
@@ -50,3 +54,36 @@ def test_marking_a_case_fixed_changes_one_word_of_its_own_section(tmp_path, mark
     path.write_bytes(content("open"))
     store.mark_fixed(store.load_entries([path])[1].file)
     assert path.read_bytes() == content("fixed")
+
+
+def test_a_damaged_file_is_named_and_the_others_are_read(tmp_path):
+    contents = {
+        "a-torn": filed()[:-40].encode(),
+        "b-good": filed().encode(),
+        "c-empty": b"",
+        "d-zeroed": bytes(200),
+        "e-bad-seed": b"// difftest-junk: -1\n" + XOR_CASE.encode(),
+        "f-not-utf8": b"\xff" + filed().encode(),
+    }
+    for name, content in contents.items():
+        (tmp_path / f"{name}.mlir").write_bytes(content)
+    (tmp_path / "g-dangling.mlir").symlink_to("nowhere")
+    entries, errors = store.read_corpus([tmp_path])
+    assert [entry.file.path.stem for entry in entries] == ["b-good"]
+    assert [Path(error.source).name[0] for error in errors] == list("acdefg")
+    with pytest.raises(InputError, match="a-torn"):
+        store.load_entries([tmp_path])
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EDQUOT])
+def test_a_full_disk_is_the_hosts_fault_and_damages_no_file(tmp_path, monkeypatch, code):
+    def fsync(_):
+        raise OSError(code, os.strerror(code))
+
+    old = store.save(tmp_path, store.Draft("old", filed()))
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(HostError, match=r"new-.*free some space"):
+        store.save(tmp_path, store.Draft("new", filed()))
+    with pytest.raises(HostError):
+        store.mark_fixed(store.load_entries([old])[0].file)
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == {old: filed()}

@@ -1,0 +1,19 @@
+// An insert_slice of i2 at an offset inside a byte is written from the start of that byte, three elements too early
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "iree:frontend"
+// difftest-cause: "a wrong value from vector.insert_strided_slice at odd width"
+// difftest-cell: {"label": "iree:llvm-cpu", "backend": "iree:llvm-cpu,cpu=znver3,storage=packed", "pipeline": "source", "passes": [], "junk": 94489280577}
+// difftest-observed: [[0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0]]
+// difftest-right: []
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 22, "index": 65, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0, 0, 0, 1], [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]]}
+func.func @main(%arg0: vector<4xi2>, %arg1: vector<12xi2>) -> vector<12xi2> {
+  %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [7], strides = [1]} : vector<4xi2> into vector<12xi2>
+  return %0 : vector<12xi2>
+}

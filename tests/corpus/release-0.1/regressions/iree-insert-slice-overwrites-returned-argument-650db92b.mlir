@@ -1,0 +1,19 @@
+// When a function returns both an argument and an insert_slice into it, both results hold the inserted element
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "iree:frontend"
+// difftest-cause: "a wrong value from vector.insert_strided_slice at machine width"
+// difftest-cell: {"label": "iree:llvm-cpu", "backend": "iree:llvm-cpu,cpu=znver3,storage=bytes", "pipeline": "source", "passes": [], "junk": 94489280626}
+// difftest-observed: [[0, 0], [0, 0]]
+// difftest-right: []
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 22, "index": 114, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0], [1, 0]], "expect": [[1, 0], [0, 0]]}
+func.func @main(%arg0: vector<1xi8>, %arg1: vector<2xi8>) -> (vector<2xi8>, vector<2xi8>) {
+  %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [0], strides = [1]} : vector<1xi8> into vector<2xi8>
+  return %arg1, %0 : vector<2xi8>, vector<2xi8>
+}

@@ -1,0 +1,17 @@
+// ExpandTensorShapes makes an invalid arith.select from one whose condition is a dynamic tensor
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "'arith.select' op failed to verify that condition is signless i1 or has matching shape"
+// difftest-blame: "iree:ExpandTensorShapes"
+// difftest-cell: {"label": "iree:llvm-cpu", "backend": "iree:llvm-cpu,cpu=znver3,storage=bytes", "pipeline": "source", "passes": [], "junk": 94489280550}
+// difftest-right: []
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 22, "index": 38, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0], [0], [0]], "expect": [[0]]}
+func.func @main(%arg0: tensor<?xi1>, %arg1: tensor<?xi8>, %arg2: tensor<?xi8>) -> tensor<?xi8> {
+  %0 = arith.select %arg0, %arg1, %arg2 : tensor<?xi1>, tensor<?xi8>
+  return %0 : tensor<?xi8>
+}

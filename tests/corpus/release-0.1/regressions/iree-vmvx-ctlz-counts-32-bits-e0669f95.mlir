@@ -1,0 +1,19 @@
+// VMVX counts the leading zeros of an i8 in 32 bits, so ctlz of 0 gives 32
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "iree:vmvx"
+// difftest-cause: "a wrong value from math.ctlz at machine width"
+// difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 90194313250}
+// difftest-observed: [32]
+// difftest-right: ["iree:llvm-cpu,storage=bytes / source"]
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 21, "index": 34, "options": ["-b", "iree:vmvx"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [0], "expect": [8]}
+func.func @main(%arg0: i8) -> i8 {
+  %0 = math.ctlz %arg0 : i8
+  return %0 : i8
+}

@@ -1,0 +1,18 @@
+// On VMVX, an extension and a tosa.minimum on dynamic tensors of one element end in RESOURCE_EXHAUSTED from the allocator
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "runtime: RESOURCE_EXHAUSTED; libc allocator failed the request"
+// difftest-blame: "iree:vmvx"
+// difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 98784247824}
+// difftest-right: ["iree:llvm-cpu,storage=bytes / source"]
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 23, "index": 16, "options": ["-b", "iree:vmvx"]}
+// difftest-upstream: "probably iree-org/iree issue 24483"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0], [0]], "expect": [[0]]}
+func.func @main(%arg0: tensor<?xi8>, %arg1: tensor<?xi32>) -> tensor<?xi32> {
+  %0 = arith.extui %arg0 : tensor<?xi8> to tensor<?xi32>
+  %1 = tosa.minimum %arg1, %0 : (tensor<?xi32>, tensor<?xi32>) -> tensor<?xi32>
+  return %1 : tensor<?xi32>
+}

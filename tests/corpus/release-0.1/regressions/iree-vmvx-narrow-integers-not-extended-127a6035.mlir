@@ -1,0 +1,61 @@
+// VMVX does narrow arithmetic in i32 without first extending as the op needs: shrui of the i8 -128 by 1 gives -64
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "iree:vmvx"
+// difftest-cause: "a narrow op on operands that are extended the wrong way"
+// difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=packed", "pipeline": "source", "passes": [], "junk": 90194313235}
+// difftest-observed: [-64]
+// difftest-right: ["iree:llvm-cpu,storage=packed / source"]
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 21, "index": 19, "options": ["-b", "iree:vmvx"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [-128, 1], "expect": [64]}
+func.func @main(%arg0: i8, %arg1: i8) -> i8 {
+  %0 = arith.shrui %arg0, %arg1 : i8
+  return %0 : i8
+}
+
+// -----
+
+// VMVX reads out of bounds in a tosa.table whose i8 input is a cast from i32
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "runtime: OUT_OF_RANGE; out-of-bounds access detected (offset=N, length=N, alignment=N, buffer length=N)"
+// difftest-blame: "iree:vmvx"
+// difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 98784247846}
+// difftest-right: ["iree:llvm-cpu,storage=bytes / source"]
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 23, "index": 38, "options": ["-b", "iree:vmvx"]}
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 128], [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]}
+func.func @main(%arg0: tensor<25xi16>, %arg1: tensor<256xi8>) -> tensor<25xi8> {
+  %0 = arith.trunci %arg0 : tensor<25xi16> to tensor<25xi8>
+  %1 = tosa.table %0, %arg1 : (tensor<25xi8>, tensor<256xi8>) -> tensor<25xi8>
+  return %1 : tensor<25xi8>
+}
+
+// -----
+
+// VMVX does not wrap a sum of i1 before it extends it, so true + true extends to -1
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "iree:vmvx"
+// difftest-cause: "a wrong value from arith.extsi at i1 width"
+// difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 3089683508625422}
+// difftest-observed: [-1]
+// difftest-right: ["iree:llvm-cpu / source"]
+// difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 719373, "index": 14, "options": ["-b", "iree"]}
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [1, 1], "expect": [0]}
+func.func @main(%arg0: i1, %arg1: i1) -> i8 {
+  %0 = arith.addi %arg0, %arg1 : i1
+  %1 = arith.extsi %0 : i1 to i8
+  return %1 : i8
+}

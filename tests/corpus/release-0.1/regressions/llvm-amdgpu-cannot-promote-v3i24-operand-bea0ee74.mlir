@@ -1,0 +1,18 @@
+// For AMDGPU, type legalization cannot promote the operand of a v3i32 zero_extend_vector_inreg, and aborts, on an add of <3 x i24>
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "LLVM ERROR: Do not know how to promote this operator's operand!"
+// difftest-blame: "llvm:codegen-amdgpu"
+// difftest-cause: "add on lanes of i24"
+// difftest-cell: {"label": "llvm:O2,target=amdgpu", "backend": "llvm:O2,target=amdgpu,cpu=gfx942,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 68719477032}
+// difftest-right: ["llvm:O2,target=amdgpu,cpu=gfx942,load=integer / bytes", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / packed", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / i32", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / packed-i32", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / fused"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 16, "index": 296, "options": ["-b", "llvm:O2,target=nvptx", "-b", "llvm:O2,target=amdgpu", "-b", "llvm:O2,cpu=x86-64-v4"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0, 0, 0], [0, 0, 0]], "expect": [[0, 0, 0]]}
+func.func @main(%arg0: vector<3xi24>, %arg1: vector<3xi24>) -> vector<3xi24> {
+  %0 = arith.addi %arg0, %arg1 : vector<3xi24>
+  return %0 : vector<3xi24>
+}

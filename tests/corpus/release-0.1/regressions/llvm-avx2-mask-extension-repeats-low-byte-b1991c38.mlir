@@ -1,0 +1,19 @@
+// With AVX2, zext of an i24 bitcast to <24 x i1> gives every group of eight lanes the bits of the low byte
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "llvm:codegen"
+// difftest-cause: "casts and moves on <24 x i1>"
+// difftest-cell: {"label": "llvm:O0,cpu=x86-64-v3", "backend": "llvm:O0,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 47244641330}
+// difftest-observed: [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]
+// difftest-right: ["llvm:O0,cpu=x86-64-v3,load=integer / bytes", "llvm:O0,cpu=x86-64-v3,load=integer / packed", "llvm:O0,cpu=x86-64-v3,load=integer / i32", "llvm:O0,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O0,cpu=x86-64-v3,load=integer / fused", "llvm:O0,cpu=x86-64-v3,load=integer / vector", "llvm:O2,cpu=x86-64-v3,load=integer / vector-packed", "llvm:O0,cpu=x86-64-v2,load=integer / vector-packed", "llvm:O0,cpu=x86-64,load=integer / vector-packed", "llvm:O0,cpu=x86-64-v3,load=vector / vector-packed"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 11, "index": 1074, "options": ["-b", "llvm:cpu=x86-64-v3"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]]}
+func.func @main(%arg0: vector<24xi1>) -> vector<24xi8> {
+  %0 = arith.extui %arg0 : vector<24xi1> to vector<24xi8>
+  return %0 : vector<24xi8>
+}

@@ -1,0 +1,18 @@
+// With AVX-512, SelectionDAG aborts with "Node is not in map!" on slices of a loaded <32 x i8> beside a second load and store
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "UNREACHABLE in SelectionDAG.cpp: Node is not in map!"
+// difftest-blame: "llvm:codegen"
+// difftest-cause: "casts and moves on <32 x i8>"
+// difftest-cell: {"label": "llvm:O0,cpu=x86-64-v4", "backend": "llvm:O0,cpu=x86-64-v4,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 906238102143}
+// difftest-right: ["llvm:O0,cpu=x86-64-v4,load=vector / bytes", "llvm:O0,cpu=x86-64-v4,load=vector / packed", "llvm:O0,cpu=x86-64-v4,load=vector / i32", "llvm:O0,cpu=x86-64-v4,load=vector / packed-i32", "llvm:O0,cpu=x86-64-v4,load=vector / fused", "llvm:O2,cpu=x86-64-v4,load=vector / vector", "llvm:O0,cpu=x86-64-v2,load=vector / vector", "llvm:O0,cpu=x86-64,load=vector / vector", "llvm:O0,cpu=x86-64-v4,load=integer / vector"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 211, "index": 2687, "options": ["-b", "llvm:O0,target=arm", "-b", "llvm:O0,target=loongarch64", "-b", "llvm:O0,target=ppc64le", "-b", "llvm:O0,target=s390x", "-b", "llvm:O0,target=wasm32", "-b", "llvm:O0,cpu=x86-64-v4"]}
+// difftest-upstream: "perhaps https://github.com/llvm/llvm-project/issues/211496"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[[[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]], [0]], "expect": [[[[0], [0], [0], [0]], [[0], [0], [0], [0]]], [0]]}
+func.func @main(%arg0: vector<2x4x4xi8>, %arg1: vector<1xi8>) -> (vector<2x4x1xi32>, vector<1xi8>) {
+  %0 = vector.bitcast %arg0 : vector<2x4x4xi8> to vector<2x4x1xi32>
+  return %0, %arg1 : vector<2x4x1xi32>, vector<1xi8>
+}

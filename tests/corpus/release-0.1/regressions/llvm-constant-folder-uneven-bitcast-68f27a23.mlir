@@ -1,0 +1,19 @@
+// The IR constant folder turns a bitcast of <2 x i3> to <3 x i2> into a <2 x i2>, and EarlyCSE asserts on the type
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "llvm::Value::doRAUW: Assertion `New->getType() == getType() && \"replaceAllUses of value with new value of different type!\"' failed"
+// difftest-blame: "llvm:early-cse"
+// difftest-root: "LLVM's constant folder, on a bitcast between lanes that do not divide evenly"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 4294970464}
+// difftest-right: ["llvm:O2,cpu=x86-64-v3,load=integer / bytes", "llvm:O2,cpu=x86-64-v3,load=integer / packed", "llvm:O2,cpu=x86-64-v3,load=integer / i32", "llvm:O2,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O2,cpu=x86-64-v3,load=integer / fused"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 1, "index": 3168, "options": ["-b", "llvm:cpu=x86-64-v3"]}
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/179640"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [], "expect": [[1, -2, 0]]}
+func.func @main() -> vector<3xi2> {
+  %0 = arith.constant dense<1> : vector<2xi3>
+  %1 = vector.bitcast %0 : vector<2xi3> to vector<3xi2>
+  return %1 : vector<3xi2>
+}

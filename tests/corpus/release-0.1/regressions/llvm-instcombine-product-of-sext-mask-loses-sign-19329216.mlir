@@ -1,0 +1,20 @@
+// InstCombine turns the product of a sign-extended mask into a zext of its conjunction, which is 1 and not -1 for an odd number of lanes
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "llvm:instcombine"
+// difftest-cause: "a rewrite of vector.reduce.mul"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64", "backend": "llvm:O2,cpu=x86-64,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 1292785156336}
+// difftest-observed: [1]
+// difftest-right: ["llvm:O2,cpu=x86-64 / bytes", "llvm:O2,cpu=x86-64 / packed", "llvm:O2,cpu=x86-64 / i32", "llvm:O2,cpu=x86-64 / packed-i32", "llvm:O2,cpu=x86-64 / fused", "llvm:O0,cpu=x86-64 / vector"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/199401"
+// difftest-found: "2026-12-25"
+// difftest-origin: {"seed": 301, "index": 240, "options": []}
+// difftest-run: {"args": [[1]], "expect": [-1]}
+func.func @main(%arg0: vector<1xi1>) -> i16 {
+  %0 = arith.extsi %arg0 : vector<1xi1> to vector<1xi16>
+  %1 = vector.reduction <mul>, %0 : vector<1xi16> into i16
+  return %1 : i16
+}

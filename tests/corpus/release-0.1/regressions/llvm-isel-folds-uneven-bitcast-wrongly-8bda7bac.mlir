@@ -1,0 +1,20 @@
+// Instruction selection folds a bitcast of the constant <2 x i3> <1, 1> to <3 x i2> as <1, 1, 0>, not <1, -2, 0>
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "llvm:codegen"
+// difftest-cause: "casts and moves on <3 x i2>"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64,codegen-only", "backend": "llvm:O2,cpu=x86-64,codegen-only,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 81604379577}
+// difftest-observed: [[1, 1, 0]]
+// difftest-right: ["llvm:O2,cpu=x86-64,codegen-only,load=vector / bytes", "llvm:O2,cpu=x86-64,codegen-only,load=vector / packed", "llvm:O2,cpu=x86-64,codegen-only,load=vector / i32", "llvm:O2,cpu=x86-64,codegen-only,load=vector / packed-i32", "llvm:O2,cpu=x86-64,codegen-only,load=vector / fused"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 19, "index": 953, "options": ["-b", "llvm:O2,cpu=x86-64,codegen-only", "-b", "llvm:O2,cpu=x86-64-v2,codegen-only", "-b", "llvm:O2,cpu=x86-64-v3,codegen-only"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [], "expect": [[1, -2, 0]]}
+func.func @main() -> vector<3xi2> {
+  %0 = arith.constant dense<1> : vector<2xi3>
+  %1 = vector.bitcast %0 : vector<2xi3> to vector<3xi2>
+  return %1 : vector<3xi2>
+}

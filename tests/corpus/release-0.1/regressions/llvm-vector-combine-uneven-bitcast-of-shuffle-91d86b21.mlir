@@ -1,0 +1,17 @@
+// VectorCombine::foldBitcastShuffle asserts on a bitcast of a shuffle where neither lane width divides the other
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "VectorCombine::foldBitcastShuffle: Assertion `DestEltSize % SrcEltSize == 0 && \"Unexpected shuffle mask\"' failed"
+// difftest-blame: "llvm:vector-combine"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 4294967812}
+// difftest-right: ["llvm:O2,cpu=x86-64-v3,load=integer / bytes", "llvm:O2,cpu=x86-64-v3,load=integer / packed", "llvm:O2,cpu=x86-64-v3,load=integer / i32", "llvm:O2,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O2,cpu=x86-64-v3,load=integer / fused", "llvm:O2,cpu=x86-64-v3,load=integer / vector", "llvm:O0,cpu=x86-64-v3,load=integer / vector-packed", "llvm:O2,cpu=x86-64-v3,load=vector / vector-packed"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 1, "index": 516, "options": ["-b", "llvm:cpu=x86-64-v3"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[[0, 0, 0], [0, 0, 0]]], "expect": [[[0, 0], [0, 0]]]}
+func.func @main(%arg0: vector<2x3xi2>) -> vector<2x2xi3> {
+  %0 = vector.bitcast %arg0 : vector<2x3xi2> to vector<2x2xi3>
+  return %0 : vector<2x2xi3>
+}

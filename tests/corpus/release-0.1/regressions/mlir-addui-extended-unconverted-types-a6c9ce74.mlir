@@ -1,0 +1,18 @@
+// convert-arith-to-llvm leaves the index type of addui_extended unconverted, and makes an invalid llvm.extractvalue
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "'llvm.extractvalue' op result #0 must be LLVM dialect-compatible type, but got 'index'"
+// difftest-blame: "mlir:convert-arith-to-llvm"
+// difftest-root: "convert-arith-to-llvm stops on arith.addui_extended"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014446541}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 17, "index": 2509, "options": ["-b", "mlir:plain"]}
+// difftest-upstream: "https://github.com/llvm/llvm-project/issues/84986"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [0, 0], "expect": [0]}
+func.func @main(%arg0: index, %arg1: index) -> i1 {
+  %0, %1 = arith.addui_extended %arg0, %arg1 : index, i1
+  return %1 : i1
+}

@@ -1,0 +1,22 @@
+// Canonicalisation turns 1 - (x - 255) into 0 - x and keeps nuw, though the sum of the constants wraps, which makes poison
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "after canonicalize, cse, arith.subi is undefined: it gives poison, which reaches a result"
+// difftest-blame: "mlir:canonicalize"
+// difftest-cause: "the pattern SubILHSSubConstantRHS"
+// difftest-root: "the patterns that merge two constants of addi or subi keep the flags"
+// difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 884763265763}
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 206, "index": 2787, "options": ["-b", "mlir:canonicalize", "--ops=addi,subi,muli,xori,andi,ori,shli,extsi,extui,trunci,select,cmpi", "--shapes=scalar"]}
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/189164"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [-1], "expect": [1]}
+func.func @main(%arg0: i8) -> i8 {
+  %0 = arith.constant -1 : i8
+  %1 = arith.subi %arg0, %0 overflow<nuw> : i8
+  %2 = arith.constant 1 : i8
+  %3 = arith.subi %2, %1 overflow<nuw> : i8
+  return %3 : i8
+}

@@ -1,0 +1,18 @@
+// Narrow-type emulation of a vector.load of whole bytes drops its offset inside a byte, and reads the wrong elements
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values"
+// difftest-blame: "mlir:test-emulate-narrow-int"
+// difftest-cause: "a copy that ends with a byte"
+// difftest-cell: {"label": "mlir:narrow-emulation", "backend": "mlir:narrow-emulation,offset=7", "pipeline": "source", "passes": [], "junk": 51539607559}
+// difftest-observed: [[0, -2, 1, 0]]
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 12, "index": 7, "options": ["-b", "mlir:narrow-emulation"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0, 0, 0, 0]], "expect": [[0, 0, 0, 0]]}
+func.func @main(%arg0: vector<4xi2>) -> vector<4xi2> {
+  return %arg0 : vector<4xi2>
+}

@@ -1,0 +1,16 @@
+// Narrow-type emulation of a vector.store that starts on a byte and ends inside it makes an invalid vector.bitcast
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "'vector.bitcast' op source/result bitwidth of the minor 1-D vectors must be equal"
+// difftest-blame: "mlir:test-emulate-narrow-int"
+// difftest-cell: {"label": "mlir:narrow-emulation", "backend": "mlir:narrow-emulation,offset=2", "pipeline": "source", "passes": [], "junk": 51539607554}
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 12, "index": 2, "options": ["-b", "mlir:narrow-emulation"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[0]], "expect": [[0]]}
+func.func @main(%arg0: vector<1xi4>) -> vector<1xi4> {
+  return %arg0 : vector<1xi4>
+}

@@ -1,0 +1,19 @@
+// The folder of vector.extract crashes when its source is a vector.shuffle of 0-D vectors
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "SIGSEGV in mlir::vector::ExtractOp::fold in mlir::Operation::fold in mlir::OpBuilder::tryFold"
+// difftest-blame: "mlir:tosa-to-arith"
+// difftest-root: "a crash in mlir::vector::ExtractOp::fold"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014447142}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 17, "index": 3110, "options": ["-b", "mlir:plain"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [0], "expect": [0]}
+func.func @main(%arg0: vector<i8>) -> i8 {
+  %0 = vector.shuffle %arg0, %arg0 [0] : vector<i8>, vector<i8>
+  %1 = vector.extract %0[0] : i8 from vector<1xi8>
+  return %1 : i8
+}

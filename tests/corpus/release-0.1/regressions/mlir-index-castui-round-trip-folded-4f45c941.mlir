@@ -1,0 +1,21 @@
+// The unsigned twin of the index_cast pattern removes an index_castui to i8 and back
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "wrong values after canonicalize, cse"
+// difftest-blame: "mlir:canonicalize"
+// difftest-cause: "the pattern IndexCastUIOfIndexCastUI"
+// difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 176093659199}
+// difftest-observed: [256]
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 41, "index": 63, "options": ["-b", "mlir:canonicalize", "--ops=index_cast,index_castui,addi,subi,muli", "--types=i8,index", "--shapes=scalar"]}
+// difftest-upstream: "https://github.com/llvm/llvm-project/issues/90296"
+// difftest-counted: false
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [256], "expect": [0]}
+func.func @main(%arg0: index) -> index {
+  %0 = arith.index_castui %arg0 : index to i8
+  %1 = arith.index_castui %0 : i8 to index
+  return %1 : index
+}

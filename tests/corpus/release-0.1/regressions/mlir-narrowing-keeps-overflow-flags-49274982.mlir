@@ -1,0 +1,19 @@
+// Narrowing moves a muli nsw to i16 because its result fits unsigned, and keeps nsw, so 192 * 192 becomes poison
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "after arith-int-range-narrowing, arith.muli is undefined: it gives poison, which reaches a result"
+// difftest-blame: "mlir:arith-int-range-narrowing"
+// difftest-cause: "poison from arith.muli"
+// difftest-cell: {"label": "mlir:narrowing", "backend": "mlir:narrowing", "pipeline": "source", "passes": [], "junk": 897648165776}
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 209, "index": 912, "options": ["-b", "mlir:int-range", "-b", "mlir:narrowing"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [-64], "expect": [36864]}
+func.func @main(%arg0: i8) -> i32 {
+  %0 = arith.extui %arg0 : i8 to i32
+  %1 = arith.muli %0, %0 overflow<nsw> : i32
+  return %1 : i32
+}

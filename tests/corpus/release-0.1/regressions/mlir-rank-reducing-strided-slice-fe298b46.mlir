@@ -1,0 +1,18 @@
+// expand-strided-metadata crashes in SubViewOp::getDroppedDims on a rank-reducing slice with a strided unit dimension
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-message: "SIGSEGV in mlir::memref::SubViewOp::getDroppedDims in mlir::PatternApplicator::matchAndRewrite in mlir::applyPatternsGreedily"
+// difftest-blame: "mlir:expand-strided-metadata"
+// difftest-root: "expand-strided-metadata stops on a tensor slice"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014444083}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 17, "index": 51, "options": ["-b", "mlir:plain"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[[0]]], "expect": [[0]]}
+func.func @main(%arg0: tensor<1x1xi8>) -> tensor<1xi8> {
+  %0 = tensor.extract_slice %arg0[0, 0] [1, 1] [3, 1] : tensor<1x1xi8> to tensor<1xi8>
+  return %0 : tensor<1xi8>
+}

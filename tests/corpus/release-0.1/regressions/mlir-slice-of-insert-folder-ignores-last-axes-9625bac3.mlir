@@ -1,0 +1,18 @@
+// The folder of extract_strided_slice checks only the axes with offsets, and takes the slice from an inserted vector too small for it
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "rejected"
+// difftest-message: "'vector.extract_strided_slice' op expected result type to be 'vector<1x1xi8>'"
+// difftest-blame: "mlir:int-range-optimizations"
+// difftest-cell: {"label": "mlir:int-range", "backend": "mlir:int-range", "pipeline": "source", "passes": [], "junk": 897648166347}
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 209, "index": 1483, "options": ["-b", "mlir:int-range", "-b", "mlir:narrowing"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [[[0]], [[0, 0], [0, 0]]], "expect": [[[0, 0]]]}
+func.func @main(%arg0: vector<1x1xi8>, %arg1: vector<2x2xi8>) -> vector<1x2xi8> {
+  %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [0, 0], strides = [1, 1]} : vector<1x1xi8> into vector<2x2xi8>
+  %1 = vector.extract_strided_slice %0 {offsets = [0], sizes = [1], strides = [1]} : vector<2x2xi8> to vector<1x2xi8>
+  return %1 : vector<1x2xi8>
+}

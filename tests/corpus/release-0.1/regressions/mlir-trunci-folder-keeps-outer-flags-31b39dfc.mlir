@@ -1,0 +1,19 @@
+// The folder makes one trunci of two and keeps the nuw of the second, so bits that the first dropped now make poison
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-message: "after canonicalize, cse, arith.trunci is undefined: it gives poison, which reaches a result"
+// difftest-blame: "mlir:canonicalize"
+// difftest-cause: "poison from arith.trunci"
+// difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 893353202824}
+// difftest-right: ["mlir:plain / source"]
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 208, "index": 5256, "options": ["-b", "mlir:canonicalize", "--ops=addi,subi,muli,shli,trunci,divsi,divui,shrui,shrsi", "--types=i2,i4,i8", "--shapes=scalar"]}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-25"
+// difftest-run: {"args": [256], "expect": [0]}
+func.func @main(%arg0: i16) -> i1 {
+  %0 = arith.trunci %arg0 : i16 to i8
+  %1 = arith.trunci %0 overflow<nuw> : i8 to i1
+  return %1 : i1
+}
