@@ -13,12 +13,14 @@ import pyopencl as cl
 from difftest.engine import cost
 from difftest.engine.backend import BatchError, Fault
 from difftest.errors import MissingBackendError
+from difftest_backends.opencl import pocl_wheel
 from difftest_backends.opencl.device import Device, slug
 from difftest_backends.opencl.plan import Plan
 
 _SOURCE_PLACE = re.compile(r"\S+:\d+:\d+(?: <[^>]*>)?: ?")
 
 
+@cache
 def _handles() -> dict[Device, cl.Device]:
     try:
         platforms = cl.get_platforms()
@@ -32,13 +34,15 @@ def _handles() -> dict[Device, cl.Device]:
                 continue
             names = slug(platform.name), slug(handle.name)
             seen[names] += 1
+            version = f"{handle.version.strip()}, driver {handle.driver_version.strip()}"
+            cpu = pocl_wheel.set_cpu(handle)
             device = Device(
                 platform=names[0],
                 name=names[1] + (f".{seen[names]}" if seen[names] > 1 else ""),
                 platform_number=number,
                 title=handle.name.strip(),
                 platform_version=" ".join(platform.version.split()),
-                version=f"{handle.version.strip()}, driver {handle.driver_version.strip()}",
+                version=f"{version}, compiling for {cpu}" if cpu else version,
                 is_gpu=bool(handle.type & cl.device_type.GPU) and names[0] != "oclgrind",
                 most_items=min(handle.max_work_group_size, handle.max_work_item_sizes[0]),
             )

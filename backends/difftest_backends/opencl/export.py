@@ -81,6 +81,11 @@ def _as_control(near: Variant, failing: Variant) -> Control:
     return Control(shows, _command(near, on_failing_device=near.device == failing.device))
 
 
+def _standalone(name: str) -> str:
+    text = resources.files(__package__).joinpath(name).read_text()
+    return text.replace(f"from {__package__}.", "from ")
+
+
 def reproducer(
     evidence: Evidence[Module, Launch], failing: Variant, control: Variant | None
 ) -> dict[str, str]:
@@ -91,6 +96,6 @@ def reproducer(
     return {
         "kernel.cl": FORMS[failing.settings.form](evidence.job.code).source(),
         "launches.json": _launches(evidence, failing.settings, failing.device),
-        "host.py": resources.files(__package__).joinpath("host.py").read_text(),
+        **{name: _standalone(name) for name in ("host.py", "pocl_wheel.py")},
         "run.sh": run_script(_BEFORE + choice + _AFTER),
     }

@@ -15,6 +15,8 @@ from typing import Any
 
 import pyopencl as cl
 
+from difftest_backends.opencl.pocl_wheel import set_cpu
+
 TRIVIAL_SOURCE = "__kernel void clear(__global uchar *byte) { *byte = 0; }"
 TRIVIAL_PLAN = {
     "local": [1],
@@ -56,6 +58,7 @@ def main(probe: bool, name: str, *options: str) -> int:
     if device is None:
         print(f"no device is named {name}; set DEVICE to one of {[each.name for each in devices]}")
         return 2
+    set_cpu(device)
     if probe:
         run(device, TRIVIAL_SOURCE, list(options), TRIVIAL_PLAN)
         return 0
