@@ -4,14 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from difftest.ir.ops.kind import (
-    Family,
     Named,
     OpKind,
+    Signature,
     Types,
     require,
     same_type,
     written,
 )
+from difftest.ir.program import Op
 from difftest.ir.types import I1, Element, Type
 
 PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
@@ -57,13 +58,29 @@ def _sum_and_carry(operands: Types, result: Type | None, named: Named) -> Types:
     return type_, type_.with_element(I1)
 
 
-def _elementwise(name: str, family: Family, arity: int, **traits: Any) -> OpKind:
+def _elementwise(name: str, syntax: str, signature: Signature, arity: int, **traits: Any) -> OpKind:
+    return OpKind(name, syntax, signature, arity, elementwise=True, **traits)
+
+
+def _same_type(name: str, arity: int, **traits: Any) -> OpKind:
     syntax = ", ".join("$" * arity) + "{flags} : {t0}"
-    return OpKind(name, family, syntax, same_integers, arity, in_kernels=True, **traits)
+    return _elementwise(
+        name, syntax, same_integers, arity, same_type=True, in_kernels=True, **traits
+    )
 
 
 def _binary(name: str, **traits: Any) -> OpKind:
-    return _elementwise(f"arith.{name}", "binary", 2, **traits)
+    return _same_type(f"arith.{name}", 2, **traits)
+
+
+def _extended(name: str, syntax: str, signature: Signature, **traits: Any) -> OpKind:
+    return _elementwise(
+        f"arith.{name}", syntax, signature, 2, results=2, commutative=True, **traits
+    )
+
+
+def _rebuild_cast(op: Op, wanted: Type) -> tuple[Op, Type]:
+    return op, op.operands[0].type.with_element(wanted.element)
 
 
 def _cast(
@@ -75,7 +92,8 @@ def _cast(
         require(allows(source.element, result.element), f"{rule}, not {source} to {result}")
         return (result,)
 
-    return OpKind(f"arith.{name}", "cast", "${flags} : {t0} to {r0}", signature, 1, **traits)
+    traits |= {"casts": True, "rebuild": _rebuild_cast}
+    return _elementwise(f"arith.{name}", "${flags} : {t0} to {r0}", signature, 1, **traits)
 
 
 def _widens(source: Element, result: Element) -> bool:
@@ -92,11 +110,11 @@ def _keeps_bits(source: Element, result: Element) -> bool:
 
 CONSTANT = OpKind(
     "arith.constant",
-    "constant",
     "{constant}",
     constant_signature,
     0,
     attributes=("value",),
+    constant=True,
     in_kernels=True,
 )
 
@@ -121,21 +139,23 @@ CEILDIVUI = _binary("ceildivui", roles={1: "divisor"})
 CEILDIVSI = _binary("ceildivsi", roles={1: "divisor"}, signed=True)
 FLOORDIVSI = _binary("floordivsi", roles={1: "divisor"}, signed=True)
 
-ABSI = _elementwise("math.absi", "unary", 1, signed=True)
-CTPOP = _elementwise("math.ctpop", "unary", 1)
-CTLZ = _elementwise("math.ctlz", "unary", 1)
-CTTZ = _elementwise("math.cttz", "unary", 1)
+ABSI = _same_type("math.absi", 1, signed=True)
+CTPOP = _same_type("math.ctpop", 1)
+CTLZ = _same_type("math.ctlz", 1)
+CTTZ = _same_type("math.cttz", 1)
 
-CMPI = OpKind(
+CMPI = _elementwise(
     "arith.cmpi",
-    "compare",
     "{predicate}, $, $ : {t0}",
     _compare,
     2,
     attributes=("predicate",),
+    compares=True,
     in_kernels=True,
 )
-SELECT = OpKind("arith.select", "select", "$, $, $ : {select_types}", _select, 3, in_kernels=True)
+SELECT = _elementwise(
+    "arith.select", "$, $, $ : {select_types}", _select, 3, selects=True, in_kernels=True
+)
 
 TRUNCI = _cast(
     "trunci",
@@ -152,21 +172,9 @@ INDEX_CAST = _cast(
     "index_cast", _crosses_index, "it casts between an integer and index", signed=True
 )
 
-MULUI_EXTENDED = OpKind(
-    "arith.mului_extended", "extended", "$, $ : {t0}", _low_and_high, 2, commutative=True
-)
-MULSI_EXTENDED = OpKind(
-    "arith.mulsi_extended",
-    "extended",
-    "$, $ : {t0}",
-    _low_and_high,
-    2,
-    commutative=True,
-    signed=True,
-)
-ADDUI_EXTENDED = OpKind(
-    "arith.addui_extended", "extended", "$, $ : {t0}, {r1}", _sum_and_carry, 2, commutative=True
-)
+MULUI_EXTENDED = _extended("mului_extended", "$, $ : {t0}", _low_and_high)
+MULSI_EXTENDED = _extended("mulsi_extended", "$, $ : {t0}", _low_and_high, signed=True)
+ADDUI_EXTENDED = _extended("addui_extended", "$, $ : {t0}, {r1}", _sum_and_carry)
 
 SHIFTS = frozenset((SHLI, SHRUI, SHRSI))
 DIVISIONS = frozenset((DIVUI, DIVSI, REMUI, REMSI, CEILDIVUI, CEILDIVSI, FLOORDIVSI))

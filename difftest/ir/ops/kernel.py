@@ -72,7 +72,7 @@ def _insert_lane(operands: Types, _: Type | None, named: Named) -> Types:
 def _op(
     name: str, syntax: str, signature: Signature, arity: int, *attributes: str, **traits: Any
 ) -> OpKind:
-    traits = {"family": "kernel", "in_programs": False, "in_kernels": True, **traits}
+    traits = {"in_programs": False, "in_kernels": True, **traits}
     return OpKind(
         f"kernel.{name}",
         syntax=syntax,
@@ -83,18 +83,30 @@ def _op(
     )
 
 
-_WRITE = "$, @b{buffer}[$] : {t0}"
+def _read(name: str, types: str, signature: Signature) -> OpKind:
+    return _op(name, "@b{buffer}[$] : " + types, signature, 1, "buffer", reads_memory=True)
+
+
+def _write(name: str, signature: Signature) -> OpKind:
+    syntax = "$, @b{buffer}[$] : {t0}"
+    return _op(name, syntax, signature, 2, "buffer", results=0, writes_memory=True)
+
+
+def _same_type(name: str, arity: int, **traits: Any) -> OpKind:
+    syntax = ", ".join("$" * arity) + " : {t0}"
+    return _op(name, syntax, same_integers, arity, elementwise=True, same_type=True, **traits)
+
 
 ID = _op("id", ": {r0}", _address, 0)
 SIZE = _op("size", "{number} : {r0}", _address, 0, "number")
-LOAD = _op("load", "@b{buffer}[$] : {r0}", _load, 1, "buffer")
-STORE = _op("store", _WRITE, _store, 2, "buffer")
-ATOMIC_AND = _op("atomic_and", _WRITE, _atomic, 2, "buffer")
-ATOMIC_OR = _op("atomic_or", _WRITE, _atomic, 2, "buffer")
+LOAD = _read("load", "{r0}", _load)
+STORE = _write("store", _store)
+ATOMIC_AND = _write("atomic_and", _atomic)
+ATOMIC_OR = _write("atomic_or", _atomic)
 
-LOAD_BITS = _op("load_bits", "@b{buffer}[$] : {r0}", _load, 1, "buffer")
+LOAD_BITS = _read("load_bits", "{r0}", _load)
 """One element of the buffer as if it were bitcast to the result's width. No backend sees it."""
-TABLE = _op("table", "@b{buffer}[$] : {t0} to {r0}", _table, 1, "buffer")
+TABLE = _read("table", "{t0} to {r0}", _table)
 """`tosa.table` with the table in a buffer. No backend sees it."""
 
 PACK = _op("pack", "$ : {t0} to {r0}", _pack, 1)
@@ -105,13 +117,11 @@ UNPACK = _op("unpack", "$ : {t0} to {r0}", _unpack, 1)
 EXTRACT_LANE = _op("extract_lane", "$[$] : {t0}", _extract_lane, 2)
 INSERT_LANE = _op("insert_lane", "$, $[$] : {t1}", _insert_lane, 3)
 
-MULHI_UI = _op("mulhi_ui", "$, $ : {t0}", same_integers, 2, family="binary", commutative=True)
-MULHI_SI = _op(
-    "mulhi_si", "$, $ : {t0}", same_integers, 2, family="binary", commutative=True, signed=True
-)
+MULHI_UI = _same_type("mulhi_ui", 2, commutative=True)
+MULHI_SI = _same_type("mulhi_si", 2, commutative=True, signed=True)
 """The high half of the product at twice the width."""
 
-FREEZE = _op("freeze", "$ : {t0}", same_integers, 1, family="unary")
+FREEZE = _same_type("freeze", 1)
 """Turns poison into some value, so that it cannot spoil the elements that share its cell."""
 
 WRITES = frozenset((STORE, ATOMIC_AND, ATOMIC_OR))

@@ -1,4 +1,6 @@
-"""What a declaration of an op holds.
+"""What a declaration of an op holds: its form, its traits, and how to rebuild it.
+
+Code that works on any op asks for a trait, never for a name. An op's meaning is in `reference/`.
 
 `syntax` is the op's custom MLIR form after its name. The printer and the reader both follow it:
 
@@ -16,10 +18,15 @@ Anything else stands for itself.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
+from difftest.ir.expr import Size
+from difftest.ir.ops.positions import PositionMap, Shape
+from difftest.ir.ops.rebuild import Rebuild, as_it_is
+from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, INDEX, Type, scalar
 
 Types = Sequence[Type]
@@ -31,28 +38,18 @@ Signature = Callable[[Types, Type | None, Named], Types]
 The written type is None where the syntax leaves it out. Raises SignatureError.
 """
 
-Family = Literal[
-    "constant",
-    "unary",  # T -> T, element by element
-    "binary",  # T, T -> T
-    "compare",  # T, T -> i1 in T's shape
-    "select",
-    "cast",  # changes the element type and keeps the shape
-    "extended",  # T, T -> two results
-    "tosa",  # element by element, with broadcasting
-    "table",
-    "bitcast",
-    "reshape",  # the same elements in the same order
-    "move",  # each result element is some operand's element
-    "reduce",
-    "size",
-    "empty",
-    "kernel",
-]
+Choices = Callable[[Type], Iterable[Named]]
+"""Every valid set of attributes for an operand type, simplest first. Empty if it is refused."""
+
+AttributeType = Literal["i32", "element"]
+"""The type that MLIR writes after an integer attribute. `element` is that of the op's result."""
 
 Role = Literal["amount", "divisor", "table", "parameter"]
 """What an operand must be for the op to be defined: below the width, not zero, a table whose
 slopes fit, or a constant."""
+
+ResultShape = Callable[[Op, Callable[[Value], Shape]], Sequence[Size]]
+"""From the shapes of the operands, the shape of the results."""
 
 KINDS: dict[str, OpKind] = {}
 
@@ -68,26 +65,132 @@ def require(holds: object, cause: str) -> None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class OpKind:
+    # Its form.
     name: str
-    family: Family
     syntax: str
     signature: Signature
     arity: int
     """The number of operands, or the least number if `variadic`."""
     variadic: bool = False
+    results: int = 1
     attributes: tuple[str, ...] = ()
+    attribute_types: Mapping[str, AttributeType] = field(default_factory=dict)
     flags: tuple[str, ...] = ()
-    roles: Mapping[int, Role] = field(default_factory=dict)
-    commutative: bool = False
-    signed: bool = False
-    """Whether it reads its operands as signed."""
     widths: tuple[tuple[int, int], ...] = ()
     """The operand and result widths that its specification allows, if that lists them."""
     in_programs: bool = True
     in_kernels: bool = False
 
+    # What it does. An op has at most one of these traits.
+    constant: bool = False
+    """Its elements are its attribute `value`."""
+    uninitialised: bool = False
+    """Its elements have no value yet."""
+    reads_size: bool = False
+    """It gives the size of one of its operand's axes, and reads no element."""
+    elementwise: bool = False
+    """Each result element depends only on the operands' elements at the same position."""
+    looks_up: bool = False
+    """Each element of operand 0 picks from the table that is operand 1."""
+    reshapes: bool = False
+    """It gives operand 0's elements in the same order."""
+    regroups_bits: bool = False
+    """It gives operand 0's bits in the same order, cut into other elements."""
+    moves: PositionMap | None = None
+    """Each result element is some operand's element, and this says which."""
+    reduces: bool = False
+    """It combines all the operands' elements into one."""
+
+    # More about an elementwise op.
+    same_type: bool = False
+    """Its operands and its one result all have one type."""
+    casts: bool = False
+    """It converts one operand to another element type, and keeps each value that fits."""
+    compares: bool = False
+    selects: bool = False
+    """Operand 0 is a condition that picks one of the other two."""
+    broadcasts: bool = False
+    """An operand's axes of size 1 stretch to the result's."""
+    commutative: bool = False
+    signed: bool = False
+    """It reads its operands as signed."""
+    must_fit: bool = False
+    """It is undefined if its exact result does not fit in i32."""
+
+    # More about a moving op.
+    extracts: bool = False
+    """It gives a part of operand 0."""
+    inserts: bool = False
+    """It gives operand 1, with operand 0 in place of a part."""
+    repeats: bool = False
+    """It stretches operand 0 to a larger shape."""
+    joins: bool = False
+    """It lays its operands end to end, however many there are."""
+
+    # Its effects. An op that has either names a buffer in its attribute `buffer`.
+    reads_memory: bool = False
+    writes_memory: bool = False
+
+    # Its operands.
+    roles: Mapping[int, Role] = field(default_factory=dict)
+    indices: slice | None = None
+    """The operands that are one index for each axis of operand 0."""
+    sizes: Callable[[Op], tuple[Value, ...]] | None = None
+    """The operands that give run-time sizes. They come last."""
+    check_constants: Callable[[Op, Mapping[Value, tuple[int, ...]]], None] | None = None
+    """Given the program's constants, raises SignatureError if an operand's value is not allowed."""
+
+    # How to make one.
+    result_shape: ResultShape | None = None
+    """Needed only if the run-time shape is neither `main_operand`'s nor given by `sizes`."""
+    choices: Choices | None = None
+    """For an op of one operand. The generator and the reducer pick its attributes from these."""
+    rebuild: Rebuild = as_it_is
+
     def __post_init__(self) -> None:
         KINDS[self.name] = self
+
+    @property
+    def dialect(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def main_operand(self) -> int:
+        """The position of the operand that it works on: not a condition, nor a part to insert."""
+        return int(self.selects or self.inserts)
+
+    @property
+    def accesses_memory(self) -> bool:
+        return self.reads_memory or self.writes_memory
+
+    @property
+    def shifts(self) -> bool:
+        return self.roles.get(1) == "amount"
+
+    @property
+    def divides(self) -> bool:
+        return self.roles.get(1) == "divisor"
+
+    @cached_property
+    def family(self) -> str:
+        """A coarse class, derived from the traits."""
+        classes = {
+            "constant": self.constant,
+            "empty": self.uninitialised,
+            "size": self.reads_size,
+            "table": self.looks_up,
+            "reshape": self.reshapes,
+            "bitcast": self.regroups_bits,
+            "move": self.moves,
+            "reduce": self.reduces,
+            "tosa": self.broadcasts,
+            "cast": self.casts,
+            "compare": self.compares,
+            "select": self.selects,
+            "extended": self.results == 2,
+            "unary" if self.arity == 1 else "binary": self.same_type,
+        }
+        return next((name for name, holds in classes.items() if holds), "kernel")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _named, (self.name,)

@@ -1,7 +1,11 @@
 """The tensor ops."""
 
+from collections.abc import Callable, Mapping, Sequence
 from math import prod
+from typing import Any
 
+from difftest.ir.expr import Size, combine, product
+from difftest.ir.ops import positions, rebuild
 from difftest.ir.ops.kind import (
     Named,
     OpKind,
@@ -13,7 +17,12 @@ from difftest.ir.ops.kind import (
     require_same_element,
     written,
 )
+from difftest.ir.ops.positions import Context, Piece, Shape
+from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, INDEX, Type, scalar
+
+Groups = Sequence[Sequence[int]]
+"""For each axis of a collapsed tensor, the axes of the expanded one that make it up."""
 
 
 def _empty(operands: Types, result: Type | None, _: Named) -> Types:
@@ -34,13 +43,23 @@ def _dim(operands: Types, _: Type | None, __: Named) -> Types:
     return (scalar(INDEX),)
 
 
+def _check_axis(op: Op, constants: Mapping[Value, tuple[int, ...]]) -> None:
+    axis = constants[op.operands[1]][0]
+    require(axis < op.operands[0].type.rank, f"there is no dimension {axis}")
+
+
 def _extract(operands: Types, _: Type | None, __: Named) -> Types:
     require_container("tensor", operands[0])
     require_indices(operands[1:], operands[0].rank)
     return (scalar(operands[0].element),)
 
 
-def _require_collapses(wide: Type, narrow: Type, groups: tuple[tuple[int, ...], ...]) -> None:
+def _collapsed(wide: Type, groups: Groups) -> Type:
+    parts = [[wide.shape[axis] for axis in group] for group in groups]
+    return wide.with_shape(DYNAMIC if DYNAMIC in sizes else prod(sizes) for sizes in parts)
+
+
+def _require_collapses(wide: Type, narrow: Type, groups: Groups) -> None:
     require_container("tensor", wide, narrow)
     require_same_element(wide, narrow)
     if groups:
@@ -48,9 +67,7 @@ def _require_collapses(wide: Type, narrow: Type, groups: tuple[tuple[int, ...], 
         require(in_order and all(groups), f"the groups must list the axes of {wide} in order")
     else:
         require(set(wide.shape) <= {1}, f"{wide} has more than one element")
-    parts = [[wide.shape[axis] for axis in group] for group in groups]
-    shape = tuple(DYNAMIC if DYNAMIC in sizes else prod(sizes) for sizes in parts)
-    require(shape == narrow.shape, f"those groups of {wide} do not give {narrow}")
+    require(_collapsed(wide, groups) is narrow, f"those groups of {wide} do not give {narrow}")
 
 
 def _collapse_shape(operands: Types, result: Type | None, named: Named) -> Types:
@@ -63,6 +80,32 @@ def _expand_shape(operands: Types, result: Type | None, named: Named) -> Types:
     _require_collapses(result, operands[0], named["reassociation"])
     require(named["output_shape"] == result.shape, f"the output shape is not that of {result}")
     return _empty(operands[1:], result, named)
+
+
+def _collapsed_shape(op: Op, shape: Callable[[Value], Shape]) -> Shape:
+    wide = shape(op.operands[0])
+    return [product(wide[axis] for axis in axes) for axes in op.attr("reassociation")]
+
+
+def _regrouped(op: Op, wide: Type, narrow: Type) -> Groups:
+    """The old groups of axes if the ranks allow, else one group of all the leading axes."""
+    groups: Groups = op.attr("reassociation")
+    if len(groups) == narrow.rank and sum(map(len, groups)) == wide.rank:
+        return groups
+    leading = wide.rank - narrow.rank + 1
+    require(leading > 0, "there are too few axes to group")
+    groups = (tuple(range(leading)), *((axis,) for axis in range(leading, wide.rank)))
+    return groups if narrow.rank else ()
+
+
+def _rebuild_collapse(op: Op, wanted: Type) -> tuple[Op, Type]:
+    groups = _regrouped(op, op.operands[0].type, wanted)
+    return op.with_attrs(reassociation=groups), _collapsed(op.operands[0].type, groups)
+
+
+def _rebuild_expand(op: Op, wanted: Type) -> tuple[Op, Type]:
+    groups = _regrouped(op, wanted, op.operands[0].type)
+    return op.with_attrs(reassociation=groups, output_shape=wanted.shape), wanted
 
 
 def kept_axes(sizes: tuple[int, ...], part: Type) -> list[int]:
@@ -100,6 +143,24 @@ def _insert_slice(operands: Types, _: Type | None, named: Named) -> Types:
     return (operands[1],)
 
 
+def _slice_sizes(op: Op) -> tuple[Value, ...]:
+    return op.operands[len(op.operands) - op.attr("sizes").count(DYNAMIC) :]
+
+
+def _rebuild_slice(op: Op, wanted: Type) -> tuple[Op, Type]:
+    """A stride stays if the slice still fits with it."""
+    whole, part = rebuild.whole_and_part(op, wanted)
+    require(part.rank <= whole.rank, "the part has more axes than the whole")
+    sizes, room = rebuild.slice_sizes(whole, part)
+    strides = list(rebuild.last(op.attr("strides"), whole.rank, 1))
+    for axis, size in enumerate(sizes):
+        if (strides[axis] - 1) * (size - 1) > room[axis]:
+            strides[axis] = 1
+        room[axis] -= (strides[axis] - 1) * max(size - 1, 0)
+    offsets = rebuild.slice_offsets(op, room)
+    return op.with_attrs(offsets=offsets, sizes=sizes, strides=tuple(strides)), wanted
+
+
 def _concat(operands: Types, result: Type | None, named: Named) -> Types:
     result, along = written(result), named["dim"]
     require_container("tensor", result, *operands)
@@ -114,54 +175,129 @@ def _concat(operands: Types, result: Type | None, named: Named) -> Types:
     return (result,)
 
 
-_SLICE = "{@offsets} {@sizes} {@strides}"
-_SLICE_ATTRIBUTES = ("offsets", "sizes", "strides")
+def _concat_sources(op: Op, _: int, index: Size, context: Context) -> list[Piece]:
+    axis, at = op.attr("dim"), positions.coordinates(index, context.shape(op.result))
+    parts = []
+    for number, part in enumerate(op.operands):
+        shape = context.shape(part)
+        inside = combine("<", at[axis], shape[axis])
+        parts.append(Piece(inside, number, positions.flatten(at, shape)))
+        at[axis] = at[axis] - shape[axis]
+    return parts
 
-EMPTY = OpKind("tensor.empty", "empty", "($*) : {r0}", _empty, 0, variadic=True)
-DIM = OpKind("tensor.dim", "size", "$, $ : {t0}", _dim, 2, roles={1: "parameter"})
-SPLAT = OpKind("tensor.splat", "move", "${dynamic_sizes} : {r0}", _splat, 1, variadic=True)
-EXTRACT = OpKind("tensor.extract", "move", "$[$*] : {t0}", _extract, 1, variadic=True)
+
+def _concat_shape(op: Op, shape: Callable[[Value], Shape]) -> Shape:
+    axis, first = op.attr("dim"), shape(op.operands[0])
+    return [*first[:axis], sum(shape(part)[axis] for part in op.operands), *first[axis + 1 :]]
+
+
+def _rebuild_concat(op: Op, wanted: Type) -> tuple[Op, Type]:
+    first = op.operands[0].type
+    if not all(x.type.is_static and x.type.rank == first.rank > 0 for x in op.operands):
+        return op, wanted
+    shape, axis = list(first.shape), max(0, op.attr("dim") - op.type.rank + first.rank)
+    shape[axis] = sum(part.type.shape[axis] for part in op.operands)
+    return op.with_attrs(dim=axis), first.with_shape(shape)
+
+
+def _after_first(op: Op) -> tuple[Value, ...]:
+    return op.operands[1:]
+
+
+_SLICE = "{@offsets} {@sizes} {@strides}"
+_SLICE_TRAITS: dict[str, Any] = {
+    "variadic": True,
+    "attributes": ("offsets", "sizes", "strides"),
+    "sizes": _slice_sizes,
+    "rebuild": _rebuild_slice,
+}
+
+EMPTY = OpKind(
+    "tensor.empty",
+    "($*) : {r0}",
+    _empty,
+    0,
+    variadic=True,
+    uninitialised=True,
+    sizes=lambda op: op.operands,
+)
+DIM = OpKind(
+    "tensor.dim",
+    "$, $ : {t0}",
+    _dim,
+    2,
+    reads_size=True,
+    roles={1: "parameter"},
+    check_constants=_check_axis,
+)
+SPLAT = OpKind(
+    "tensor.splat",
+    "${dynamic_sizes} : {r0}",
+    _splat,
+    1,
+    variadic=True,
+    moves=positions.broadcast,
+    repeats=True,
+    sizes=_after_first,
+)
+EXTRACT = OpKind(
+    "tensor.extract",
+    "$[$*] : {t0}",
+    _extract,
+    1,
+    variadic=True,
+    moves=positions.extract,
+    extracts=True,
+    indices=slice(1, None),
+)
 COLLAPSE_SHAPE = OpKind(
     "tensor.collapse_shape",
-    "reshape",
     "$ {reassociation} : {t0} into {r0}",
     _collapse_shape,
     1,
     attributes=("reassociation",),
+    reshapes=True,
+    result_shape=_collapsed_shape,
+    rebuild=_rebuild_collapse,
 )
 EXPAND_SHAPE = OpKind(
     "tensor.expand_shape",
-    "reshape",
     "$ {reassociation} output_shape {@output_shape} : {t0} into {r0}",
     _expand_shape,
     1,
     variadic=True,
     attributes=("output_shape", "reassociation"),
+    reshapes=True,
+    sizes=_after_first,
+    rebuild=_rebuild_expand,
 )
 EXTRACT_SLICE = OpKind(
     "tensor.extract_slice",
-    "move",
     "$" + _SLICE + " : {t0} to {r0}",
     _extract_slice,
     1,
-    variadic=True,
-    attributes=_SLICE_ATTRIBUTES,
+    moves=positions.extract,
+    extracts=True,
+    **_SLICE_TRAITS,
 )
 INSERT_SLICE = OpKind(
     "tensor.insert_slice",
-    "move",
     "$ into $" + _SLICE + " : {t0} into {t1}",
     _insert_slice,
     2,
-    variadic=True,
-    attributes=_SLICE_ATTRIBUTES,
+    moves=positions.insert,
+    inserts=True,
+    **_SLICE_TRAITS,
 )
 CONCAT = OpKind(
     "tensor.concat",
-    "move",
     "dim({dim}) $* : {signature}",
     _concat,
     1,
     variadic=True,
     attributes=("dim",),
+    moves=_concat_sources,
+    joins=True,
+    result_shape=_concat_shape,
+    rebuild=_rebuild_concat,
 )

@@ -4,7 +4,7 @@ Signatures take what `mlir-opt` parses, up to 32 bits. `widths` lists what the s
 allows, which is all that the generator makes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from difftest.ir.ops.arith import constant_signature
@@ -18,6 +18,7 @@ from difftest.ir.ops.kind import (
     require_same_element,
     written,
 )
+from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, I1, I8, I16, I32, Element, Type, tensor
 
 _SYNTAX = "$*{attributes} : {signature}"
@@ -79,10 +80,20 @@ def _mul(operands: Types, result: Type | None, _: Named) -> Types:
     return _broadcast(operands[:2], result.element)
 
 
+def _check_shift(op: Op, constants: Mapping[Value, tuple[int, ...]]) -> None:
+    most = 63 if op.operands[0].type.bits == 32 else 0
+    require(constants[op.operands[2]][0] <= most, "the shift is too large")
+
+
 def _negate(operands: Types, result: Type | None, named: Named) -> Types:
     point = tensor((1,), operands[0].element)
     require(operands[1] is operands[2] is point, f"the zero points must be {point}")
     return _same(operands[:1], result, named)
+
+
+def _check_zero_points(op: Op, constants: Mapping[Value, tuple[int, ...]]) -> None:
+    points = [constants[operand][0] for operand in op.operands[1:]]
+    require(op.type.bits == 8 or not any(points), "only i8 may have zero points")
 
 
 def _clamp(operands: Types, result: Type | None, named: Named) -> Types:
@@ -91,6 +102,12 @@ def _clamp(operands: Types, result: Type | None, named: Named) -> Types:
     ordered = -half <= named["min_val"] <= named["max_val"] < half
     require(ordered, f"the bounds must be ordered and fit {operands[0].element}")
     return _same(operands, result, named)
+
+
+def _rebuild_clamp(op: Op, wanted: Type) -> tuple[Op, Type]:
+    half = 1 << wanted.bits - 1
+    wrapped = {name: (bound + half) % (2 * half) - half for name, bound in op.attrs}
+    return op.with_attrs(**wrapped), wanted
 
 
 def _table(operands: Types, _: Type | None, __: Named) -> Types:
@@ -111,36 +128,53 @@ def _const(operands: Types, result: Type | None, named: Named) -> Types:
     return constant_signature(operands, result, named)
 
 
-def _declare(arity: int) -> Callable[..., OpKind]:
+def _elementwise(arity: int) -> Callable[..., OpKind]:
     def declare(name: str, signature: Signature, widths: Any, **traits: Any) -> OpKind:
-        return OpKind(f"tosa.{name}", "tosa", _SYNTAX, signature, arity, widths=widths, **traits)
+        traits |= {"elementwise": True, "broadcasts": True}
+        return OpKind(f"tosa.{name}", _SYNTAX, signature, arity, widths=widths, **traits)
 
     return declare
 
 
-_unary, _binary, _ternary = _declare(1), _declare(2), _declare(3)
+_unary, _binary, _ternary = map(_elementwise, (1, 2, 3))
 
-CONST = OpKind("tosa.const", "constant", "{generic_constant}", _const, 0, attributes=("value",))
+CONST = OpKind("tosa.const", "{generic_constant}", _const, 0, attributes=("value",), constant=True)
 TABLE = OpKind(
-    "tosa.table", "table", _SYNTAX, _table, 2, roles={1: "table"}, widths=((8, 8), (16, 32))
+    "tosa.table", _SYNTAX, _table, 2, looks_up=True, roles={1: "table"}, widths=((8, 8), (16, 32))
 )
 
-ADD = _binary("add", _same, _WORD, commutative=True)
-SUB = _binary("sub", _same, _WORD)
+ADD = _binary("add", _same, _WORD, must_fit=True, commutative=True)
+SUB = _binary("sub", _same, _WORD, must_fit=True)
 MINIMUM = _binary("minimum", _same, _WORD, commutative=True)
 MAXIMUM = _binary("maximum", _same, _WORD, commutative=True)
-MUL = _ternary("mul", _mul, ((8, 32), (16, 32), (32, 32)), roles={2: "parameter"})
-NEGATE = _ternary("negate", _negate, _ALL, roles={1: "parameter", 2: "parameter"})
-ABS = _unary("abs", _same, _WORD)
-CLAMP = _unary("clamp", _clamp, _NARROW, attributes=("max_val", "min_val"))
+MUL = _ternary(
+    "mul", _mul, ((8, 32), (16, 32), (32, 32)), roles={2: "parameter"}, check_constants=_check_shift
+)
+NEGATE = _ternary(
+    "negate",
+    _negate,
+    _ALL,
+    must_fit=True,
+    roles={1: "parameter", 2: "parameter"},
+    check_constants=_check_zero_points,
+)
+ABS = _unary("abs", _same, _WORD, must_fit=True)
+CLAMP = _unary(
+    "clamp",
+    _clamp,
+    _NARROW,
+    attributes=("max_val", "min_val"),
+    attribute_types={"max_val": "element", "min_val": "element"},
+    rebuild=_rebuild_clamp,
+)
 CAST = _unary(
     "cast", _cast, tuple((a, b) for a in (1, 8, 16, 32) for b in (1, 8, 16, 32) if a != b)
 )
-SELECT = _ternary("select", _select, _BOOL + _ALL)
+SELECT = _ternary("select", _select, _BOOL + _ALL, selects=True)
 
-EQUAL = _binary("equal", _compare, ((32, 1),), commutative=True)
-GREATER = _binary("greater", _compare, ((32, 1),))
-GREATER_EQUAL = _binary("greater_equal", _compare, ((32, 1),))
+EQUAL = _binary("equal", _compare, ((32, 1),), compares=True, commutative=True)
+GREATER = _binary("greater", _compare, ((32, 1),), compares=True)
+GREATER_EQUAL = _binary("greater_equal", _compare, ((32, 1),), compares=True)
 
 BITWISE_AND = _binary("bitwise_and", _same, _ALL, commutative=True)
 BITWISE_OR = _binary("bitwise_or", _same, _ALL, commutative=True)
