@@ -1,12 +1,10 @@
 """The faults that a campaign need not study again."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from difftest.campaign.summary import Sighting
 from difftest.campaign.work import Confirmed
 from difftest.corpus import store
-from difftest.errors import InputError
 from difftest.triage.recognise import Pattern
 from difftest.triage.signature import Signature
 
@@ -18,36 +16,47 @@ class Known:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._sightings: dict[Signature, Sighting] = {}
+        self.unreadable: list[str] = []
+        """For each file that cannot be read: its name, the place and the cause."""
+        self._sightings: dict[object, Sighting] = {}
         self._patterns: dict[Signature, dict[Pattern, None]] = {}
         self._read: set[Path] = set()
-        for path in self._unread():
-            self._load(path)
+        self._load_new_files()
 
-    def _unread(self) -> list[Path]:
-        paths = store.case_paths([self.folder] if self.folder.is_dir() else [])
-        return [path for path in paths if path not in self._read]
+    def _load_new_files(self) -> None:
+        """A damaged file is tried again, since someone may have been halfway through copying it."""
+        self.unreadable = []
+        for path in store.case_paths([self.folder] if self.folder.is_dir() else []):
+            if path in self._read:
+                continue
+            entries, errors = store.read_corpus([path])
+            self.unreadable += map(str, errors)
+            if not errors:
+                self._read.add(path)
+                self._load(entries)
 
-    def _load(self, path: Path) -> None:
+    def _load(self, sections: list[store.Entry]) -> None:
         """A file's sections are one fault."""
-        entries, first = store.load_entries([path]), None
-        self._read.add(path)
-        for entry in entries:
+        first = None
+        for entry in sections:
             file, record, _ = entry
             if record and entry.is_open:
                 signature, program = record.signature(file), file.case.program
                 first = first or Sighting(file.path, record, program.size, new=False)
-                self._sightings[signature] = self.sighting(signature) or first
+                self._index(signature, self.sighting(signature) or first)
                 self.learn([Pattern(signature, record.cell.label, program)])
 
+    def _index(self, signature: Signature, sighting: Sighting) -> None:
+        for key in signature.keys:
+            self._sightings.setdefault(key, sighting)
+
     def sighting(self, signature: Signature) -> Sighting | None:
-        alike = (found for key, found in self._sightings.items() if key.same_fault(signature))
-        return self._sightings.get(signature) or next(alike, None)
+        return next(filter(None, map(self._sightings.get, signature.keys)), None)
 
     def learn(self, patterns: list[Pattern]) -> None:
         for pattern in patterns:
             if sighting := self.sighting(pattern.signature):
-                self._sightings[pattern.signature] = sighting
+                self._index(pattern.signature, sighting)
             known = self._patterns.setdefault(pattern.signature, {})
             if sum(other.backend == pattern.backend for other in known) < _PATTERNS_PER_FAULT:
                 known[pattern] = None
@@ -59,13 +68,10 @@ class Known:
         return sorted(every, key=lambda pattern: -pattern.program.size)
 
     def file(self, confirmed: Confirmed) -> None:
-        for unread in self._unread():
-            # Someone may be halfway through copying it in, which must not end the campaign.
-            with suppress(InputError):
-                self._load(unread)
+        self._load_new_files()
         if self.sighting(confirmed.signature) is None:
             path = store.save(self.folder, confirmed.case)
             sighting = Sighting(
                 path, confirmed.record, confirmed.ops, new=True, blame=confirmed.blame
             )
-            self._sightings[confirmed.signature] = sighting
+            self._index(confirmed.signature, sighting)

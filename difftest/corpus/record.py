@@ -99,7 +99,8 @@ class Record:
 
     def signature(self, filed: CaseFile) -> Signature:
         blame = Blame(self.blame, cause=self.cause, root=self.root)
-        return signature(Verdict(self.kind, self.message), blame, filed.case.program)
+        verdict = Verdict(self.kind, self.message)
+        return signature(verdict, blame, filed.case.program, self.cell.backend)
 
 
 _DECLARED = [declared.name for declared in fields(Record) if declared.name != "details"]

@@ -1,10 +1,12 @@
 """One case on its way through cells: lowered, laid out, and judged against the reference."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from difftest.engine.backend import Fault, Launch, Outcome
+from difftest.engine.diagnostics import parse_log, parse_message
 from difftest.engine.layout import Arena, LayoutError, judge_results
 from difftest.engine.verdict import OK, WRONG_VALUES, Verdict
 from difftest.engine.worker import WorkerError
@@ -23,12 +25,29 @@ def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdic
     """For a run that gave no values to judge."""
     match failure:
         case WorkerError():
-            return Verdict(failure.kind, str(failure), log=failure.log)
+            return Verdict(
+                failure.kind,
+                str(failure),
+                log=failure.log,
+                ending=failure.ending,
+                diagnostic=parse_log(failure.log) if failure.kind == "crash" else None,
+            )
+        case PassError(invalid=True):
+            # The verifier names the op that met the bad value, which says nothing of the cause.
+            return Verdict("rejected", str(failure), stage=failure.name)
         case PassError():
-            return Verdict("rejected" if failure.invalid else "crash", str(failure))
+            raised = parse_message(failure.cause)
+            return Verdict("crash", str(failure), stage=failure.name, diagnostic=raised)
         case LayoutError():
             return Verdict("mismatch", str(failure))
-    return Verdict(failure.kind, failure.message, failure.where)
+    return Verdict(
+        failure.kind,
+        failure.message,
+        failure.where,
+        diagnostic=parse_message(failure.message)
+        if failure.kind in ("crash", "rejected")
+        else None,
+    )
 
 
 class Trial:
@@ -88,9 +107,9 @@ class Trial:
             for at, undefined in sorted(evaluation.undefined.items()):
                 op = "" if undefined.op is None else program.ops[undefined.op].kind.name
                 message = f"after {name}, {op} {UNDEFINED}: {undefined.cause}"
-                return Verdict("mismatch", message, (number, at))
+                return Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)
             results.append(evaluation.results)
         verdict = judge_results(results, self.expected)
         if not verdict.failed:
             return OK
-        return Verdict("mismatch", f"{WRONG_VALUES} after {name}", verdict.where, verdict.observed)
+        return replace(verdict, message=f"{WRONG_VALUES} after {name}", stage=name)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from difftest.engine.diagnostics import Diagnostic
 from difftest.ir.case import Group
 
 Kind = Literal["ok", "mismatch", "crash", "timeout", "rejected", "unsupported"]
@@ -16,7 +17,7 @@ WRONG_VALUES = "wrong values"
 class Verdict:
     kind: Kind
     message: str = ""
-    """For a crash or a refusal, the compiler's own words."""
+    """For people. Code decides by the other fields, and never by this."""
     where: tuple[int, int] | None = None
     """The group, and the input set in it, on which a mismatch first shows."""
     observed: Group | None = None
@@ -27,6 +28,16 @@ class Verdict:
     """If it failed only together with other programs, their seeds and its own."""
     stray_write: bool = False
     """The code wrote outside its results, so it may have damaged its worker too."""
+    stage: str = ""
+    """The pass that stopped, or whose own output is wrong, where the run itself showed that."""
+    undefined_op: str | None = None
+    """If that output is undefined: the op that makes it so, or "" if no one op does."""
+    ending: str = ""
+    """How the process ended, if it did: a signal's name, `exit N`, `memory` or `time`."""
+    stack: tuple[str, ...] = ()
+    """The functions that it died in, innermost first, if the backend knows them."""
+    diagnostic: Diagnostic | None = None
+    """For a crash or a refusal, the compiler's complaint if it made one."""
 
     @property
     def failed(self) -> bool:

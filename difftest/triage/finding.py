@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 def investigate(session: Session, failure: Failure, seconds: float) -> Finding:
     reduced, core, complete = reduce(session, failure, seconds)
     guilty = blame(session, reduced)
-    key = signature(reduced.verdict, guilty, reduced.case.program)
+    key = signature(reduced.verdict, guilty, reduced.case.program, failure.cell.backend.resolved)
     programs = dict.fromkeys((core, reduced.case.program))
     patterns = [Pattern(key, failure.cell.backend.label, program) for program in programs]
     return Finding(reduced, guilty, key, patterns, complete)

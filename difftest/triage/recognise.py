@@ -17,7 +17,14 @@ from difftest.ir.program import Op, Program, Value
 from difftest.reduce.editing import Specimen, runnable
 from difftest.triage.blame import blame
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import Signature, Symptom, op_class, width_class, working_ops
+from difftest.triage.signature import (
+    Signature,
+    Symptom,
+    op_class,
+    platform_of,
+    width_class,
+    working_ops,
+)
 
 _MOST_MATCHES = 6
 _ANYONE = ""
@@ -88,7 +95,9 @@ def _culprit_alone(session: Session, failure: Failure, part: Case) -> str | None
 
 def _candidates(failure: Failure, patterns: Sequence[Pattern]) -> list[Pattern]:
     symptom, backend = Symptom.of(failure.verdict), failure.cell.backend.label
-    return [p for p in patterns if p.signature.symptom == symptom and p.backend == backend]
+    platforms = ("", platform_of(failure.cell.backend.resolved))
+    here = (p for p in patterns if p.backend == backend and p.signature.platform in platforms)
+    return [p for p in here if p.signature.symptom == symptom]
 
 
 def named_fault(failure: Failure, patterns: Sequence[Pattern]) -> Signature | None:

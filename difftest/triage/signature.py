@@ -98,9 +98,21 @@ class Signature(NamedTuple):
     culprit: str
     shape: tuple[str, ...]
     root: str = ""
+    platform: str = ""
+
+    @property
+    def keys(self) -> list[object]:
+        """Signatures that share one of these are one fault."""
+        return [(*self[:3], self.platform), *[(self.root, self.platform)] * bool(self.root)]
 
     def same_fault(self, other: "Signature") -> bool:
-        return self[:3] == other[:3] or self.root == other.root != ""
+        return any(key in other.keys for key in self.keys)
+
+
+def platform_of(spec: str) -> str:
+    """A backend that serves several vendors' compilers pins the one in use as `platform=`."""
+    options = dict(option.partition("=")[::2] for option in spec.partition(":")[2].split(","))
+    return options.get("platform", "")
 
 
 def width_class(bits: int) -> str:
@@ -128,12 +140,13 @@ def _shape(blame: Blame, reduced: Program) -> tuple[str, ...]:
     return tuple(sorted(classes))
 
 
-def signature(verdict: Verdict, blame: Blame, reduced: Program) -> Signature:
+def signature(verdict: Verdict, blame: Blame, reduced: Program, spec: str = "") -> Signature:
     symptom, culprit = Symptom.of(verdict), blame.name
+    platform = "" if culprit.startswith(OUR_PASS) else platform_of(spec)
     # Code generators share their helpers' assertions, and each target misuses them its own way.
     if symptom.names_the_fault and ":codegen-" not in culprit:
         culprit = culprit.partition(":")[0]
     if symptom.names_the_fault:
-        return Signature(symptom, culprit, (), blame.root)
+        return Signature(symptom, culprit, (), blame.root, platform)
     shape = (blame.root,) if _COMMON_CHECK.match(symptom.message) else _shape(blame, reduced)
-    return Signature(symptom, culprit, shape, blame.root)
+    return Signature(symptom, culprit, shape, blame.root, platform)

@@ -1,0 +1,94 @@
+"""Parses what a compiler printed when it stopped. Every backend's messages are read here, once."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Form = Literal["assertion", "fatal", "error"]
+
+_LONGEST = 400
+_TELLING = re.compile(r"assert|unreachable|llvm error|fatal|error|cannot|failed", re.IGNORECASE)
+_ASSERTION = re.compile(r"^(?P<place>.*)Assertion [`'](?P<condition>.*)' failed", re.MULTILINE)
+_SHORT_ASSERTION = re.compile(r"(?P<function>[\w:~]+(?:\[\])?): (?P<check>Assertion `.*)")
+_UNREACHABLE = re.compile(
+    r"^(?:(?P<words>.*)\n)?UNREACHABLE executed at (?:.*/)?(?P<file>[\w.]+):\d+", re.MULTILINE
+)
+_FATAL = re.compile(r"LLVM ERROR: |UNREACHABLE |Assertion [`']")
+_NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)")
+_FUNCTION = re.compile(r"([\w:~]+(?:\[\])?)\(")
+_CONDITION_BEFORE_WORDS = re.compile(r'(?<=Assertion `).*&& (?=")')
+_CANNOT_SELECT = re.compile(r"Cannot select: [^=]*= ([\w:]+)")
+_INCIDENTAL = [
+    (re.compile(r"(?:[\w.+-]*/)+[\w.+-]+(?::\d+)*"), ""),  # paths
+    (re.compile(r"\b(?:vector|tensor|memref)<[^<>]*>|<\d+ x \w+>|\b(?:nx)?v\d+[if]\d+\b"), "T"),
+    (re.compile(r"[%@][\w.$#-]+"), "V"),
+    (re.compile(r"0x[0-9a-fA-F]+|\d+"), "N"),
+    (re.compile(r"\s+"), " "),
+]
+_SUPPORT_CODE = re.compile(
+    r"(?:llvm::|mlir::|std::)?(?:detail::)?(?:"
+    r"(?:(?:dyn_)?cast\w*|APInt|SmallVector\w*|ArrayRef|DenseMap\w*|optional|\w+::Create)\b"
+    r"|SelectionDAG::(?:get|Fold)|\w+::init|\w+Inst::|(?:EVT|MVT|LLT|IRBuilder\w*|Value)::)"
+)
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """A compiler's complaint, without what differs between two programs that provoke it."""
+
+    form: Form
+    """`assertion` and `fatal` come from the code that gave up. An `error` may be anyone's."""
+    text: str
+    function: str = ""
+    """The one whose assertion failed."""
+
+    @property
+    def locates_the_fault(self) -> bool:
+        return self.form != "error" and not is_support_code(self.function)
+
+
+def is_support_code(function: str) -> bool:
+    """Containers, casts and IR builders, whose assertions catch the mistakes of their callers."""
+    return bool(_SUPPORT_CODE.match(function))
+
+
+def _function(declaration: str) -> str | None:
+    """A C++ function's qualified name, without its return type and template arguments."""
+    while _NOT_THE_NAME.search(declaration):
+        declaration = _NOT_THE_NAME.sub("", declaration)
+    name = _FUNCTION.search(declaration)
+    return name[1].lstrip(":") if name else None
+
+
+def headline(message: str) -> str:
+    """The one line of a compiler's output that says what went wrong."""
+    assertion = _ASSERTION.search(message)
+    if assertion and (function := _function(assertion["place"])):
+        return f"{function}: Assertion `{assertion['condition']}' failed"[:_LONGEST]
+    if unreachable := _UNREACHABLE.search(message):
+        words = f"UNREACHABLE in {unreachable['file']}: {unreachable['words'] or ''}"
+        return words[:_LONGEST].strip()
+    lines = [line.strip() for line in message.splitlines() if line.strip()] or [""]
+    return next((line for line in lines if _TELLING.search(line)), lines[0])[:_LONGEST]
+
+
+def parse_message(message: str) -> Diagnostic | None:
+    """For text that is known to be the complaint. Its headline gives the same result."""
+    text = headline(message)
+    if assertion := _SHORT_ASSERTION.match(text):
+        # It is the compiler's source code, in which every digit counts. Within one function,
+        # assertions with the same words are sides of one check.
+        check = _CONDITION_BEFORE_WORDS.sub("", assertion["check"]).strip()
+        return Diagnostic("assertion", check, assertion["function"])
+    if unselectable := _CANNOT_SELECT.search(text):
+        # The rest lists the node's operands.
+        return Diagnostic("fatal", f"Cannot select {unselectable[1]}")
+    form: Form = "fatal" if _FATAL.search(text) else "error"
+    for pattern, replacement in _INCIDENTAL:
+        text = pattern.sub(replacement, text)
+    return Diagnostic(form, text.strip()) if text else None
+
+
+def parse_log(log: str) -> Diagnostic | None:
+    """For all that a process wrote before it died, which may hold no complaint."""
+    return parse_message(log) if _TELLING.search(log) else None
