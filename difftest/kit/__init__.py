@@ -1,1 +1,1 @@
-"""What every compiler's backend is built from: stages, toolchains and the searches on them."""
+"""What every backend of a compiler needs: tools, stages, batches, searches and reproducers."""

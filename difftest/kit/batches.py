@@ -1,0 +1,45 @@
+"""Compiles many programs at once, and pins a failure on the programs that caused it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
+
+from difftest.engine.backend import BatchError, Fault
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Stopped(NamedTuple):
+    """A compile that gave nothing for any of its programs."""
+
+    fault: Fault
+    suspects: Collection[int] = ()
+    """The places in the batch that the compiler's messages point at."""
+
+
+def compile_batch(
+    items: Sequence[Item], together: Callable[[Sequence[Item]], Sequence[Result | Fault] | Stopped]
+) -> list[Result | Fault]:
+    """A result for each item. After a stop the suspects go alone, and the rest together again.
+
+    That takes fewer compiles than the engine's halving, to which this leaves the batch, by
+    raising BatchError, if no suspect fails alone.
+    """
+    outcome = together(items) if items else []
+    if not isinstance(outcome, Stopped):
+        return list(outcome)
+    if len(items) == 1:
+        return [outcome.fault]
+    alone = {at: compile_batch([items[at]], together)[0] for at in outcome.suspects}
+    if not any(isinstance(one, Fault) and one.kind == outcome.fault.kind for one in alone.values()):
+        raise BatchError(outcome.fault)
+    rest = iter(compile_batch([item for at, item in enumerate(items) if at not in alone], together))
+    return [alone[at] if at in alone else next(rest) for at in range(len(items))]
+
+
+def place_of_line(texts: Iterable[str], line: int) -> int:
+    """Which of the joined texts holds a line. Lines count from 1, and the last text has no end."""
+    ends = list(accumulate(text.count("\n") for text in texts))
+    return bisect_right(ends[:-1], line - 1)

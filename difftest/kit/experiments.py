@@ -1,0 +1,72 @@
+"""Tries things on a failing case, in the backend's worker, where they may crash or hang."""
+
+import signal
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from difftest.engine.backend import BatchError, Evidence, Fault, Outcome, Ran
+from difftest.engine.worker import WorkerError
+from difftest.ir.program import Program
+from difftest.kit.stages import Stage
+
+Result = TypeVar("Result")
+AnyEvidence = Evidence[Any, Any]
+
+
+def _within(cpu_seconds: float, function: Callable[..., Result], *arguments: Any) -> Result:
+    """The timer's signal has no handler, so it ends the worker even inside a library."""
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    try:
+        return function(*arguments)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def attempt(
+    evidence: AnyEvidence, function: Callable[..., Result], *arguments: Any, cpu_seconds: float = 0
+) -> Result | Fault:
+    """Call a module-level function in the worker. If that dies, the Fault holds its log.
+
+    `cpu_seconds` ends a hang sooner than the user's timeout does. An exception from the function
+    is the host's or the backend's failure, and so passes through.
+    """
+    try:
+        return evidence.isolated(_within, cpu_seconds, function, *arguments)
+    except WorkerError as error:
+        return Fault(error.kind, str(error))
+    except BatchError as error:
+        return error.fault
+
+
+def trace(evidence: AnyEvidence, stages: Sequence[Stage], text: str) -> list[str]:
+    """The text before each stage and after the last, as far as the stages get."""
+    texts = [text]
+    for stage in stages:
+        after = attempt(evidence, stage.run, texts[-1:])
+        if isinstance(after, Fault) or isinstance(after[0], Fault):
+            break
+        texts.append(after[0])
+    return texts
+
+
+def gives_expected(
+    evidence: AnyEvidence, outcome: Outcome, results: Sequence[int] | None = None
+) -> bool:
+    """Whether a variant of the case, run on the case's inputs, gave the reference's values.
+
+    For a variant that gives only some of a program's results, `results` says which.
+    """
+    if not isinstance(outcome, Ran):
+        return False
+    outputs: Sequence[Any] = outcome.outputs
+    if isinstance(evidence.subject, Program):
+        return all(
+            np.array_equal(value, right.values[at])
+            for group, right in zip(outputs, evidence.expected, strict=True)
+            for value, at in zip(group.values, results or range(len(right.values)), strict=True)
+        )
+    wanted = map(evidence.wanted, range(len(evidence.job.inputs)))
+    pairs = zip(outputs, wanted, strict=True)
+    return not any(((memory ^ right) & mask).any() for memory, (right, mask) in pairs)

@@ -1,0 +1,80 @@
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+
+from difftest.engine.verdict import Verdict
+from difftest.engine.worker import WorkerError
+from difftest.kit.reproducer import Control, Reproducer
+
+
+def reproducer(commands, kind="mismatch", **variables):
+    evidence = SimpleNamespace(verdict=Verdict(kind), isolated=lambda call, *given: call(*given))
+    return Reproducer(evidence, {}, "", commands, variables)
+
+
+def run(folder, files, *arguments, **variables):
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    assignments = [f"{name}={value}" for name, value in variables.items()]
+    command = ["env", *assignments, "sh", folder / "run.sh", *arguments]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    return ran.returncode, ran.stdout
+
+
+def test_a_variable_stays_text_and_the_scratch_folder_goes(tmp_path):
+    text = 'it\'s "$(echo run)" `echo run` \\\n; exit 9'
+    (scratch := tmp_path / "scratch").mkdir()
+    files = reproducer('touch "$work/file" && printf %s "$said"', said=text).with_control(None)
+    assert run(tmp_path, files, TMPDIR=scratch) == (0, text)
+    assert list(scratch.iterdir()) == []
+
+
+def test_a_control_says_what_it_shows(tmp_path):
+    control = Control("it's $(echo run) \\n", "exit 0")
+    files = reproducer("exit 1").with_control(control)
+    assert run(tmp_path, files, "control") == (0, f"control: {control.shows}\n")
+    assert run(tmp_path, files) == (1, "")
+
+
+def test_a_control_that_is_absent_or_misspelt_is_not_the_fault(tmp_path):
+    faulty = reproducer("exit 1")
+    assert run(tmp_path, faulty.with_control(None), "control") == (2, "")
+    assert run(tmp_path, faulty.with_control(Control("", "exit 0")), "contrl") == (2, "")
+
+
+@pytest.mark.parametrize(
+    ("commands", "kind", "status"),
+    [
+        ("under_test true", "crash", 0),
+        ("under_test false || exit 7", "crash", 7),
+        ("under_test sh -c 'kill -SEGV $$'", "crash", 1),
+        ("under_test sh -c 'kill -40 $$'", "crash", 1),
+        ("under_test sh -c 'kill -ILL $$'", "crash", 1),
+        ("under_test sh -c 'kill -ILL $$'", "mismatch", 2),
+        ("TIME_LIMIT=0.1; under_test sleep 60", "timeout", 1),
+        ("under_test ./absent || fault refused", "rejected", 2),
+        ("under_test cp run.sh /dev/full || fault refused", "rejected", 2),
+        ("support sh -c 'kill -SEGV $$'", "crash", 2),
+        ("compare '1 2' '1 2'", "mismatch", 0),
+        ("compare '1 2' '1 3'; compare 4 4", "mismatch", 1),
+    ],
+)
+def test_the_status_tells_the_fault_from_the_machine(tmp_path, commands, kind, status):
+    assert run(tmp_path, reproducer(commands, kind).with_control(None))[0] == status
+
+
+def test_the_control_is_the_first_that_is_seen_to_be_right():
+    def dies():
+        raise WorkerError("crash", "killed", "")
+
+    candidates = [
+        Control("wrong", "true", is_right=lambda: False),
+        Control("dies", "true", is_right=dies),
+        Control("wrong in the script", 'compare 1 "$(cat near)"', {"near": "2"}),
+        Control("right", 'compare "$ONE" "$(cat near)"', {"near": "1"}),
+        Control("further", "true", is_right=lambda: True),
+    ]
+    faulty = reproducer("exit 1")
+    assert faulty.find_control(candidates, {"ONE": "1"}).shows == "right"
+    assert faulty.find_control(candidates[:3]) is None

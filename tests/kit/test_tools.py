@@ -1,0 +1,69 @@
+import errno
+import shutil
+import subprocess
+
+import pytest
+
+from difftest.errors import HostError
+from difftest.kit.toolchains import BinFolder, find_program
+from difftest.kit.tools import run_tool
+
+
+def shell(text):
+    return run_tool(["sh", "-c", text])
+
+
+def test_a_tool_reads_its_input_its_files_and_its_variables():
+    done = run_tool(["sh", "-c", "cat - file; echo $X >&2"], "a", [("file", b"b")], {"X": "c"})
+    assert done == (0, b"ab", "c\n")
+
+
+def test_a_failure_of_the_tool_is_its_own():
+    assert shell("echo error: no >&2; exit 1").status == 1
+    assert shell("kill -SEGV $$").signal == "SIGSEGV"
+    assert shell("kill -40 $$").signal == "signal 40"
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        ("cp /bin/sh /dev/full", "set TMPDIR"),
+        ("exec ./absent", "install it again"),
+        ("echo 'opt: error while loading shared libraries: x.so' >&2; exit 127", "x.so; install"),
+        ("echo 'pthread_create: Resource temporarily unavailable' >&2; kill -ABRT $$", "fewer"),
+    ],
+)
+def test_a_failure_of_the_machine_has_a_remedy(text, remedy):
+    with pytest.raises(HostError, match=remedy):
+        shell(text)
+
+
+def test_a_silent_death_on_a_full_disk_is_the_machines(monkeypatch):
+    usage = shutil.disk_usage("/")._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(HostError, match="is full"):
+        shell("kill -BUS $$")
+
+
+def test_a_machine_that_cannot_fork(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EAGAIN, "no more processes")
+
+    monkeypatch.setattr(subprocess, "run", refuse)
+    with pytest.raises(HostError, match="fewer workers"):
+        shell("true")
+
+
+class Tools(BinFolder):
+    programs = ("opt", "llc")
+
+
+def test_a_folder_of_programs(tmp_path):
+    (tmp_path / "opt-19").write_text("#!/bin/sh\necho My build; echo '  version 19.1'\n")
+    (tmp_path / "opt-19").chmod(0o755)
+    assert find_program("opt", [20, 19], str(tmp_path)) == tmp_path / "opt-19"
+    tools = Tools(tmp_path, "-19")
+    assert tools.versions() == {"opt": "version 19.1"}
+    assert "llc-19" in tools.host_problem()
+    (tmp_path / "llc-19").symlink_to("opt-19")
+    assert tools.host_problem() is None
