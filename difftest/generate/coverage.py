@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from difftest.generate.targets import Target, feasible, feasible_pairs, target_of
+from difftest.generate.coverage_points import CoveragePoint, feasible, feasible_pairs, point_of
 from difftest.ir.program import Program
 from difftest.ir.subset import Subset
 
@@ -14,14 +14,14 @@ _LISTED = 5
 
 @dataclass
 class Coverage:
-    targets: Counter[Target] = field(default_factory=Counter)
+    points: Counter[CoveragePoint] = field(default_factory=Counter)
     """How many ops there were at each op, width and shape class."""
     pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How often the first op's result was an operand of the second."""
 
     def add(self, program: Program) -> None:
         producers = program.producers()
-        self.targets.update(map(target_of, program.ops))
+        self.points.update(map(point_of, program.ops))
         self.pairs.update(
             (producers[operand].kind.name, op.kind.name)
             for op in program.ops
@@ -30,16 +30,16 @@ class Coverage:
         )
 
     def merge(self, other: "Coverage") -> None:
-        self.targets.update(other.targets)
+        self.points.update(other.points)
         self.pairs.update(other.pairs)
 
     def to_json(self, subset: Subset) -> dict[str, Any]:
-        """For ops, targets and pairs: `reached`, `feasible`, and the names of those `never` met."""
-        targets = feasible(subset)
-        ops = list(dict.fromkeys((target.op,) for target in targets))
+        """For ops, points and pairs: how many are `reached` and `feasible`, and those `never`."""
+        points = feasible(subset)
+        ops = list(dict.fromkeys((point.op,) for point in points))
         return {
-            "ops": _tally(ops, {(target.op,) for target in self.targets}, " "),
-            "targets": _tally(targets, self.targets, " "),
+            "ops": _tally(ops, {(point.op,) for point in self.points}, " "),
+            "targets": _tally(points, self.points, " "),
             "pairs": _tally(feasible_pairs(subset), self.pairs, " -> "),
         }
 

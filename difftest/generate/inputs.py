@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from difftest.generate import ratios
-from difftest.generate.demands import ANYTHING, argument_demands, direct_demands
-from difftest.generate.values import calm, interesting, sample, satisfy
+from difftest.generate.constraints import ANYTHING, argument_constraints, direct_constraints
+from difftest.generate.sampling import interesting, sample, satisfy, soften
 from difftest.ir import limits
 from difftest.ir.case import Bits, Group
 from difftest.ir.ops import tensor, vector
@@ -111,7 +111,7 @@ def _is_total(op: Op) -> bool:
     """Whether `op` is defined on all values, given run-time sizes that fit."""
     if op.kind is tensor.EMPTY or (op.kind is vector.SHUFFLE and -1 in op.attr("mask")):
         return False
-    return not direct_demands(op)
+    return not direct_constraints(op)
 
 
 class _Search:
@@ -121,7 +121,7 @@ class _Search:
         self.total = bool(program.arguments) and all(map(_is_total, program.ops))
         self.flagged = any(op.flags for op in program.ops)
         self.exhaustive = True
-        self.demands = argument_demands(program)
+        self.constraints = argument_constraints(program)
         constants = [bits for value in program.constants().values() for bits in value[:3]]
         bounds = [op.attr(name) for op in program.ops for name in ("min_val", "max_val")]
         near = list(dict.fromkeys(constants + [bound for bound in bounds if bound]))[:8]
@@ -171,17 +171,17 @@ class _Search:
                 for row, fill in zip(range(sets // 8), (-1, 0, 1 << type_.bits - 1), strict=False):
                     bits[row] = fill % 2**type_.bits
             elif attempt > 1:
-                bits = calm(self.rng, bits, type_.bits)
-            # A demand is inferred, and may be wrong: some late rounds go without.
-            demand = ANYTHING if attempt % 4 == 0 and attempt else self.demands[at]
-            values.append(satisfy(bits, type_.bits, demand, least_size))
-            if self.flagged and self.demands[at] != ANYTHING:
-                # A flag's demand is more than it needs, and keeps inputs from its very edge.
+                bits = soften(self.rng, bits, type_.bits)
+            # A constraint is inferred, and may be wrong: some late rounds go without.
+            constraint = ANYTHING if attempt % 4 == 0 and attempt else self.constraints[at]
+            values.append(satisfy(bits, type_.bits, constraint, least_size))
+            if self.flagged and self.constraints[at] != ANYTHING:
+                # A flag's constraint is more than it needs, and keeps inputs from its very edge.
                 values[-1][3::4] = bits[3::4]
         return Group(sets, tuple(values))
 
     def _crossed(self, found: Group, sets: int) -> Group:
-        """Each lane comes from some defined set, which keeps elementwise ops defined."""
+        """Each element comes from some defined set, which keeps elementwise ops defined."""
         parents: dict[tuple[int, ...], NDArray[np.int64]] = {}
         for value in found.values:
             shape = value.shape[1:]
@@ -193,8 +193,8 @@ class _Search:
 def _every_input(shapes: Sequence[tuple[int, ...]], widths: Sequence[int], bits: int) -> Group:
     counter, values = np.arange(2**bits, dtype=np.uint64)[:, None], []
     for shape, width in zip(shapes, widths, strict=True):
-        lanes = counter >> np.arange(prod(shape), dtype=np.uint64) * np.uint64(width)
-        values.append((lanes % np.uint64(2**width)).reshape(2**bits, *shape))
+        elements = counter >> np.arange(prod(shape), dtype=np.uint64) * np.uint64(width)
+        values.append((elements % np.uint64(2**width)).reshape(2**bits, *shape))
         counter = counter >> np.uint64(width * prod(shape))
     return Group(2**bits, tuple(values))
 

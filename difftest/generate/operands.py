@@ -1,210 +1,220 @@
-"""Finds or makes the operands that go beside a step's subject."""
+"""Finds or makes the operands that go with a step's subject."""
 
 import numpy as np
 
 from difftest.generate import ratios
-from difftest.generate.demands import ANYTHING, Demand
-from difftest.generate.dice import Dice
-from difftest.generate.draft import Draft
-from difftest.generate.palette import Rejected
-from difftest.generate.values import boundaries, satisfy
+from difftest.generate.builder import ProgramBuilder
+from difftest.generate.choices import Choices
+from difftest.generate.constraints import ANYTHING, Constraint
+from difftest.generate.sampling import boundaries, satisfy
+from difftest.generate.type_picker import Rejected
 from difftest.ir.ops import arith, tensor, tosa, vector
 from difftest.ir.program import Value
 from difftest.ir.types import I1, INDEX, Element, Type, scalar
 
 
-def number(dice: Dice, element: Element) -> int:
+def number(choose: Choices, element: Element) -> int:
     """Unsigned bits of the kinds that rewrites look for."""
     bits = element.bits
-    match dice.weighted(ratios.NUMBERS):
+    match choose.weighted(ratios.NUMBERS):
         case "boundary":
-            made = dice.pick(boundaries(element))
+            made = choose.pick(boundaries(element))
         case "small":
-            made = dice.between(1, 17) * (-1 if dice.chance(0.3) else 1)
+            made = choose.between(1, 17) * (-1 if choose.chance(0.3) else 1)
         case "power":
-            made = (1 << dice.below(bits)) * (-1 if dice.chance(0.2) else 1)
-            made += dice.pick((0, 0, 0, 1))
+            made = (1 << choose.below(bits)) * (-1 if choose.chance(0.2) else 1)
+            made += choose.pick((0, 0, 0, 1))
         case "mask":
-            made = (2 << dice.below(bits)) - 1 << dice.pick((0, 0, dice.below(bits)))
+            made = (2 << choose.below(bits)) - 1 << choose.pick((0, 0, choose.below(bits)))
         case _:
-            made = dice.bits(bits)
+            made = choose.bits(bits)
     return made & (1 << bits) - 1
 
 
-def amount(dice: Dice, bound: int) -> int:
+def amount(choose: Choices, bound: int) -> int:
     """Below `bound`: often the last, the half, or a whole number of nibbles."""
-    anywhere = dice.below(bound)
-    return dice.pick(
+    anywhere = choose.below(bound)
+    return choose.pick(
         (anywhere, anywhere, anywhere, 1 % bound, bound - 1, bound // 2, anywhere & ~3)
     )
 
 
-def numbers(dice: Dice, element: Element, count: int, demand: Demand = ANYTHING) -> list[int]:
+def numbers(
+    choose: Choices, element: Element, count: int, constraint: Constraint = ANYTHING
+) -> list[int]:
     """The elements of a constant: one if they are all equal."""
 
     def one() -> int:
-        return amount(dice, demand.below) if demand.bounds(element.bits) else number(dice, element)
+        return (
+            amount(choose, constraint.below)
+            if constraint.bounds(element.bits)
+            else number(choose, element)
+        )
 
     made = [one()]
-    match dice.weighted(ratios.CONSTANTS) if count > 1 else "splat":
-        case "lanes":
+    match choose.weighted(ratios.CONSTANTS) if count > 1 else "splat":
+        case "varied":
             made += [one() for _ in range(min(count, 12) - 1)]
-            made += [dice.pick(made) for _ in range(count - len(made))]
+            made += [choose.pick(made) for _ in range(count - len(made))]
         case "nearly splat":
             made *= count
-            made[dice.below(count)] = one()
+            made[choose.below(count)] = one()
         case "alternating":
-            run, pair = dice.pick((1, 2, count // 2)), (made[0], one())
+            run, pair = choose.pick((1, 2, count // 2)), (made[0], one())
             made = [pair[at // run % 2] for at in range(count)]
-    if demand != ANYTHING:
-        made = satisfy(np.array([made], np.uint64), element.bits, demand)[0].tolist()
+    if constraint != ANYTHING:
+        made = satisfy(np.array([made], np.uint64), element.bits, constraint)[0].tolist()
     return made
 
 
-def literal(draft: Draft, elements: list[int], type_: Type, *, in_tosa: bool = False) -> Value:
-    if in_tosa and draft.has(tosa.CONST):
+def literal(
+    build: ProgramBuilder, elements: list[int], type_: Type, *, in_tosa: bool = False
+) -> Value:
+    if in_tosa and build.has(tosa.CONST):
         value = tuple(elements[:1] if len(set(elements)) == 1 else elements)
-        return draft.append(tosa.CONST, (), (type_,), (("value", value),))[0]
-    return draft.constant(elements, type_)
+        return build.append(tosa.CONST, (), (type_,), (("value", value),))[0]
+    return build.constant(elements, type_)
 
 
 def constant(
-    draft: Draft, type_: Type, demand: Demand = ANYTHING, *, in_tosa: bool = False
+    build: ProgramBuilder, type_: Type, constraint: Constraint = ANYTHING, *, in_tosa: bool = False
 ) -> Value:
-    elements = numbers(draft.dice, type_.element, type_.count, demand)
-    return literal(draft, elements, type_, in_tosa=in_tosa)
+    elements = numbers(build.choose, type_.element, type_.count, constraint)
+    return literal(build, elements, type_, in_tosa=in_tosa)
 
 
-def fresh(draft: Draft, type_: Type, demand: Demand = ANYTHING) -> Value:
+def fresh(build: ProgramBuilder, type_: Type, constraint: Constraint = ANYTHING) -> Value:
     """A new argument, or a constant where there can be none."""
-    allowed = draft.palette.allows(type_)
+    allowed = build.types.allows(type_)
     if type_.is_scalar and not allowed:
-        with draft.indispensable():
-            return constant(draft, type_, demand)
-    crowded = len(draft.arguments) >= ratios.MOST_ARGUMENTS and draft.has(arith.CONSTANT)
-    if type_.is_static and allowed and (draft.folding or crowded):
-        return constant(draft, type_, demand)
-    return draft.argument(type_)
+        with build.outside_subset():
+            return constant(build, type_, constraint)
+    crowded = len(build.arguments) >= ratios.MOST_ARGUMENTS and build.has(arith.CONSTANT)
+    if type_.is_static and allowed and (build.constants_only or crowded):
+        return constant(build, type_, constraint)
+    return build.argument(type_)
 
 
-def _earlier(draft: Draft, candidates: list[Value]) -> Value:
-    unused = [value for value in candidates if value in draft.unused]
-    return draft.dice.pick((unused or candidates)[::-1])
+def _earlier(build: ProgramBuilder, candidates: list[Value]) -> Value:
+    unused = [value for value in candidates if value in build.unused]
+    return build.choose.pick((unused or candidates)[::-1])
 
 
 def of_type(
-    draft: Draft, type_: Type, demand: Demand = ANYTHING, *, in_tosa: bool = False
+    build: ProgramBuilder, type_: Type, constraint: Constraint = ANYTHING, *, in_tosa: bool = False
 ) -> Value:
     """Any value of a static type."""
-    source = draft.dice.weighted(ratios.OPERANDS)
-    earlier = [value for value in draft.pool if value.type is type_]
-    if earlier and source == "earlier" and demand == ANYTHING:
-        return _earlier(draft, earlier)
-    if source == "constant" and draft.has(arith.CONSTANT) and draft.palette.allows(type_):
-        return constant(draft, type_, demand, in_tosa=in_tosa)
-    return fresh(draft, type_, demand)
+    source = build.choose.weighted(ratios.OPERANDS)
+    earlier = [value for value in build.pool if value.type is type_]
+    if earlier and source == "earlier" and constraint == ANYTHING:
+        return _earlier(build, earlier)
+    if source == "constant" and build.has(arith.CONSTANT) and build.types.allows(type_):
+        return constant(build, type_, constraint, in_tosa=in_tosa)
+    return fresh(build, type_, constraint)
 
 
-def convert(draft: Draft, value: Value, element: Element) -> Value:
+def convert(build: ProgramBuilder, value: Value, element: Element) -> Value:
     """Cast to `element`, signed or unsigned."""
-    old, to, signed = value.type.element, value.type.with_element(element), draft.dice.chance(0.5)
+    old, to, signed = value.type.element, value.type.with_element(element), build.choose.chance(0.5)
     kinds = {old.kind, element.kind}
     if old == element:
         return value
     if kinds == {"int"}:
-        return draft.resize(value, element.bits, signed=signed)
+        return build.resize(value, element.bits, signed=signed)
     if kinds == {"int", "index"}:
-        return draft.op(arith.INDEX_CAST if signed else arith.INDEX_CASTUI, value, to=to)
+        return build.op(arith.INDEX_CAST if signed else arith.INDEX_CASTUI, value, to=to)
     if old.bits == element.bits and "index" not in kinds:
-        return draft.op(arith.BITCAST, value, to=to)
+        return build.op(arith.BITCAST, value, to=to)
     raise Rejected
 
 
-def guard(draft: Draft, value: Value, demand: Demand) -> Value:
+def guard(build: ProgramBuilder, value: Value, constraint: Constraint) -> Value:
     """Bring `value` into range with one op."""
-    if demand.bounds(value.type.bits):
-        bound = demand.below
-        if draft.dice.chance(0.3):
-            bound = draft.dice.between(1, bound)
-        kind = draft.dice.pick((arith.ANDI, arith.MINUI, arith.REMUI))
-        return draft.binary(kind, value, bound if kind is arith.REMUI else bound - 1)
-    if demand.nonzero:
-        return draft.binary(draft.dice.pick((arith.ORI, arith.MAXUI, arith.MAXSI)), value, 1)
+    if constraint.bounds(value.type.bits):
+        bound = constraint.below
+        if build.choose.chance(0.3):
+            bound = build.choose.between(1, bound)
+        kind = build.choose.pick((arith.ANDI, arith.MINUI, arith.REMUI))
+        return build.binary(kind, value, bound if kind is arith.REMUI else bound - 1)
+    if constraint.nonzero:
+        return build.binary(build.choose.pick((arith.ORI, arith.MAXUI, arith.MAXSI)), value, 1)
     return value
 
 
-def _splat(draft: Draft, like: Value, demand: Demand) -> Value:
-    """One run-time scalar in every lane."""
+def _splat(build: ProgramBuilder, like: Value, constraint: Constraint) -> Value:
+    """One run-time scalar in every element."""
     element = like.type.element
-    lane = fresh(draft, scalar(element), demand)
+    filler = fresh(build, scalar(element), constraint)
     if like.type.container == "vector":
-        return draft.op(vector.BROADCAST, lane, to=like.type)
-    return lane if like.type.is_scalar else draft.sized_like(like, tensor.SPLAT, element, lane)
+        return build.op(vector.BROADCAST, filler, to=like.type)
+    return filler if like.type.is_scalar else build.sized_like(like, tensor.SPLAT, element, filler)
 
 
-def opaque(draft: Draft, like: Value, demand: Demand = ANYTHING) -> Value:
+def opaque(build: ProgramBuilder, like: Value, constraint: Constraint = ANYTHING) -> Value:
     """A value of the type and sizes of `like` that the compiler cannot see."""
-    if draft.has_argument_sizes(like):
-        return fresh(draft, like.type, demand)
-    return _splat(draft, like, demand)
+    if build.has_argument_sizes(like):
+        return fresh(build, like.type, constraint)
+    return _splat(build, like, constraint)
 
 
-def beside(draft: Draft, like: Value, demand: Demand = ANYTHING, *, in_tosa: bool = False) -> Value:
+def second_operand(
+    build: ProgramBuilder, like: Value, constraint: Constraint = ANYTHING, *, in_tosa: bool = False
+) -> Value:
     """A second operand, of the type and sizes of `like`."""
-    dice, type_ = draft.dice, like.type
-    unsafe = demand.nonzero or demand.bounds(type_.bits)
-    source = dice.weighted(ratios.UNSAFE_OPERANDS if unsafe else ratios.OPERANDS)
-    others = [value for value in draft.pool if value != like and draft.same_sizes(value, like)]
-    waiting = [value for value in others if value in draft.unused]
-    if waiting and not unsafe and dice.chance(ratios.JOIN):
-        return convert(draft, waiting[-1], type_.element)
+    choose, type_ = build.choose, like.type
+    unsafe = constraint.nonzero or constraint.bounds(type_.bits)
+    source = choose.weighted(ratios.UNSAFE_OPERANDS if unsafe else ratios.OPERANDS)
+    others = [value for value in build.pool if value != like and build.same_sizes(value, like)]
+    waiting = [value for value in others if value in build.unused]
+    if waiting and not unsafe and choose.chance(ratios.JOIN):
+        return convert(build, waiting[-1], type_.element)
     others = [value for value in others if value.type is type_]
     if source == "same":
         return like
     if source == "earlier" and others:
-        return _earlier(draft, others)
+        return _earlier(build, others)
     if source == "guarded":
-        return guard(draft, _earlier(draft, others) if others else opaque(draft, like), demand)
+        return guard(build, _earlier(build, others) if others else opaque(build, like), constraint)
     if source == "splat":
-        return _splat(draft, like, demand)
+        return _splat(build, like, constraint)
     if source == "constant" and type_.is_static:
-        return constant(draft, type_, demand, in_tosa=in_tosa)
+        return constant(build, type_, constraint, in_tosa=in_tosa)
     if source == "constant":
-        return draft.like(numbers(dice, type_.element, 1, demand)[0], like)
-    return opaque(draft, like, demand)
+        return build.like(numbers(choose, type_.element, 1, constraint)[0], like)
+    return opaque(build, like, constraint)
 
 
-def condition(draft: Draft, like: Value) -> Value:
+def condition(build: ProgramBuilder, like: Value) -> Value:
     """An i1 for each element of `like`."""
     type_ = like.type.with_element(I1)
     earlier = [
-        v for v in draft.pool + draft.unused if v.type is type_ and draft.same_sizes(v, like)
+        v for v in build.pool + build.unused if v.type is type_ and build.same_sizes(v, like)
     ]
-    if earlier and draft.dice.chance(0.6):
-        return _earlier(draft, earlier)
-    if like.type.element.kind != "float" and draft.has(arith.CMPI) and draft.dice.chance(0.45):
-        return draft.cmpi(draft.dice.pick(arith.PREDICATES), like, beside(draft, like))
-    if not draft.has_argument_sizes(like):
+    if earlier and build.choose.chance(0.6):
+        return _earlier(build, earlier)
+    if like.type.element.kind != "float" and build.has(arith.CMPI) and build.choose.chance(0.45):
+        return build.cmpi(build.choose.pick(arith.PREDICATES), like, second_operand(build, like))
+    if not build.has_argument_sizes(like):
         raise Rejected
-    return conditions(draft, type_)
+    return conditions(build, type_)
 
 
-def conditions(draft: Draft, type_: Type) -> Value:
-    if draft.palette.allows(type_) and type_.is_static:
-        return of_type(draft, type_)
-    with draft.indispensable():
-        return draft.argument(type_)
+def conditions(build: ProgramBuilder, type_: Type) -> Value:
+    if build.types.allows(type_) and type_.is_static:
+        return of_type(build, type_)
+    with build.outside_subset():
+        return build.argument(type_)
 
 
-def position(draft: Draft, extent: int | None) -> Value:
+def position(build: ProgramBuilder, extent: int | None) -> Value:
     """An index operand below `extent`, which is None if only known at run time."""
-    dice, type_ = draft.dice, scalar(INDEX)
-    if dice.chance(0.2) or draft.folding:
-        return draft.index(amount(dice, extent or 2))
-    integers = [v for v in draft.pool if v.type.is_scalar and v.type.element.kind == "int"]
-    if extent and integers and dice.chance(0.5):
-        bounded = guard(draft, _earlier(draft, integers), Demand(below=extent))
-        with draft.indispensable():
-            return draft.op(arith.INDEX_CASTUI, bounded, to=type_)
-    with draft.indispensable():
-        return draft.argument(type_)
+    choose, type_ = build.choose, scalar(INDEX)
+    if choose.chance(0.2) or build.constants_only:
+        return build.index(amount(choose, extent or 2))
+    integers = [v for v in build.pool if v.type.is_scalar and v.type.element.kind == "int"]
+    if extent and integers and choose.chance(0.5):
+        bounded = guard(build, _earlier(build, integers), Constraint(below=extent))
+        with build.outside_subset():
+            return build.op(arith.INDEX_CASTUI, bounded, to=type_)
+    with build.outside_subset():
+        return build.argument(type_)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from difftest.errors import UserError
 from difftest.generate import ratios
-from difftest.generate.targets import each_example
+from difftest.generate.coverage_points import each_example
 from difftest.ir import limits
 from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset

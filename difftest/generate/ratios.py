@@ -1,7 +1,7 @@
 """Every ratio of the generator, with its reason.
 
-Only the odds between the forms of a single move stay beside that move. In each table the simplest
-choice is first, since that is what a program shrinks to.
+Only the odds between the forms of a single production stay in its function. In each table the
+simplest choice is first, since that is what a program shrinks to.
 """
 
 # Inputs
@@ -26,17 +26,17 @@ MAX_OPS = 9
 """Known wrong-code reports need 1 to 6 ops. Longer programs cost more and mask more."""
 STEPS_PER_OP = 0.7
 """A program has 1 to this share of MAX_OPS steps, since a step makes nearly two ops."""
-PROBES = 12
+CHECK_SETS = 12
 """The input sets on which a program is evaluated while it grows."""
-PROBE_SIZE = 6
+CHECK_SIZE = 6
 """Every dynamic size during growth. It has room for slices, and two divisors."""
-DEFINED_PROBES = 9
-"""A step that leaves fewer probes defined is taken back, so few real inputs are dropped."""
+LEAST_DEFINED_SETS = 9
+"""A step that leaves fewer of them defined is taken back, so few real inputs are dropped."""
 TRIES = 24
-"""How many moves a step tries before it is skipped."""
+"""How many productions a step tries before it is skipped."""
 DRAWS = 300
 """How many recipes a campaign tries for one case. The first nearly always serves."""
-AIMS = 60
+POINT_TRIES = 60
 """How many tries it takes to call an op at some width and shape class infeasible."""
 KEEP_COLLAPSED = 0.03
 """A value that never varies hides what came before it, but range analyses fold such values."""
@@ -47,7 +47,7 @@ EXTRA_RESULT = 0.1
 """Returning an intermediate gives it a second use, which many combines must check for."""
 FLAG_RATES = {0.0: 6, 0.5: 2, 1.0: 2}
 """How often a program tries nsw, nuw or exact on an op. Most have none: flags block rewrites."""
-BOLD_FLAGS = 0.06
+FORCED_FLAGS = 0.06
 """Programs in which every op makes one promise, though many inputs break it. A rewrite that keeps a
 flag wrongly often needs constants so large that the flag holds on few inputs."""
 
@@ -59,7 +59,7 @@ JOIN = 0.6
 """How often a value that would be returned becomes the other operand instead, cast if need be."""
 UNSAFE_OPERANDS = {"argument": 32, "constant": 44, "earlier": 6, "guarded": 12, "splat": 6}
 """Amounts and divisors. Guards hide faults, yet range analyses feed on them, so a few stay."""
-CONSTANTS = {"splat": 62, "lanes": 24, "nearly splat": 7, "alternating": 7}
+CONSTANTS = {"splat": 62, "varied": 24, "nearly splat": 7, "alternating": 7}
 """Most combines match splats only; uneven lanes take other paths through shift and divide."""
 NUMBERS = {"boundary": 40, "small": 15, "power": 15, "mask": 15, "random": 15}
 SUBJECT_SECOND = 0.3
@@ -70,7 +70,7 @@ SAME_TYPE_CAST = 0.05
 """A bitcast that changes nothing is only there to be folded."""
 TOSA_BROADCAST = 0.3
 ADAPT = 0.3
-"""How often a step casts its subject to an element type that the move takes."""
+"""How often a step casts its subject to an element type that the production takes."""
 
 GROUPS = {
     "binary": 20,
@@ -92,7 +92,7 @@ GROUPS = {
 }
 """Kinds of step, among those that fit the subject. Casts, bitcasts and tables lead, since they
 change how bits lie in registers and memory. `amount` is the shifts, `divisor` the divisions."""
-MOVES = {
+PRODUCTIONS = {
     "arith.trunci": 4,
     "arith.extsi": 2.5,
     "arith.extui": 2.5,
@@ -163,10 +163,10 @@ ELEMENTS = {
 ODD_ELEMENTS = {"i3": 1.4, "i7": 0.8, "i24": 1.2, "i12": 0.5, "i33": 0.4, "i48": 0.4}
 OTHER_ELEMENT = 0.05
 """Each width not listed above. All odd widths together are about 7%."""
-PALETTE = 3
-OFF_PALETTE = 0.25
+FAVOURITE_ELEMENTS = 3
+OTHER_THAN_FAVOURITE = 0.25
 """A program mostly keeps to a few element types, so that its values can meet."""
-LANES = {
+ROW_LENGTHS = {
     1: 4,
     2: 6,
     3: 9,
@@ -189,7 +189,7 @@ LANES = {
 }
 """Odd counts are widened or scalarised, 12, 24 and 48 split unevenly, and powers of two reach the
 target's own combines."""
-ANY_LANES = 0.08
+ANY_ROW_LENGTH = 0.08
 """Any count up to 64 instead."""
 RANKS = {1: 46, 2: 30, 3: 12, 4: 7, 0: 5}
 SIZES = {1: 5, 2: 7, 3: 7, 4: 4, 5: 4, 7: 2, 8: 3, 16: 0.7, 17: 0.5}

@@ -9,10 +9,10 @@ from hypothesis import reject
 from hypothesis import strategies as st
 
 from difftest.generate import ratios
-from difftest.generate.dice import TAPE_BYTES, Dice
-from difftest.generate.grow import Recipe, grow, grow_case
+from difftest.generate.choices import TAPE_BYTES, Choices
+from difftest.generate.generator import Recipe, grow, grow_case
 from difftest.generate.options import Options
-from difftest.generate.palette import Palette
+from difftest.generate.type_picker import TypePicker
 from difftest.ir.case import Case
 from difftest.ir.program import Program
 from difftest.ir.types import Type
@@ -29,9 +29,9 @@ def types(*, types: Names = None, shapes: Names = None) -> st.SearchStrategy[Typ
     subset = Options.parse((), types or (), shapes or ()).subset
 
     def build(tape: bytes) -> Type:
-        dice = Dice(tape)
-        palette = Palette(subset, dice)
-        return palette.type(dice, palette.shape_class(dice), palette.element(dice))
+        choose = Choices(tape)
+        types = TypePicker(subset, choose)
+        return types.type(choose, types.shape_class(choose), types.element(choose))
 
     return _TAPES.map(build)
 

@@ -10,31 +10,31 @@ from hypothesis import given, settings
 
 from difftest.errors import UserError
 from difftest.generate import ratios
-from difftest.generate.dice import TAPE_BYTES
-from difftest.generate.grow import Drawn, Recipe, grow_case
+from difftest.generate.choices import TAPE_BYTES
+from difftest.generate.coverage_points import CoveragePoint, feasible
+from difftest.generate.generator import Drawn, Recipe, grow_case
 from difftest.generate.options import Options
 from difftest.generate.strategies import recipes
-from difftest.generate.targets import Target, feasible
 
 __all__ = ["Drawn", "draw_case"]
 
 
 def draw_case(seed: int, index: int, options: Options) -> Drawn:
     read_recipe, random = _recipe_reader(options), Random(f"{seed}/{index}")
-    target = _sweep_target(index, options) if options.sweep else None
+    point = _sweep_point(index, options) if options.sweep else None
     for _ in range(ratios.DRAWS):
         # Room for the header, a tape for each op, and the few integers.
         recipe = read_recipe(random.randbytes(2 * TAPE_BYTES * (options.max_ops + 4)))
-        if recipe and (drawn := grow_case(recipe, options, target)):
+        if recipe and (drawn := grow_case(recipe, options, point)):
             return drawn
     raise UserError("the chosen ops, types and shapes give no program with enough defined inputs")
 
 
-def _sweep_target(index: int, options: Options) -> Target:
+def _sweep_point(index: int, options: Options) -> CoveragePoint:
     """A long stride, so that a sweep cut short has still met many ops."""
-    targets = feasible(options.subset, options.max_ops)
-    stride = next(n for n in count(len(targets) * 3 // 8) if gcd(n, len(targets)) == 1)
-    return targets[index * stride % len(targets)]
+    points = feasible(options.subset, options.max_ops)
+    stride = next(n for n in count(len(points) * 3 // 8) if gcd(n, len(points)) == 1)
+    return points[index * stride % len(points)]
 
 
 @lru_cache(maxsize=16)

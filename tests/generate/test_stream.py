@@ -8,11 +8,11 @@ import pytest
 
 from difftest.errors import UserError
 from difftest.generate import ratios
-from difftest.generate.catalogue import MOVE_FOR_OP, MOVES
 from difftest.generate.coverage import Coverage
+from difftest.generate.coverage_points import CoveragePoint, feasible, point_of
 from difftest.generate.options import Options
+from difftest.generate.registry import PRODUCTION_FOR_OP, PRODUCTIONS
 from difftest.generate.stream import draw_case
-from difftest.generate.targets import Target, feasible, target_of
 from difftest.ir.case import Group
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE
@@ -82,7 +82,7 @@ def undefined_share(program):
 def test_some_programs_get_a_flag_that_fails_on_most_inputs_and_keep_defined_ones(monkeypatch):
     options = Options.parse(["addi,subi,muli,shli,shrui,trunci"], ["i8,i16"], ["scalar"], 4)
     cases = draw(400, options)
-    monkeypatch.setattr(ratios, "BOLD_FLAGS", 0)
+    monkeypatch.setattr(ratios, "FORCED_FLAGS", 0)
     bold = [
         case
         for case, timid in zip(cases, draw(400, options), strict=True)
@@ -113,21 +113,24 @@ def test_tosa_keeps_to_its_specification():
 
 
 def test_every_op_has_a_move_and_every_ratio_names_one():
-    assert MOVE_FOR_OP.keys() == LANGUAGE.keys()
+    assert PRODUCTION_FOR_OP.keys() == LANGUAGE.keys()
     assert {target.op for target in feasible(Subset())} == LANGUAGE.keys()
-    names = {move.kind.name if move.kind else move.build.__name__ for move in MOVES}
-    assert names.issuperset(ratios.MOVES)
-    assert {move.group for move in MOVES} == ratios.GROUPS.keys()
+    names = {
+        production.kind.name if production.kind else production.apply.__name__
+        for production in PRODUCTIONS
+    }
+    assert names.issuperset(ratios.PRODUCTIONS)
+    assert {production.group for production in PRODUCTIONS} == ratios.GROUPS.keys()
 
 
 def test_a_sweep_meets_every_target_once_round():
     options = Options.parse(types=["i1", "i8"], shapes=["vector-1d", "dynamic"], sweep=True)
     targets = feasible(options.subset)
-    reached = {target_of(op) for case in draw(len(targets), options) for op in case.program.ops}
+    reached = {point_of(op) for case in draw(len(targets), options) for op in case.program.ops}
     assert reached.issuperset(targets)
     assert {
-        Target("tosa.table", "i8", "dynamic"),
-        Target("arith.divsi", "i1", "vector-1d"),
+        CoveragePoint("tosa.table", "i8", "dynamic"),
+        CoveragePoint("arith.divsi", "i1", "vector-1d"),
     } <= reached
 
 

@@ -1,9 +1,9 @@
 """Idioms of casts, ranges, saturation, products and quotients."""
 
 from difftest.generate import operands
-from difftest.generate.demands import operand_demand
-from difftest.generate.draft import Draft
-from difftest.generate.idioms.phrases import (
+from difftest.generate.builder import ProgramBuilder
+from difftest.generate.constraints import operand_constraint
+from difftest.generate.idioms.common import (
     BINARY,
     ORDERINGS,
     SHIFTS,
@@ -13,220 +13,230 @@ from difftest.generate.idioms.phrases import (
     can_widen,
     compared,
     constant,
-    has_bits,
+    is_wider_than_i1,
     limited,
-    mostly,
     narrower,
-    near,
+    rarely_flipped,
+    rarely_off_by_one,
     saturated,
     shift_right,
     widened_pair,
     with_constant,
 )
-from difftest.generate.moves import Moves, is_integer
+from difftest.generate.productions import Productions, is_integer
 from difftest.ir.ops import arith
 from difftest.ir.program import Value
 from difftest.ir.types import INDEX
 
-MOVES = Moves()
+PRODUCTIONS = Productions()
 
 
-@MOVES.idiom(is_integer)
-def cast_chain(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_integer)
+def cast_chain(build: ProgramBuilder, x: Value) -> Value:
     start = x.type.element
-    for _ in range(draft.dice.between(1, 2)):
-        x = operands.convert(draft, x, draft.palette.element(draft.dice, lambda e: e.kind == "int"))
-    back = draft.dice.chance(0.5)
-    return operands.convert(draft, x, start if back else draft.palette.element(draft.dice))
+    for _ in range(build.choose.between(1, 2)):
+        x = operands.convert(build, x, build.types.element(build.choose, lambda e: e.kind == "int"))
+    back = build.choose.chance(0.5)
+    return operands.convert(build, x, start if back else build.types.element(build.choose))
 
 
-@MOVES.idiom(is_integer)
-def through_index(draft: Draft, x: Value) -> Value:
-    index = operands.convert(draft, x, INDEX)
-    if draft.dice.chance(0.5):
-        index = any_op(draft, index)
-    element = draft.palette.element(draft.dice, lambda e: e.kind == "int")
-    return operands.convert(draft, index, draft.dice.pick((element, x.type.element)))
+@PRODUCTIONS.idiom(is_integer)
+def through_index(build: ProgramBuilder, x: Value) -> Value:
+    index = operands.convert(build, x, INDEX)
+    if build.choose.chance(0.5):
+        index = any_op(build, index)
+    element = build.types.element(build.choose, lambda e: e.kind == "int")
+    return operands.convert(build, index, build.choose.pick((element, x.type.element)))
 
 
-@MOVES.idiom(can_widen)
-def extend_operate_truncate(draft: Draft, x: Value) -> Value:
-    a, b, _ = widened_pair(draft, x)
-    dice, kind = draft.dice, draft.dice.pick(BINARY)
-    if dice.chance(0.15):
-        return draft.cmpi(dice.pick(arith.PREDICATES), a, b)
-    if kind.roles and dice.chance(0.6):
-        b = operands.guard(draft, b, operand_demand(kind, 1, b.type.bits))
-    result = draft.binary(kind, a, b)
-    return result if dice.chance(0.3) else draft.resize(result, x.type.bits)
+@PRODUCTIONS.idiom(can_widen)
+def extend_operate_truncate(build: ProgramBuilder, x: Value) -> Value:
+    a, b, _ = widened_pair(build, x)
+    choose, kind = build.choose, build.choose.pick(BINARY)
+    if choose.chance(0.15):
+        return build.cmpi(choose.pick(arith.PREDICATES), a, b)
+    if kind.roles and choose.chance(0.6):
+        b = operands.guard(build, b, operand_constraint(kind, 1, b.type.bits))
+    result = build.binary(kind, a, b)
+    return result if choose.chance(0.3) else build.resize(result, x.type.bits)
 
 
-@MOVES.idiom(has_bits)
-def truncate_operate_extend(draft: Draft, x: Value) -> Value:
-    narrow = any_op(draft, draft.resize(x, narrower(draft, x.type.bits)))
-    if narrow.type.bits > 1 and draft.dice.chance(0.3):
-        narrow = draft.resize(narrow, narrower(draft, narrow.type.bits))
-    return draft.resize(narrow, x.type.bits, signed=draft.dice.chance(0.5))
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def truncate_operate_extend(build: ProgramBuilder, x: Value) -> Value:
+    narrow = any_op(build, build.resize(x, narrower(build, x.type.bits)))
+    if narrow.type.bits > 1 and build.choose.chance(0.3):
+        narrow = build.resize(narrow, narrower(build, narrow.type.bits))
+    return build.resize(narrow, x.type.bits, signed=build.choose.chance(0.5))
 
 
-@MOVES.idiom(has_bits)
-def limit_then_use(draft: Draft, x: Value) -> Value:
-    dice, bounded = draft.dice, limited(draft, x)
-    match dice.below(6):
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def limit_then_use(build: ProgramBuilder, x: Value) -> Value:
+    choose, bounded = build.choose, limited(build, x)
+    match choose.below(6):
         case 0:
-            return draft.cmpi(dice.pick(arith.PREDICATES), bounded, constant(draft, x))
+            return build.cmpi(choose.pick(arith.PREDICATES), bounded, constant(build, x))
         case 1:
-            return operands.convert(draft, bounded, draft.palette.element(dice))
+            return operands.convert(build, bounded, build.types.element(choose))
         case 2:
-            return draft.op(dice.pick(UNARY), bounded)
+            return build.op(choose.pick(UNARY), bounded)
         case 3:
-            return draft.binary(
-                dice.pick(BINARY), bounded, limited(draft, operands.opaque(draft, x))
+            return build.binary(
+                choose.pick(BINARY), bounded, limited(build, operands.opaque(build, x))
             )
         case _:
-            return any_op(draft, bounded)
+            return any_op(build, bounded)
 
 
-@MOVES.idiom(has_bits)
-def constant_chain(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def constant_chain(build: ProgramBuilder, x: Value) -> Value:
     """(x op C1) op C2, and (x op C1) compared with C2: the commonest form of a rewrite."""
-    dice, first = draft.dice, draft.dice.pick([*BINARY, *SHIFTS])
-    inner = with_constant(draft, first, x)
-    if dice.chance(0.35):
-        return draft.cmpi(dice.pick(arith.PREDICATES), inner, constant(draft, x))
-    return with_constant(draft, dice.pick((first, dice.pick(SHIFTS), dice.pick(BINARY))), inner)
-
-
-@MOVES.idiom(is_integer)
-def same_value_twice(draft: Draft, x: Value) -> Value:
-    """f(x) op x, or (x a y) op (x b y)."""
-    dice, y = draft.dice, operands.beside(draft, x)
-    first = draft.binary(dice.pick(TOTAL), x, y) if dice.chance(0.7) else any_op(draft, x)
-    second = draft.binary(dice.pick(TOTAL), x, y) if dice.chance(0.4) else x
-    if dice.chance(0.25):
-        return draft.cmpi(dice.pick(arith.PREDICATES), first, second)
-    return draft.op(dice.pick(TOTAL), *dice.shuffled((first, second)))
-
-
-@MOVES.idiom(has_bits)
-def saturate(draft: Draft, x: Value) -> Value:
-    return saturated(draft, x, narrower(draft, x.type.bits))
-
-
-@MOVES.idiom(has_bits)
-def saturating_sum(draft: Draft, x: Value) -> Value:
-    dice = draft.dice
-    if can_widen(x.type) and dice.chance(0.5):
-        a, b, _ = widened_pair(draft, x)
-        return saturated(
-            draft, draft.binary(dice.pick((arith.ADDI, arith.SUBI)), a, b), x.type.bits
-        )
-    y = operands.beside(draft, x)
-    match dice.below(3):
-        case 0:
-            return draft.subi(draft.binary(arith.MAXUI, x, y), y)
-        case 1:
-            return draft.select(draft.cmpi(dice.pick(("ugt", "uge")), x, y), draft.subi(x, y), 0)
-        case _:
-            total = draft.addi(x, y)
-            return draft.select(draft.cmpi(dice.pick(("uge", "uge", "ugt")), total, x), total, -1)
-
-
-@MOVES.idiom(lambda type_: has_bits(type_) and type_.bits <= 32)
-def multiply_high(draft: Draft, x: Value) -> Value:
-    """With rounding it is the fixed-point product."""
-    bits = x.type.bits
-    a, b, signed = widened_pair(draft, x, 2 * bits)
-    product, amount = draft.muli(a, b), draft.dice.pick((bits, bits, bits - 1))
-    if draft.dice.chance(0.3):
-        product = draft.addi(product, 1 << amount - 1)
-    high = shift_right(draft, product, near(draft, amount), mostly(draft, signed))
-    return high if draft.dice.chance(0.2) else draft.resize(high, bits)
-
-
-@MOVES.idiom(has_bits)
-def average(draft: Draft, x: Value) -> Value:
-    dice = draft.dice
-    if can_widen(x.type) and dice.chance(0.65):
-        a, b, signed = widened_pair(draft, x)
-        total = (
-            draft.addi(draft.addi(a, b), near(draft, 1)) if dice.chance(0.6) else draft.addi(a, b)
-        )
-        return draft.resize(shift_right(draft, total, 1, mostly(draft, signed)), x.type.bits)
-    y = operands.beside(draft, x)
-    half = shift_right(draft, draft.xori(x, y), 1, dice.chance(0.5))
-    if dice.chance(0.5):
-        return draft.subi(draft.ori(x, y), half)
-    return draft.addi(draft.andi(x, y), half)
-
-
-@MOVES.idiom(has_bits)
-def absolute_difference(draft: Draft, x: Value) -> Value:
-    dice = draft.dice
-    if can_widen(x.type) and dice.chance(0.45):
-        a, b, _ = widened_pair(draft, x)
-        distance = draft.op(arith.ABSI, draft.subi(a, b))
-        return draft.resize(distance, x.type.bits) if dice.chance(0.6) else distance
-    y, signed = operands.beside(draft, x), dice.chance(0.5)
-    if dice.chance(0.5):
-        return draft.select(
-            draft.cmpi(dice.pick(ORDERINGS), x, y), draft.subi(x, y), draft.subi(y, x)
-        )
-    larger = draft.binary(arith.MAXSI if signed else arith.MAXUI, x, y)
-    return draft.subi(
-        larger, draft.binary(arith.MINSI if mostly(draft, signed) else arith.MINUI, x, y)
+    choose, first = build.choose, build.choose.pick([*BINARY, *SHIFTS])
+    inner = with_constant(build, first, x)
+    if choose.chance(0.35):
+        return build.cmpi(choose.pick(arith.PREDICATES), inner, constant(build, x))
+    return with_constant(
+        build, choose.pick((first, choose.pick(SHIFTS), choose.pick(BINARY))), inner
     )
 
 
-@MOVES.idiom(has_bits)
-def compare_and_select(draft: Draft, x: Value) -> Value:
-    """Minimum, maximum and absolute value, and choices between two constants."""
-    dice = draft.dice
-    match dice.below(4):
+@PRODUCTIONS.idiom(is_integer)
+def same_value_twice(build: ProgramBuilder, x: Value) -> Value:
+    """f(x) op x, or (x a y) op (x b y)."""
+    choose, y = build.choose, operands.second_operand(build, x)
+    first = build.binary(choose.pick(TOTAL), x, y) if choose.chance(0.7) else any_op(build, x)
+    second = build.binary(choose.pick(TOTAL), x, y) if choose.chance(0.4) else x
+    if choose.chance(0.25):
+        return build.cmpi(choose.pick(arith.PREDICATES), first, second)
+    return build.op(choose.pick(TOTAL), *choose.shuffled((first, second)))
+
+
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def saturate(build: ProgramBuilder, x: Value) -> Value:
+    return saturated(build, x, narrower(build, x.type.bits))
+
+
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def saturating_sum(build: ProgramBuilder, x: Value) -> Value:
+    choose = build.choose
+    if can_widen(x.type) and choose.chance(0.5):
+        a, b, _ = widened_pair(build, x)
+        return saturated(
+            build, build.binary(choose.pick((arith.ADDI, arith.SUBI)), a, b), x.type.bits
+        )
+    y = operands.second_operand(build, x)
+    match choose.below(3):
         case 0:
-            negative = draft.cmpi(dice.pick(("slt", "sgt", "sle")), x, near(draft, 0))
-            return draft.select(negative, *dice.shuffled((draft.subi(draft.like(0, x), x), x)))
+            return build.subi(build.binary(arith.MAXUI, x, y), y)
         case 1:
-            number, step = operands.number(dice, x.type.element), dice.pick((1, -1, 2, 8, -128))
-            return draft.select(compared(draft, x), draft.like(number, x), number + step)
-        case 2:
-            bound = operands.number(dice, x.type.element)
-            holds = draft.cmpi(dice.pick(arith.PREDICATES), x, bound + dice.pick((0, 1, -1)))
-            return draft.select(holds, any_op(draft, x) if dice.chance(0.4) else x, bound)
+            return build.select(build.cmpi(choose.pick(("ugt", "uge")), x, y), build.subi(x, y), 0)
         case _:
-            y = operands.beside(draft, x)
-            return draft.select(draft.cmpi(dice.pick(ORDERINGS), x, y), *dice.shuffled((x, y)))
+            total = build.addi(x, y)
+            return build.select(build.cmpi(choose.pick(("uge", "uge", "ugt")), total, x), total, -1)
 
 
-@MOVES.idiom(has_bits)
-def sign(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(lambda type_: is_wider_than_i1(type_) and type_.bits <= 32)
+def multiply_high(build: ProgramBuilder, x: Value) -> Value:
+    """With rounding it is the fixed-point product."""
+    bits = x.type.bits
+    a, b, signed = widened_pair(build, x, 2 * bits)
+    product, amount = build.muli(a, b), build.choose.pick((bits, bits, bits - 1))
+    if build.choose.chance(0.3):
+        product = build.addi(product, 1 << amount - 1)
+    high = shift_right(
+        build, product, rarely_off_by_one(build, amount), rarely_flipped(build, signed)
+    )
+    return high if build.choose.chance(0.2) else build.resize(high, bits)
+
+
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def average(build: ProgramBuilder, x: Value) -> Value:
+    choose = build.choose
+    if can_widen(x.type) and choose.chance(0.65):
+        a, b, signed = widened_pair(build, x)
+        total = (
+            build.addi(build.addi(a, b), rarely_off_by_one(build, 1))
+            if choose.chance(0.6)
+            else build.addi(a, b)
+        )
+        return build.resize(
+            shift_right(build, total, 1, rarely_flipped(build, signed)), x.type.bits
+        )
+    y = operands.second_operand(build, x)
+    half = shift_right(build, build.xori(x, y), 1, choose.chance(0.5))
+    if choose.chance(0.5):
+        return build.subi(build.ori(x, y), half)
+    return build.addi(build.andi(x, y), half)
+
+
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def absolute_difference(build: ProgramBuilder, x: Value) -> Value:
+    choose = build.choose
+    if can_widen(x.type) and choose.chance(0.45):
+        a, b, _ = widened_pair(build, x)
+        distance = build.op(arith.ABSI, build.subi(a, b))
+        return build.resize(distance, x.type.bits) if choose.chance(0.6) else distance
+    y, signed = operands.second_operand(build, x), choose.chance(0.5)
+    if choose.chance(0.5):
+        return build.select(
+            build.cmpi(choose.pick(ORDERINGS), x, y), build.subi(x, y), build.subi(y, x)
+        )
+    larger = build.binary(arith.MAXSI if signed else arith.MAXUI, x, y)
+    return build.subi(
+        larger, build.binary(arith.MINSI if rarely_flipped(build, signed) else arith.MINUI, x, y)
+    )
+
+
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def compare_and_select(build: ProgramBuilder, x: Value) -> Value:
+    """Minimum, maximum and absolute value, and choices between two constants."""
+    choose = build.choose
+    match choose.below(4):
+        case 0:
+            negative = build.cmpi(
+                choose.pick(("slt", "sgt", "sle")), x, rarely_off_by_one(build, 0)
+            )
+            return build.select(negative, *choose.shuffled((build.subi(build.like(0, x), x), x)))
+        case 1:
+            number, step = operands.number(choose, x.type.element), choose.pick((1, -1, 2, 8, -128))
+            return build.select(compared(build, x), build.like(number, x), number + step)
+        case 2:
+            bound = operands.number(choose, x.type.element)
+            holds = build.cmpi(choose.pick(arith.PREDICATES), x, bound + choose.pick((0, 1, -1)))
+            return build.select(holds, any_op(build, x) if choose.chance(0.4) else x, bound)
+        case _:
+            y = operands.second_operand(build, x)
+            return build.select(build.cmpi(choose.pick(ORDERINGS), x, y), *choose.shuffled((x, y)))
+
+
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def sign(build: ProgramBuilder, x: Value) -> Value:
     """The sign of `x`, a three-way comparison, or the sign as a mask."""
-    dice, bits = draft.dice, x.type.bits
-    if dice.chance(0.45):
-        y = operands.beside(draft, x) if dice.chance(0.5) else draft.like(0, x)
-        above, below = dice.pick((("sgt", "slt"), ("sgt", "slt"), ("ugt", "ult")))
-        to = dice.pick((bits, draft.palette.element(dice, lambda e: e.kind == "int").bits))
-        return draft.subi(*(draft.resize(draft.cmpi(p, x, y), to) for p in (above, below)))
-    mask = draft.shrsi(x, near(draft, bits - 1) % bits)
-    if dice.chance(0.4):
-        return draft.subi(draft.xori(x, mask), mask)
-    return draft.binary(dice.pick(TOTAL), mask, operands.beside(draft, x))
+    choose, bits = build.choose, x.type.bits
+    if choose.chance(0.45):
+        y = operands.second_operand(build, x) if choose.chance(0.5) else build.like(0, x)
+        above, below = choose.pick((("sgt", "slt"), ("sgt", "slt"), ("ugt", "ult")))
+        to = choose.pick((bits, build.types.element(choose, lambda e: e.kind == "int").bits))
+        return build.subi(*(build.resize(build.cmpi(p, x, y), to) for p in (above, below)))
+    mask = build.shrsi(x, rarely_off_by_one(build, bits - 1) % bits)
+    if choose.chance(0.4):
+        return build.subi(build.xori(x, mask), mask)
+    return build.binary(choose.pick(TOTAL), mask, operands.second_operand(build, x))
 
 
-@MOVES.idiom(has_bits)
-def floor_modulo(draft: Draft, x: Value) -> Value:
-    divisor = operands.beside(draft, x, operand_demand(arith.REMSI, 1, x.type.bits))
-    rest = draft.binary(arith.REMSI, x, divisor)
-    return draft.select(draft.cmpi("slt", rest, 0), draft.addi(rest, divisor), rest)
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def floor_modulo(build: ProgramBuilder, x: Value) -> Value:
+    divisor = operands.second_operand(build, x, operand_constraint(arith.REMSI, 1, x.type.bits))
+    rest = build.binary(arith.REMSI, x, divisor)
+    return build.select(build.cmpi("slt", rest, 0), build.addi(rest, divisor), rest)
 
 
-@MOVES.idiom(has_bits)
-def divisibility(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def divisibility(build: ProgramBuilder, x: Value) -> Value:
     """x % c == k, and x - x / y * y."""
-    dice = draft.dice
-    if dice.chance(0.6):
-        rest = with_constant(draft, dice.pick((arith.REMUI, arith.REMSI)), x)
-        return draft.cmpi(dice.pick(("eq", "ne")), rest, dice.pick((0, 0, 0, 1, 2)))
-    kind = dice.pick((arith.DIVUI, arith.DIVSI, arith.FLOORDIVSI))
-    divisor = operands.beside(draft, x, operand_demand(kind, 1, x.type.bits))
-    return draft.subi(x, draft.muli(draft.binary(kind, x, divisor), divisor))
+    choose = build.choose
+    if choose.chance(0.6):
+        rest = with_constant(build, choose.pick((arith.REMUI, arith.REMSI)), x)
+        return build.cmpi(choose.pick(("eq", "ne")), rest, choose.pick((0, 0, 0, 1, 2)))
+    kind = choose.pick((arith.DIVUI, arith.DIVSI, arith.FLOORDIVSI))
+    divisor = operands.second_operand(build, x, operand_constraint(kind, 1, x.type.bits))
+    return build.subi(x, build.muli(build.binary(kind, x, divisor), divisor))

@@ -1,158 +1,168 @@
 """Idioms of shifts, masks and single bits."""
 
 from difftest.generate import operands, ratios
-from difftest.generate.demands import Demand
-from difftest.generate.draft import Draft
-from difftest.generate.idioms.phrases import (
+from difftest.generate.builder import ProgramBuilder
+from difftest.generate.constraints import Constraint
+from difftest.generate.idioms.common import (
     BITWISE,
     SHIFTS,
     TOTAL,
     compared,
     constant,
-    has_bits,
+    is_wider_than_i1,
     narrower,
-    near,
+    rarely_off_by_one,
     shift_right,
     widened_pair,
 )
-from difftest.generate.moves import Moves, is_integer
+from difftest.generate.productions import Productions, is_integer
 from difftest.ir.ops import arith
 from difftest.ir.program import Value
 
-MOVES = Moves()
+PRODUCTIONS = Productions()
 
 
-@MOVES.idiom(has_bits)
-def shift_then_truncate(draft: Draft, x: Value) -> Value:
-    bits = narrower(draft, x.type.bits)
-    amount = draft.dice.pick((x.type.bits - bits, bits, draft.dice.below(x.type.bits)))
-    return draft.resize(shift_right(draft, x, near(draft, amount), draft.dice.chance(0.5)), bits)
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def shift_then_truncate(build: ProgramBuilder, x: Value) -> Value:
+    bits = narrower(build, x.type.bits)
+    amount = build.choose.pick((x.type.bits - bits, bits, build.choose.below(x.type.bits)))
+    return build.resize(
+        shift_right(build, x, rarely_off_by_one(build, amount), build.choose.chance(0.5)), bits
+    )
 
 
-@MOVES.idiom(has_bits)
-def rotate(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def rotate(build: ProgramBuilder, x: Value) -> Value:
     """By a constant or a run-time amount. With a second value it is a funnel shift."""
-    dice, bits = draft.dice, x.type.bits
-    low = operands.opaque(draft, x) if dice.chance(0.3) else x
-    if dice.chance(0.45):
-        amount = operands.opaque(draft, x)
-        back = draft.andi(draft.subi(draft.like(0, x), amount), bits - 1)
-        left, right = dice.shuffled((draft.andi(amount, bits - 1), back))
+    choose, bits = build.choose, x.type.bits
+    low = operands.opaque(build, x) if choose.chance(0.3) else x
+    if choose.chance(0.45):
+        amount = operands.opaque(build, x)
+        back = build.andi(build.subi(build.like(0, x), amount), bits - 1)
+        left, right = choose.shuffled((build.andi(amount, bits - 1), back))
     else:
-        by = max(operands.amount(dice, bits), 1)
-        left, right = draft.like(by, x), draft.like(near(draft, bits - by) % bits, x)
-    join = dice.pick((arith.ORI, arith.ORI, arith.ORI, arith.XORI, arith.ADDI))
-    return draft.binary(join, draft.shli(x, left), draft.shrui(low, right))
+        by = max(operands.amount(choose, bits), 1)
+        left, right = build.like(by, x), build.like(rarely_off_by_one(build, bits - by) % bits, x)
+    join = choose.pick((arith.ORI, arith.ORI, arith.ORI, arith.XORI, arith.ADDI))
+    return build.binary(join, build.shli(x, left), build.shrui(low, right))
 
 
-@MOVES.idiom(has_bits)
-def guarded_shift(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def guarded_shift(build: ProgramBuilder, x: Value) -> Value:
     """select(n < w, x << n, 0): the shift is poison only where it is not chosen."""
-    dice, amount = draft.dice, operands.opaque(draft, x)
+    choose, amount = build.choose, operands.opaque(build, x)
     # Behind an op, so that the inputs are not all kept below the width.
-    amount = draft.andi(amount, dice.pick((2 * x.type.bits - 1, 4 * x.type.bits - 1, 127)))
-    fits = draft.cmpi("ult", amount, x.type.bits - dice.chance(ratios.NEAR_MISS))
-    shifted = draft.binary(dice.pick(SHIFTS), x, amount)
-    return draft.select(fits, shifted, x if dice.chance(0.2) else dice.pick((0, 0, 0, -1)))
+    amount = build.andi(amount, choose.pick((2 * x.type.bits - 1, 4 * x.type.bits - 1, 127)))
+    fits = build.cmpi("ult", amount, x.type.bits - choose.chance(ratios.NEAR_MISS))
+    shifted = build.binary(choose.pick(SHIFTS), x, amount)
+    return build.select(fits, shifted, x if choose.chance(0.2) else choose.pick((0, 0, 0, -1)))
 
 
-@MOVES.idiom(has_bits)
-def bit_test(draft: Draft, x: Value) -> Value:
-    dice, bits = draft.dice, x.type.bits
-    amount = operands.beside(draft, x, Demand(below=bits))
-    match dice.below(4):
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def bit_test(build: ProgramBuilder, x: Value) -> Value:
+    choose, bits = build.choose, x.type.bits
+    amount = operands.second_operand(build, x, Constraint(below=bits))
+    match choose.below(4):
         case 0:
-            return draft.resize(draft.shrui(x, amount), 1)
+            return build.resize(build.shrui(x, amount), 1)
         case 1:
-            bit = draft.shli(draft.like(1, x), amount)
-            if dice.chance(0.4):
-                return draft.binary(dice.pick(BITWISE), x, bit)
+            bit = build.shli(build.like(1, x), amount)
+            if choose.chance(0.4):
+                return build.binary(choose.pick(BITWISE), x, bit)
         case 2:
-            bit = draft.like(1 << operands.amount(dice, bits), x)
+            bit = build.like(1 << operands.amount(choose, bits), x)
         case _:
-            bit = constant(draft, x)
-    return draft.cmpi(dice.pick(("eq", "ne")), draft.andi(x, bit), bit if dice.chance(0.3) else 0)
+            bit = constant(build, x)
+    return build.cmpi(
+        choose.pick(("eq", "ne")), build.andi(x, bit), bit if choose.chance(0.3) else 0
+    )
 
 
-@MOVES.idiom(has_bits)
-def bit_field(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def bit_field(build: ProgramBuilder, x: Value) -> Value:
     """Extract a field, signed or unsigned, or replace one."""
-    dice, bits = draft.dice, x.type.bits
-    start = operands.amount(dice, bits)
-    width = dice.between(1, bits - start)
-    match dice.below(3):
+    choose, bits = build.choose, x.type.bits
+    start = operands.amount(choose, bits)
+    width = choose.between(1, bits - start)
+    match choose.below(3):
         case 0:
-            return draft.andi(shift_right(draft, x, start, dice.chance(0.3)), (1 << width) - 1)
+            return build.andi(shift_right(build, x, start, choose.chance(0.3)), (1 << width) - 1)
         case 1:
             return shift_right(
-                draft, draft.shli(x, bits - start - width), bits - width, dice.chance(0.7)
+                build, build.shli(x, bits - start - width), bits - width, choose.chance(0.7)
             )
         case _:
             field = (1 << width) - 1 << start
-            new = draft.andi(draft.shli(operands.opaque(draft, x), start), near(draft, field))
-            return draft.ori(draft.andi(x, ~field), new)
+            new = build.andi(
+                build.shli(operands.opaque(build, x), start), rarely_off_by_one(build, field)
+            )
+            return build.ori(build.andi(x, ~field), new)
 
 
-@MOVES.idiom(has_bits)
-def lowest_bit(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def lowest_bit(build: ProgramBuilder, x: Value) -> Value:
     """x & (x - 1), x & -x and their kin, and counts with a case for zero."""
-    dice = draft.dice
-    if dice.chance(0.4):
-        count = draft.op(dice.pick((arith.CTTZ, arith.CTLZ, arith.CTPOP)), x)
-        if dice.chance(0.5):
-            return draft.select(draft.cmpi("ne", x, 0), count, dice.pick((x.type.bits, 0, -1)))
-        return draft.cmpi(dice.pick(arith.PREDICATES), count, dice.pick((1, 2, x.type.bits - 1)))
+    choose = build.choose
+    if choose.chance(0.4):
+        count = build.op(choose.pick((arith.CTTZ, arith.CTLZ, arith.CTPOP)), x)
+        if choose.chance(0.5):
+            return build.select(build.cmpi("ne", x, 0), count, choose.pick((x.type.bits, 0, -1)))
+        return build.cmpi(
+            choose.pick(arith.PREDICATES), count, choose.pick((1, 2, x.type.bits - 1))
+        )
     other = (
-        draft.subi(draft.like(0, x), x) if dice.chance(0.4) else draft.addi(x, dice.pick((-1, 1)))
+        build.subi(build.like(0, x), x)
+        if choose.chance(0.4)
+        else build.addi(x, choose.pick((-1, 1)))
     )
-    return draft.binary(dice.pick(BITWISE), draft.xori(x, -1) if dice.chance(0.2) else x, other)
+    return build.binary(choose.pick(BITWISE), build.xori(x, -1) if choose.chance(0.2) else x, other)
 
 
-@MOVES.idiom(is_integer)
-def blend(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_integer)
+def blend(build: ProgramBuilder, x: Value) -> Value:
     """Arithmetic on an extended comparison, and (x & m) | (y & ~m)."""
-    dice = draft.dice
-    mask = draft.resize(operands.condition(draft, x), x.type.bits, signed=dice.chance(0.7))
-    if dice.chance(0.6):
-        return draft.op(dice.pick(TOTAL), *dice.shuffled((mask, x)))
-    y = operands.beside(draft, x)
-    return draft.ori(draft.andi(x, mask), draft.andi(y, draft.xori(mask, -1)))
+    choose = build.choose
+    mask = build.resize(operands.condition(build, x), x.type.bits, signed=choose.chance(0.7))
+    if choose.chance(0.6):
+        return build.op(choose.pick(TOTAL), *choose.shuffled((mask, x)))
+    y = operands.second_operand(build, x)
+    return build.ori(build.andi(x, mask), build.andi(y, build.xori(mask, -1)))
 
 
-@MOVES.idiom(has_bits)
-def two_comparisons(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def two_comparisons(build: ProgramBuilder, x: Value) -> Value:
     """Range checks, and logic on masks."""
-    first = compared(draft, x)
-    second = compared(draft, x if draft.dice.chance(0.7) else operands.opaque(draft, x))
-    if draft.dice.chance(0.2):
-        return draft.select(first, second, 0)
-    return draft.binary(draft.dice.pick(BITWISE), first, second)
+    first = compared(build, x)
+    second = compared(build, x if build.choose.chance(0.7) else operands.opaque(build, x))
+    if build.choose.chance(0.2):
+        return build.select(first, second, 0)
+    return build.binary(build.choose.pick(BITWISE), first, second)
 
 
-@MOVES.idiom(lambda type_: is_integer(type_) and type_.bits <= 32)
-def join_halves(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(lambda type_: is_integer(type_) and type_.bits <= 32)
+def join_halves(build: ProgramBuilder, x: Value) -> Value:
     """high << w | low."""
-    low, high, _ = widened_pair(draft, x, 2 * x.type.bits)
-    amount = near(draft, x.type.bits) % low.type.bits
-    return draft.binary(draft.dice.pick((arith.ORI, arith.ADDI)), draft.shli(high, amount), low)
+    low, high, _ = widened_pair(build, x, 2 * x.type.bits)
+    amount = rarely_off_by_one(build, x.type.bits) % low.type.bits
+    return build.binary(build.choose.pick((arith.ORI, arith.ADDI)), build.shli(high, amount), low)
 
 
-@MOVES.idiom(lambda type_: is_integer(type_) and type_.bits % 4 == 0)
-def swap_parts(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(lambda type_: is_integer(type_) and type_.bits % 4 == 0)
+def swap_parts(build: ProgramBuilder, x: Value) -> Value:
     """One round of a byte swap or a bit reversal."""
     bits = x.type.bits
-    size = draft.dice.pick([size for size in (8, 8, 16, 4, 2, 1) if bits % (2 * size) == 0])
+    size = build.choose.pick([size for size in (8, 8, 16, 4, 2, 1) if bits % (2 * size) == 0])
     mask = (2**bits - 1) // (2**size + 1)
-    down, up = draft.andi(draft.shrui(x, size), mask), draft.shli(draft.andi(x, mask), size)
-    return draft.ori(down, up)
+    down, up = build.andi(build.shrui(x, size), mask), build.shli(build.andi(x, mask), size)
+    return build.ori(down, up)
 
 
-@MOVES.idiom(has_bits)
-def exact_quotient(draft: Draft, x: Value) -> Value:
+@PRODUCTIONS.idiom(is_wider_than_i1)
+def exact_quotient(build: ProgramBuilder, x: Value) -> Value:
     """Shift or divide away bits that are known to be zero. Random operands are never exact."""
-    dice, zeros = draft.dice, draft.dice.between(1, x.type.bits - 1)
-    multiple = draft.shli(x, zeros) if dice.chance(0.5) else draft.andi(x, -1 << zeros)
-    kind = dice.pick((arith.SHRUI, arith.SHRSI, arith.DIVUI, arith.DIVSI))
-    dropped = dice.pick((zeros, dice.between(1, zeros)))
-    by = dropped if kind in SHIFTS else dice.pick((1, -1) if kind.signed else (1,)) << dropped
-    return draft.op(kind, multiple, draft.like(by, x), flags=("exact",))
+    choose, zeros = build.choose, build.choose.between(1, x.type.bits - 1)
+    multiple = build.shli(x, zeros) if choose.chance(0.5) else build.andi(x, -1 << zeros)
+    kind = choose.pick((arith.SHRUI, arith.SHRSI, arith.DIVUI, arith.DIVSI))
+    dropped = choose.pick((zeros, choose.between(1, zeros)))
+    by = dropped if kind in SHIFTS else choose.pick((1, -1) if kind.signed else (1,)) << dropped
+    return build.op(kind, multiple, build.like(by, x), flags=("exact",))

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from difftest.generate.demands import Demand
+from difftest.generate.constraints import Constraint
 from difftest.ir.case import Bits
 from difftest.ir.types import F16, F32, Element
 
@@ -53,21 +53,21 @@ def _shortened(bits: Bits, width: int, by: Bits | np.uint64) -> Bits:
     return shortened
 
 
-def satisfy(bits: Bits, width: int, demand: Demand, least_size: int = 1) -> Bits:
-    """Change only the elements that break `demand`. `least_size` is that of run-time sizes."""
-    if demand.seldom_minus_one:
+def satisfy(bits: Bits, width: int, constraint: Constraint, least_size: int = 1) -> Bits:
+    """Change only the elements that break `constraint`. `least_size` is that of run-time sizes."""
+    if constraint.seldom_minus_one:
         tamed = np.where(bits == 2**width - 1, np.uint64(2**width - 2), bits)
         tamed[::8] = bits[::8]
         bits = tamed
-    if demand.inside:
+    if constraint.inside:
         bits = bits % np.uint64(least_size)
-    if demand.signed_bits < width:
-        short = _shortened(bits, width, np.uint64(width - demand.signed_bits))
-        high = _shortened(bits, width, np.uint64(demand.signed_bits - 1))
+    if constraint.signed_bits < width:
+        short = _shortened(bits, width, np.uint64(width - constraint.signed_bits))
+        high = _shortened(bits, width, np.uint64(constraint.signed_bits - 1))
         bits = np.where((high == 0) | (high == 2**width - 1), bits, short)
-    if demand.bounds(width):
-        bits = bits % np.uint64(demand.below)
-    if demand.nonzero:
+    if constraint.bounds(width):
+        bits = bits % np.uint64(constraint.below)
+    if constraint.nonzero:
         bits = np.maximum(bits, np.uint64(1))
     return bits
 
@@ -84,7 +84,7 @@ def sample(
     bits = np.where(style == _SHORT, _shortened(bits, width, picks % np.uint64(width)), bits)
     bits = np.where((style == _BOUNDARY) | ((style == _MIXED) & (picks < 2**63)), edges, bits)
     bits = np.where(style == _SPLAT, edges[:, :1], bits)
-    # One bit of one lane differs from a background of zeros or of ones.
+    # One bit of one element differs from a background of zeros or of ones.
     hot = np.arange(count) == noise[:, :1] % np.uint64(count)
     background = (picks[:, :1] >= 3 * 2**62) * np.uint64(2**width - 1)
     one_hot = background ^ (hot * (np.uint64(1) << (picks >> np.uint64(8)) % np.uint64(width)))
@@ -92,8 +92,8 @@ def sample(
     return chosen
 
 
-def calm(rng: np.random.Generator, bits: Bits, width: int) -> Bits:
-    """Make sets likelier to be defined: small, often not negative, often equal in all lanes."""
+def soften(rng: np.random.Generator, bits: Bits, width: int) -> Bits:
+    """Make sets likelier to be defined: small, often not negative, often equal in all elements."""
     flat = bits.reshape(len(bits), -1)
     shift, splat, positive = rng.integers((width, 2, 2), size=(len(bits), 3)).T[:, :, None]
     by = np.maximum(shift, width - 1 - shift).astype(np.uint64)

@@ -1,23 +1,23 @@
-"""A move is one way to grow a program: from a subject value, to one or two new ones."""
+"""A production is one way to extend a program: an op or an idiom, applied to a subject value."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from difftest.generate import ratios
-from difftest.generate.draft import Draft
+from difftest.generate.builder import ProgramBuilder
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Value
 from difftest.ir.types import Type
 
-Build = Callable[[Draft, Value], Value | list[Value]]
-B = TypeVar("B", bound=Build)
+Apply = Callable[[ProgramBuilder, Value], Value | list[Value]]
+B = TypeVar("B", bound=Apply)
 Fits = Callable[[Type], object]
 
 
-class Move(NamedTuple):
-    build: Build
+class Production(NamedTuple):
+    apply: Apply
     fits: Fits
-    """Which subjects it takes. `build` may still raise Rejected."""
+    """Which subjects it takes. `apply` may still raise Rejected."""
     group: str
     """A key of `ratios.GROUPS`."""
     weight: float
@@ -25,12 +25,12 @@ class Move(NamedTuple):
     kind: OpKind | None
     """The op that it is there to make. An idiom has none."""
 
-    def results(self, draft: Draft, subject: Value) -> list[Value]:
-        made = self.build(draft, subject)
+    def results(self, build: ProgramBuilder, subject: Value) -> list[Value]:
+        made = self.apply(build, subject)
         return made if isinstance(made, list) else [made]
 
 
-class Moves(list[Move]):
+class Productions(list[Production]):
     def op(self, kind: OpKind, fits: Fits, group: str | None = None) -> Callable[[B], B]:
         return self._register(fits, group or kind.family, kind)
 
@@ -38,10 +38,10 @@ class Moves(list[Move]):
         return self._register(fits, group, None)
 
     def _register(self, fits: Fits, group: str, kind: OpKind | None) -> Callable[[B], B]:
-        def register(build: B) -> B:
-            weight = ratios.MOVES.get(kind.name if kind else build.__name__, 1)
-            self.append(Move(build, fits, group, weight, kind))
-            return build
+        def register(apply: B) -> B:
+            weight = ratios.PRODUCTIONS.get(kind.name if kind else apply.__name__, 1)
+            self.append(Production(apply, fits, group, weight, kind))
+            return apply
 
         return register
 

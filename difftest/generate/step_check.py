@@ -1,14 +1,14 @@
-"""Evaluates a draft on a few input sets as it grows, to keep it defined and its values alive."""
+"""Runs each new step on a few input sets, and rejects one that is undefined or constant."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from difftest.generate import ratios
-from difftest.generate.demands import argument_demands
-from difftest.generate.draft import Draft
-from difftest.generate.palette import Rejected
-from difftest.generate.values import interesting, sample, satisfy
+from difftest.generate.builder import ProgramBuilder
+from difftest.generate.constraints import argument_constraints
+from difftest.generate.sampling import interesting, sample, satisfy
+from difftest.generate.type_picker import Rejected
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.sizes import size_values
 from difftest.ir.types import DYNAMIC
@@ -17,19 +17,19 @@ from difftest.reference.values import Mask, Sample, SizeError
 
 
 def _poisoned(value: Sample) -> Mask:
-    return np.asarray(value.poison.reshape(ratios.PROBES, -1).any(axis=1))
+    return np.asarray(value.poison.reshape(ratios.CHECK_SETS, -1).any(axis=1))
 
 
 def _enough(defined: Mask) -> bool:
-    return bool(np.count_nonzero(defined) >= ratios.DEFINED_PROBES)
+    return bool(np.count_nonzero(defined) >= ratios.LEAST_DEFINED_SETS)
 
 
-class Probes:
-    def __init__(self, draft: Draft, seed: int, flag_rate: float) -> None:
-        self._draft, self._flag_rate = draft, flag_rate
+class StepCheck:
+    def __init__(self, build: ProgramBuilder, seed: int, flag_rate: float) -> None:
+        self._build, self._flag_rate = build, flag_rate
         self._rng = np.random.default_rng(seed)
         self._samples: dict[Value, Sample] = {}
-        self._defined = np.ones(ratios.PROBES, bool)
+        self._defined = np.ones(ratios.CHECK_SETS, bool)
         self._evaluated = 0
 
     def varies(self, value: Value) -> bool:
@@ -41,7 +41,7 @@ class Probes:
 
         Raises Rejected if they are too often undefined, or make a constant of `subject`.
         """
-        ops, defined = self._draft.ops, self._defined
+        ops, defined = self._build.ops, self._defined
         hoped = [self._with_flags(op) for op in ops[self._evaluated :]]
         self._sample_arguments(hoped)
         try:
@@ -58,38 +58,38 @@ class Probes:
         self._defined, self._evaluated = defined, len(ops)
 
     def _sample_arguments(self, ops: Sequence[Op]) -> None:
-        new = tuple(value for value in self._draft.arguments if value not in self._samples)
+        new = tuple(value for value in self._build.arguments if value not in self._samples)
         if not new:
             return
         step = Program(new, tuple(ops), ())
         sizes, near = size_values(step), [value[0] for value in step.constants().values()]
-        for argument, demand in zip(new, argument_demands(step), strict=True):
+        for argument, constraint in zip(new, argument_constraints(step), strict=True):
             type_ = argument.type
-            shape = tuple(ratios.PROBE_SIZE if size == DYNAMIC else size for size in type_.shape)
+            shape = tuple(ratios.CHECK_SIZE if size == DYNAMIC else size for size in type_.shape)
             pool = interesting(type_.element, near)
-            bits = sample(self._rng, shape, type_.bits, pool, ratios.PROBES)
+            bits = sample(self._rng, shape, type_.bits, pool, ratios.CHECK_SETS)
             if argument in sizes:
-                bits[:] = ratios.PROBE_SIZE
-            bits = satisfy(bits, type_.bits, demand, ratios.PROBE_SIZE)
+                bits[:] = ratios.CHECK_SIZE
+            bits = satisfy(bits, type_.bits, constraint, ratios.CHECK_SIZE)
             self._samples[argument] = Sample.clean(bits)
 
     def _with_flags(self, op: Op) -> Op:
-        dice, flags = self._draft.dice, op.kind.flags
-        if flags and self._flag_rate and dice.chance(self._flag_rate):
-            return op.with_attrs(flags=dice.pick([*((flag,) for flag in flags), flags]))
+        choose, flags = self._build.choose, op.kind.flags
+        if flags and self._flag_rate and choose.chance(self._flag_rate):
+            return op.with_attrs(flags=choose.pick([*((flag,) for flag in flags), flags]))
         return op
 
     def _evaluate(self, op: Op, flagged: Op, defined: Mask) -> tuple[Op, Mask]:
         if flagged is not op:
             holds = self._apply(flagged, defined) & ~_poisoned(self._samples[op.result])
-            # A flag may cost one probe: inputs at the very edge of it are the best ones.
+            # A flag may cost one set: inputs at the very edge of it are the best ones.
             if _enough(holds) and np.count_nonzero(defined & ~holds) <= 1:
                 return flagged, holds
         return op, self._apply(op, defined)
 
     def _apply(self, op: Op, defined: Mask) -> Mask:
         operands = [self._samples[operand] for operand in op.operands]
-        results, faults = apply(op, operands, ratios.PROBES)
+        results, faults = apply(op, operands, ratios.CHECK_SETS)
         self._samples.update(zip(op.results, results, strict=True))
         for sets, _ in faults:
             defined = defined & ~sets

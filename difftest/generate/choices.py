@@ -11,7 +11,7 @@ T = TypeVar("T")
 TAPE_BYTES = 32
 
 
-class Dice:
+class Choices:
     """Each decision reads two bytes of a tape, and zero bytes give the simplest outcome.
 
     So a tape shrinks as Hypothesis shrinks bytes, yet costs it one draw. Decisions past the end

@@ -1,4 +1,4 @@
-"""The points of op x width x shape class, and a way to hit each of them."""
+"""Coverage points (an op at a width and a shape class), and a way to build each of them."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,10 +7,10 @@ from itertools import product
 from typing import NamedTuple, cast
 
 from difftest.generate import operands, ratios
-from difftest.generate.catalogue import MOVE_FOR_OP
-from difftest.generate.dice import Dice
-from difftest.generate.draft import Draft
-from difftest.generate.palette import Palette, Rejected
+from difftest.generate.builder import ProgramBuilder
+from difftest.generate.choices import Choices
+from difftest.generate.registry import PRODUCTION_FOR_OP
+from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE, arith, tensor, tosa, vector
 from difftest.ir.program import Op, Value
@@ -28,7 +28,7 @@ _KNOWN_BY_RESULT = frozenset(
 )
 
 
-class Target(NamedTuple):
+class CoveragePoint(NamedTuple):
     op: str
     width: str
     shape: str
@@ -42,56 +42,56 @@ def _class_of(type_: Type) -> tuple[str, str]:
     return width_name(type_.element), shape_class(type_)
 
 
-def target_of(op: Op) -> Target:
+def point_of(op: Op) -> CoveragePoint:
     """An op counts at the type of its first operand, unless that is not what it works on."""
     by_result = op.kind in _KNOWN_BY_RESULT or not op.operands
     type_ = op.type if by_result else op.operands[0].type
-    return Target(op.kind.name, *_class_of(type_))
+    return CoveragePoint(op.kind.name, *_class_of(type_))
 
 
-def aim(draft: Draft, target: Target) -> tuple[Value, list[Value]]:
-    """Start a program with an op at `target`. Gives the step's subject and its results."""
-    move, dice = MOVE_FOR_OP[target.op], draft.dice
-    element = draft.palette.element(dice, lambda element: width_name(element) == target.width)
-    type_ = draft.palette.type(dice, target.shape, element)
-    if not (move.fits(type_) and draft.palette.allows(type_)):
+def build_point(build: ProgramBuilder, point: CoveragePoint) -> tuple[Value, list[Value]]:
+    """Start a program with an op at `point`. Gives the step's subject and its results."""
+    production, choose = PRODUCTION_FOR_OP[point.op], build.choose
+    element = build.types.element(choose, lambda element: width_name(element) == point.width)
+    type_ = build.types.type(choose, point.shape, element)
+    if not (production.fits(type_) and build.types.allows(type_)):
         raise Rejected
-    subject = operands.fresh(draft, type_)
-    results = move.results(draft, subject)
-    if target not in map(target_of, live_ops(draft.ops, results)):
+    subject = operands.fresh(build, type_)
+    results = production.results(build, subject)
+    if point not in map(point_of, live_ops(build.ops, results)):
         raise Rejected
     return subject, results
 
 
-def _may_fit(target: Target) -> bool:
-    """A quick look, before building: is there any type at `target` that its move takes?"""
-    element = ELEMENTS["i24" if target.width == "odd" else target.width]
-    container = "tensor" if target.shape == "dynamic" else target.shape.split("-")[0]
+def _may_fit(point: CoveragePoint) -> bool:
+    """A quick look, before building: is there any type at `point` that its production takes?"""
+    element = ELEMENTS["i24" if point.width == "odd" else point.width]
+    container = "tensor" if point.shape == "dynamic" else point.shape.split("-")[0]
     shapes = {"scalar": (), "vector-0d": (), "vector-1d": (2,), "dynamic": (DYNAMIC, 2)}
-    type_ = Type(element, cast(Container, container), shapes.get(target.shape, (2, 2)))
-    return bool(MOVE_FOR_OP[target.op].fits(type_))
+    type_ = Type(element, cast(Container, container), shapes.get(point.shape, (2, 2)))
+    return bool(PRODUCTION_FOR_OP[point.op].fits(type_))
 
 
-def _example(target: Target, palette: Palette, max_ops: int) -> Op | None:
-    dice = Dice(b"")
-    for _ in range(ratios.AIMS if _may_fit(target) else 0):
-        draft = Draft(palette, dice, max_ops)
+def _example(point: CoveragePoint, types: TypePicker, max_ops: int) -> Op | None:
+    choose = Choices(b"")
+    for _ in range(ratios.POINT_TRIES if _may_fit(point) else 0):
+        build = ProgramBuilder(types, choose, max_ops)
         with suppress(Rejected):
-            aim(draft, target)
-            return next(op for op in draft.ops if target_of(op) == target)
+            build_point(build, point)
+            return next(op for op in build.ops if point_of(op) == point)
     return None
 
 
 def each_example(subset: Subset, max_ops: int) -> Iterator[Op]:
-    """One op at each feasible target. A target is feasible if a step can be built to hit it."""
-    palette = Palette(subset, Dice(b""))
-    widths = {width_name(element) for element in palette.weights}
-    targets = product(
+    """One op at each feasible point. A point is feasible if a step can be built to hit it."""
+    types = TypePicker(subset, Choices(b""))
+    widths = {width_name(element) for element in types.weights}
+    points = product(
         [op for op in LANGUAGE if op in subset.ops],
         [width for width in WIDTHS if width in widths],
         [shape for shape in SHAPE_CLASSES if shape in subset.shapes],
     )
-    return filter(None, (_example(Target(*names), palette, max_ops) for names in targets))
+    return filter(None, (_example(CoveragePoint(*names), types, max_ops) for names in points))
 
 
 @lru_cache(maxsize=16)
@@ -100,14 +100,14 @@ def _examples(subset: Subset, max_ops: int) -> tuple[Op, ...]:
 
 
 @lru_cache(maxsize=16)
-def feasible(subset: Subset, max_ops: int = ratios.MAX_OPS) -> tuple[Target, ...]:
-    return tuple(map(target_of, _examples(subset, max_ops)))
+def feasible(subset: Subset, max_ops: int = ratios.MAX_OPS) -> tuple[CoveragePoint, ...]:
+    return tuple(map(point_of, _examples(subset, max_ops)))
 
 
 def feasible_pairs(subset: Subset) -> list[tuple[str, str]]:
     """A producer and a consumer, where one can give a width and shape class that the other takes.
 
-    It is an estimate, from one example of each target.
+    It is an estimate, from one example of each point.
     """
     gives: dict[str, set[tuple[str, str]]] = {}
     takes: dict[str, set[tuple[str, str]]] = {}

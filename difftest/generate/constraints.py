@@ -14,7 +14,7 @@ _MUST_FIT = frozenset((tosa.ADD, tosa.SUB, tosa.ABS, tosa.NEGATE))
 _KEEPS_VALUES = ("cast", "reshape", "move")
 
 
-class Demand(NamedTuple):
+class Constraint(NamedTuple):
     below: int = 2**MAX_BITS
     """Unsigned, and less than this: a shift amount, a position, or an operand under `nuw`."""
     signed_bits: int = MAX_BITS
@@ -23,10 +23,10 @@ class Demand(NamedTuple):
     """A position along a dimension of run-time size."""
     nonzero: bool = False
     seldom_minus_one: bool = False
-    """A signed divisor. Among many narrow lanes, some dividend is always the most negative."""
+    """A signed divisor. Among many narrow elements, some dividend is always the most negative."""
 
-    def __and__(self, other: "Demand") -> "Demand":
-        return Demand(
+    def __and__(self, other: "Constraint") -> "Constraint":
+        return Constraint(
             min(self.below, other.below),
             min(self.signed_bits, other.signed_bits),
             *map(any, zip(self[2:], other[2:], strict=True)),
@@ -36,24 +36,24 @@ class Demand(NamedTuple):
         return self.below < 1 << bits
 
 
-ANYTHING = Demand()
+ANYTHING = Constraint()
 
 
-def operand_demand(kind: OpKind, position: int, bits: int) -> Demand:
+def operand_constraint(kind: OpKind, position: int, bits: int) -> Constraint:
     role = kind.roles.get(position)
     if role == "amount":
-        return Demand(below=bits)
+        return Constraint(below=bits)
     if role == "divisor":
-        return Demand(nonzero=True, seldom_minus_one=kind.signed)
+        return Constraint(nonzero=True, seldom_minus_one=kind.signed)
     if kind.signed and kind.roles.get(1) == "divisor" and bits == 1:
-        return Demand(below=1)
+        return Constraint(below=1)
     if (role == "table" and bits == 16) or (kind in _MUST_FIT and bits == 32):
         # The sum or the difference of two such values fits.
-        return Demand(signed_bits=bits - 1)
+        return Constraint(signed_bits=bits - 1)
     return ANYTHING
 
 
-def _positions(op: Op) -> Iterator[tuple[Value, Demand]]:
+def _positions(op: Op) -> Iterator[tuple[Value, Constraint]]:
     """Each run-time position of `op`, with its bound."""
     inserts = op.kind in (vector.INSERT, tensor.INSERT_SLICE)
     whole, *indices = op.operands[inserts:]
@@ -66,45 +66,49 @@ def _positions(op: Op) -> Iterator[tuple[Value, Demand]]:
         whole.type.shape,
         strict=False,
     )
-    demands = [
-        Demand(inside=True)
+    constraints = [
+        Constraint(inside=True)
         if extent == DYNAMIC
-        else Demand(below=extent - (max(size, 1) - 1) * stride)
+        else Constraint(below=extent - (max(size, 1) - 1) * stride)
         for offset, size, stride, extent in axes
         if offset == DYNAMIC
     ]
-    return zip(indices, demands, strict=False)
+    return zip(indices, constraints, strict=False)
 
 
-def _flag_demand(op: Op) -> Demand:
+def _flag_constraint(op: Op) -> Constraint:
     """Enough for `nsw` and `nuw` to hold, where one range for all operands is enough."""
     bits = op.type.bits
     if op.kind.family != "cast":
         bits = max(bits - 1 if op.kind in (arith.ADDI, arith.SUBI) else bits // 2, 1)
-    signed = Demand(signed_bits=bits) if "nsw" in op.flags else ANYTHING
-    return signed & Demand(below=2 ** (bits - ("nsw" in op.flags))) if "nuw" in op.flags else signed
+    signed = Constraint(signed_bits=bits) if "nsw" in op.flags else ANYTHING
+    return (
+        signed & Constraint(below=2 ** (bits - ("nsw" in op.flags)))
+        if "nuw" in op.flags
+        else signed
+    )
 
 
-def direct_demands(op: Op) -> list[tuple[Value, Demand]]:
+def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
     """Empty unless the values of its operands can make `op` undefined."""
     if op.kind.family == "move" and op.kind not in (tensor.SPLAT, vector.BROADCAST):
         return list(_positions(op)) if op.operands[-1].type is scalar(INDEX) else []
     if not (op.kind.roles or op.flags or op.kind in _MUST_FIT):
         return []
     return [
-        (operand, operand_demand(op.kind, at, operand.type.bits) & _flag_demand(op))
+        (operand, operand_constraint(op.kind, at, operand.type.bits) & _flag_constraint(op))
         for at, operand in enumerate(op.operands)
     ]
 
 
-def argument_demands(program: Program) -> list[Demand]:
-    """Demands pass back through the ops that only move or resize values."""
-    demands: dict[Value, Demand] = {}
+def argument_constraints(program: Program) -> list[Constraint]:
+    """Constraints pass back through the ops that only move or resize values."""
+    constraints: dict[Value, Constraint] = {}
     for op in reversed(program.ops):
-        asked = direct_demands(op)
-        if op.kind.family in _KEEPS_VALUES and op.result in demands:
+        asked = direct_constraints(op)
+        if op.kind.family in _KEEPS_VALUES and op.result in constraints:
             alike = [value for value in op.operands if value.type.element == op.type.element]
-            asked += [(source, demands[op.result]) for source in alike or op.operands[:1]]
-        for operand, demand in asked:
-            demands[operand] = demands.get(operand, ANYTHING) & demand
-    return [demands.get(argument, ANYTHING) for argument in program.arguments]
+            asked += [(source, constraints[op.result]) for source in alike or op.operands[:1]]
+        for operand, constraint in asked:
+            constraints[operand] = constraints.get(operand, ANYTHING) & constraint
+    return [constraints.get(argument, ANYTHING) for argument in program.arguments]

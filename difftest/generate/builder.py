@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from difftest.generate import ratios
-from difftest.generate.dice import Dice
-from difftest.generate.palette import Palette, Rejected
+from difftest.generate.choices import Choices
+from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.builder import Builder, Operand
 from difftest.ir.edit import assemble, live_ops
 from difftest.ir.ops import tensor
@@ -17,19 +17,19 @@ _KEEPS_SIZES = ("unary", "binary", "compare", "select", "cast", "extended", "tos
 _OF_ARGUMENTS = -1
 
 
-class Draft(Builder):
-    def __init__(self, palette: Palette, dice: Dice, max_ops: int) -> None:
+class ProgramBuilder(Builder):
+    def __init__(self, types: TypePicker, choose: Choices, max_ops: int) -> None:
         super().__init__()
-        self.palette, self.dice, self.max_ops = palette, dice, max_ops
+        self.types, self.choose, self.max_ops = types, choose, max_ops
         self.size = 0
         self.pool: list[Value] = []
         """The values that later steps may use."""
         self.unused: list[Value] = []
         """Results of steps that nothing has used yet. They are returned."""
-        self.folding = False
+        self.constants_only = False
         """Whether constants stand in for new arguments."""
-        self._frames: dict[Value, int] = {}
-        """Dynamic values of one shape and one frame have equal run-time sizes."""
+        self._size_classes: dict[Value, int] = {}
+        """Dynamic values of one shape and one size class have equal run-time sizes."""
         self._exempt = False
 
     @contextmanager
@@ -44,7 +44,7 @@ class Draft(Builder):
             raise
 
     @contextmanager
-    def indispensable(self) -> Iterator[None]:
+    def outside_subset(self) -> Iterator[None]:
         """Let in the constants, indices and conditions that an op cannot do without."""
         before, self._exempt = self._exempt, True
         try:
@@ -53,7 +53,7 @@ class Draft(Builder):
             self._exempt = before
 
     def has(self, kind: OpKind) -> bool:
-        return kind.name in self.palette.subset.ops
+        return kind.name in self.types.subset.ops
 
     def append(
         self, kind: OpKind, operands: tuple[Value, ...], types: Iterable[Type], named: Attrs = ()
@@ -71,20 +71,20 @@ class Draft(Builder):
         results = super().append(kind, operands, types, named)
         for result in results:
             if not result.type.is_static:
-                self._frames[result] = self._frame_of(kind, operands, result)
+                self._size_classes[result] = self._size_class_of(kind, operands, result)
         return results
 
     def _check(self, type_: Type) -> None:
         most = ratios.MOST_COUNT if type_.is_static else ratios.MOST_COUNT // 4
         small = type_.count <= most and type_.rank <= ratios.MOST_RANK
-        if not (self._exempt or (small and self.palette.allows(type_))):
+        if not (self._exempt or (small and self.types.allows(type_))):
             raise Rejected
 
-    def _frame_of(self, kind: OpKind, operands: Sequence[Value], result: Value) -> int:
+    def _size_class_of(self, kind: OpKind, operands: Sequence[Value], result: Value) -> int:
         if kind is tensor.INSERT_SLICE:
-            return self._frames[operands[1]]
+            return self._size_classes[operands[1]]
         if kind.family in _KEEPS_SIZES:
-            return next(self._frames[value] for value in operands if not value.type.is_static)
+            return next(self._size_classes[value] for value in operands if not value.type.is_static)
         return result.id
 
     def argument(self, type_: Type) -> Value:
@@ -93,7 +93,7 @@ class Draft(Builder):
         made = Value(self._next, type_)
         self._next += 1
         self.arguments += (made,)
-        self._frames[made] = _OF_ARGUMENTS
+        self._size_classes[made] = _OF_ARGUMENTS
         if not self._exempt:
             self.pool.append(made)
         return made
@@ -101,19 +101,19 @@ class Draft(Builder):
     def same_sizes(self, first: Value, second: Value) -> bool:
         a, b = first.type, second.type
         alike = a.shape == b.shape and a.container == b.container
-        return alike and (a.is_static or self._frames[first] == self._frames[second])
+        return alike and (a.is_static or self._size_classes[first] == self._size_classes[second])
 
     def has_argument_sizes(self, value: Value) -> bool:
-        return value.type.is_static or self._frames[value] == _OF_ARGUMENTS
+        return value.type.is_static or self._size_classes[value] == _OF_ARGUMENTS
 
     def index(self, number: int) -> Value:
-        with self.indispensable():
+        with self.outside_subset():
             return self.constant(number, scalar(INDEX))
 
     def dim(self, value: Value, axis: int) -> Value:
-        key = (self._frames[value], value.type.shape, axis)
+        key = (self._size_classes[value], value.type.shape, axis)
         if key not in self._shared:
-            with self.indispensable():
+            with self.outside_subset():
                 self._shared[key] = self.op(tensor.DIM, value, self.index(axis))
         return self._shared[key]
 
@@ -125,13 +125,13 @@ class Draft(Builder):
         """A `tensor.empty` or `tensor.splat` with the sizes of `other`."""
         made = self.op(kind, *operands, *self.dims(other), to=other.type.with_element(element))
         if not made.type.is_static:
-            self._frames[made] = self._frames[other]
+            self._size_classes[made] = self._size_classes[other]
         return made
 
     def like(self, operand: Operand, other: Value) -> Value:
         if not isinstance(operand, int) or other.type.is_static:
             return super().like(operand, other)
-        with self.indispensable():
+        with self.outside_subset():
             number = self.constant(operand, scalar(other.type.element))
         return self.sized_like(other, tensor.SPLAT, other.type.element, number)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import prod
 
 from difftest.generate import ratios
-from difftest.generate.dice import Dice
+from difftest.generate.choices import Choices
 from difftest.ir.subset import ELEMENTS, Subset, shape_class
 from difftest.ir.types import DYNAMIC, Element, Type, scalar, tensor, vector
 
@@ -25,13 +25,13 @@ def _is_ragged(type_: Type) -> bool:
     return type_.bits in (2, 4) and not (type_.is_static and type_.count * type_.bits % 8 == 0)
 
 
-class Palette:
+class TypePicker:
     """The types of one program. It favours a few element types, so that values can meet."""
 
-    def __init__(self, subset: Subset, dice: Dice) -> None:
+    def __init__(self, subset: Subset, choose: Choices) -> None:
         self.subset = subset
         self.weights = _element_weights(subset.elements)
-        self.favourites = [dice.weighted(self.weights) for _ in range(ratios.PALETTE)]
+        self.favourites = [choose.weighted(self.weights) for _ in range(ratios.FAVOURITE_ELEMENTS)]
 
     def favour(self, elements: Iterable[Element]) -> None:
         self.favourites = [element for element in elements if element in self.weights]
@@ -43,21 +43,21 @@ class Palette:
             and not (self.subset.whole_bytes and _is_ragged(type_))
         )
 
-    def element(self, dice: Dice, fits: Callable[[Element], bool] = bool) -> Element:
+    def element(self, choose: Choices, fits: Callable[[Element], bool] = bool) -> Element:
         favourites = [element for element in self.favourites if fits(element)]
-        if favourites and not dice.chance(ratios.OFF_PALETTE):
-            return dice.pick(favourites)
+        if favourites and not choose.chance(ratios.OTHER_THAN_FAVOURITE):
+            return choose.pick(favourites)
         weights = {element: weight for element, weight in self.weights.items() if fits(element)}
         if not weights:
             raise Rejected
-        return dice.weighted(weights)
+        return choose.weighted(weights)
 
-    def shape_class(self, dice: Dice) -> str:
-        return dice.weighted(_among(ratios.SHAPE_CLASSES, self.subset.shapes))
+    def shape_class(self, choose: Choices) -> str:
+        return choose.weighted(_among(ratios.SHAPE_CLASSES, self.subset.shapes))
 
-    def type(self, dice: Dice, class_: str, element: Element) -> Type:
+    def type(self, choose: Choices, class_: str, element: Element) -> Type:
         """The result may still be outside the subset: a lone i4 cannot fill whole bytes."""
-        type_ = _draw_type(dice, class_, element)
+        type_ = _draw_type(choose, class_, element)
         if self.subset.whole_bytes and _is_ragged(type_) and type_.is_static and type_.rank:
             *leading, last = type_.shape
             return type_.with_shape([*leading, last + -last % (8 // element.bits)])
@@ -68,40 +68,40 @@ def _among(weights: dict[str, int], names: Collection[str]) -> dict[str, int]:
     return {name: weight for name, weight in weights.items() if name in names}
 
 
-def lanes(dice: Dice) -> int:
-    count = dice.weighted(ratios.LANES)
-    return dice.between(1, ratios.USUAL_COUNT) if dice.chance(ratios.ANY_LANES) else count
+def row_length(choose: Choices) -> int:
+    count = choose.weighted(ratios.ROW_LENGTHS)
+    return choose.between(1, ratios.USUAL_COUNT) if choose.chance(ratios.ANY_ROW_LENGTH) else count
 
 
-def shape(dice: Dice, rank: int, most: int = ratios.USUAL_COUNT) -> list[int]:
+def shape(choose: Choices, rank: int, most: int = ratios.USUAL_COUNT) -> list[int]:
     if rank == 1:
-        return [min(lanes(dice), most)]
-    sizes = [dice.weighted(ratios.SIZES) for _ in range(rank)]
+        return [min(row_length(choose), most)]
+    sizes = [choose.weighted(ratios.SIZES) for _ in range(rank)]
     while prod(sizes) > most:
         sizes[sizes.index(max(sizes))] //= 2
     return sizes
 
 
-def dynamic_shape(dice: Dice) -> list[int]:
-    rank = max(dice.weighted(ratios.RANKS), 1)
-    sizes = shape(dice, rank, ratios.DYNAMIC_COUNT)
-    sizes[dice.below(rank)] = DYNAMIC
-    if dice.chance(ratios.SECOND_DYNAMIC):
-        sizes[dice.below(rank)] = DYNAMIC
+def dynamic_shape(choose: Choices) -> list[int]:
+    rank = max(choose.weighted(ratios.RANKS), 1)
+    sizes = shape(choose, rank, ratios.DYNAMIC_COUNT)
+    sizes[choose.below(rank)] = DYNAMIC
+    if choose.chance(ratios.SECOND_DYNAMIC):
+        sizes[choose.below(rank)] = DYNAMIC
     return sizes
 
 
-def _draw_type(dice: Dice, class_: str, element: Element) -> Type:
+def _draw_type(choose: Choices, class_: str, element: Element) -> Type:
     match class_:
         case "scalar":
             return scalar(element)
         case "vector-0d":
             return vector((), element)
         case "vector-1d":
-            return vector(shape(dice, 1), element)
+            return vector(shape(choose, 1), element)
         case "vector-nd":
-            return vector(shape(dice, max(dice.weighted(ratios.RANKS), 2)), element)
+            return vector(shape(choose, max(choose.weighted(ratios.RANKS), 2)), element)
         case "tensor":
-            return tensor(shape(dice, dice.weighted(ratios.RANKS)), element)
+            return tensor(shape(choose, choose.weighted(ratios.RANKS)), element)
         case _:
-            return tensor(dynamic_shape(dice), element)
+            return tensor(dynamic_shape(choose), element)
