@@ -9,11 +9,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from difftest.engine.failure import Blame as Blame
+from difftest.engine.failure import Clues as Clues
+from difftest.engine.failure import Fault as Fault
 from difftest.engine.verdict import Verdict
 from difftest.errors import UserError
 from difftest.ir.case import Case, Group
@@ -66,15 +69,6 @@ class Ran(NamedTuple):
     """The program as a named pass of the compiler left it, for the reference to check."""
 
 
-class Fault(NamedTuple):
-    """What a backend saw go wrong by itself. Wrong values are for the engine to find."""
-
-    kind: Literal["mismatch", "crash", "timeout", "rejected"]
-    message: str
-    where: tuple[int, int] | None = None
-    """The input, and the set in it, if known."""
-
-
 Outcome = Ran | Fault
 
 
@@ -84,18 +78,6 @@ class BatchError(Exception):
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
         self.fault = fault
-
-
-class Blame(NamedTuple):
-    name: str
-    """Such as `llvm:instcombine`, `llvm:codegen` or `pass:lower-table`."""
-    before: str = ""
-    after: str = ""
-    """The IR on each side of the guilty pass, where known."""
-    cause: str = ""
-    """What tells this fault from the pass's others. Without it, the reduced program's ops do."""
-    root: str = ""
-    """Failures with the same root are one fault, whatever their verdicts, messages and passes."""
 
 
 class Evidence(Protocol[Subject, Input]):
@@ -113,6 +95,9 @@ class Evidence(Protocol[Subject, Input]):
 
     def isolated(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """Call a module-level function in the backend's worker. Raises WorkerError if it dies."""
+
+    def restart(self) -> str:
+        """Replace the worker after an experiment that spoils it. Gives what its last call wrote."""
 
     def wanted(self, group: int) -> tuple[Memory, Memory]:
         """For a module: a group's memory after a right run, and a mask of the bits that count."""
@@ -137,7 +122,10 @@ class Backend(ABC, Generic[Subject, Input]):
     label: str
     """The SPEC as reports show it, such as `llvm:O2`."""
     resolved: str
-    """A SPEC that pins everything the host decided, for a case to record."""
+    """A SPEC that pins everything the host decided, for a case to record.
+
+    Its option `platform`, if any, names the driver. Two drivers' failures are never one fault.
+    """
     varied: Mapping[str, Sequence[str]] = {}
     """Options that the SPEC left open, with the values that programs take in turn."""
     compile_only: bool = False

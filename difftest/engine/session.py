@@ -245,6 +245,13 @@ class CaseEvidence:
             self._task.cell.backend, self._session.timeout, function, *arguments
         )
 
+    def restart(self) -> str:
+        backend = self._task.cell.backend
+        worker = self._session._workers.get(backend.resolved)
+        log = worker.log() if worker else ""
+        self._session.refresh(backend)
+        return log
+
     def wanted(self, group: int) -> tuple[Memory, Memory]:
         assert isinstance(self.subject, Module)
         arena = self._task.trial.arenas(self.subject)[group]
