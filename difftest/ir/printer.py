@@ -7,7 +7,6 @@ from typing import Any
 
 from difftest.ir.case import as_signed
 from difftest.ir.module import Buffer, Module
-from difftest.ir.ops import tosa
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import DYNAMIC, I1, Element, Type
 
@@ -51,8 +50,12 @@ def _attribute(value: Any) -> str:
 
 
 def _dictionary(op: Op) -> str:
-    suffix = f" : {op.type.element}" if op.kind is tosa.CLAMP else ""
-    entries = _commas(f"{name} = {_attribute(value)}{suffix}" for name, value in op.attrs)
+    def entry(name: str, value: Any) -> str:
+        declared = op.kind.attribute_types.get(name)
+        type_ = op.type.element if declared == "element" else declared
+        return f"{name} = {_attribute(value)}" + (f" : {type_}" if type_ else "")
+
+    entries = _commas(entry(*attribute) for attribute in op.attrs)
     return f" {{{entries}}}" if entries else ""
 
 
@@ -105,7 +108,7 @@ def format_op(op: Op, name: Namer) -> str:
         return _FORMS[word](op) if word in _FORMS else _attribute(op.attr(word))
 
     rest = DIRECTIVE.sub(expand, op.kind.syntax)
-    head = f'"{op.kind.name}"' if op.kind is tosa.CONST else op.kind.name
+    head = f'"{op.kind.name}"' if op.kind.syntax == "{generic_constant}" else op.kind.name
     text = head + rest if rest[0] == "(" else f"{head} {rest}"
     return f"{_commas(map(name, op.results))} = {text}" if op.results else text
 

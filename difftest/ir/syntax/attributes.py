@@ -115,8 +115,6 @@ def _read_predicate(cursor: Cursor) -> str:
 _READERS: dict[str, Callable[[Cursor], Any]] = {
     "dim": read_integer,
     "kind": _read_keyword,
-    "max_val": read_integer,
-    "min_val": read_integer,
     "predicate": _read_predicate,
     "reassociation": lambda cursor: read_list(cursor, read_list),
     "round": _read_boolean,

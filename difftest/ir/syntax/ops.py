@@ -77,6 +77,8 @@ class OpReader:
                 self._note_type(word[0], int(word[1:]), read_type(cursor))
             elif word in self._FORMS:
                 self._FORMS[word](self)
+            elif word in self.kind.attribute_types:
+                self.named[word] = attributes.read_integer(cursor, typed=False)
             else:
                 self.named[word] = attributes.read_attribute(cursor, word)
 
@@ -116,12 +118,14 @@ class OpReader:
         elif name == "isExact":
             value.accept("unit")
             self.flags.add("exact")
-        elif name in ("value", "values") and self.kind.family == "constant" and not self.named:
+        elif name in ("value", "values") and self.kind.constant and not self.named:
             self._constant(value)
         elif plain in self.named:
             value.fail(f"the attribute {key} is given twice", key)
         elif plain != name and f"{{@{plain}}}" in self.kind.syntax:
             self.named[plain] = attributes.read_list(value, attributes.read_position)
+        elif name in self.kind.attribute_types:
+            self.named[name] = attributes.read_integer(value)
         elif name in self.kind.attributes and f"{{@{name}}}" not in self.kind.syntax:
             self.named[name] = attributes.read_attribute(value, name)
         else:

@@ -1,19 +1,40 @@
-"""Turns text into tokens, and walks over them."""
+"""Turns text into tokens, and walks over them.
+
+MLIR has no one grammar, since each op chooses its own form. So the reader descends by hand, as
+MLIR's does, and an op's declared `syntax` guides it.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from difftest.errors import InputError
 from difftest.ir import limits
 
-if TYPE_CHECKING:
-    from lark import Lark
-
 T = TypeVar("T")
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_PATTERNS = {
+    "SPACE": r"(?:\s++|//[^\n]*+)++",
+    # A constant's elements are one token, so that a table costs no more than a number.
+    "DENSE": r"dense\s*<(?:[^<>/]++|//[^\n]*+)*+>",
+    "SHAPED": r"(?:tensor|vector)\s*<[^<>()\n]*+>",
+    "FLOAT": r"[0-9]++\.[0-9]*(?:[eE][-+]?[0-9]+)?",
+    "INTEGER": r"0x[0-9a-fA-F]+|[0-9]+",
+    "STRING": _STRING,
+    "VALUE": r"%[A-Za-z0-9_$.-]+(?:#[0-9]+)?",
+    "SYMBOL": rf"@(?:[A-Za-z0-9_$.]+|{_STRING})",
+    "ALIAS": r"[#!][A-Za-z_][A-Za-z0-9_$.]*",
+    "BLOCK": r"\^[A-Za-z0-9_$.-]+",
+    "WORD": r"[A-Za-z_][A-Za-z0-9_$.]*",
+    "MARK": r"->|[!#-~]",
+    "STRAY": r".",
+}
+"""By the kind of token. The first that matches wins."""
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LONGEST_QUOTE = 60
@@ -138,27 +159,21 @@ class Cursor:
         return cursor
 
 
-@cache
-def _lexer() -> Lark:
-    from lark import Lark
-
-    return Lark.open("mlir.lark", rel_to=__file__, parser=None, lexer="basic")
-
-
-def _lex(text: str, source: str, first_line: int) -> Iterator[Token]:
-    from lark import UnexpectedCharacters
-
-    line, column = 1, 1
-    try:
-        for token in _lexer().lex(text):
-            yield Token(
-                token.type, token.value, first_line + (token.line or 1) - 1, token.column or 1
-            )
-            line, column = token.end_line or 1, token.end_column or 1
-    except UnexpectedCharacters as error:
-        cause = "the string is not closed" if error.char == '"' else f"unexpected {error.char!a}"
-        raise InputError(source, first_line + error.line - 1, error.column, cause) from None
-    yield Token("END", "", first_line + line - 1, column)
+def _lex(text: str, source: str, line: int) -> Iterator[Token]:
+    line_start, end = 0, (line, 1)
+    for match in _TOKEN.finditer(text):
+        kind, word, column = str(match.lastgroup), match[0], match.start() - line_start + 1
+        if kind == "STRAY":
+            cause = "the string is not closed" if word == '"' else f"unexpected {word!a}"
+            raise InputError(source, line, column, cause)
+        if kind != "SPACE":
+            yield Token(kind, word, line, column)
+        if "\n" in word:
+            line += word.count("\n")
+            line_start = match.start() + word.rindex("\n") + 1
+        if kind != "SPACE":
+            end = line, match.end() - line_start + 1
+    yield Token("END", "", *end)
 
 
 def tokenize(text: str, source: str, first_line: int) -> Cursor:
