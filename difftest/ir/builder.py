@@ -57,7 +57,7 @@ class Builder:
             results += (_value(self._next, type_),)
             self._next += 1
         self.ops.append(new_op((kind, operands, results, named)))
-        if kind.family == "constant":
+        if kind.constant:
             self.known[results[0]] = named[0][1]
         return results
 

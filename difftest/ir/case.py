@@ -1,7 +1,7 @@
 """A program with its inputs."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,12 @@ class Case(NamedTuple):
     @property
     def sets(self) -> int:
         return sum(group.sets for group in self.inputs)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        """How Hypothesis shows it, when a test fails on it."""
+        printer.text("Case(")
+        printer.pretty(self.program)
+        printer.text(f", <{self.sets} input sets>)")
 
     def only(self, group: int, index: int) -> "Case":
         """This case with one of its input sets."""

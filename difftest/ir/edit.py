@@ -10,7 +10,7 @@ def live_ops(ops: Sequence[Op], roots: Iterable[Value] = ()) -> list[Op]:
     """The ops that `roots`, or a write to memory, depend on."""
     live, kept = set(roots), []
     for op in reversed(ops):
-        if not op.results or not live.isdisjoint(op.results):
+        if op.kind.writes_memory or not live.isdisjoint(op.results):
             live.update(op.operands)
             kept.append(op)
     return kept[::-1]

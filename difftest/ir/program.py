@@ -63,7 +63,13 @@ class Program(NamedTuple):
     @property
     def size(self) -> int:
         """The number of ops, constants left out."""
-        return sum(op.kind.family != "constant" for op in self.ops)
+        return sum(not op.kind.constant for op in self.ops)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        """How Hypothesis shows it, when a test fails on it."""
+        from difftest.ir.printer import format_program  # That module imports this one.
+
+        printer.text(f'read_program("""\n{format_program(self)}""")')
 
     def producers(self) -> dict[Value, Op]:
         return {result: op for op in self.ops for result in op.results}
@@ -72,4 +78,4 @@ class Program(NamedTuple):
         return [*self.arguments, *(result for op in self.ops for result in op.results)]
 
     def constants(self) -> dict[Value, tuple[int, ...]]:
-        return {op.result: op.attr("value") for op in self.ops if op.kind.family == "constant"}
+        return {op.result: op.attr("value") for op in self.ops if op.kind.constant}

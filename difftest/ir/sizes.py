@@ -6,7 +6,7 @@ tensors, from `index` arguments and constants, and from arithmetic on those.
 
 from typing import NamedTuple
 
-from difftest.ir.ops import arith, tensor
+from difftest.ir.ops import arith
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import DYNAMIC
 
@@ -30,13 +30,7 @@ class SizeSource(NamedTuple):
 
 
 def size_operands(op: Op) -> tuple[Value, ...]:
-    if op.kind is tensor.EMPTY:
-        return op.operands
-    if op.kind is tensor.SPLAT or op.kind is tensor.EXPAND_SHAPE:
-        return op.operands[1:]
-    if op.kind is tensor.EXTRACT_SLICE or op.kind is tensor.INSERT_SLICE:
-        return op.operands[len(op.operands) - op.attr("sizes").count(DYNAMIC) :]
-    return ()
+    return op.kind.sizes(op) if op.kind.sizes else ()
 
 
 def size_values(program: Program) -> set[Value]:

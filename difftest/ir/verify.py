@@ -7,7 +7,7 @@ from operator import attrgetter
 from difftest.ir import limits
 from difftest.ir.case import as_signed
 from difftest.ir.module import Module
-from difftest.ir.ops import kernel, tensor, tosa, vector
+from difftest.ir.ops import kernel
 from difftest.ir.ops.kind import OpKind, SignatureError, require
 from difftest.ir.program import Attrs, Op, Program, Value
 from difftest.ir.sizes import SIZE_ARITHMETIC, size_operands
@@ -73,18 +73,8 @@ def _check_kernel_op(
 def _check_parameters(op: Op, constants: dict[Value, tuple[int, ...]]) -> None:
     parameters = [op.operands[at] for at, role in op.kind.roles.items() if role == "parameter"]
     require(all(value in constants for value in parameters), "its parameters must be constants")
-    numbers = [constants[value][0] for value in parameters]
-    if op.kind is tensor.DIM:
-        require(numbers[0] < op.operands[0].type.rank, f"there is no dimension {numbers[0]}")
-    elif op.kind is tosa.MUL:
-        most = 63 if op.operands[0].type.bits == 32 else 0
-        require(numbers[0] <= most, "the shift is too large")
-    elif op.kind is tosa.NEGATE:
-        require(op.type.bits == 8 or not any(numbers), "only i8 may have zero points")
-    elif op.kind is vector.TRANSFER_READ or op.kind is vector.TRANSFER_WRITE:
-        indices = op.operands[1:-1] if op.kind is vector.TRANSFER_READ else op.operands[2:]
-        at_origin = all(constants.get(index) == (0,) for index in indices)
-        require(at_origin, "only transfers of a whole value, at constant index 0, are supported")
+    if op.kind.check_constants:
+        op.kind.check_constants(op, constants)
 
 
 def _define(op: Op, defined: list[Value]) -> None:
@@ -125,7 +115,7 @@ def verify_program(program: Program) -> None:
             )
         except SignatureError as error:
             raise VerifyError(f"{op.kind.name}: {error}", index) from None
-        if op.kind is tensor.DIM or (op.kind in SIZE_ARITHMETIC and on_host >= {*op.operands}):
+        if op.kind.reads_size or (op.kind in SIZE_ARITHMETIC and on_host >= {*op.operands}):
             on_host.add(op.result)
     if not set(defined).issuperset(program.results):
         raise VerifyError("a returned value is not defined")
@@ -135,7 +125,7 @@ def _check_access(op: Op, module: Module) -> None:
     number = op.attrs[0][1]
     require(0 <= number < len(module.buffers), "there is no such buffer")
     buffer = module.buffers[number]
-    if op.kind in kernel.WRITES:
+    if op.kind.writes_memory:
         require(buffer.role in ("output", "temporary"), "it writes to a read-only buffer")
     if op.kind is not kernel.LOAD_BITS:
         accessed = op.type if op.kind is kernel.LOAD else op.operands[0].type
@@ -153,7 +143,7 @@ def verify_module(module: Module, earlier: Program | Module | None = None) -> No
                 if is_new:
                     _define(op, defined)
                     _check_kernel_op(kind, _types(operands), _types(results), named)
-                if kind in kernel.ACCESSES:
+                if kind.accesses_memory:
                     _check_access(op, module)
                 elif kind is kernel.SIZE:
                     require(0 <= op.attr("number") < len(module.sizes), "there is no such size")

@@ -37,7 +37,7 @@ class ByteAccess:
         return rewrite_kernel(body, self.access, self.is_partial)
 
     def is_partial(self, op: Op) -> bool:
-        return op.kind in kernel.ACCESSES and self.view(op).bits not in MACHINE_WIDTHS
+        return op.kind.accesses_memory and self.view(op).bits not in MACHINE_WIDTHS
 
     def access(self, op: Op, build: Builder) -> Value | tuple[()] | None:
         if op.kind is kernel.LOAD:

@@ -12,7 +12,7 @@ from typing import Literal
 from difftest.ir.builder import Builder
 from difftest.ir.case import as_signed
 from difftest.ir.module import MACHINE_WIDTHS, Kernel, Module, machine_width
-from difftest.ir.ops import arith, kernel, vector
+from difftest.ir.ops import arith, kernel
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Value
 from difftest.ir.types import Type
@@ -50,7 +50,7 @@ class Widener:
         ):
             return body
         for op in body.ops:
-            if op.kind is arith.CONSTANT:
+            if op.kind.constant:
                 self.constants[op.result], self.held[op.result] = op.attr("value"), {}
             elif op.results:
                 high_bits, value = self.widen(op)
@@ -93,14 +93,14 @@ class Widener:
 
     def widen(self, op: Op) -> tuple[HighBits, Value]:
         build, kind, bits = self.build, op.kind, op.type.bits
-        if kind is arith.CMPI:
+        if kind.compares:
             need: HighBits = "sign" if op.attr("predicate")[0] == "s" else "zero"
             return "condition", build.cmpi(
                 op.attr("predicate"), *(self.get(x, need) for x in op.operands)
             )
-        if kind is arith.SELECT:
+        if kind.selects:
             return "dirty", self.unchanged(op, ["condition", "dirty", "dirty"])[0]
-        if kind.family == "cast":
+        if kind.casts:
             need = "dirty" if kind is arith.TRUNCI else high_bits_for(kind)
             return need, build.resize(
                 self.get(op.operands[0], need), self.wide(bits), signed=kind.signed
@@ -110,15 +110,13 @@ class Widener:
             and self.wide(bits) > bits
         ):
             return high_bits_for(kind), self.depends_on_width(op)
-        if kind is vector.REDUCTION:
-            need = high_bits_for(vector.COMBINERS[op.attr("kind")])
-        elif kind.family in ("unary", "binary") and kind is not kernel.FREEZE:
+        if kind.reduces:
+            need = high_bits_for(kind.reduces(op))
+        elif kind.same_type and kind is not kernel.FREEZE:
             need = high_bits_for(kind)
         else:
             need = "dirty"
-        needs: list[HighBits] = (
-            [need, "zero"] if kind in arith.SHIFTS else [need] * len(op.operands)
-        )
+        needs: list[HighBits] = [need, "zero"] if kind.shifts else [need] * len(op.operands)
         # The absolute value of the most negative number is positive once it has room.
         return "zero" if kind is arith.ABSI else need, self.unchanged(op, needs)[0]
 
@@ -142,8 +140,8 @@ def require_widths(widths: Container[int], module: Module) -> None:
     """Prove that only these widths, and conditions, remain."""
     for body in module.kernels:
         for index, op in enumerate(body.ops):
-            operands = op.operands[op.kind is arith.SELECT :]
-            for value in (*operands, *(() if op.kind is arith.CMPI else op.results)):
+            operands = op.operands[op.kind.selects :]
+            for value in (*operands, *(() if op.kind.compares else op.results)):
                 if value.type.bits not in widths:
                     raise VerifyError(f"{op.kind.name} still works on {value.type}", index)
 

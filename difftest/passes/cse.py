@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from difftest.ir.builder import Builder
-from difftest.ir.ops import arith, kernel
+from difftest.ir.ops import arith
 from difftest.ir.program import Op, Value
 from difftest.passes.rewrite import Form, lowering, rewrite
 
@@ -17,9 +17,9 @@ def merge_equal(ir: Form, key: Callable[[Op], Hashable]) -> Form:
     earlier: dict[Hashable, tuple[Value, ...]] = {}
 
     def reuse(op: Op, build: Builder) -> tuple[Value, ...] | None:
-        if op.kind in kernel.WRITES:
+        if op.kind.writes_memory:
             earlier.clear()  # A load after this may see something new.
-        if op.kind in kernel.WRITES or op.kind is arith.CONSTANT:
+        if op.kind.writes_memory or op.kind is arith.CONSTANT:
             return None
         # Values of different kernels share numbers, so the builder is part of the key.
         known = (build, key(op))

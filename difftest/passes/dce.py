@@ -3,24 +3,23 @@
 from difftest.ir.builder import Builder
 from difftest.ir.edit import assemble, live_ops, replay
 from difftest.ir.module import Kernel, Module
-from difftest.ir.ops import kernel
 from difftest.ir.program import Op, Program
-from difftest.passes.rewrite import Form, buffers_of, lowering
+from difftest.passes.rewrite import Form, buffers_read, buffers_written, lowering
 
 
 def _sweep(module: Module) -> Module:
     needed = {n for n, buffer in enumerate(module.buffers) if buffer.role in ("input", "output")}
     live: list[tuple[Kernel, list[Op]]] = []
     for body in reversed(module.kernels):
-        if needed & buffers_of(body.ops, kernel.WRITES):
+        if needed & buffers_written(body.ops):
             live.insert(0, (body, live_ops(body.ops)))
-            needed |= buffers_of(live[0][1], kernel.ACCESSES)
+            needed |= buffers_read(live[0][1]) | buffers_written(body.ops)
     numbers = {old: new for new, old in enumerate(sorted(needed))}
     kernels = []
     for body, ops in live:
         build = Builder()
         renumbered = [
-            op.with_attrs(buffer=numbers[op.attr("buffer")]) if op.kind in kernel.ACCESSES else op
+            op.with_attrs(buffer=numbers[op.attr("buffer")]) if op.kind.accesses_memory else op
             for op in ops
         ]
         replay(build, renumbered, {})

@@ -55,7 +55,7 @@ def fold_identity(op: Op, build: Builder) -> Value | None:
         if a == b or build.splat_of(condition) == 1:
             return a
         return b if build.splat_of(condition) == 0 else None
-    if op.kind.family != "binary":
+    if not op.kind.same_type or op.kind.arity != 2:
         return None
     a, b = op.operands
     if a == b and op.kind in _IDEMPOTENT:  # x & x -> x

@@ -7,19 +7,17 @@ from functools import partial
 
 from difftest.ir.builder import Builder
 from difftest.ir.module import Kernel, Module
-from difftest.ir.ops import arith, kernel
+from difftest.ir.ops import kernel
 from difftest.ir.program import Op
-from difftest.passes.rewrite import buffers_of, lowering, rewrite_kernel, with_kernels
-
-_READS = kernel.ACCESSES - kernel.WRITES
+from difftest.passes.rewrite import buffers_written, lowering, rewrite_kernel, with_kernels
 
 
 def _may_hold_poison(body: Kernel, poisoned: set[int]) -> bool:
-    constants = {op.result: op.attr("value") for op in body.ops if op.kind is arith.CONSTANT}
+    constants = {op.result: op.attr("value") for op in body.ops if op.kind.constant}
     return any(
         op.flags
-        or (op.kind in _READS and op.attr("buffer") in poisoned)
-        or (op.kind in arith.SHIFTS and max(constants.get(op.operands[1], [64])) >= op.type.bits)
+        or (op.kind.reads_memory and op.attr("buffer") in poisoned)
+        or (op.kind.shifts and max(constants.get(op.operands[1], [64])) >= op.type.bits)
         for op in body.ops
     )
 
@@ -35,7 +33,7 @@ def _freeze_store(module: Module, op: Op, build: Builder) -> tuple[()] | None:
 def freeze_stores(module: Module) -> Module:
     rule = partial(_freeze_store, module)
     temporaries = {n for n, buffer in enumerate(module.buffers) if buffer.role == "temporary"}
-    written = [buffers_of(body.ops, kernel.WRITES) & temporaries for body in module.kernels]
+    written = [buffers_written(body.ops) & temporaries for body in module.kernels]
     # A temporary that nothing writes stands for `tensor.empty`.
     poisoned, kernels = temporaries.difference(*written), []
     for body, stored in zip(module.kernels, written, strict=True):

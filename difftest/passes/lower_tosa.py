@@ -1,16 +1,14 @@
-"""TOSA's elementwise ops become arith ops. Tables are left for `lower-table`."""
+"""TOSA's elementwise ops become arith ops. Tables, and ops that move elements, stay."""
 
 from math import prod
 
 from difftest.ir import limits
 from difftest.ir.builder import Builder
 from difftest.ir.case import as_signed
-from difftest.ir.ops import LANGUAGE, arith, tensor, tosa, vector
+from difftest.ir.ops import arith, tensor, tosa, vector
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import INDEX, Type, scalar
 from difftest.passes.rewrite import lowering, rewrite
-
-TOSA_OPS = {kind for kind in LANGUAGE.values() if kind.family == "tosa"} | {tosa.CONST}
 
 _SAME_AS = {
     tosa.ADD: arith.ADDI,
@@ -90,11 +88,15 @@ def _rounding_shift(build: Builder, x: Value, amount: Value) -> Value:
     return build.addi(build.shrsi(x, amount), build.andi(build.shrui(build.addi(x, x), amount), 1))
 
 
+def _is_lowered(op: Op) -> bool:
+    return (op.kind.elementwise or op.kind.constant) and op.kind.dialect == "tosa"
+
+
 def lower_tosa_op(op: Op, build: Builder) -> Value | None:
-    if op.kind is tosa.CONST:
-        return build.constant(op.attr("value"), op.type)
-    if op.kind not in TOSA_OPS:
+    if not _is_lowered(op):
         return None
+    if op.kind.constant:
+        return build.constant(op.attr("value"), op.type)
     data, parameters = [], []
     for position, operand in enumerate(op.operands):
         if op.kind.roles.get(position) == "parameter":
@@ -124,4 +126,4 @@ def lower_tosa_op(op: Op, build: Builder) -> Value | None:
 
 @lowering("lower-tosa", before=("outline",))
 def lower_tosa(program: Program) -> Program:
-    return rewrite(program, lower_tosa_op, TOSA_OPS)
+    return rewrite(program, lower_tosa_op, _is_lowered)

@@ -10,11 +10,11 @@ from typing import Any
 from difftest.ir.builder import Builder
 from difftest.ir.expr import Size
 from difftest.ir.module import Buffer, Kernel, Layout, Module, machine_width
-from difftest.ir.ops import arith, kernel, tensor, vector
+from difftest.ir.ops import arith, kernel
+from difftest.ir.ops.positions import Context, Piece
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.sizes import size_operands
 from difftest.ir.types import ADDRESS, Type, integer
-from difftest.passes.movement import Context, pieces
 from difftest.passes.rewrite import lowering
 from difftest.passes.shapes import Shapes
 
@@ -24,18 +24,18 @@ Element = Callable[[Builder, Size], Value]
 
 def same_bits_as(op: Op) -> Value | None:
     """The operand that the op only renames, if it is one of those."""
-    keeps_width = op.kind.family == "cast" and op.type.bits == op.operands[0].type.bits
-    return op.operands[0] if keeps_width or op.kind.family == "reshape" else None
+    keeps_width = op.kind.casts and op.type.bits == op.operands[0].type.bits
+    return op.operands[0] if keeps_width or op.kind.reshapes else None
 
 
 def _is_dynamic_splat(op: Op) -> bool:
     """This is how a dynamic tensor spells a constant."""
-    return op.kind is tensor.SPLAT and not op.type.is_static
+    return op.kind.repeats and not op.type.is_static
 
 
 def data_operands(op: Op) -> Sequence[Value]:
     """The operands whose elements a kernel must read."""
-    if op.kind is tensor.DIM:
+    if op.kind.reads_size:
         return ()
     if same_bits_as(op):
         return op.operands[:1]
@@ -44,12 +44,12 @@ def data_operands(op: Op) -> Sequence[Value]:
 
 def elementwise(build: Builder, op: Op, result: int, operands: Sequence[Value]) -> Value:
     """One result of an elementwise op, on a kernel's scalars or vectors."""
-    if op.kind in (arith.INDEX_CAST, arith.INDEX_CASTUI):
+    if op.kind.casts and not op.kind.in_kernels:
         return build.resize(operands[0], op.type.bits, signed=op.kind.signed)
     if op.kind is arith.ADDUI_EXTENDED:
         total = build.addi(*operands)
         return build.cmpi("ult", total, operands[0]) if result else total
-    if op.kind.family == "extended":
+    if op.kind in (arith.MULUI_EXTENDED, arith.MULSI_EXTENDED):
         high = kernel.MULHI_SI if op.kind.signed else kernel.MULHI_UI
         return build.op(high if result else arith.MULI, *operands)
     type_ = operands[-1].type.with_bits(op.type.bits)
@@ -98,7 +98,7 @@ class Outliner:
             wanted = [number for number, value in enumerate(op.results) if value in needed]
             if wanted:
                 needed.update(data_operands(op))
-            free = op.kind.family in ("empty", "size") or op.result in self.constants
+            free = op.kind.uninitialised or op.kind.reads_size or op.result in self.constants
             if not free and not same_bits_as(op):
                 work += [(op, number) for number in reversed(wanted)]
         return work[::-1]
@@ -162,30 +162,30 @@ class Outliner:
 
     def element(self, op: Op, result: int, build: Builder, index: Size) -> Value:
         source = op.operands[0]
-        if op.kind.family == "move":
-            return self._gather(op, result, build, index)
-        if op.kind.family == "table":
+        if op.kind.moves:
+            return self._gather(op, op.kind.moves(op, result, index, self.context(build)), build)
+        if op.kind.looks_up:
             x = self.read(source, build, index)
             return build.op(kernel.TABLE, x, buffer=self.home(op.operands[1]))
-        if op.kind.family == "bitcast":
+        if op.kind.regroups_bits:
             address, type_ = build.compute(index), Type(integer(op.type.bits))
             return build.op(kernel.LOAD_BITS, address, to=type_, buffer=self.home(source))
-        if op.kind.family == "reduce":
+        if op.kind.reduces:
             total, *rest = [
                 self.read(operand, build, at)
                 for operand in op.operands
                 for at in range(operand.type.count)
             ]
             for lane in rest:
-                total = build.binary(vector.COMBINERS[op.attr("kind")], total, lane)
+                total = build.binary(op.kind.reduces(op), total, lane)
             return total
         operands = [self.read(x, build, 0 if x.type.is_scalar else index) for x in op.operands]
         return elementwise(build, op, result, operands)
 
-    def _gather(self, op: Op, result: int, build: Builder, index: Size) -> Value:
+    def _gather(self, op: Op, pieces: Sequence[Piece], build: Builder) -> Value:
         """Read every piece, each at a safe address, and select the one that holds."""
         chosen = None
-        for condition, operand, at in reversed(pieces(op, result, index, self.context(build))):
+        for condition, operand, at in reversed(pieces):
             source = op.operands[operand]
             if condition == 1:
                 chosen = self.read(source, build, at)

@@ -82,9 +82,12 @@ def holds(ops: Iterable[Op], kinds: Wanted) -> bool:
     return kinds is None or any(op.kind in kinds for op in ops)
 
 
-def buffers_of(ops: Iterable[Op], kinds: Container[OpKind]) -> set[int]:
-    """The buffers that the ops of these kinds access."""
-    return {op.attr("buffer") for op in ops if op.kind in kinds}
+def buffers_read(ops: Iterable[Op]) -> set[int]:
+    return {op.attr("buffer") for op in ops if op.kind.reads_memory}
+
+
+def buffers_written(ops: Iterable[Op]) -> set[int]:
+    return {op.attr("buffer") for op in ops if op.kind.writes_memory}
 
 
 def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Wanted = None) -> Kernel:

@@ -2,10 +2,9 @@
 
 from difftest.ir.case import as_signed
 from difftest.ir.expr import Expr, Size, combine, product
-from difftest.ir.ops import arith, tensor
+from difftest.ir.ops.positions import Shape, fill
 from difftest.ir.program import Op, Program, Value
-from difftest.ir.sizes import SIZE_ARITHMETIC, size_operands, size_sources, size_values
-from difftest.passes.movement import Shape, fill
+from difftest.ir.sizes import SIZE_ARITHMETIC, size_sources, size_values
 
 
 class Shapes:
@@ -23,7 +22,7 @@ class Shapes:
                 self.of[argument] = [*shape[:axis], size, *shape[axis + 1 :]]
         needed, constants = size_values(program), program.constants()
         for op in program.ops:
-            if op.kind is tensor.DIM:
+            if op.kind.reads_size:
                 self.sizes[op.result] = self.of[op.operands[0]][constants[op.operands[1]][0]]
             elif op.result in needed and op.result in constants:
                 self.sizes[op.result] = as_signed(constants[op.result][0], op.type.bits)
@@ -37,14 +36,8 @@ class Shapes:
         return product(self.of[value])
 
     def _dynamic_shape(self, op: Op) -> Shape:
-        if op.kind in (tensor.EMPTY, tensor.SPLAT, tensor.EXPAND_SHAPE, tensor.EXTRACT_SLICE):
-            return fill(op.type.shape, size_operands(op), self.sizes.__getitem__)
-        first = self.of[op.operands[0]]
-        if op.kind is tensor.COLLAPSE_SHAPE:
-            return [product(first[axis] for axis in axes) for axes in op.attr("reassociation")]
-        if op.kind is tensor.CONCAT:
-            axis = op.attr("dim")
-            total = sum(self.of[part][axis] for part in op.operands)
-            return [*first[:axis], total, *first[axis + 1 :]]
-        is_second = op.kind is tensor.INSERT_SLICE or op.kind is arith.SELECT
-        return self.of[op.operands[is_second]]
+        if op.kind.result_shape:
+            return op.kind.result_shape(op, self.of.__getitem__)
+        if op.kind.sizes and not op.kind.inserts:
+            return fill(op.type.shape, op.kind.sizes(op), self.sizes.__getitem__)
+        return self.of[op.operands[op.kind.main_operand]]

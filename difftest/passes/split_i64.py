@@ -34,11 +34,11 @@ class Splitter:
         for op in body.ops:
             if op.results and op.type.bits == 64:
                 self.pairs[op.result] = self.split(op)
-            elif op.kind is arith.CONSTANT:
+            elif op.kind.constant:
                 self.words[op.result] = self.build.constant(op.attr("value"), op.type)
             elif op.kind is arith.TRUNCI:
                 self.words[op.result] = self.pairs[op.operands[0]].low
-            elif op.kind is arith.CMPI and op.operands[0] in self.pairs:
+            elif op.kind.compares and op.operands[0] in self.pairs:
                 a, b = (self.pairs[operand] for operand in op.operands)
                 self.words[op.result] = self.compare(op.attr("predicate"), a, b)
             else:
@@ -53,19 +53,19 @@ class Splitter:
 
     def split(self, op: Op) -> Pair:
         kind = op.kind
-        if kind in arith.DIVISIONS:
+        if kind.divides:
             raise UnsupportedError("division wider than 32 bits on a 32-bit target")
-        if kind is arith.CONSTANT:
+        if kind.constant:
             return Pair(self.word(op.attr("value")[0]), self.word(op.attr("value")[0] >> 32))
-        if kind.family == "cast":
+        if kind.casts:
             return self.extend(self.words[op.operands[0]], kind.signed)
-        if kind is arith.SELECT:
+        if kind.selects:
             condition, a_or_b = self.words[op.operands[0]], op.operands[1:]
             return self.select(condition, *(self.pairs[operand] for operand in a_or_b))
-        if kind.family == "unary":
+        if kind.arity == 1:
             return self.unary(kind, self.pairs[op.operands[0]])
         a, b = (self.pairs[operand] for operand in op.operands)
-        if kind in arith.SHIFTS:
+        if kind.shifts:
             return self.shift(kind, a, b.low)
         if kind in _CHOOSES:
             return self.select(self.compare(_CHOOSES[kind], a, b), a, b)

@@ -8,9 +8,9 @@ from difftest.ir.builder import Builder
 from difftest.ir.expr import Size
 from difftest.ir.module import Module
 from difftest.ir.ops import kernel, vector
+from difftest.ir.ops.positions import flatten, static_sources, window
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import Type, integer
-from difftest.passes.movement import EXTRACTS, INSERTS, flatten, pieces, window
 from difftest.passes.outline import Outliner, data_operands, elementwise
 from difftest.passes.rewrite import lowering
 
@@ -86,24 +86,24 @@ class Vectorizer(Outliner):
             self.home(value)
 
     def _on_vectors(self, op: Op) -> bool:
-        operands = op.operands[:1] if op.kind.family == "table" else data_operands(op)
+        operands = op.operands[:1] if op.kind.looks_up else data_operands(op)
         if not all(_fits(v.type) and _fits(self.root(v).type) for v in (*operands, *op.results)):
             return False
-        if op.kind not in EXTRACTS + INSERTS:
+        if not (op.kind.extracts or op.kind.inserts):
             return True
-        part = op.operands[0].type if op.kind in INSERTS else op.type
-        positions = operands[1 + (op.kind in INSERTS) :]
+        part = op.operands[0].type if op.kind.inserts else op.type
+        positions = operands[op.kind.arity :]
         return part.is_scalar or all(position in self.constants for position in positions)
 
     def _lanes(self, op: Op, result: int) -> Value:
         build = self.build
-        if op.kind.family == "move":
+        if op.kind.moves:
             return self._move(op, result)
-        if op.kind.family == "table":
+        if op.kind.looks_up:
             table = self.home(op.operands[1])
             return build.op(kernel.TABLE, self.whole(op.operands[0]), buffer=table)
         operands = tuple(map(self.whole, op.operands))
-        if op.kind.family in ("bitcast", "reduce"):
+        if op.kind.regroups_bits or op.kind.reduces:
             return build.append(op.kind, operands, (flat(op.type),), op.attrs)[0]
         return elementwise(build, op, result, operands)
 
@@ -111,18 +111,15 @@ class Vectorizer(Outliner):
         build, first = self.build, self.whole(op.operands[0])
         context = self.context(build)
         if op.type.is_scalar:
-            return build.extract_lane(first, build.compute(pieces(op, 0, 0, context)[0].at))
-        if first.type.is_scalar and op.kind in INSERTS:
+            assert op.kind.moves
+            (piece,) = op.kind.moves(op, result, 0, context)
+            return build.extract_lane(first, build.compute(piece.at))
+        if first.type.is_scalar and op.kind.inserts:
             lane = build.compute(flatten(window(op, context)[0], op.type.shape))
             return build.insert_lane(first, self.whole(op.operands[1]), lane)
-        if first.type.is_scalar:
+        if first.type.is_scalar and op.kind.repeats:
             return build.op(vector.BROADCAST, first, to=flat(op.type))
-        sources = []
-        for index in range(op.type.count):
-            _, operand, at = next(p for p in pieces(op, result, index, context) if p.condition)
-            assert isinstance(at, int), "every position is a constant"
-            sources.append((operand, at))
-        return self._shuffle(op, sources)
+        return self._shuffle(op, static_sources(op, result, context))
 
     def _shuffle(self, op: Op, sources: list[tuple[int, int]]) -> Value:
         """Shuffle the operands in one at a time. `sources` has each lane's operand and index."""

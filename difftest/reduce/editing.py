@@ -1,4 +1,4 @@
-"""Cuts on a case with one group of input sets. Each result keeps the values that it had."""
+"""Edits a case, for the reduction passes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -16,7 +16,9 @@ from difftest.reference.values import Sample
 Proposals = Iterator[Case | None]
 
 
-class Specimen:
+class CaseEditor:
+    """Makes edited copies of a case that has one group of input sets."""
+
     def __init__(self, case: Case) -> None:
         self.case, self.program = case, case.program
         (self.group,) = case.inputs
@@ -46,6 +48,9 @@ class Specimen:
 
         ops = [op._replace(operands=swap(op.operands)) for op in self.program.ops]
         return self.edited(ops, swap(self.program.results))
+
+
+Specimen = CaseEditor
 
 
 def is_valid(case: Case) -> bool:

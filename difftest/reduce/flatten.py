@@ -8,10 +8,10 @@ import numpy as np
 from difftest.ir.builder import Builder
 from difftest.ir.case import Case, Group
 from difftest.ir.edit import assemble
-from difftest.ir.ops import tensor, vector
+from difftest.ir.ops import vector
 from difftest.ir.program import Op, Value
 from difftest.ir.types import Type
-from difftest.reduce.editing import Specimen
+from difftest.reduce.editing import CaseEditor
 from difftest.reference.evaluate import apply
 from difftest.reference.values import Sample
 
@@ -21,17 +21,24 @@ def _flat(type_: Type) -> Type:
 
 
 def _sources(op: Op) -> tuple[Value, ...]:
-    return op.operands if op.kind is tensor.CONCAT else op.operands[: op.kind.arity]
+    return op.operands if op.kind.joins else op.operands[: op.kind.arity]
 
 
-def _masks(specimen: Specimen, op: Op) -> list[list[int]]:
+def _has_flat_form(op: Op) -> bool:
+    """A shuffle has two sources, and the ops that need tensors cannot work on vectors."""
+    if op.kind.moves:
+        return len(_sources(op)) <= 2
+    return not (op.kind.broadcasts or op.kind.looks_up or op.kind.reads_size)
+
+
+def _masks(editor: CaseEditor, op: Op) -> list[list[int]]:
     """Where each result's elements come from, found by running the op on lane numbers."""
     operands, start = [], 0
     for source in _sources(op):
         lanes = np.arange(start, start + source.type.count, dtype=np.uint64)
         operands.append(Sample.clean(lanes.reshape(1, *source.type.shape)))
         start += source.type.count
-    operands += [Sample.clean(specimen.samples[x].bits[:1]) for x in op.operands[len(operands) :]]
+    operands += [Sample.clean(editor.samples[x].bits[:1]) for x in op.operands[len(operands) :]]
     return [result.bits.ravel().tolist() for result in apply(op, operands, 1)[0]]
 
 
@@ -46,31 +53,29 @@ def _move(build: Builder, sources: list[Value], mask: list[int], to: Type) -> Va
     return build.shuffle(first, last, mask)
 
 
-def flattened(specimen: Specimen) -> Case | None:
+def flattened(editor: CaseEditor) -> Case | None:
     """None if some op has no such form."""
-    program, (sets, values) = specimen.program, specimen.group
-    if not all(value.type.is_static for value in program.values()) or any(
-        op.kind.family in ("tosa", "table", "size")
-        or (op.kind is tensor.CONCAT and op.operands[2:])
-        for op in program.ops
-    ):
+    program, (sets, values) = editor.program, editor.group
+    if not all(value.type.is_static for value in program.values()):
+        return None
+    if not all(map(_has_flat_form, program.ops)):
         return None
     build = Builder(_flat(argument.type) for argument in program.arguments)
     renamed = dict(zip(program.arguments, build.arguments, strict=True))
     for op in program.ops:
         operands = [renamed[operand] for operand in op.operands]
         types = [_flat(result.type) for result in op.results]
-        if op.kind.family == "reshape":
+        if op.kind.reshapes:
             made = operands[:1]
-        elif op.kind.family in ("constant", "empty"):
+        elif op.kind.constant or op.kind.uninitialised:
             made = [build.constant(op.attr("value") or 0, types[0])]
-        elif op.kind.family == "move":
+        elif op.kind.moves:
             sources = operands[: len(_sources(op))]
-            made = [_move(build, sources, mask, types[0]) for mask in _masks(specimen, op)]
+            made = [_move(build, sources, mask, types[0]) for mask in _masks(editor, op)]
         else:
             made = list(build.append(op.kind, tuple(operands), types, op.attrs))
         renamed.update(zip(op.results, made, strict=True))
     arguments = zip(values, build.arguments, strict=True)
     inputs = Group(sets, tuple(data.reshape(sets, *new.type.shape) for data, new in arguments))
     flat = assemble(build.arguments, build.ops, [renamed[result] for result in program.results])
-    return Specimen(Case(flat, (inputs,))).edited(flat.ops)
+    return CaseEditor(Case(flat, (inputs,))).edited(flat.ops)

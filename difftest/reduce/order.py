@@ -6,7 +6,7 @@ import numpy as np
 
 from difftest.ir.case import Case
 from difftest.ir.ops import LANGUAGE, arith, vector
-from difftest.ir.program import Program
+from difftest.ir.program import Op, Program
 from difftest.ir.types import Element, Type
 
 # Plain widths come first, so a narrow one that survives is one that matters. It also keeps a
@@ -38,20 +38,27 @@ def width_rank(element: Element) -> int:
 
 
 def _shape_rank(type_: Type) -> int:
-    """One axis is plainer than none, so a 0-D value that survives is one that matters."""
+    """One axis is simpler than none, so a 0-D value that survives is one that matters."""
     return 0 if type_.is_scalar else abs(type_.rank - 1) + 1 + (type_.container == "tensor")
 
 
-def _attribute_rank(name: str, value: object) -> int:
+def _attribute_rank(op: Op, name: str, value: object) -> int:
     if name in PLAIN_ATTRIBUTES:
         return (*PLAIN_ATTRIBUTES[name], value).index(value)
-    if name in ("min_val", "max_val") and isinstance(value, int):
+    if name in op.kind.attribute_types and isinstance(value, int):
         return abs(value)
     return sum(map(abs, value)) if isinstance(value, tuple) and name in POSITIONS else 0
 
 
+def _attributes_rank(op: Op) -> int:
+    if op.kind.choices:
+        named = dict(op.attrs)
+        return (*op.kind.choices(op.operands[0].type), named).index(named)
+    return sum(_attribute_rank(op, *item) for item in op.attrs)
+
+
 def complexity(program: Program) -> tuple[int, ...]:
-    """What a reader takes in sooner: fewer ops above all, then fewer and plainer values."""
+    """What a reader takes in sooner: fewer ops above all, then fewer and simpler values."""
     types = [value.type for value in program.values()]
     constants = [element for value in program.constants().values() for element in value]
     uses = [operand for op in program.ops for operand in op.operands]
@@ -60,14 +67,14 @@ def complexity(program: Program) -> tuple[int, ...]:
         program.size,
         len(program.results),
         sum(not type_.is_static for type_ in types),
-        sum(op.kind.family == "tosa" for op in program.ops),
+        sum(op.kind.broadcasts for op in program.ops),
         len(program.ops),
         sum(type_.count for type_ in types),
         sum(map(_shape_rank, types)),
         sum(len(set(op.operands)) + len(op.flags) for op in program.ops),
         sum(_OP_RANKS[op.kind] for op in program.ops),
         sum(width_rank(type_.element) for type_ in types),
-        sum(_attribute_rank(*item) for op in program.ops for item in op.attrs),
+        sum(map(_attributes_rank, program.ops)),
         len(constants),
         sum(element.bit_count() for element in constants),
         sum(constants),

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from difftest.reduce import remove_ops, shrink_types, simplify_ops, simplify_values
-from difftest.reduce.editing import Proposals, Specimen
+from difftest.reduce.editing import CaseEditor, Proposals
 
-Shrink = Callable[[Specimen], Proposals]
+Shrink = Callable[[CaseEditor], Proposals]
 
 CUTS: tuple[Shrink, ...] = (
     remove_ops.return_one_value,
@@ -18,7 +18,7 @@ CUTS: tuple[Shrink, ...] = (
 )
 """These leave the remaining ops as they were in the original program."""
 
-RESHAPES: tuple[Shrink, ...] = (
+SIMPLIFY_PROGRAM: tuple[Shrink, ...] = (
     simplify_ops.lower_tosa_ops,
     shrink_types.flatten,
     remove_ops.bypass_ops,
@@ -36,9 +36,12 @@ RESHAPES: tuple[Shrink, ...] = (
 )
 """These change what the ops compute, so their proposals also get fresh inputs."""
 
-POLISH: tuple[Shrink, ...] = (
+SIMPLIFY_VALUES: tuple[Shrink, ...] = (
     simplify_values.shrink_run_time_sizes,
     simplify_values.simplify_constants,
     simplify_values.simplify_inputs,
     simplify_values.order_arguments,
 )
+"""These make constants and inputs small, and leave the ops alone."""
+
+RESHAPES, POLISH = SIMPLIFY_PROGRAM, SIMPLIFY_VALUES

@@ -5,9 +5,8 @@ from itertools import combinations
 from math import lcm
 
 from difftest.ir.module import MACHINE_WIDTHS
-from difftest.ir.ops import vector
 from difftest.ir.types import DYNAMIC, Element, Type, integer
-from difftest.reduce.editing import Proposals, Specimen
+from difftest.reduce.editing import CaseEditor, Proposals
 from difftest.reduce.flatten import flattened
 from difftest.reduce.order import WIDTHS, width_rank
 from difftest.reduce.retype import Retype, retyped
@@ -49,19 +48,19 @@ def smaller_sizes(size: int) -> list[int]:
     return sorted(n for n in sizes if 0 < n < size)
 
 
-def flatten(specimen: Specimen) -> Proposals:
-    yield flattened(specimen)
+def flatten(editor: CaseEditor) -> Proposals:
+    yield flattened(editor)
 
 
-def bypass_casts(specimen: Specimen) -> Proposals:
+def bypass_casts(editor: CaseEditor) -> Proposals:
     """Give an op's operand and result one type, so that a cast or a reshape goes."""
-    for op in specimen.program.ops:
-        if op.kind.family in ("cast", "reshape", "bitcast") or op.kind is vector.BROADCAST:
+    for op in editor.program.ops:
+        if op.kind.converts:
             for old, new in ((op.type, op.operands[0].type), (op.operands[0].type, op.type)):
                 if old.bits == new.bits:
-                    yield retyped(specimen, _swap_shapes({old: new}))
+                    yield retyped(editor, _swap_shapes({old: new}))
                 else:
-                    yield retyped(specimen, _swap_elements({old.element: new.element}))
+                    yield retyped(editor, _swap_elements({old.element: new.element}))
 
 
 def _fewer_axes(old: Type) -> Iterator[Type]:
@@ -75,44 +74,44 @@ def _fewer_axes(old: Type) -> Iterator[Type]:
         yield from (old.with_shape((*before, n, *after)) for n in (1, 2) if n < size)
 
 
-def drop_axes(specimen: Specimen) -> Proposals:
-    yield retyped(specimen, lambda t: Type(t.element))
-    yield retyped(specimen, lambda t: t if t.is_scalar else t.with_shape(t.shape[-1:] or (1,)))
-    yield retyped(specimen, lambda t: t.with_shape(t.shape[t.rank > 1 :]))
-    yield retyped(specimen, lambda t: t.with_shape(t.shape[: t.rank - (t.rank > 1)]))
-    for old in dict.fromkeys(value.type.with_bits(1) for value in specimen.program.values()):
+def drop_axes(editor: CaseEditor) -> Proposals:
+    yield retyped(editor, lambda t: Type(t.element))
+    yield retyped(editor, lambda t: t if t.is_scalar else t.with_shape(t.shape[-1:] or (1,)))
+    yield retyped(editor, lambda t: t.with_shape(t.shape[t.rank > 1 :]))
+    yield retyped(editor, lambda t: t.with_shape(t.shape[: t.rank - (t.rank > 1)]))
+    for old in dict.fromkeys(value.type.with_bits(1) for value in editor.program.values()):
         for new in _fewer_axes(old) if not old.is_scalar else ():
-            yield retyped(specimen, _swap_shapes({old: new}))
+            yield retyped(editor, _swap_shapes({old: new}))
 
 
-def shrink_sizes(specimen: Specimen) -> Proposals:
-    sizes = {size for value in specimen.program.values() for size in value.type.shape}
+def shrink_sizes(editor: CaseEditor) -> Proposals:
+    sizes = {size for value in editor.program.values() for size in value.type.shape}
     for size in sorted(sizes, reverse=True):
         for smaller in smaller_sizes(size):
-            yield retyped(specimen, _resize(size, smaller))
-            yield retyped(specimen, _scale_rows(size, smaller))
+            yield retyped(editor, _resize(size, smaller))
+            yield retyped(editor, _scale_rows(size, smaller))
 
 
-def keep_last_lanes(specimen: Specimen) -> Proposals:
+def keep_last_lanes(editor: CaseEditor) -> Proposals:
     """A shorter constant keeps its first elements, and the ones that matter may be its last."""
-    program = specimen.program
-    listed = {op: op.attr("value") for op in program.ops if op.kind.family == "constant"}
+    program = editor.program
+    listed = {op: op.attr("value") for op in program.ops if op.kind.constant}
     if any(value[1:] for value in listed.values()):
         ops = [op.with_attrs(value=listed[op][::-1]) if op in listed else op for op in program.ops]
-        yield from shrink_sizes(Specimen(specimen.edited(ops)))
+        yield from shrink_sizes(CaseEditor(editor.edited(ops)))
 
 
-def shrink_reshapes(specimen: Specimen) -> Proposals:
+def shrink_reshapes(editor: CaseEditor) -> Proposals:
     """Both sides of a reshape must change together."""
-    for op in specimen.program.ops:
-        if op.kind.family == "reshape":
+    for op in editor.program.ops:
+        if op.kind.reshapes:
             row, grid = sorted((op.operands[0].type, op.type), key=lambda type_: type_.rank)
             for rows, columns in _SMALL_GRIDS:
                 table = {
                     row: row.with_shape((rows * columns,)),
                     grid: grid.with_shape((rows, columns)),
                 }
-                yield retyped(specimen, _swap_shapes(table))
+                yield retyped(editor, _swap_shapes(table))
 
 
 def _recast(narrow: Type, wide: Type, widths: tuple[int, int]) -> Retype:
@@ -126,26 +125,26 @@ def _recast(narrow: Type, wide: Type, widths: tuple[int, int]) -> Retype:
     return lambda type_: rewidth(reshape(type_))
 
 
-def shrink_bitcasts(specimen: Specimen) -> Proposals:
-    for op in specimen.program.ops:
-        if op.kind is vector.BITCAST:
+def shrink_bitcasts(editor: CaseEditor) -> Proposals:
+    for op in editor.program.ops:
+        if op.kind.regroups_bits:
             narrow, wide = sorted((op.operands[0].type, op.type), key=lambda type_: type_.bits)
             for widths in (*_WIDTH_PAIRS, (narrow.bits, wide.bits)):
-                yield retyped(specimen, _recast(narrow, wide, widths))
+                yield retyped(editor, _recast(narrow, wide, widths))
 
 
-def simplify_widths(specimen: Specimen) -> Proposals:
-    elements = list(dict.fromkeys(value.type.element for value in specimen.program.values()))
+def simplify_widths(editor: CaseEditor) -> Proposals:
+    elements = list(dict.fromkeys(value.type.element for value in editor.program.values()))
     by_width = sorted(elements, key=lambda element: element.bits)
     yield retyped(
-        specimen, _swap_elements(dict(zip(by_width, map(integer, MACHINE_WIDTHS), strict=False)))
+        editor, _swap_elements(dict(zip(by_width, map(integer, MACHINE_WIDTHS), strict=False)))
     )
     for old in elements:
         odd = [old.bits // 2, old.bits - 8, old.bits - 1] if old.bits not in WIDTHS else []
         for new in map(integer, (old.bits, *WIDTHS, *(bits for bits in odd if bits > 0))):
             if width_rank(new) < width_rank(old):
-                yield retyped(specimen, _swap_elements({old: new}))
+                yield retyped(editor, _swap_elements({old: new}))
     for pair in combinations(by_width, 2):
         for widths in _WIDTH_PAIRS:
             table = dict(zip(pair, map(integer, widths), strict=True))
-            yield retyped(specimen, _swap_elements(table))
+            yield retyped(editor, _swap_elements(table))

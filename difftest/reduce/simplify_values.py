@@ -7,7 +7,7 @@ import numpy as np
 from difftest.ir.case import Bits, Case, Group, run_time_sizes
 from difftest.ir.edit import assemble
 from difftest.ir.sizes import size_sources
-from difftest.reduce.editing import Proposals, Specimen, constant_for
+from difftest.reduce.editing import CaseEditor, Proposals, constant_for
 from difftest.reduce.shrink_types import smaller_sizes
 
 _FEW = 8
@@ -42,18 +42,18 @@ def _simpler_data(data: Bits) -> Iterator[Bits]:
             yield setting(place, smaller)
 
 
-def simplify_constants(specimen: Specimen) -> Proposals:
-    for op in specimen.program.ops:
-        if op.kind.family == "constant":
+def simplify_constants(editor: CaseEditor) -> Proposals:
+    for op in editor.program.ops:
+        if op.kind.constant:
             for splat in list(dict.fromkeys(op.attr("value")))[:4]:
-                yield specimen.replacing(op, constant_for(op, np.array([splat], np.uint64)))
+                yield editor.replacing(op, constant_for(op, np.array([splat], np.uint64)))
             for simpler in _simpler_data(np.array(op.attr("value"), np.uint64)):
-                yield specimen.replacing(op, constant_for(op, simpler))
+                yield editor.replacing(op, constant_for(op, simpler))
 
 
-def shrink_run_time_sizes(specimen: Specimen) -> Proposals:
+def shrink_run_time_sizes(editor: CaseEditor) -> Proposals:
     """Sizes that are equal change together, since ops may need that."""
-    program, group = specimen.program, specimen.group
+    program, group = editor.program, editor.group
     sizes = dict(zip(size_sources(program), run_time_sizes(program, group), strict=True))
     for size in sorted(set(sizes.values()), reverse=True):
         for smaller in smaller_sizes(size):
@@ -67,8 +67,8 @@ def shrink_run_time_sizes(specimen: Specimen) -> Proposals:
                 yield Case(program, (Group(group.sets, tuple(values)),))
 
 
-def simplify_inputs(specimen: Specimen) -> Proposals:
-    program, (sets, values) = specimen.program, specimen.group
+def simplify_inputs(editor: CaseEditor) -> Proposals:
+    program, (sets, values) = editor.program, editor.group
     sizes = {source.argument for source in size_sources(program) if source.axis is None}
     for position, data in enumerate(values):
         for simpler in _simpler_data(data) if position not in sizes else ():
@@ -76,9 +76,9 @@ def simplify_inputs(specimen: Specimen) -> Proposals:
             yield Case(program, (Group(sets, changed),))
 
 
-def order_arguments(specimen: Specimen) -> Proposals:
+def order_arguments(editor: CaseEditor) -> Proposals:
     """By their first use."""
-    program, (sets, values) = specimen.program, specimen.group
+    program, (sets, values) = editor.program, editor.group
     uses = [*(operand for op in program.ops for operand in op.operands), *program.results]
     arguments = [value for value in dict.fromkeys(uses) if value in program.arguments]
     inputs = Group(sets, tuple(values[argument.id] for argument in arguments))

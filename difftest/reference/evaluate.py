@@ -11,9 +11,7 @@ from difftest.ir.program import Op, Program, Value
 from difftest.ir.sizes import SIZE_ARITHMETIC, size_values
 from difftest.ir.types import DYNAMIC
 from difftest.reference import arith, shapes, tosa  # noqa: F401 (they register the meanings)
-from difftest.reference.values import MEANINGS, Mask, Sample, SizeError, Step
-
-_NEED_EQUAL_SIZES = ("binary", "compare", "select", "extended", "tosa")
+from difftest.reference.values import MEANINGS, Mask, OpCall, Sample, SizeError
 
 
 class Undefined(NamedTuple):
@@ -34,19 +32,19 @@ def apply(
     op: Op, operands: Sequence[Sample], sets: int
 ) -> tuple[Sequence[Sample], list[tuple[Mask, str]]]:
     """One op's results, and the input sets that it makes undefined. Raises SizeError."""
-    if op.kind.family in _NEED_EQUAL_SIZES:
+    if op.kind.elementwise and op.kind.arity > 1:
         dynamic = zip(op.operands, operands, strict=True)
         if len({sample.shape for value, sample in dynamic if not value.type.is_static}) > 1:
             raise SizeError("the operands' run-time sizes differ")
-    step = Step(op, operands, sets)
-    results = MEANINGS[op.kind](step)
-    if op.kind.family == "move":
+    call = OpCall(op, operands, sets)
+    results = MEANINGS[op.kind](call)
+    if op.kind.moves:
         sizes = zip(op.type.shape, results[0].shape, strict=True)
         if any(declared not in (DYNAMIC, size) for declared, size in sizes):
             raise SizeError(f"the run-time sizes do not give {op.type}")
         if results[0].bits.size > sets * limits.MAX_ELEMENTS:
             raise SizeError(f"the result is over the limit of {limits.MAX_ELEMENTS} elements")
-    return results, step.undefined
+    return results, call.undefined
 
 
 def _poison_origin(program: Program, samples: dict[Value, Sample], result: Value, at: int) -> int:
@@ -63,7 +61,7 @@ def _poison_origin(program: Program, samples: dict[Value, Sample], result: Value
 def _check_size_arithmetic(op: Op, samples: dict[Value, Sample], arguments: int) -> None:
     """Kernels compute sizes in 32 bits, which must give what 64 would."""
     for value in (*op.operands, op.result):
-        may_be_negative = value.id >= arguments and op.kind.roles.get(1) != "divisor"
+        may_be_negative = value.id >= arguments and not op.kind.divides
         number = samples[value].bits.astype(np.int64)[0]
         if not -(2**31) * may_be_negative <= number < 2**31:
             raise SizeError(f"a size is computed from {number}, which is out of range")

@@ -38,8 +38,8 @@ class SizeError(Exception):
     """The run-time sizes make an op undefined, and so every input set of the group."""
 
 
-class Step:
-    """One op being evaluated on a group of input sets."""
+class OpCall:
+    """One op with its operands, on a group of input sets."""
 
     def __init__(self, op: Op, operands: Sequence[Sample], sets: int) -> None:
         self.op, self.operands, self.sets = op, operands, sets
@@ -61,7 +61,7 @@ class Step:
         return Sample(bits, np.broadcast_to(poison, bits.shape))
 
 
-Meaning = Callable[[Step], Sequence[Sample]]
+Meaning = Callable[[OpCall], Sequence[Sample]]
 MEANINGS: dict[OpKind, Meaning] = {}
 
 

@@ -117,9 +117,9 @@ def _spread(op: Op, operands: Sequence[Register]) -> Words:
         return unsettled
     if kind is arith.XORI:
         return either
-    if kind.family == "cast" or kind is kernel.FREEZE:
+    if kind.casts or kind is kernel.FREEZE:
         return compute(kind, poisons, width, op.type.bits)
-    if kind in arith.SHIFTS:
+    if kind.shifts:
         moved = compute(kind, (poisons[0], operands[1].bits), width, width)
         return moved | everywhere(poisons[1], width)
     if kind in _CARRY_UPWARD:
@@ -137,10 +137,10 @@ def _breaks_flags(op: Op, operands: Sequence[Words], result: Words) -> _Array:
         is_signed = flag == "nsw" or op.kind.signed
         numbers = [(signed(x, width) if is_signed else x).astype(object) for x in operands]
         kept = (signed(result, op.type.bits) if is_signed else result).astype(object)
-        if op.kind in arith.SHIFTS:
+        if op.kind.shifts:
             numbers[1] = np.minimum(operands[1], 64).astype(object)
         if flag == "exact":
-            restored = kept << numbers[1] if op.kind in arith.SHIFTS else kept * numbers[1]
+            restored = kept << numbers[1] if op.kind.shifts else kept * numbers[1]
             broken |= restored != numbers[0]
         else:
             broken |= _COMPUTE[op.kind](*numbers) != kept
@@ -163,13 +163,13 @@ def arithmetic(op: Op, operands: Sequence[Register]) -> Register:
         compared = [signed(word, width) for word in words] if predicate[0] == "s" else words
         bits = _RELATIONS[predicate[-2:]](*compared).astype(np.uint64)
     else:
-        if kind in arith.DIVISIONS:
+        if kind.divides:
             _check_division(op, *operands)
         bits = compute(kind, words, width, result_width)
     poisons = []
     if operands[0].poison is not None or operands[-1].poison is not None:
         poisons.append(_spread(op, operands))
-    if kind in arith.SHIFTS and np.count_nonzero(too_far := words[1] >= width):
+    if kind.shifts and np.count_nonzero(too_far := words[1] >= width):
         poisons.append(everywhere(too_far, width))
     if op.attrs and op.flags:
         poisons.append(everywhere(_breaks_flags(op, words, bits), result_width))

@@ -10,14 +10,12 @@ from numpy.typing import NDArray
 from difftest.engine.backend import Launch, Memory
 from difftest.ir.expr import evaluate
 from difftest.ir.module import Kernel, Module
-from difftest.ir.ops import arith, kernel
+from difftest.ir.ops import kernel
 from difftest.ir.program import Op
 from difftest_backends.interp.arithmetic import arithmetic, select
-from difftest_backends.interp.lanes import LANE_OPS, regroup
 from difftest_backends.interp.memory import Store
 from difftest_backends.interp.values import MASKS, Register, everywhere, forbid, signed, tainted
-
-_ARITHMETIC = {"unary", "binary", "compare", "cast"}
+from difftest_backends.interp.vector_ops import VECTOR_OPS, regroup
 
 
 def execute(module: Module, launch: Launch) -> Memory:
@@ -45,19 +43,17 @@ def _run_kernel(body: Kernel, items: int, stores: Sequence[Store], sizes: Sequen
     registers: list[Register] = []
     for op in body.ops:
         kind, operands = op.kind, [registers[value.id] for value in op.operands]
-        if kind.family in _ARITHMETIC:
-            registers.append(arithmetic(op, operands))
-        elif kind is arith.CONSTANT:
+        if kind.elementwise:
+            registers.append(select(op, operands) if kind.selects else arithmetic(op, operands))
+        elif kind.constant:
             registers.append(_constant(op.attrs[0][1]))
-        elif kind is arith.SELECT:
-            registers.append(select(op, operands))
-        elif kind in LANE_OPS:
-            registers.append(LANE_OPS[kind](op, operands))
+        elif kind in VECTOR_OPS:
+            registers.append(VECTOR_OPS[kind](op, operands))
         elif kind is kernel.ID:
             registers.append(Register(np.arange(items, dtype=np.uint64)[None, :, None]))
         elif kind is kernel.SIZE:
             registers.append(_constant((sizes[op.attr("number")],)))
-        elif kind in kernel.WRITES:
+        elif kind.writes_memory:
             store = stores[op.attr("buffer")]
             store.write(
                 kind, store.locate(operands[1], op.operands[0].type.count), operands[0], items

@@ -9,8 +9,8 @@ from difftest.engine.backend import Memory
 from difftest.ir.module import Buffer
 from difftest.ir.ops import kernel
 from difftest.ir.ops.kind import OpKind
-from difftest_backends.interp.lanes import regroup
 from difftest_backends.interp.values import MASKS, Register, Words, forbid, tainted
+from difftest_backends.interp.vector_ops import regroup
 
 Cells = NDArray[np.intp]
 """Cell numbers, by input set, work item and lane."""

@@ -6,7 +6,6 @@ or results, so values change storage on their way to and from anything else.
 
 from collections.abc import Sequence
 
-from difftest.ir.ops import vector
 from difftest.ir.program import Op, Value
 from difftest.ir.types import I1, INDEX, Type
 from difftest_backends.iree.abi import DENSE_BITS, as_tensor
@@ -23,14 +22,14 @@ def takes(op: Op) -> bool:
     types = [value.type for value in (*op.operands, *op.results)]
     if not any(map(can_pack, types)) or any(type_.element == INDEX for type_ in types):
         return False
-    if op.kind is vector.BITCAST:
+    if op.kind.regroups_bits:
         return any(type_.bits in DENSE_BITS for type_ in types)
     return is_elementwise(op)
 
 
 def apply(write: Writer, op: Op, operands: Sequence[Value]) -> Value:
     result = as_tensor(op.type)
-    if op.kind is vector.BITCAST:
+    if op.kind.regroups_bits:
         return write.bitcast(operands[0], result, packed=can_pack(result))
     return write.elementwise(op, operands, write.empty(result, packed=can_pack(result)))
 

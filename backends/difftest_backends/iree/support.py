@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from difftest.ir.ops import LANGUAGE, arith, tosa, vector
+from difftest.ir.ops import LANGUAGE, arith, tosa
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
@@ -42,7 +42,7 @@ def _against_op(variant: str, op: Op) -> Iterator[str]:
     if op.kind in _NO_LOWERING.get(variant, ()):
         yield f"{variant} has no lowering for {op.kind.name}"
     if op.kind.widths:
-        source = op.operands[1 if op.kind is tosa.SELECT else 0].type
+        source = op.operands[op.kind.main_operand].type
         if (source.bits, op.type.bits) not in op.kind.widths:
             yield f"IREE takes {op.kind.name} only at the types of the TOSA specification"
     if op.kind is tosa.TABLE and op.type.bits == 8 and op.operands[1].type.count != 256:
@@ -53,8 +53,8 @@ def _translated(program: Program) -> Iterator[Value]:
     """A constant reaches IREE only where it is used, and the padding of a read never is."""
     yield from (*program.arguments, *program.results)
     for op in program.ops:
-        if op.kind.family != "constant":
-            yield from op.operands[:1] if op.kind is vector.TRANSFER_READ else op.operands
+        if not op.kind.constant:
+            yield from op.operands[:1] if op.kind.reshapes else op.operands
             yield from op.results
 
 

@@ -36,7 +36,7 @@ class _Translation:
         self._packed: dict[Value, Value] = {}
         self._numbers: dict[Value, Value] = {}
         self._indices: dict[Value, Value] = {}
-        self._constants = {op.result: op for op in program.ops if op.kind.family == "constant"}
+        self._constants = {op.result: op for op in program.ops if op.kind.constant}
 
     def tensor(self, value: Value) -> Value:
         if value not in self.tensors:
@@ -80,9 +80,9 @@ class _Translation:
         return self._indices[value]
 
     def add(self, op: Op) -> None:
-        if op.kind.family == "constant":
+        if op.kind.constant:
             return
-        if op.kind is tensor.DIM:
+        if op.kind.reads_size:
             operands = self.tensor(op.operands[0]), self.index(op.operands[1])
             (self._indices[op.result],) = self.write.copy(op, operands, [op.type])
         elif op.kind in SIZE_ARITHMETIC and op.type is scalar(INDEX):
@@ -96,23 +96,26 @@ class _Translation:
             into = self.write.empty(as_tensor(op.type), self.write.dynamic_sizes(tensors[0]))
             self.tensors[op.result] = self.write.elementwise(op, tensors, into)
         else:
-            if op.kind in vectors.RULES:
-                made = vectors.RULES[op.kind](self.write, op, [*map(self.tensor, op.operands)])
-            else:
-                made = _RULES.get(op.kind, _Translation._same_op)(self, op)
-            self.tensors.update(zip(op.results, made, strict=True))
+            self.tensors.update(zip(op.results, self._on_tensors(op), strict=True))
+
+    def _on_tensors(self, op: Op) -> Sequence[Value]:
+        if op.kind in _RULES:
+            return _RULES[op.kind](self, op)
+        if op.kind.dialect != "vector":
+            return self._same_op(op)
+        if op.kind.reshapes:
+            return [self.write.reshape(self.tensor(op.operands[0]), op.type.shape)]
+        rule = vectors.RULES.get(op.kind, vectors.gather)
+        return rule(self.write, op, [*map(self.tensor, op.operands)])
 
     def _same_op(self, op: Op) -> Sequence[Value]:
         """The tensor ops take scalars only as sizes and offsets."""
-        takes_indices = op.kind.name.startswith("tensor.")
+        takes_indices = op.kind.dialect == "tensor"
         operands = [
             self.index(value) if takes_indices and value.type.is_scalar else self.tensor(value)
             for value in op.operands
         ]
         return self.write.copy(op, operands, [as_tensor(value.type) for value in op.results])
-
-    def _first_operand(self, op: Op) -> Sequence[Value]:
-        return [self.tensor(op.operands[0])]
 
     def _index_cast(self, op: Op) -> Sequence[Value]:
         return [self.write.resize(self.tensor(op.operands[0]), op.type.bits, signed=op.kind.signed)]
@@ -162,8 +165,6 @@ _RULES: dict[OpKind, Callable[[_Translation, Op], Sequence[Value]]] = {
     tensor.EXTRACT: _Translation._extract_element,
     vector.EXTRACT: _Translation._access_part,
     vector.INSERT: _Translation._access_part,
-    vector.TRANSFER_READ: _Translation._first_operand,
-    vector.TRANSFER_WRITE: _Translation._first_operand,
 }
 
 
@@ -193,5 +194,5 @@ def to_function(
     write.line(f"return {write.typed(returned)}")
     parameters = commas(f"{write.name(value)}: {write.spell(value)}" for value in write.arguments)
     head = f"({parameters}) -> ({commas(map(write.spell, returned))}) {{"
-    uses_tosa = any(op.kind.name.startswith("tosa.") for op in program.ops)
+    uses_tosa = any(op.kind.dialect == "tosa" for op in program.ops)
     return Function("\n".join([head, *write.lines, "}\n"]), arguments, results, uses_tosa)

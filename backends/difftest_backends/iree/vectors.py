@@ -1,10 +1,12 @@
 """The vector ops, written with tensors. Each rule is given its operands as tensors."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from math import gcd
 
 from difftest.ir.ops import arith, tensor, vector
 from difftest.ir.ops.kind import OpKind
+from difftest.ir.ops.positions import static_sources
 from difftest.ir.program import Op, Value
 from difftest.ir.types import I32, INDEX, Type, integer, scalar
 from difftest_backends.iree.abi import DENSE_BITS, as_tensor
@@ -69,8 +71,15 @@ def _broadcast(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Val
     return [write.generic([(source, axes)], write.empty(result))]
 
 
-def _shape_cast(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
-    return [write.reshape(operands[0], op.type.shape)]
+def _pick_rows(write: Writer, source: Value, rows: Sequence[int]) -> Value:
+    def element(row: Value, _: Value) -> Value:
+        index = write.op(arith.INDEX_CAST, row, to=scalar(INDEX))
+        rest = map(write.loop_index, range(1, source.type.rank))
+        return write.op(tensor.EXTRACT, source, index, *rest)
+
+    picks = write.constant(rows, Type(I32, "tensor", (len(rows),)))
+    into = write.empty(source.type.with_shape((len(rows), *source.type.shape[1:])))
+    return write.generic([(picks, [0])], into, element)
 
 
 def _shuffle(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
@@ -79,14 +88,19 @@ def _shuffle(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value
     rows = first.type.shape[0] + second.type.shape[0]
     joined = first.type.with_shape((rows, *first.type.shape[1:]))
     both = write.op(tensor.CONCAT, first, second, to=joined, dim=0)
-    mask = [max(row, 0) for row in op.attr("mask")]
+    return [_pick_rows(write, both, [max(row, 0) for row in op.attr("mask")])]
 
-    def gather(row: Value, _: Value) -> Value:
-        index = write.op(arith.INDEX_CAST, row, to=scalar(INDEX))
-        return write.op(tensor.EXTRACT, both, index, *map(write.loop_index, range(1, joined.rank)))
 
-    picks = write.constant(mask, Type(I32, "tensor", (len(mask),)))
-    return [write.generic([(picks, [0])], write.empty(as_tensor(op.type)), gather)]
+def gather(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    """Any moving op with fixed positions, from its position map. For those that have no rule."""
+    rows = [write.reshape(value, (value.type.count,)) for value in operands]
+    starts = [0, *accumulate(row.type.count for row in rows)]
+    joined = write.op(tensor.CONCAT, *rows, to=rows[0].type.with_shape(starts[-1:]), dim=0)
+    made = []
+    for number, result in enumerate(op.results):
+        picks = [starts[operand] + at for operand, at in static_sources(op, number)]
+        made.append(write.reshape(_pick_rows(write, joined, picks), result.type.shape))
+    return made
 
 
 def _extract_strided_slice(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
@@ -141,7 +155,6 @@ def _reduction(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Val
 RULES: dict[OpKind, Rule] = {
     vector.BITCAST: _bitcast,
     vector.BROADCAST: _broadcast,
-    vector.SHAPE_CAST: _shape_cast,
     vector.SHUFFLE: _shuffle,
     vector.EXTRACT_STRIDED_SLICE: _extract_strided_slice,
     vector.INSERT_STRIDED_SLICE: _insert_strided_slice,

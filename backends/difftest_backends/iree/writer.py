@@ -28,7 +28,8 @@ def commas(items: Iterable[object]) -> str:
 
 def is_elementwise(op: Op) -> bool:
     """Whether `Writer.elementwise` takes it."""
-    return op.kind.family in ("unary", "binary", "compare", "select", "cast") and all(
+    on_scalars = op.kind.elementwise and op.kind.results == 1 and not op.kind.broadcasts
+    return on_scalars and all(
         value.type.shape == op.type.shape and value.type.element != INDEX
         for value in (*op.operands, *op.results)
     )

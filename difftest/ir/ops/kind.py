@@ -98,8 +98,8 @@ class OpKind:
     """It gives operand 0's bits in the same order, cut into other elements."""
     moves: PositionMap | None = None
     """Each result element is some operand's element, and this says which."""
-    reduces: bool = False
-    """It combines all the operands' elements into one."""
+    reduces: Callable[[Op], OpKind] | None = None
+    """It combines all the operands' elements into one, and this says by which binary op."""
 
     # More about an elementwise op.
     same_type: bool = False
@@ -158,6 +158,11 @@ class OpKind:
     def main_operand(self) -> int:
         """The position of the operand that it works on: not a condition, nor a part to insert."""
         return int(self.selects or self.inserts)
+
+    @property
+    def converts(self) -> bool:
+        """It gives operand 0 at another type, and so does nothing if the two types are equal."""
+        return self.casts or self.reshapes or self.regroups_bits or self.repeats
 
     @property
     def accesses_memory(self) -> bool:

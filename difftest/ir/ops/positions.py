@@ -117,7 +117,19 @@ def insert(op: Op, _: int, index: Size, context: Context) -> list[Piece]:
     return [Piece(inside, 0, flatten(at, sizes)), Piece(1, 1, index)]
 
 
-def static_sources(op: Op, result: int, context: Context) -> list[tuple[int, int]]:
+def _unknown(value: Value) -> Size:
+    raise ValueError(f"a value of {value.type} is known only at run time")
+
+
+def _entry(table: Sequence[int], index: Size) -> Size:
+    assert isinstance(index, int)
+    return table[index]
+
+
+_STATIC = Context(lambda value: value.type.shape, _unknown, _unknown, _entry)
+
+
+def static_sources(op: Op, result: int, context: Context = _STATIC) -> list[tuple[int, int]]:
     """For each element of a result, its operand and its index there. No position may vary."""
     assert op.kind.moves
     sources = []

@@ -367,7 +367,7 @@ REDUCTION = _op(
     _reduction,
     1,
     "kind",
-    reduces=True,
+    reduces=lambda op: COMBINERS[op.attr("kind")],
     variadic=True,
     in_kernels=True,
 )

@@ -90,7 +90,7 @@ def _insert(op: Op, operands: Sequence[Register]) -> Register:
     return tainted(bits, np.where(chosen, lane.poison_bits, into.poison_bits))
 
 
-LANE_OPS: dict[OpKind, Callable[[Op, Sequence[Register]], Register]] = {
+VECTOR_OPS: dict[OpKind, Callable[[Op, Sequence[Register]], Register]] = {
     vector.BITCAST: _bitcast,
     kernel.PACK: _bitcast,
     kernel.UNPACK: _bitcast,
