@@ -4,7 +4,7 @@ import difflib
 import json
 from collections.abc import Callable, Collection, Iterator
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, NotRequired, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import inspect
@@ -22,6 +22,7 @@ _NOUNS: dict[type[inspect.Type], str] = {
     inspect.FloatType: "a number",
     inspect.ListType: "a list",
 }
+_WITH_FIELDS = (inspect.StructType, inspect.DataclassType, inspect.TypedDictType)
 _BOUNDS = {"gt": "above", "ge": "from", "le": "to"}
 
 
@@ -61,8 +62,8 @@ def _explain(value: Any, declared: Any, noun: str) -> tuple[Route, str]:
             route, cause = _explain(member, inner, noun)
             return (step, *route), cause
     info = inspect.type_info(declared)
-    if isinstance(value, dict) and isinstance(info, inspect.StructType | inspect.DataclassType):
-        for field in info.fields:
+    if isinstance(value, dict) and isinstance(info, _WITH_FIELDS):
+        for field in _fields(declared):
             if field.required and field.encode_name not in value:
                 return (), f'"{field.encode_name}" is missing'
         known = [field.encode_name for field in info.fields]
@@ -70,6 +71,13 @@ def _explain(value: Any, declared: Any, noun: str) -> tuple[Route, str]:
             if key not in known:
                 return (key,), no_such(noun, key, known)
     return (), f"expected {_describe(info)}, not {abridge(value)}"
+
+
+def _fields(declared: Any) -> list[inspect.Field]:
+    """In the order of their declaration, which msgspec does not keep for a TypedDict."""
+    info, order = inspect.type_info(declared), list(get_type_hints(declared))
+    assert isinstance(info, _WITH_FIELDS)
+    return sorted(info.fields, key=lambda field: order.index(field.name))
 
 
 def _without_none(declared: Any) -> Any:
@@ -86,11 +94,14 @@ def _members(value: Any, declared: Any) -> Iterator[tuple[str | int, Any, Any]]:
             yield from ((at, item, get_args(declared)[-1]) for at, item in enumerate(value))
         case dict(), inspect.DictType():
             yield from ((key, item, get_args(declared)[-1]) for key, item in value.items())
-        case dict(), inspect.StructType(fields=fields) | inspect.DataclassType(fields=fields):
+        case dict(), info if isinstance(info, _WITH_FIELDS):
             hints = get_type_hints(declared, include_extras=True)
-            for field in fields:
+            for field in _fields(declared):
+                inner = hints[field.name]
+                if get_origin(inner) is NotRequired:
+                    (inner,) = get_args(inner)
                 if field.encode_name in value:
-                    yield field.encode_name, value[field.encode_name], hints[field.name]
+                    yield field.encode_name, value[field.encode_name], inner
 
 
 def _describe(info: inspect.Type) -> str:

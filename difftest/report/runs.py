@@ -1,54 +1,24 @@
 """Reads the files that `--json` wrote, and adds up their counts."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from difftest.corpus.comments import FORMAT
 from difftest.engine.verdict import KINDS
 from difftest.errors import InputError
 from difftest.ir.reader import read_file
-from difftest.report.shapes import locate, misfits
-from difftest.report.wording import FAILURES
+from difftest.report.result_format import Results
+from difftest.schema import Route, convert, dotted
 
 _MEASURES = {
     "ops": "Ops",
     "targets": "Op, width and shape class",
     "pairs": "Producer-consumer pairs",
 }
-_CELL: dict[str, Any] = {"backend": str, "pipeline": str}
-_RESULTS: dict[str, Any] = {
-    "format": (FORMAT,),
-    "programs": int,
-    "seconds": float,
-    "cells": [{**_CELL, **dict.fromkeys(KINDS, int), "compile_only?": bool}],
-    "findings": [
-        {
-            **_CELL,
-            "path": str,
-            "kind": FAILURES,
-            "blame": str,
-            "ops": int,
-            "hits": int,
-            "new": bool,
-            "message?": str,
-            "seconds?": float,
-            "right?": [str],
-            "before?": str,
-            "after?": str,
-        }
-    ],
-    "started?": str,
-    "interrupted?": bool,
-    "pending?": [str],
-    "unsaved?": int,
-    "errors?": [str],
-    "skipped?": {str: str},
-    "unsupported?": {str: int},
-    "coverage?": {key: {"feasible": int, "never": [str]} for key in _MEASURES},
-}
+_PUNCTUATION = re.compile(r"[\s,:]*")
 
 
 class Run(NamedTuple):
@@ -87,15 +57,45 @@ def _parse(path: Path, text: str) -> Any:
     raise InputError(str(path), *place, cause)
 
 
+def _members(text: str, start: int) -> dict[str | int, int]:
+    """The offset of each value in the list or object that begins at `start`."""
+    items, offsets, at = [], [], _skip(text, start + 1)
+    while text[at] not in "]}":
+        offsets.append(at)
+        item, end = json.JSONDecoder().raw_decode(text, at)
+        items.append(item)
+        at = _skip(text, end)
+    if text[start] == "[":
+        return dict(enumerate(offsets))
+    return dict(zip(items[::2], offsets[1::2], strict=True))
+
+
+def _skip(text: str, at: int) -> int:
+    match = _PUNCTUATION.match(text, at)
+    assert match
+    return match.end()
+
+
+def _locate(text: str, route: Route) -> tuple[int, int]:
+    """The line and column of a value in well-formed JSON."""
+    at = _skip(text, 0)
+    for step in route:
+        at = _members(text, at)[step]
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+
+
 def read_run(path: Path, required: bool) -> Run | None:
     """None for JSON of some other kind, unless it is `required`. Raises InputError."""
     text = read_file(path)
     data = _parse(path, text)
     if not required and not (isinstance(data, dict) and data.keys() & {"cells", "findings"}):
         return None
-    for route, cause in misfits(data, _RESULTS):
-        where = ".".join(map(str, route)) or "these are not the results of --json"
-        raise InputError(str(path), *locate(text, route), f"{where}: {cause}")
+
+    def refuse(route: Route, cause: str) -> InputError:
+        where = dotted(route) or "these are not the results of --json"
+        return InputError(str(path), *_locate(text, route), f"{where}: {cause}")
+
+    convert(data, Results, refuse)
     return Run(path, data)
 
 
