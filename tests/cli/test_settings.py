@@ -15,6 +15,8 @@ def cells(outcome):
     [
         ("difftest.toml", CELL, ""),
         ("pyproject.toml", f"[project]\nname = 'x'\n[tool.difftest]\n{CELL}", ""),
+        ("difftest.toml", f"{CELL}[tool.ruff]\njobs = 'any'\n", ""),
+        ("difftest.toml", CELL.replace("pipelines", "[tool.difftest]\npipelines"), ""),
         ("ci/night.toml", CELL, "--config ci/night.toml"),
     ],
 )
@@ -69,6 +71,11 @@ def test_settings_do_not_replace_a_recorded_cell(bench):
         ("[pytest]\ntimeout = 9\n[tool.difftest]\ntimeout = 0\n", "4:1: timeout: '0' is not"),
         ("\n[backends.mlir]\nbin = 'own'\n", "2:1: backends: expected a list"),
         ("\n[backend.mlri]\n", "2:1: mlri: there is no such backend; did you mean mlir?"),
+        ("jobs = 0\n[tool.x]\njobs = 1\n", "1:1: jobs: 0 is not in the range"),
+        ("\njbos = 1\n[tool.x]\n", "2:1: jbos: there is no such setting; did you mean jobs?"),
+        ("jobs = 1\n[tool.difftest]\njobs = 2\n", "1:1: jobs: it is set both at the top level"),
+        ("\n[tool.Diftest]\njobs = 1\n", "2:1: Diftest: did you mean [tool.difftest]?"),
+        ("\nmemory-mb = 0\n", "2:1: memory-mb: 0 is not in the range"),
         ("backend = 'interp'\n", "1:1: backend: expected [backend.NAME] tables"),
     ],
 )
