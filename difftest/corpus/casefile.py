@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ from difftest.ir.program import Program, Value
 from difftest.ir.reader import Function, read_file, read_functions, split_sections
 from difftest.reference.evaluate import evaluate
 
-_MARK = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*+//[ \t]*+difftest-format", re.MULTILINE)
+_MARK = re.compile(r"(?:^|\r)[^\S\r\n]*+//++[^\S\r\n]*+difftest[-_]format\b", re.MULTILINE | re.I)
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,10 @@ def _read_notes(comments: list[Comment]) -> tuple[dict[str, Any], dict[str, tupl
             comment.fail(f"difftest-{comment.key} is given twice")
         if comment.key != "run":
             notes[comment.key], places[comment.key] = comment.note(), (comment.line, comment.column)
+    for comment in comments if "cell" not in notes else ():
+        # Without its cell the case would run in others, and might pass there.
+        if comment.text.startswith("{") and get_close_matches(comment.key, ["cell"], cutoff=0.8):
+            comment.fail(f"difftest-{comment.key} would not be read; did you mean difftest-cell?")
     return notes, places
 
 
@@ -196,4 +201,5 @@ def is_case_file(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return _MARK.search(file.read(limits.MAX_FILE_BYTES)) is not None
+        text = file.read(limits.MAX_FILE_BYTES).decode("utf-8-sig", "replace")
+    return _MARK.search(text) is not None

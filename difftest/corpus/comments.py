@@ -13,9 +13,18 @@ from difftest.ir.syntax.tokens import quote
 FORMAT = 1
 STATUSES = ("open", "fixed")
 
-_COMMENT = re.compile(r'[^"/]*+//[ \t]*+difftest-([\w-]*+)[ \t]*+(:?)[ \t]*+')
+_COMMENT = re.compile(r'[^"/]*+//++\s*+')
+_KEY = re.compile(r"difftest[-_]([\w-]*+)\s*+(:?)\s*+", re.IGNORECASE)
+_LIKE_JSON = re.compile(r'["{[]|(?:-?[0-9.]++|true|false|null)$')
+_LIKE_A_RUN = re.compile(
+    r'(?:difftest\s++)?(?:\w[^\s{["]*+)?[\s:=]*+(?=[\[\s]*+\{\s*+\W?(?:args|expect)\W?\s*+:)',
+    re.IGNORECASE,
+)
+"""Any key, or none, before what can only be meant as a run."""
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[][{}]')
-_NOT_A_TITLE = re.compile(r"difftest-|-----|(?:RUN|CHECK[\w-]*|REQUIRES|UNSUPPORTED|XFAIL):|$")
+_NOT_A_TITLE = re.compile(
+    r"difftest-|(?i:difftest[-_][\w-]*\s*:)|-----|(?:RUN|CHECK[\w-]*|REQUIRES|UNSUPPORTED|XFAIL):|$"
+)
 """Our own lines, separators, lit's and FileCheck's directives, and blank comments."""
 
 
@@ -52,13 +61,34 @@ class Comment(NamedTuple):
         return self.text
 
 
+def _note(source: str, number: int, line: str, start: int) -> Comment | None:
+    """The comment whose words begin at `start`, if it is meant for difftest."""
+    match = _KEY.match(line, start)
+    if not match:
+        return None
+    key = match[1].lower().replace("_", "-")
+    comment = Comment(source, number, match.end() + 1, key, line[match.end() :].rstrip())
+    # In any other spelling, words such as "Difftest-based" may begin a plain comment.
+    exact = line.startswith("difftest-", start) and "///" not in line[:start]
+    ours = match[2] and key in ("run", "format", "status")
+    if not (exact or ours or _LIKE_JSON.match(comment.text)):
+        return None
+    if not (key and match[2]):
+        comment.fail("a difftest comment is written '// difftest-KEY: VALUE'")
+    return comment
+
+
 def _comments(section: Section) -> Iterator[Comment]:
     for number, line in enumerate(section.text.split("\n"), section.line):
-        if match := _COMMENT.match(line):
-            value = line[match.end() :].rstrip()
-            comment = Comment(section.source, number, match.end() + 1, match[1], value)
-            if not (match[1] and match[2]):
-                comment.fail("a difftest comment is written '// difftest-KEY: VALUE'")
+        if not (opening := _COMMENT.match(line)):
+            continue
+        comment = _note(section.source, number, line, opening.end())
+        key = comment and comment.key
+        # A run that went unread would let a wrong `expect` pass.
+        if key in ("args", "expect") or (key != "run" and _LIKE_A_RUN.match(line, opening.end())):
+            cause = 'this would not be read as a run: write // difftest-run: {"args": [...], ...}'
+            raise InputError(section.source, number, opening.end() + 1, cause)
+        if comment:
             yield comment
 
 
@@ -93,7 +123,8 @@ def format_title(title: str) -> str:
     text = " ".join("".join(c if c.isprintable() else " " for c in title).split())
     # `mlir-opt --split-input-file` cuts at the separator even in the middle of a line.
     text = text.lstrip("/ ").replace("// -----", "// - ----")
-    return f"// ({text})" if _NOT_A_TITLE.match(text) else f"// {text}"
+    mistakable = any(pattern.match(text) for pattern in (_NOT_A_TITLE, _KEY, _LIKE_A_RUN))
+    return f"// ({text})" if mistakable else f"// {text}"
 
 
 def format_note(key: str, value: Any) -> str:

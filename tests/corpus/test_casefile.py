@@ -88,7 +88,11 @@ def test_the_written_form(load):
 
 
 @pytest.mark.parametrize(
-    "text", ["a\nb\rc\0\x1b\u2028", "difftest-status: fixed", "-----", "x // ----- y", "/ RUN: x"]
+    "text",
+    [
+        *("a\nb\rc\0\x1b\u2028", "difftest-status: fixed", "-----", "x // ----- y", "/ RUN: x"),
+        *("Difftest_status: fixed", 'was: {"args": []}'),
+    ],
 )
 def test_titles_and_notes_stay_inside_their_comments(text, load):
     (loaded,) = load(RUN + DIVIDE)
