@@ -42,10 +42,23 @@ def data_operands(op: Op) -> Sequence[Value]:
     return op.operands[: len(op.operands) - len(size_operands(op))]
 
 
+def _signed_remainder(build: Builder, a: Value, b: Value) -> Value:
+    """A program's MIN % -1 is 0, and a kernel's is undefined. So -1 gives way to 1, if need be."""
+    bits = a.type.bits
+    if bits == 1:  # The only divisor is -1.
+        return build.like(0, a)
+    least, minus_one = 2 ** (bits - 1), 2**bits - 1
+    if least in build.known.get(a, (least,)) and minus_one in build.known.get(b, (minus_one,)):
+        b = build.select(build.cmpi("ne", b, -1), b, 1)
+    return build.binary(arith.REMSI, a, b)
+
+
 def elementwise(build: Builder, op: Op, result: int, operands: Sequence[Value]) -> Value:
     """One result of an elementwise op, on a kernel's scalars or vectors."""
     if op.kind.casts and not op.kind.in_kernels:
         return build.resize(operands[0], op.type.bits, signed=op.kind.signed)
+    if op.kind is arith.REMSI:
+        return _signed_remainder(build, *operands)
     if op.kind is arith.ADDUI_EXTENDED:
         total = build.addi(*operands)
         return build.cmpi("ult", total, operands[0]) if result else total

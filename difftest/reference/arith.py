@@ -95,7 +95,8 @@ def _divide(call: OpCall) -> Sequence[Sample]:
     a, b = _pair(call, call.op.kind.signed)
     call.forbid(call.operands[1].poison, "the divisor is poison")
     call.forbid(b == 0, "it divides by zero")
-    if call.op.kind.signed:
+    # MLIR makes overflow undefined only for a quotient. The remainder is 0.
+    if call.op.kind.signed and call.op.kind is not arith.REMSI:
         least = (a == -(2 ** (call.op.type.bits - 1))) | call.operands[0].poison
         call.forbid(least & (b == -1), "the most negative value divided by -1 overflows")
     b = np.where(b == 0, 1, b)

@@ -87,7 +87,8 @@ def evaluate(program: Program, group: Group) -> Evaluation:
         poisoned = samples[result].poison.reshape(group.sets, -1).any(axis=1)
         for at in set(np.flatnonzero(poisoned).tolist()) - undefined.keys():
             origin = _poison_origin(program, samples, result, at)
-            undefined[at] = Undefined(origin, "it gives poison, which reaches a result")
+            what = "an unspecified element" if program.ops[origin].kind.uninitialised else "poison"
+            undefined[at] = Undefined(origin, f"it gives {what}, which reaches a result")
     values = tuple(np.ascontiguousarray(samples[result].bits) for result in program.results)
     return Evaluation(Group(group.sets, values), undefined, samples)
 

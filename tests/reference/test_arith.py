@@ -93,10 +93,12 @@ def test_shifts_are_poison_from_the_width(width):
 )
 def test_divisions(width, stem, result, flags):
     def model(a, b):
-        return None if b == 0 or (a, b) == (-(2 ** (width - 1)), -1) else result(a, b)
+        overflows = stem != "rem" and (a, b) == (-(2 ** (width - 1)), -1)
+        return None if b == 0 or overflows else result(a, b)
 
     causes = check(f"arith.{stem}si", width, on_signed(model, width), flags=flags)
-    assert causes >= {"it divides by zero", "the most negative value divided by -1 overflows"}
+    assert "it divides by zero" in causes
+    assert ("the most negative value divided by -1 overflows" in causes) == (stem != "rem")
     if stem != "floordiv":
         check(f"arith.{stem}ui", width, model, flags=flags)
 

@@ -90,7 +90,7 @@ STRIDED = "offsets = [1, 1], strides = [1"
         (
             "%r = arith.addi %empty, %t : @",
             T,
-            "tensor.empty: it gives poison, which reaches a result",
+            "tensor.empty: it gives an unspecified element, which reaches a result",
         ),
         (
             f"%unused = arith.divui %v, %hole : {V} %r = math.absi %s : @",
