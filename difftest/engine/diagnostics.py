@@ -7,14 +7,16 @@ from typing import Literal
 Form = Literal["assertion", "fatal", "error"]
 
 _LONGEST = 400
-_TELLING = re.compile(r"assert|unreachable|llvm error|fatal|error|cannot|failed", re.IGNORECASE)
+_TELLING = re.compile(
+    r"assert|unreachable|llvm error|fatal|error|cannot|failed|terminate called", re.IGNORECASE
+)
 _ASSERTION = re.compile(r"^(?P<place>.*)Assertion [`'](?P<condition>.*)' failed", re.MULTILINE)
 _SHORT_ASSERTION = re.compile(r"(?P<function>[\w:~]+(?:\[\])?): (?P<check>Assertion `.*)")
 _UNREACHABLE = re.compile(
     r"^(?:(?P<words>.*)\n)?UNREACHABLE executed at (?:.*/)?(?P<file>[\w.]+):\d+", re.MULTILINE
 )
 _FATAL = re.compile(r"LLVM ERROR: |UNREACHABLE |Assertion [`']")
-_NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)")
+_NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)|\(anonymous namespace\)::")
 _FUNCTION = re.compile(r"([\w:~]+(?:\[\])?)\(")
 _CONDITION_BEFORE_WORDS = re.compile(r'(?<=Assertion `).*&& (?=")')
 _CANNOT_SELECT = re.compile(r"Cannot select: [^=]*= ([\w:]+)")
@@ -52,7 +54,7 @@ def is_support_code(function: str) -> bool:
     return bool(_SUPPORT_CODE.match(function))
 
 
-def _function(declaration: str) -> str | None:
+def function_name(declaration: str) -> str | None:
     """A C++ function's qualified name, without its return type and template arguments."""
     while _NOT_THE_NAME.search(declaration):
         declaration = _NOT_THE_NAME.sub("", declaration)
@@ -63,7 +65,7 @@ def _function(declaration: str) -> str | None:
 def headline(message: str) -> str:
     """The one line of a compiler's output that says what went wrong."""
     assertion = _ASSERTION.search(message)
-    if assertion and (function := _function(assertion["place"])):
+    if assertion and (function := function_name(assertion["place"])):
         return f"{function}: Assertion `{assertion['condition']}' failed"[:_LONGEST]
     if unreachable := _UNREACHABLE.search(message):
         words = f"UNREACHABLE in {unreachable['file']}: {unreachable['words'] or ''}"

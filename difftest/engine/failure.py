@@ -1,21 +1,45 @@
-"""What a backend reports of a failure: how it showed, and where the backend traced it to."""
+"""What a backend reports of a failure: how it showed, and where the backend traced it to.
+
+Backends may unpack a Fault as three values and a Blame as five. So, as in `os.stat_result`, their
+further fields are attributes outside the tuple.
+"""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
+
+FaultKind = Literal["mismatch", "crash", "timeout", "rejected"]
 
 
-class Fault(NamedTuple):
-    """What a backend saw go wrong by itself. Wrong values are for the engine to find."""
-
-    kind: Literal["mismatch", "crash", "timeout", "rejected"]
+class _Fault(NamedTuple):
+    kind: FaultKind
     message: str
     """The compiler's own words, or all that it printed. The engine parses them."""
     where: tuple[int, int] | None = None
     """The input, and the set in it, if known."""
+
+
+class Fault(_Fault):
+    """What a backend saw go wrong by itself. Wrong values are for the engine to find."""
+
     ending: str = ""
     """If a tool or the compiled code died: a signal's name such as `SIGSEGV`, or `exit N`."""
     stack: tuple[str, ...] = ()
     """The functions that it died in, innermost first."""
+
+    def __new__(
+        cls,
+        kind: FaultKind,
+        message: str,
+        where: tuple[int, int] | None = None,
+        ending: str = "",
+        stack: tuple[str, ...] = (),
+    ) -> Self:
+        fault = super().__new__(cls, kind, message, where)
+        fault.ending, fault.stack = ending, stack
+        return fault
+
+    def _replace(self, **changes: Any) -> Self:  # type: ignore[override]
+        return type(self)(**{**self._asdict(), **vars(self), **changes})
 
 
 @dataclass(frozen=True)
@@ -36,7 +60,10 @@ class Clues:
     """Settings without which the failure goes away, such as a CPU's extensions."""
 
 
-class Blame(NamedTuple):
+NO_CLUES = Clues()
+
+
+class _Blame(NamedTuple):
     name: str
     """Such as `llvm:instcombine`, `llvm:codegen` or `pass:lower-table`."""
     before: str = ""
@@ -46,4 +73,25 @@ class Blame(NamedTuple):
     """Any label that tells this fault from the pass's others, in place of the program's ops."""
     root: str = ""
     """Any label. Failures that share it are one fault, whatever their verdicts and passes."""
-    clues: Clues = Clues()
+
+
+class Blame(_Blame):
+    """Where in a compiler a case first goes wrong."""
+
+    clues: Clues = NO_CLUES
+
+    def __new__(
+        cls,
+        name: str,
+        before: str = "",
+        after: str = "",
+        cause: str = "",
+        root: str = "",
+        clues: Clues = NO_CLUES,
+    ) -> Self:
+        blame = super().__new__(cls, name, before, after, cause, root)
+        blame.clues = clues
+        return blame
+
+    def _replace(self, **changes: Any) -> Self:  # type: ignore[override]
+        return type(self)(**{**self._asdict(), **vars(self), **changes})

@@ -40,13 +40,14 @@ def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdic
             return Verdict("crash", str(failure), stage=failure.name, diagnostic=raised)
         case LayoutError():
             return Verdict("mismatch", str(failure))
+    parse = parse_log if failure.ending else parse_message
     return Verdict(
         failure.kind,
         failure.message,
         failure.where,
-        diagnostic=parse_message(failure.message)
-        if failure.kind in ("crash", "rejected")
-        else None,
+        ending=failure.ending,
+        stack=failure.stack,
+        diagnostic=parse(failure.message) if failure.kind in ("crash", "rejected") else None,
     )
 
 
