@@ -13,6 +13,7 @@ from difftest.passes.rewrite import lowering, rewrite
 _SAME_AS = {
     tosa.ADD: arith.ADDI,
     tosa.SUB: arith.SUBI,
+    tosa.INTDIV: arith.DIVSI,
     tosa.MINIMUM: arith.MINSI,
     tosa.MAXIMUM: arith.MAXSI,
     tosa.ABS: arith.ABSI,

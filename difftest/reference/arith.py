@@ -36,6 +36,7 @@ _DIVISIONS: dict[OpKind, Binary] = {
     arith.CEILDIVUI: lambda a, b: -(-a // b),
     arith.CEILDIVSI: lambda a, b: -(-a // b),
     arith.FLOORDIVSI: operator.floordiv,
+    tosa.INTDIV: _toward_zero,
 }
 _COUNTS: dict[OpKind, Callable[[str], int]] = {
     arith.CTPOP: lambda digits: digits.count("1"),

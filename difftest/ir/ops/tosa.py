@@ -145,6 +145,7 @@ TABLE = OpKind(
 
 ADD = _binary("add", _same, _WORD, must_fit=True, commutative=True)
 SUB = _binary("sub", _same, _WORD, must_fit=True)
+INTDIV = _binary("intdiv", _same, _WORD, signed=True, roles={1: "divisor"})
 MINIMUM = _binary("minimum", _same, _WORD, commutative=True)
 MAXIMUM = _binary("maximum", _same, _WORD, commutative=True)
 MUL = _ternary(
