@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from difftest.engine.cells import open_cells
+from difftest.engine.cells import open_backends, open_cells, pair
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.generate.inputs import generate_inputs
@@ -12,9 +12,9 @@ from difftest.ir.case import Case
 from difftest.ir.module import MACHINE_WIDTHS
 from difftest.ir.ops import kernel, vector
 from difftest.ir.reader import read_program
-from difftest.passes.legalise_vectors import legalise_vectors
+from difftest.passes.legalise_vectors import legalise_vectors, legalise_vectors_within
 from difftest.passes.lower import Lowering
-from difftest.passes.pipelines import PIPELINES, find_pipeline
+from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline, schedule
 
 
 def program_of(arguments, op, result):
@@ -109,3 +109,14 @@ def test_reductions_and_run_time_lanes_cross_pieces(count):
 
 def test_generated_programs_keep_their_results():
     assert_legal_and_right([draw_case(1, index, Options()).case for index in range(40)])
+
+
+def test_short_pieces_keep_the_results_too():
+    pipelines = [
+        Pipeline(str(bits), schedule([*PIPELINES["vector-packed"], legalise_vectors_within(bits)]))
+        for bits in (8, 64, 256)
+    ]
+    trials = [Trial(draw_case(2, index, Options()).case) for index in range(15)]
+    with Session() as session:
+        rows = session.run(pair(open_backends("interp"), pipelines), trials)
+    assert {(verdict.kind, verdict.message) for row in rows for verdict in row} == {("ok", "")}

@@ -19,11 +19,12 @@ from difftest.engine.backend import (
     Ran,
 )
 from difftest.engine.worker import Worker, WorkerError
-from difftest.errors import UserError
+from difftest.errors import HostError, UserError
 from difftest.ir.module import Module
-from difftest_backends.opencl import discovery, oclgrind
+from difftest.passes.legalise_vectors import legalise_vectors_within
+from difftest_backends.opencl import discovery, oclgrind, requirements
 from difftest_backends.opencl.device import Device
-from difftest_backends.opencl.emit import Step, emit
+from difftest_backends.opencl.emit import Call, emit
 from difftest_backends.opencl.export import Variant, reproducer
 from difftest_backends.opencl.plan import FORMS
 from difftest_backends.opencl.settings import Settings
@@ -37,6 +38,8 @@ from difftest_backends.options import (
     spell_spec,
 )
 
+_VECTOR_BITS = (8, 16, 32, 64, 128, 256, 512, 1024)
+"""No vector fits in the first, and all fit in the last."""
 _OPTIONS = {
     **dict.fromkeys(
         ("platform", "device"), Takes(r"[^A-Za-z\d]*[A-Za-z\d].*", "a name or a number")
@@ -44,6 +47,7 @@ _OPTIONS = {
     **dict.fromkeys(("noopt", "exact"), NO_VALUE),
     **dict.fromkeys(("local", "workers"), Takes(r"[1-9]\d{0,4}", "a number from 1 to 99999")),
     "form": one_of(FORMS),
+    "vector-bits": one_of([str(bits) for bits in _VECTOR_BITS]),
 }
 _WORKERS_PER_GPU = 4
 _CONTROL_SECONDS = 60
@@ -71,13 +75,17 @@ class OpenclBackend(KernelBackend):
         self.workers = int(options.get("workers", _WORKERS_PER_GPU * device.is_gpu))
         # Workers have temporary folders of their own.
         self.lock_folder = Path(tempfile.gettempdir())
+        if "vector-bits" in options:
+            within = legalise_vectors_within(int(options["vector-bits"]))
+            self.legalising = (within, "promote-widths")
         self.label = spell_spec("opencl", options)
         self.resolved = spell_spec(
             "opencl", {"form": self.settings.form, **self._shaping()}, device.pinned
         )
 
     def _shaping(self) -> Options:
-        return {name: self.options[name] for name in ("noopt", "local") if name in self.options}
+        names = ("noopt", "local", "vector-bits")
+        return {name: self.options[name] for name in names if name in self.options}
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
@@ -98,7 +106,19 @@ class OpenclBackend(KernelBackend):
         return [*lines, f"opencl:device=oclgrind  {about}"]
 
     def environment(self, scratch: Path) -> Mapping[str, str]:
-        return discovery.environment(scratch, simulated=self.device.is_oclgrind)
+        return discovery.environment(scratch, self.device.origin)
+
+    def host_problem(self) -> str | None:
+        return requirements.room_to_build() or requirements.means_to_link(self.device)
+
+    def with_vectors_below(self, bits: int) -> Self | None:
+        allowed = int(self.options.get("vector-bits", _VECTOR_BITS[-1]))
+        below = [each for each in _VECTOR_BITS if each < bits and each <= allowed]
+        if not below:
+            return None
+        narrower = type(self)(self.device, {**self.options, "vector-bits": str(below[-1])})
+        narrower.label = self.label
+        return narrower
 
     def versions(self) -> Mapping[str, str]:
         return {
@@ -107,7 +127,7 @@ class OpenclBackend(KernelBackend):
             "pyopencl": metadata.version("pyopencl"),
         }
 
-    def translate(self, subject: Module, options: Options) -> tuple[Step, ...]:
+    def translate(self, subject: Module, options: Options) -> tuple[Call, ...]:
         return emit(subject)
 
     def source(self, subject: Module, options: Options) -> str:
@@ -116,6 +136,8 @@ class OpenclBackend(KernelBackend):
     def run(self, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
         from difftest_backends.opencl import running
 
+        if lacking := requirements.room_to_build():
+            raise HostError(lacking)
         # PoCL compiles a whole build again for each local size, so each size gets its own.
         alike: dict[Settings, list[int]] = {}
         for number, job in enumerate(jobs):
@@ -135,10 +157,9 @@ class OpenclBackend(KernelBackend):
         flipped = {name: value for name, value in self.options.items() if name != "noopt"}
         if not self.settings.noopt:
             flipped["noopt"] = ""
-        noopt = ["noopt"] * self.settings.noopt
+        kept = {name: value for name, value in self._shaping().items() if name != "local"}
         others = (
-            spell_spec("opencl", {}, f"device={device.short_name}", *noopt)
-            for device in self._others()
+            spell_spec("opencl", kept, f"device={device.short_name}") for device in self._others()
         )
         return [spell_spec("opencl", flipped), *others]
 

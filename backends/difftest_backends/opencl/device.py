@@ -1,7 +1,10 @@
 """What is known of an OpenCL device outside its worker."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Origin = Literal["system", "wheel", "oclgrind"]
+"""Where a driver comes from. A worker loads the drivers of one origin only."""
 
 
 def slug(name: str) -> str:
@@ -20,10 +23,18 @@ class Device(NamedTuple):
     is_gpu: bool
     most_items: int
     """The largest work-group."""
+    origin: Origin = "system"
+    position: int = 0
+    """Among the devices of its origin."""
 
     @property
     def is_oclgrind(self) -> bool:
         return self.platform == "oclgrind"
+
+    @property
+    def preference(self) -> tuple[bool, bool]:
+        """A GPU comes first, then a driver that the user installed, then the wheel's."""
+        return self.is_gpu, self.origin == "system"
 
     @property
     def short_name(self) -> str:

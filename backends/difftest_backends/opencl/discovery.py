@@ -1,23 +1,26 @@
 """Finds the device that a SPEC names, without starting a driver in this process."""
 
-from collections.abc import Sequence
-from functools import cache, partial
+import logging
+from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from difftest.engine.backend import Options
 from difftest.engine.worker import Worker, WorkerError
 from difftest.errors import MissingBackendError
-from difftest_backends.opencl import oclgrind
-from difftest_backends.opencl.device import Device, slug
+from difftest_backends.opencl import loader, oclgrind
+from difftest_backends.opencl.device import Device, Origin, slug
 
 HOW_TO_GET_ONE = (
     "install your GPU's OpenCL driver, or PoCL (`pip install pocl-binary-distribution` on Linux "
     "x86-64, `apt-get install pocl-opencl-icd` or `conda install -c conda-forge pocl`); "
     "or leave the backend out, as with `-b interp -b llvm`"
 )
+_LISTING_SECONDS = 60
+_log = logging.getLogger(__name__)
 
 
-def environment(scratch: Path, *, simulated: bool) -> dict[str, str]:
+def environment(scratch: Path, origin: Origin = "system") -> dict[str, str]:
     return {
         "PYOPENCL_NO_CACHE": "1",
         "CUDA_CACHE_DISABLE": "1",
@@ -28,35 +31,52 @@ def environment(scratch: Path, *, simulated: bool) -> dict[str, str]:
         # Campaigns share out the cores themselves. Two threads still let work-groups race.
         "POCL_MAX_PTHREAD_COUNT": "2",
         "POCL_CPU_MAX_CU_COUNT": "2",
-        **(oclgrind.environment(scratch) if simulated else {}),
+        **(oclgrind.environment(scratch) if origin == "oclgrind" else {}),
     }
 
 
-def _list_in_worker() -> list[Device]:
+def _list_in_worker(origin: Origin) -> list[Device]:
     from difftest_backends.opencl import driver
 
-    return driver.list_devices()
+    return driver.list_devices(origin)
+
+
+def _list_apart(worker: Worker, origin: Origin) -> list[Device]:
+    """In a process of its own, so that no origin can hide or break another."""
+    if origin != "system" and not loader.library(origin):
+        return []
+    try:
+        return worker.call(_list_in_worker, origin, timeout=_LISTING_SECONDS)
+    except WorkerError as error:
+        _log.warning("the %s OpenCL drivers are left out, as listing failed: %s", origin, error)
+        return []
+    finally:
+        worker.restart()
 
 
 @cache
-def _listed(simulated: bool) -> Sequence[Device]:
-    try:
-        with Worker(environment=partial(environment, simulated=simulated)) as worker:
-            return worker.call(_list_in_worker, timeout=120)
-    except WorkerError as error:
-        raise MissingBackendError(
-            f"an OpenCL driver failed while listing its devices ({error}); {HOW_TO_GET_ONE}"
-        ) from None
+def _listed(*origins: Origin) -> list[Device]:
+    devices, seen = list[Device](), Counter[tuple[str, str]]()
+    with Worker(environment, preload=("pyopencl",)) as worker:
+        for origin in origins:
+            first = devices[-1].platform_number + 1 if devices else 0
+            for device in _list_apart(worker, origin):
+                seen[device.platform, device.name] += 1
+                count = seen[device.platform, device.name]
+                name = f"{device.name}.{count}" if count > 1 else device.name
+                number = first + device.platform_number
+                devices.append(device._replace(name=name, platform_number=number))
+    return devices
 
 
 def installed() -> list[Device]:
-    """The devices of the drivers that the OpenCL loader finds."""
-    return [device for device in _listed(False) if not device.is_oclgrind]
+    """The devices of the drivers that the OpenCL loader finds, then those of the wheel's PoCL."""
+    return [device for device in _listed("system", "wheel") if not device.is_oclgrind]
 
 
 def simulated() -> list[Device]:
     """Oclgrind, which is used only when it is named."""
-    return [device for device in _listed(True) if device.is_oclgrind] if oclgrind.library() else []
+    return [each for each in _listed("oclgrind") if each.is_oclgrind] if oclgrind.library() else []
 
 
 def _named(devices: list[Device], field: str, wanted: str, exact: bool) -> list[Device]:
@@ -69,6 +89,8 @@ def _matching(devices: list[Device], options: Options) -> list[Device]:
     platform, device, exact = options.get("platform"), options.get("device"), "exact" in options
     if platform and platform.isdecimal():
         devices = [each for each in devices if each.platform_number == int(platform)]
+    elif platform == "wheel":
+        devices = [each for each in devices if each.origin == "wheel"]
     elif platform:
         devices = _named(devices, "platform", platform, exact)
     if device and device.isdecimal() and len(device) <= 2:  # 4090 is part of a name
@@ -77,7 +99,7 @@ def _matching(devices: list[Device], options: Options) -> list[Device]:
 
 
 def choose(options: Options) -> Device:
-    """Of the devices that the options allow, the first GPU, else the first."""
+    """Of the devices that the options allow, the first of those most preferred."""
     asked = ",".join(f"{key}={options[key]}" for key in ("platform", "device") if key in options)
     wants_oclgrind = "oclgrind" in asked.lower()
     devices = simulated() if wants_oclgrind else installed()
@@ -89,4 +111,4 @@ def choose(options: Options) -> Device:
     if not matching:
         known = "; ".join(f"platform={each.platform},device={each.name}" for each in devices)
         raise MissingBackendError(f"there is no OpenCL device with {asked}; this host has {known}")
-    return max(matching, key=lambda device: device.is_gpu)
+    return max(matching, key=lambda device: device.preference)

@@ -40,7 +40,7 @@ _EXPRESSIONS = {
     arith.ABSI: "abs({0})",
     arith.CTPOP: "popcount({0})",
     arith.CTLZ: "clz({0})",
-    arith.CTTZ: "popcount(({type})(~{0} & ({0} - ({type})1)))",  # ctz came with OpenCL 2.0
+    arith.CTTZ: "popcount({narrow}(~{0} & ({0} - ({type})1)))",  # ctz came with OpenCL 2.0
     kernel.MULHI_UI: "mul_hi({0}, {1})",
     kernel.MULHI_SI: "mul_hi({0}, {1})",
     kernel.FREEZE: "{0}",
@@ -59,7 +59,7 @@ class Function(NamedTuple):
     body: str
 
 
-class Step(NamedTuple):
+class Call(NamedTuple):
     """A function, and the module's buffers and sizes that it is called with."""
 
     function: Function
@@ -96,7 +96,8 @@ def _template(kind: OpKind, type_: Type) -> str:
     operands = ["{0}", "{1}"]
     if kind.signed:
         operands = [f"as_{_signed(type_.bits, type_.count)}({each})" for each in operands]
-    text = _EXPRESSIONS[kind].format(*operands, type=name, unsigned="(uint)" * promoted)
+    casts = {"unsigned": "(uint)" * promoted, "narrow": f"({name})" * promoted}
+    text = _EXPRESSIONS[kind].format(*operands, type=name, **casts)
     if kind.signed and kind is not arith.ABSI:
         return f"({name})({text})" if type_.count == 1 else f"as_{name}({text})"
     return text
@@ -242,7 +243,7 @@ _RULES: dict[OpKind, Callable[[_Emitter, Op], None]] = {
 }
 
 
-def _step(ops: Sequence[Op], module: Module) -> Step:
+def _call(ops: Sequence[Op], module: Module) -> Call:
     emitter = _Emitter()
     for op in ops:
         _RULES[op.kind](emitter, op)
@@ -254,8 +255,8 @@ def _step(ops: Sequence[Op], module: Module) -> Step:
     )
     function = Function(pointers, len(emitter.sizes), "".join(emitter.lines))
     cell_bytes = tuple(bits // 8 for bits in cells.values())
-    return Step(function, tuple(cells), cell_bytes, tuple(emitter.sizes))
+    return Call(function, tuple(cells), cell_bytes, tuple(emitter.sizes))
 
 
-def emit(module: Module) -> tuple[Step, ...]:
-    return tuple(_step(body.ops, module) for body in module.kernels)
+def emit(module: Module) -> tuple[Call, ...]:
+    return tuple(_call(body.ops, module) for body in module.kernels)

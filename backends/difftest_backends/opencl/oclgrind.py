@@ -44,7 +44,6 @@ def library() -> Path | None:
 def environment(scratch: Path) -> dict[str, str]:
     return {
         **CHECKS,
-        "OCL_ICD_VENDORS": str(library()),
         "OCLGRIND_LOG": str(scratch / "oclgrind.log"),
         # It counts errors for the life of the process, and falls silent at this limit.
         "OCLGRIND_MAX_ERRORS": str(2**31 - 1),

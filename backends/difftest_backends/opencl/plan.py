@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from difftest.engine.backend import Launch, Memory
-from difftest_backends.opencl.emit import Function, Step
+from difftest_backends.opencl.emit import Call, Function
 
 
 class Run(NamedTuple):
-    """A program's steps on one group of input sets."""
+    """A program's calls on one group of input sets."""
 
-    steps: Sequence[Step]
+    calls: Sequence[Call]
     launch: Launch
 
 
@@ -47,7 +47,7 @@ def _parameters(function: Function) -> list[str]:
     return pointers + [f"uint n{at}" for at in range(function.sizes)]
 
 
-def _round_up(count: int, multiple: int) -> int:
+def round_up(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
 
 
@@ -58,8 +58,8 @@ def _power_of_two(count: int) -> int:
 class Form(ABC):
     """The functions of a batch, each of them once however many programs hold it."""
 
-    def __init__(self, steps: Iterable[Step]) -> None:
-        distinct = dict.fromkeys(step.function for step in steps)
+    def __init__(self, calls: Iterable[Call]) -> None:
+        distinct = dict.fromkeys(call.function for call in calls)
         self.numbers = {function: number for number, function in enumerate(distinct)}
 
     @abstractmethod
@@ -86,13 +86,16 @@ class Form(ABC):
         buffers = self.buffers(launches)
         extents = self.extents(launches) if tight else [buffer.size for buffer in buffers]
         dispatches, tables = self.dispatches(runs, local)
+        # OpenCL 1.2 has no empty buffers and no empty grids.
+        extents = [max(extent, 1) for extent in extents]
+        dispatches = [dispatch for dispatch in dispatches if all(dispatch.grid)]
         return Plan(buffers, extents, tables, dispatches, (local, 1, 1))
 
 
 _SWITCH = """\
 // A task is: function, work items, input sets, first row, row length, then the arguments.
-__kernel void run(__global uchar *memory, __global const uint *tasks, uint first, uint length) {{
-  __global const uint *task = tasks + first + get_global_id(2) * length;
+__kernel void run(__global uchar *memory, __global const uint *tasks, uint first, uint words) {{
+  __global const uint *task = tasks + first + get_global_id(2) * words;
   uint id = get_global_id(0), set = get_global_id(1);
   if (id >= task[1] || set >= task[2]) return;
   __global uchar *row = memory + task[3] + set * task[4];
@@ -121,15 +124,15 @@ class Switch(Form):
         return [np.concatenate([launch.memory.ravel() for launch in launches])]
 
     def dispatches(self, runs: Sequence[Run], local: int) -> tuple[list[Dispatch], list[Memory]]:
-        """The n-th steps of all programs share a launch where their grids are about alike."""
+        """The n-th calls of all programs share a launch where their grids are about alike."""
         alike: dict[tuple[int, int, int], list[list[int]]] = {}
         start = 0
-        for steps, launch in runs:
+        for calls, launch in runs:
             sets, row = launch.memory.shape
-            for turn, (step, items) in enumerate(zip(steps, launch.items, strict=True)):
-                task = [self.numbers[step.function], items, sets, start, row]
-                task += [launch.offsets[at] for at in step.buffers]
-                task += [launch.sizes[at] for at in step.sizes]
+            for turn, (call, items) in enumerate(zip(calls, launch.items, strict=True)):
+                task = [self.numbers[call.function], items, sets, start, row]
+                task += [launch.offsets[at] for at in call.buffers]
+                task += [launch.sizes[at] for at in call.sizes]
                 groups = _power_of_two(-(-items // local))
                 alike.setdefault((turn, groups, _power_of_two(sets)), []).append(task)
             start += launch.memory.size
@@ -137,7 +140,7 @@ class Switch(Form):
         dispatches = []
         for _, tasks in sorted(alike.items()):
             items, sets = (max(task[at] for task in tasks) for at in (1, 2))
-            grid, length = (_round_up(items, local), sets, len(tasks)), max(map(len, tasks))
+            grid, length = (round_up(items, local), sets, len(tasks)), max(map(len, tasks))
             dispatches.append(Dispatch("run", grid, (0, 1), (len(table), length)))
             for task in tasks:
                 table += task + [0] * (length - len(task))
@@ -176,17 +179,17 @@ class Kernels(Form):
 
     def dispatches(self, runs: Sequence[Run], local: int) -> tuple[list[Dispatch], list[Memory]]:
         dispatches, first = [], 0
-        for steps, launch in runs:
+        for calls, launch in runs:
             spans = [end - start for start, end in _columns(launch)]
-            for step, items in zip(steps, launch.items, strict=True):
-                cells = zip(step.buffers, step.cell_bytes, strict=True)
+            for call, items in zip(calls, launch.items, strict=True):
+                cells = zip(call.buffers, call.cell_bytes, strict=True)
                 strides = [spans[at] // cell for at, cell in cells]
                 dispatches.append(
                     Dispatch(
-                        f"k{self.numbers[step.function]}",
-                        (_round_up(items, local), len(launch.memory), 1),
-                        tuple(first + at for at in step.buffers),
-                        (*(launch.sizes[at] for at in step.sizes), *strides, items),
+                        f"k{self.numbers[call.function]}",
+                        (round_up(items, local), len(launch.memory), 1),
+                        tuple(first + at for at in call.buffers),
+                        (*(launch.sizes[at] for at in call.sizes), *strides, items),
                     )
                 )
             first += len(spans)

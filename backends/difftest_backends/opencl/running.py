@@ -17,14 +17,14 @@ Turn = Callable[[], AbstractContextManager[None]]
 def run_together(
     jobs: Sequence[Job[Launch]], device: Device, settings: Settings, turn: Turn
 ) -> Sequence[Outcome]:
-    form = FORMS[settings.form](step for job in jobs for step in job.code)
-    queue = driver.lasting_queue(device)
-    program = driver.build(queue, form.source(), settings.flags)
+    form = FORMS[settings.form](call for job in jobs for call in job.code)
+    connection = driver.lasting_connection(device)
+    program = connection.build(form.source(), settings.flags)
     runs = [Run(job.code, launch) for job in jobs for launch in job.inputs]
     plan = form.plan(runs, settings.local, tight=False)
-    kernels = driver.kernels(program, plan)
+    kernels = connection.kernels(program, plan)
     with turn():
-        driver.execute(queue, kernels, plan)
+        connection.execute(kernels, plan)
     memories = iter(form.memories([run.launch for run in runs], plan.buffers))
     return [Ran(list(islice(memories, len(job.inputs)))) for job in jobs]
 
@@ -33,9 +33,9 @@ def run_checked(
     jobs: Sequence[Job[Launch]], device: Device, settings: Settings, turn: Turn
 ) -> Sequence[Outcome]:
     """One group of inputs at a time, so that each of Oclgrind's reports has an owner."""
-    form = FORMS[settings.form](step for job in jobs for step in job.code)
-    queue, log = driver.new_queue(device), oclgrind.Log()
-    program = driver.build(queue, form.source(), settings.flags)
+    form = FORMS[settings.form](call for job in jobs for call in job.code)
+    connection, log = driver.Connection(device), oclgrind.Log()
+    program = connection.build(form.source(), settings.flags)
 
     def run(job: Job[Launch]) -> Outcome:
         memories = []
@@ -43,13 +43,13 @@ def run_checked(
             plan = form.plan([Run(job.code, launch)], settings.local, tight=True)
             try:
                 with oclgrind.explaining_errors():
-                    kernels = driver.kernels(program, plan)
+                    kernels = connection.kernels(program, plan)
             except BatchError as error:
                 if settings.form == "switch":  # one kernel serves every job
                     raise
                 return error.fault
             with turn():
-                driver.execute(queue, kernels, plan)
+                connection.execute(kernels, plan)
             if fault := log.fault(group):
                 return fault
             memories += form.memories([launch], plan.buffers)

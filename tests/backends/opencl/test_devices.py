@@ -99,6 +99,8 @@ def test_with_no_driver_it_says_how_to_get_one_and_loads_none_itself(tmp_path, m
     script = """
 import sys
 from difftest.engine.cells import open_backends
+from difftest_backends.opencl import loader
+loader.wheel_library = lambda: None
 try:
     open_backends("opencl")
 finally:
