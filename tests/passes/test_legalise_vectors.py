@@ -87,7 +87,7 @@ def test_a_bitcast_between_machine_widths_stays_a_bitcast():
 
 def test_joining_64_bits_takes_fewer_ops_than_bits():
     ops = ops_of(lowered(program_of(*bitcast(64, 1, 64))))
-    assert sum(op.kind.family != "constant" for op in ops) < 64
+    assert sum(not op.kind.constant for op in ops) < 64
 
 
 def test_bitcasts_keep_their_bits():

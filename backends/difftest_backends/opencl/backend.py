@@ -1,5 +1,7 @@
 """The `opencl` backend."""
 
+import os
+import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -8,7 +10,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from difftest.engine.backend import (
-    BatchError,
     Blame,
     Evidence,
     Job,
@@ -16,13 +17,12 @@ from difftest.engine.backend import (
     Launch,
     Options,
     Outcome,
-    Ran,
 )
-from difftest.engine.worker import Worker, WorkerError
 from difftest.errors import HostError, UserError
 from difftest.ir.module import Module
+from difftest.kit.tools import scratch_problem
 from difftest.passes.legalise_vectors import legalise_vectors_within
-from difftest_backends.opencl import discovery, oclgrind, requirements
+from difftest_backends.opencl import discovery, oclgrind
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.emit import Call, emit
 from difftest_backends.opencl.export import Variant, reproducer
@@ -50,11 +50,21 @@ _OPTIONS = {
     "vector-bits": one_of([str(bits) for bits in _VECTOR_BITS]),
 }
 _WORKERS_PER_GPU = 4
-_CONTROL_SECONDS = 60
-_MISSING_INTRINSIC = "Undefined external function: llvm."
 _LOCAL_SIZES = (8, 1, 32, 3, 64)
 _OCLGRIND_LOCAL_SIZES = (2, 1, 3)
 """Small, since it interprets the idle work items too."""
+
+
+def _linking_problem(device: Device) -> str | None:
+    """PoCL links each kernel as a shared library, and loads it from the temporary folder."""
+    if device.platform != "portable-computing-language":
+        return None
+    if not shutil.which("ld"):
+        return "PoCL needs the linker ld on PATH; install it, as with `apt-get install binutils`"
+    folder = tempfile.gettempdir()
+    if os.statvfs(folder).f_flag & getattr(os, "ST_NOEXEC", 0):
+        return f"PoCL cannot load kernels from {folder}, a noexec mount; set TMPDIR to another"
+    return None
 
 
 class OpenclBackend(KernelBackend):
@@ -109,7 +119,7 @@ class OpenclBackend(KernelBackend):
         return discovery.environment(scratch, self.device.origin)
 
     def host_problem(self) -> str | None:
-        return requirements.room_to_build() or requirements.means_to_link(self.device)
+        return scratch_problem() or _linking_problem(self.device)
 
     def with_vectors_below(self, bits: int) -> Self | None:
         allowed = int(self.options.get("vector-bits", _VECTOR_BITS[-1]))
@@ -136,7 +146,7 @@ class OpenclBackend(KernelBackend):
     def run(self, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
         from difftest_backends.opencl import running
 
-        if lacking := requirements.room_to_build():
+        if lacking := scratch_problem():
             raise HostError(lacking)
         # PoCL compiles a whole build again for each local size, so each size gets its own.
         alike: dict[Settings, list[int]] = {}
@@ -168,42 +178,12 @@ class OpenclBackend(KernelBackend):
         return [device for device in devices if device.pinned != self.device.pinned]
 
     def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
-        if not self.settings.noopt and evidence.retry({"noopt": ""}).kind == "ok":
-            lacks = _MISSING_INTRINSIC in evidence.verdict.message
-            root = "Oclgrind lacks intrinsics that its optimiser makes" if lacks else ""
-            return Blame("opencl:optimiser", root=root)
-        return Blame("opencl:compiler")
+        needs_optimiser = not self.settings.noopt and evidence.retry({"noopt": ""}).kind == "ok"
+        return Blame("opencl:optimiser" if needs_optimiser else "opencl:compiler")
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:
         settings = self.settings.updated(evidence.job.options)
         # The plain form reads better, and is the one to report if it shows the fault too.
         if evidence.retry({"form": "kernels"}).kind == evidence.verdict.kind:
             settings = settings._replace(form="kernels")
-        return reproducer(
-            evidence, Variant(self.device, settings), self._control(evidence, settings)
-        )
-
-    def _control(self, evidence: Evidence[Module, Launch], settings: Settings) -> Variant | None:
-        """The nearest variant that is seen to give the right values."""
-        unoptimised = settings._replace(noopt=True)
-        if evidence.retry(unoptimised.options).kind == "ok":
-            return Variant(self.device, unoptimised)
-        for device in self._others():
-            for tried in dict.fromkeys((settings, unoptimised)):
-                job = Job(evidence.job.code, tried.options, evidence.job.inputs)
-                if OpenclBackend(device, {})._gets_right(job, evidence):
-                    return Variant(device, tried)
-        return None
-
-    def _gets_right(self, job: Job[Launch], evidence: Evidence[Module, Launch]) -> bool:
-        try:
-            with Worker(self.environment) as worker:
-                (outcome,) = worker.call(self.run, [job], timeout=_CONTROL_SECONDS)
-        except (BatchError, WorkerError):
-            return False
-        if not isinstance(outcome, Ran):
-            return False
-        memories: Sequence[Any] = outcome.outputs
-        wanted = map(evidence.wanted, range(len(job.inputs)))
-        pairs = zip(memories, wanted, strict=True)
-        return not any(((got ^ right) & mask).any() for got, (right, mask) in pairs)
+        return reproducer(evidence, Variant(self.device, settings), self._others())

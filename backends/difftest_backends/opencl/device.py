@@ -23,6 +23,7 @@ class Device(NamedTuple):
     is_gpu: bool
     most_items: int
     """The largest work-group."""
+    platform_title: str = ""
     origin: Origin = "system"
     position: int = 0
     """Among the devices of its origin."""

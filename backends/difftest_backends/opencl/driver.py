@@ -18,11 +18,10 @@ from difftest.engine.backend import BatchError, Fault
 from difftest.errors import HostError, MissingBackendError
 from difftest_backends.opencl import loader, pocl_wheel
 from difftest_backends.opencl.device import Device, Origin, slug
+from difftest_backends.opencl.host import OUT_OF_MEMORY
 from difftest_backends.opencl.plan import Plan, round_up
 
 _SOURCE_PLACE = re.compile(r"\S+:\d+:\d+(?: <[^>]*>)?: ?")
-# Not OUT_OF_RESOURCES, which is also how NVIDIA reports a kernel's bad access.
-_OUT_OF_MEMORY = (cl.status_code.OUT_OF_HOST_MEMORY, cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE)
 _FREE_MEMORY = "stop what else uses its memory, or lower -j or --batch"
 
 
@@ -49,6 +48,7 @@ def _describe(handle: cl.Device, origin: Origin, platform_number: int, position:
         version=f"{version}, compiling for {cpu}" if cpu else version,
         is_gpu=bool(handle.type & cl.device_type.GPU) and platform != "oclgrind",
         most_items=min(handle.max_work_group_size, handle.max_work_item_sizes[0]),
+        platform_title=handle.platform.name.strip(),
         origin=origin,
         position=position,
     )
@@ -56,9 +56,9 @@ def _describe(handle: cl.Device, origin: Origin, platform_number: int, position:
 
 @cache
 def _handles(origin: Origin) -> dict[Device, cl.Device]:
-    loader.show_only(origin)
     try:
-        platforms = cl.get_platforms()
+        with loader.showing_only(origin):
+            platforms = cl.get_platforms()
     except cl.Error:  # how the loader says that there are none
         return {}
     handles: dict[Device, cl.Device] = {}
@@ -122,7 +122,7 @@ class Connection:
             try:
                 yield
             except cl.Error as error:
-                if error.code in _OUT_OF_MEMORY:
+                if error.code in OUT_OF_MEMORY:
                     raise
                 raise BatchError(Fault("crash", _status(error))) from None
 

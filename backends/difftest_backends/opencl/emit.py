@@ -247,7 +247,7 @@ def _call(ops: Sequence[Op], module: Module) -> Call:
     emitter = _Emitter()
     for op in ops:
         _RULES[op.kind](emitter, op)
-    written = {op.attr("buffer") for op in ops if op.kind in kernel.WRITES}
+    written = {op.attr("buffer") for op in ops if op.kind.writes_memory}
     cells = {at: module.buffers[at].view.bits for at in emitter.buffers}
     pointers = tuple(
         f"__global {'' if at in written else 'const '}{_unsigned(bits)} *"

@@ -1,7 +1,10 @@
 """Writes a reproducer that needs only PyOpenCL."""
 
 import json
+import os
 import shlex
+import sys
+from collections.abc import Iterable
 from importlib import resources
 from typing import NamedTuple
 
@@ -9,28 +12,28 @@ import numpy as np
 
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
+from difftest.kit.reproducer import Control, Reproducer
 from difftest_backends.opencl import oclgrind
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.plan import FORMS, Run
 from difftest_backends.opencl.settings import Settings
-from difftest_backends.scripts import Control, branches, run_script
 
-_BEFORE = """\
+_FUNCTIONS = """
 # Set PYTHON to a Python with PyOpenCL, and DEVICE to part of another device's name.
-need timeout "${PYTHON:=python3}"
-export PYOPENCL_NO_CACHE=1
-"""
-_AFTER = """\
-# A driver that lacks a part of itself, such as its linker, fails on any kernel.
-timeout 120 "$PYTHON" host.py --probe "$@" || { echo "no kernel runs here" >&2; exit 2; }
-timeout 120 "$PYTHON" host.py "$@"
-case $? in
-  0) exit 0 ;;
-  3) exit 1 ;;
-  124) echo "it ran out of time"; exit 1 ;;
-  1 | 13[2-69]) echo "the driver ended the process"; exit 1 ;;
-  *) exit 2 ;;
-esac
+need "${PYTHON:=python3}"
+export PYOPENCL_NO_CACHE=1 PYTHONDONTWRITEBYTECODE=1 POCL_CACHE_DIR="$work"
+unset OCLGRIND_LOG
+
+# check DEVICE BUILD_OPTION...
+check() {
+  # A driver that lacks a part of itself, such as its linker, fails on any kernel.
+  support "$PYTHON" host.py --probe "$@"
+  under_test "$PYTHON" host.py "$@" || case $? in
+    1) fault "the driver ended the process" ;;
+    3) fault "the kernel failed" ;;
+    *) cannot_tell "host.py could not run the kernel" ;;
+  esac
+}
 """
 
 
@@ -63,22 +66,24 @@ def _launches(evidence: Evidence[Module, Launch], settings: Settings, device: De
     return json.dumps(content, indent=1) + "\n"
 
 
-def _command(variant: Variant, *, on_failing_device: bool) -> str:
-    lines = [
-        f"device={shlex.quote(variant.device.title)}",
-        f'set -- "{"${DEVICE:-$device}" if on_failing_device else "$device"}" '
-        + shlex.join(variant.settings.flags),
-    ]
-    if variant.device.is_oclgrind:
+def _commands(variant: Variant, *, on_failing_device: bool) -> str:
+    device = variant.device
+    lines = [f"device={shlex.quote(f'{device.platform_title}: {device.title}')}"]
+    if device.is_oclgrind:
         checks = " ".join(f"{name}={value}" for name, value in oclgrind.CHECKS.items())
         lines += [*oclgrind.FIND_IN_SHELL, f'export {checks} OCLGRIND_LOG="$work/oclgrind.log"']
-    return "\n".join(lines)
+    elif device.origin == "wheel":
+        lines += ['[ -d "${OCL_ICD_VENDORS-}" ] || unset OCL_ICD_VENDORS # it would hide PoCL']
+    if cpu := os.environ.get("POCL_LLVM_CPU_NAME"):
+        lines += [f"export POCL_LLVM_CPU_NAME={shlex.quote(cpu)}"]
+    name = "${DEVICE:-$device}" if on_failing_device else "$device"
+    return "\n".join([*lines, f'check "{name}" {shlex.join(variant.settings.flags)}'])
 
 
 def _as_control(near: Variant, failing: Variant) -> Control:
     built = " without the optimiser" if near.settings.noopt else ""
     shows = f"the same source gives the right values on {near.device.title}{built}"
-    return Control(shows, _command(near, on_failing_device=near.device == failing.device))
+    return Control(shows, _commands(near, on_failing_device=near.device == failing.device))
 
 
 def _standalone(name: str) -> str:
@@ -87,15 +92,17 @@ def _standalone(name: str) -> str:
 
 
 def reproducer(
-    evidence: Evidence[Module, Launch], failing: Variant, control: Variant | None
+    evidence: Evidence[Module, Launch], failing: Variant, others: Iterable[Device]
 ) -> dict[str, str]:
-    choice = branches(
-        _as_control(control, failing) if control else None,
-        _command(failing, on_failing_device=True),
-    )
-    return {
+    """Its control is the same source without the optimiser, or else on one of `others`."""
+    files = {
         "kernel.cl": FORMS[failing.settings.form](evidence.job.code).source(),
         "launches.json": _launches(evidence, failing.settings, failing.device),
         **{name: _standalone(name) for name in ("host.py", "pocl_wheel.py")},
-        "run.sh": run_script(_BEFORE + choice + _AFTER),
     }
+    commands = _commands(failing, on_failing_device=True)
+    script = Reproducer(evidence, files, _FUNCTIONS, commands, time_limit=120)
+    builds = dict.fromkeys((failing.settings, failing.settings._replace(noopt=True)))
+    variants = (Variant(device, each) for device in (failing.device, *others) for each in builds)
+    controls = (_as_control(near, failing) for near in variants if near != failing)
+    return script.with_control(script.find_control(controls, {"PYTHON": sys.executable}))

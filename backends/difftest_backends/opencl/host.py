@@ -17,10 +17,12 @@ import pyopencl as cl
 
 from difftest_backends.opencl.pocl_wheel import set_cpu
 
+# Not OUT_OF_RESOURCES, which is also how NVIDIA reports a kernel's bad access.
+OUT_OF_MEMORY = (cl.status_code.OUT_OF_HOST_MEMORY, cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE)
 TRIVIAL_SOURCE = "__kernel void clear(__global uchar *byte) { *byte = 0; }"
 TRIVIAL_PLAN = {
     "local": [1],
-    "launches": [{"kernel": "clear", "grid": [1], "buffers": [0], "integers": []}],
+    "launches": [{"kernel": "clear", "grid": [1, 1, 1], "buffers": [0], "integers": []}],
     "buffers": [{"before": "ff"}],
 }
 
@@ -35,7 +37,10 @@ def run(device: cl.Device, source: str, options: list[str], plan: Any) -> list[b
     for launch in plan["launches"]:
         integers = [struct.pack("<I", number) for number in launch["integers"]]
         arguments = [*(buffers[number] for number in launch["buffers"]), *integers]
-        cl.Kernel(program, launch["kernel"])(queue, launch["grid"], plan["local"], *arguments)
+        kernel = cl.Kernel(program, launch["kernel"])
+        most = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, device)
+        local, (items, *rest) = min(plan["local"][0], most), launch["grid"]
+        kernel(queue, (-(-items // local) * local, *rest), (local, 1, 1), *arguments)
     for array, buffer in zip(arrays, buffers, strict=True):
         cl.enqueue_copy(queue, array, buffer)
     return arrays
@@ -53,10 +58,14 @@ def differences(plan: Any, arrays: list[bytearray]) -> list[str]:
 
 
 def main(probe: bool, name: str, *options: str) -> int:
-    devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
-    device = next((each for each in devices if name in each.name), None)
+    devices = {
+        f"{platform.name.strip()}: {device.name.strip()}": device
+        for platform in cl.get_platforms()
+        for device in platform.get_devices()
+    }
+    device = devices.get(name) or next((devices[each] for each in devices if name in each), None)
     if device is None:
-        print(f"no device is named {name}; set DEVICE to one of {[each.name for each in devices]}")
+        print(f"no device is named {name}; set DEVICE to one of {list(devices)}")
         return 2
     set_cpu(device)
     if probe:
@@ -67,6 +76,8 @@ def main(probe: bool, name: str, *options: str) -> int:
     try:
         wrong = differences(plan, run(device, source, list(options), plan))
     except cl.Error as error:
+        if error.code in OUT_OF_MEMORY:
+            raise
         wrong = [str(error)]
     if "OCLGRIND_LOG" in os.environ:
         wrong += Path(os.environ["OCLGRIND_LOG"]).read_text().strip().splitlines()

@@ -1,6 +1,8 @@
 """Chooses which drivers the OpenCL loader sees, so that each origin gets a process to itself."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,10 +23,17 @@ def library(origin: Origin) -> Path | None:
     return wheel_library() if origin == "wheel" else oclgrind.library()
 
 
-def show_only(origin: Origin) -> None:
-    """Call this after importing PyOpenCL, and before the first call into OpenCL."""
+@contextmanager
+def showing_only(origin: Origin) -> Iterator[None]:
+    """For a process's first call into OpenCL, which is when the loader reads its variables."""
+    saved = dict(os.environ)
     # PyOpenCL sets this so that its loader adds the wheel's PoCL to the system's drivers.
     os.environ.pop("PYOPENCL_HOME", None)
     if origin != "system":
         os.environ.pop("OCL_ICD_FILENAMES", None)
         os.environ["OCL_ICD_VENDORS"] = str(library(origin))
+    try:
+        yield
+    finally:
+        os.environ.pop("OCL_ICD_VENDORS", None)
+        os.environ.update(saved)

@@ -14,14 +14,6 @@ class Settings(NamedTuple):
     def flags(self) -> list[str]:
         return ["-cl-std=CL1.2", "-w", *["-cl-opt-disable"] * self.noopt]
 
-    @property
-    def options(self) -> Options:
-        return {
-            "form": self.form,
-            "local": str(self.local),
-            **({"noopt": ""} if self.noopt else {}),
-        }
-
     def updated(self, options: Options) -> "Settings":
         return Settings(
             options.get("form", self.form),

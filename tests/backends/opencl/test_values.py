@@ -40,8 +40,8 @@ def test_the_conformance_cases_pass_in_every_pipeline(session, spec):
 @pytest.mark.parametrize("bits", [8, 16, 32, 64])
 def test_every_arithmetic_op_is_right_on_a_vector_and_on_a_scalar(session, bits):
     trials = []
-    for name, kind in LANGUAGE.items():
-        if name.startswith(("arith", "math")) and kind.family in ("unary", "binary", "extended"):
+    for kind in LANGUAGE.values():
+        if kind.dialect != "tosa" and kind.elementwise and (kind.same_type or kind.results == 2):
             build = Builder([vector([5], integer(bits))] * kind.arity)
             trials.append(trial_of(build.program(build.multiple(kind, *build.arguments))))
     assert not_ok(session, open_cells(["opencl"], ["vector"]), trials) == []
