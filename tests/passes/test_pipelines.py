@@ -30,7 +30,7 @@ def drawn(index):
 
 
 def divides_wide(program):
-    return any(op.kind in arith.DIVISIONS and op.type.bits > 32 for op in program.ops)
+    return any(op.kind.divides and op.type.bits > 32 for op in program.ops)
 
 
 def check(trial, passes):

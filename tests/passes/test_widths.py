@@ -14,11 +14,13 @@ from difftest.ir.ops import LANGUAGE, arith, vector
 from difftest.ir.types import Type, integer
 from difftest.reference.evaluate import keep_defined
 
-ELEMENTWISE = [kind for kind in LANGUAGE.values() if kind.family in ("unary", "binary", "extended")]
-FAMILIES = {
+ELEMENTWISE = [
+    kind for kind in LANGUAGE.values() if kind.elementwise and (kind.same_type or kind.results == 2)
+]
+GROUPS = {
     "total": [kind for kind in ELEMENTWISE if not kind.roles],
-    "shifts": [kind for kind in ELEMENTWISE if kind in arith.SHIFTS],
-    "divisions": [kind for kind in ELEMENTWISE if kind in arith.DIVISIONS],
+    "shifts": [kind for kind in ELEMENTWISE if kind.shifts],
+    "divisions": [kind for kind in ELEMENTWISE if kind.divides],
 }
 CELLS = open_cells(["interp"], ["packed", "packed-i32", "vector-packed", "promote-widths"])
 
@@ -29,12 +31,12 @@ def boundaries(bits):
     return sorted({value % 2**bits for value in near})
 
 
-def case_of(bits, family):
+def case_of(bits, group):
     """The operands come from truncations and the results are extended, so high bits matter."""
     build = Builder([Type(integer(64))] * 2)
     a, b = (build.resize(argument, bits) for argument in build.arguments)
-    results = [r for kind in FAMILIES[family] for r in build.multiple(kind, *(a, b)[: kind.arity])]
-    if family == "total":
+    results = [r for kind in GROUPS[group] for r in build.multiple(kind, *(a, b)[: kind.arity])]
+    if group == "total":
         results += [build.cmpi(predicate, a, b) for predicate in arith.PREDICATES]
     extended = [build.resize(r, 64, signed=n % 2 != bits % 2) for n, r in enumerate(results)]
     pairs = np.array(list(product(boundaries(bits), repeat=2)), np.uint64)
@@ -50,11 +52,11 @@ def kinds(case, cells):
 
 @pytest.mark.parametrize("bits", range(1, 65))
 def test_every_op_is_right_and_only_wide_division_is_unsupported(bits):
-    for family in FAMILIES:
+    for group in GROUPS:
         wanted = {cell.pipeline.name: "ok" for cell in CELLS}
-        if family == "divisions" and bits > 32:
+        if group == "divisions" and bits > 32:
             wanted["packed-i32"] = "unsupported"
-        assert kinds(case_of(bits, family), CELLS) == wanted, family
+        assert kinds(case_of(bits, group), CELLS) == wanted, group
 
 
 @pytest.mark.parametrize("old", [1, 2, 3, 4, 7, 8, 12, 24, 33, 64])

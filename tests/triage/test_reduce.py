@@ -1,5 +1,3 @@
-from functools import cache
-
 import numpy as np
 import pytest
 
@@ -10,16 +8,13 @@ from difftest.engine.worker import WorkerError
 from difftest.generate.inputs import generate_inputs
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
-from difftest.ir.case import Case, Group
+from difftest.ir.case import Case
 from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.printer import format_ir
 from difftest.ir.reader import read_program
 from difftest.ir.verify import verify_program
 from difftest.passes.pipelines import Pipeline, find_pipeline
 from difftest.passes.rewrite import Pass
-from difftest.reduce import schedule, simplify_values
-from difftest.reduce.editing import Specimen, runnable
-from difftest.reduce.flatten import flattened
 from difftest.reduce.order import complexity
 from difftest.reference.evaluate import evaluate
 from difftest.triage.finding import investigate
@@ -38,14 +33,6 @@ func.func @main(%a: tensor<3x5xi64>, %b: tensor<3x5xi64>) -> (tensor<15xi64>, te
 
 def drawn(count):
     return [draw_case(7, index, Options()).case for index in range(count)]
-
-
-@cache
-def specimens():
-    """Ordinary cases, and some with the ops that one pass each waits for."""
-    narrowed = ("reduction", "vector.bitcast", "shape_cast")
-    mixes = [Options(max_ops=3), Options()] * 18 + [Options.parse([op]) for op in narrowed] * 2
-    return [draw_case(7, index, mix).case.only(0, 0) for index, mix in enumerate(mixes)]
 
 
 def body(case):
@@ -95,32 +82,6 @@ def test_a_reduced_case_is_valid_defined_simpler_and_fails_alike(session, plante
         assert complexity(program) <= complexity(core) <= complexity(failure.case.program)
         assert program.size <= 2
         assert reduce(session, reduced, float("inf")).failure.case.program == program
-
-
-@pytest.mark.parametrize(
-    "propose",
-    dict.fromkeys((*schedule.CUTS, *schedule.RESHAPES, *schedule.POLISH)),
-    ids=lambda propose: propose.__name__,
-)
-def test_every_proposal_can_be_made_and_checked(propose):
-    runnables = 0
-    for case in specimens():
-        runnables += sum(bool(new and runnable(new)) for new in propose(Specimen(case)))
-    assert runnables
-
-
-def test_flattening_keeps_every_value():
-    compared = 0
-    for case in drawn(60):
-        single = case.only(0, 0)
-        if flat := flattened(Specimen(single)):
-            before, after = (
-                evaluate(c.program, c.inputs[0]).results.values for c in (single, flat)
-            )
-            assert all(value.type.rank <= 1 for value in flat.program.values())
-            assert {v.tobytes() for v in before} == {v.tobytes() for v in after}
-            compared += 1
-    assert compared > 20
 
 
 def test_ops_shapes_and_inputs_all_shrink(session, planted, failing):
@@ -303,15 +264,6 @@ def test_a_fault_in_the_last_lanes_of_a_constant_shrinks(session, failing):
     text = dividing_by([*range(101, 120), 77, 99])
     (divisor,) = reduce(session, failing(cell, text)).failure.case.program.constants().values()
     assert sorted(divisor) == [77, 99]
-
-
-@pytest.mark.parametrize("length", [3, 5, 7])
-def test_each_of_a_few_ones_is_tried_as_a_zero(length):
-    type_ = f"vector<{length}xi1>"
-    program = read_program(f"func.func @main(%a: {type_}) -> {type_} {{ return %a : {type_} }}")
-    ones = Case(program, (Group(1, (np.ones((1, length), np.uint64),)),))
-    proposed = [inputs(case)[0][0] for case in simplify_values.simplify_inputs(Specimen(ones))]
-    assert all(row in proposed for row in (1 - np.eye(length, dtype=int)).tolist())
 
 
 @pytest.fixture

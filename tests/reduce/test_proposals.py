@@ -1,0 +1,55 @@
+"""The reduction passes alone. tests/triage has whole reductions."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from difftest.generate.options import Options
+from difftest.generate.stream import draw_case
+from difftest.ir.case import Case, Group
+from difftest.ir.reader import read_program
+from difftest.reduce import schedule, simplify_values
+from difftest.reduce.editing import CaseEditor, runnable
+from difftest.reduce.flatten import flattened
+from difftest.reference.evaluate import evaluate
+
+
+@cache
+def editors():
+    """Ordinary cases, and some with the ops that one pass each waits for."""
+    narrowed = ("reduction", "vector.bitcast", "shape_cast", "tosa.add")
+    mixes = [Options(max_ops=3), Options()] * 18 + [Options.parse([op]) for op in narrowed] * 2
+    return [CaseEditor(draw_case(7, at, mix).case.only(0, 0)) for at, mix in enumerate(mixes)]
+
+
+@pytest.mark.parametrize(
+    "propose",
+    dict.fromkeys((*schedule.CUTS, *schedule.SIMPLIFY_PROGRAM, *schedule.SIMPLIFY_VALUES)),
+    ids=lambda propose: propose.__name__,
+)
+def test_every_proposal_can_be_made_and_checked(propose):
+    assert sum(bool(new and runnable(new)) for editor in editors() for new in propose(editor))
+
+
+def test_flattening_keeps_every_value():
+    compared = 0
+    for index in range(60):
+        single = draw_case(7, index, Options()).case.only(0, 0)
+        if flat := flattened(CaseEditor(single)):
+            before, after = (
+                evaluate(c.program, c.inputs[0]).results.values for c in (single, flat)
+            )
+            assert all(value.type.rank <= 1 for value in flat.program.values())
+            assert {v.tobytes() for v in before} == {v.tobytes() for v in after}
+            compared += 1
+    assert compared > 20
+
+
+@pytest.mark.parametrize("length", [3, 5, 7])
+def test_each_of_a_few_ones_is_tried_as_a_zero(length):
+    type_ = f"vector<{length}xi1>"
+    program = read_program(f"func.func @main(%a: {type_}) -> {type_} {{ return %a : {type_} }}")
+    ones = CaseEditor(Case(program, (Group(1, (np.ones((1, length), np.uint64),)),)))
+    proposed = [c.inputs[0].values[0][0].tolist() for c in simplify_values.simplify_inputs(ones)]
+    assert all(row in proposed for row in (1 - np.eye(length, dtype=int)).tolist())
