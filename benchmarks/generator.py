@@ -17,8 +17,8 @@ from difftest.ir.program import Op
 from difftest.reference.evaluate import evaluate
 
 FEATURES: dict[str, Callable[[Op], object]] = {
-    "a table": lambda op: op.kind.family == "table",
-    "a vector bitcast": lambda op: op.kind.family == "bitcast",
+    "a table": lambda op: op.kind.looks_up,
+    "a vector bitcast": lambda op: op.kind.regroups_bits,
     "a truncation": lambda op: op.kind.name == "arith.trunci",
     "a sub-byte type": lambda op: op.type.bits < 8,
     "a size that is no power of two": lambda op: op.operands and op.type.count.bit_count() > 1,

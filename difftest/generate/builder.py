@@ -1,7 +1,8 @@
 """A program under construction: a builder that keeps to a subset and can take a step back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from difftest.generate import ratios
 from difftest.generate.choices import Choices
@@ -9,12 +10,23 @@ from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.builder import Builder, Operand
 from difftest.ir.edit import assemble, live_ops
 from difftest.ir.ops import tensor
-from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Attrs, Program, Value
+from difftest.ir.ops.kind import OpKind, SignatureError
+from difftest.ir.program import Attrs, Op, Program, Value
 from difftest.ir.types import DYNAMIC, I1, INDEX, Element, Type, scalar
 
-_KEEPS_SIZES = ("unary", "binary", "compare", "select", "cast", "extended", "tosa", "table")
 _OF_ARGUMENTS = -1
+
+
+@lru_cache(maxsize=2**15)
+def accepts(
+    kind: OpKind, operands: tuple[Type, ...], result: Type | None = None, named: Attrs = ()
+) -> bool:
+    """Whether the op's signature allows these types and attributes."""
+    try:
+        kind.signature(operands, result, dict(named))
+    except SignatureError:
+        return False
+    return True
 
 
 class ProgramBuilder(Builder):
@@ -59,20 +71,25 @@ class ProgramBuilder(Builder):
         self, kind: OpKind, operands: tuple[Value, ...], types: Iterable[Type], named: Attrs = ()
     ) -> tuple[Value, ...]:
         types = tuple(types)
-        is_constant = kind.family == "constant"
-        self.size += not is_constant
-        if self.size > self.max_ops or not (self.has(kind) or (is_constant and self._exempt)):
+        self.size += not kind.constant
+        if self.size > self.max_ops or not (self.has(kind) or (kind.constant and self._exempt)):
             raise Rejected
         for type_ in types:
             # A comparison cannot do without its i1, nor an extended sum without its carry.
-            is_condition = type_.element == I1 and kind.family in ("compare", "extended")
-            if not is_condition:
+            gives_condition = kind.compares or (kind.elementwise and kind.results > 1)
+            if not (type_.element == I1 and gives_condition and not kind.broadcasts):
                 self._check(type_)
         results = super().append(kind, operands, types, named)
         for result in results:
             if not result.type.is_static:
                 self._size_classes[result] = self._size_class_of(kind, operands, result)
         return results
+
+    def binary(self, kind: OpKind, left: Value, right: Operand) -> Value:
+        """Idioms pick among all binary ops, and one of those may refuse this type."""
+        if not accepts(kind, (left.type, left.type)):
+            raise Rejected
+        return super().binary(kind, left, right)
 
     def _check(self, type_: Type) -> None:
         most = ratios.MOST_COUNT if type_.is_static else ratios.MOST_COUNT // 4
@@ -81,10 +98,8 @@ class ProgramBuilder(Builder):
             raise Rejected
 
     def _size_class_of(self, kind: OpKind, operands: Sequence[Value], result: Value) -> int:
-        if kind is tensor.INSERT_SLICE:
-            return self._size_classes[operands[1]]
-        if kind.family in _KEEPS_SIZES:
-            return next(self._size_classes[value] for value in operands if not value.type.is_static)
+        if kind.inserts or not (kind.sizes or kind.result_shape):
+            return self._size_classes[operands[kind.main_operand]]
         return result.id
 
     def argument(self, type_: Type) -> Value:
@@ -135,7 +150,18 @@ class ProgramBuilder(Builder):
             number = self.constant(operand, scalar(other.type.element))
         return self.sized_like(other, tensor.SPLAT, other.type.element, number)
 
-    def finish(self, results: Sequence[Value]) -> Program:
+    def finish(self, results: Sequence[Value], omitted: Collection[Op] = ()) -> Program:
+        """What an `omitted` op gave becomes an argument, and what only it used is returned."""
         ops = live_ops(self.ops, results)
-        used = {*results, *(operand for op in ops for operand in op.operands)}
-        return assemble([value for value in self.arguments if value in used], ops, results)
+        working = [op for op in ops if not op.kind.constant]
+        cut = [op for op in working if op in omitted]
+        if len(cut) == len(working):
+            cut = cut[:-1]
+        arguments = [*self.arguments, *(value for op in cut for value in op.results)]
+        ops = [op for op in ops if op not in cut]
+        read = {value for op in ops if not op.kind.reads_size for value in op.operands}
+        orphans = [v for op in cut for v in op.operands if v not in read and v not in self.known]
+        results = [value for value in dict.fromkeys([*orphans, *results]) if value not in arguments]
+        ops = live_ops(ops, results)
+        used = {operand for op in ops for operand in op.operands}
+        return assemble([value for value in arguments if value in used], ops, results)

@@ -1,55 +1,77 @@
-"""Turns the bytes that Hypothesis draws into decisions."""
+"""The generator's decisions. Hypothesis makes them, through the subclass in `strategies`."""
 
-from bisect import bisect
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import accumulate
 from random import Random
 from typing import TypeVar
 
 T = TypeVar("T")
 
-TAPE_BYTES = 32
+_SLOTS = 256
+"""Hypothesis draws evenly from a range this small, and favours the low end of a larger one."""
+_REDRAWS = 4
 
 
-class Choices:
-    """Each decision reads two bytes of a tape, and zero bytes give the simplest outcome.
+class Choices(ABC):
+    """Every decision is a small integer, and 0 gives its simplest outcome."""
 
-    So a tape shrinks as Hypothesis shrinks bytes, yet costs it one draw. Decisions past the end
-    come from a generator that the tape seeds.
-    """
-
-    def __init__(self, tape: bytes) -> None:
-        self._tape, self._read = tape, 0
-        self._beyond: Random | None = None
-
-    def _fraction(self) -> float:
-        at = self._read
-        if at < len(self._tape):
-            self._read += 2
-            return int.from_bytes(self._tape[at : at + 2]) / 2**16
-        if self._beyond is None:
-            self._beyond = Random(int.from_bytes(self._tape))
-        return self._beyond.random()
-
+    @abstractmethod
     def below(self, bound: int) -> int:
-        return int(self._fraction() * bound)
+        """From 0 to `bound` - 1."""
+
+    def repeat(self, body: Callable[[], bool]) -> None:
+        """Call `body` until it returns False. Shrinking may delete whole calls."""
+        while body():
+            pass
 
     def between(self, least: int, most: int) -> int:
         return least + self.below(most - least + 1)
 
     def chance(self, probability: float) -> bool:
-        return self._fraction() >= 1 - probability
+        return self.below(_SLOTS) >= round((1 - probability) * _SLOTS)
 
     def bits(self, width: int) -> int:
-        return sum(self.below(2**16) << at for at in range(0, width, 16)) % (1 << width)
+        return sum(self.below(256) << at for at in range(0, width, 8)) % (1 << width)
 
-    def pick(self, choices: Sequence[T]) -> T:
-        return choices[self.below(len(choices))]
+    def seed(self) -> int:
+        """For bulk data, such as a table's entries, that is too long to draw piece by piece."""
+        return self.below(2**32)
 
-    def weighted(self, weights: Mapping[T, float]) -> T:
-        totals = list(accumulate(weights.values()))
-        return list(weights)[bisect(totals, self._fraction() * totals[-1])]
+    def pick(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         left = list(items)
         return [left.pop(self.below(len(left))) for _ in items]
+
+    def weighted(self, weights: Mapping[T, float]) -> T:
+        totals = list(accumulate(weights.values()))
+        slot, width = self.below(_SLOTS), totals[-1] / _SLOTS
+        at = bisect_right(totals, slot * width)
+        if at != bisect_left(totals, (slot + 1) * width):
+            # Several items share this slot, so a second draw decides among them.
+            at = bisect_right(totals, (slot + self.below(_SLOTS) / _SLOTS) * width)
+        return list(weights)[at]
+
+    def weighted_among(self, weights: Mapping[T, float], allowed: Container[T]) -> T:
+        """Like `weighted`, but only an item that is `allowed`.
+
+        It draws from the whole table and tries again on a miss. So a draw keeps its meaning when
+        shrinking changes what is allowed: a `muli` stays a `muli` as its type gets simpler.
+        """
+        for _ in range(_REDRAWS):
+            if (item := self.weighted(weights)) in allowed:
+                return item
+        return self.weighted({item: weights[item] for item in weights if item in allowed})
+
+
+class SeededChoices(Choices):
+    """For decisions that Hypothesis need not see one by one."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(seed)
+
+    def below(self, bound: int) -> int:
+        return int(self._random.random() * bound)

@@ -4,14 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from difftest.ir.limits import MAX_BITS
-from difftest.ir.ops import arith, tensor, tosa, vector
+from difftest.ir.ops import arith
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import DYNAMIC, INDEX, scalar
-
-# TOSA leaves these undefined when the result does not fit in i32.
-_MUST_FIT = frozenset((tosa.ADD, tosa.SUB, tosa.ABS, tosa.NEGATE))
-_KEEPS_VALUES = ("cast", "reshape", "move")
 
 
 class Constraint(NamedTuple):
@@ -39,15 +35,20 @@ class Constraint(NamedTuple):
 ANYTHING = Constraint()
 
 
+def element_attributes(kind: OpKind) -> list[str]:
+    """The attributes that hold a value of the op's element type, such as a clamp's bounds."""
+    return [name for name, type_ in kind.attribute_types.items() if type_ == "element"]
+
+
 def operand_constraint(kind: OpKind, position: int, bits: int) -> Constraint:
     role = kind.roles.get(position)
     if role == "amount":
         return Constraint(below=bits)
     if role == "divisor":
         return Constraint(nonzero=True, seldom_minus_one=kind.signed)
-    if kind.signed and kind.roles.get(1) == "divisor" and bits == 1:
+    if kind.signed and kind.divides and bits == 1:
         return Constraint(below=1)
-    if (role == "table" and bits == 16) or (kind in _MUST_FIT and bits == 32):
+    if (role == "table" and bits == 16) or (kind.must_fit and bits == 32):
         # The sum or the difference of two such values fits.
         return Constraint(signed_bits=bits - 1)
     return ANYTHING
@@ -55,8 +56,7 @@ def operand_constraint(kind: OpKind, position: int, bits: int) -> Constraint:
 
 def _positions(op: Op) -> Iterator[tuple[Value, Constraint]]:
     """Each run-time position of `op`, with its bound."""
-    inserts = op.kind in (vector.INSERT, tensor.INSERT_SLICE)
-    whole, *indices = op.operands[inserts:]
+    whole, *indices = op.operands[op.kind.main_operand :]
     offsets = op.attr("position") or op.attr("offsets") or (DYNAMIC,) * len(indices)
     ones = (1,) * len(offsets)
     axes = zip(
@@ -79,7 +79,7 @@ def _positions(op: Op) -> Iterator[tuple[Value, Constraint]]:
 def _flag_constraint(op: Op) -> Constraint:
     """Enough for `nsw` and `nuw` to hold, where one range for all operands is enough."""
     bits = op.type.bits
-    if op.kind.family != "cast":
+    if not op.kind.casts:
         bits = max(bits - 1 if op.kind in (arith.ADDI, arith.SUBI) else bits // 2, 1)
     signed = Constraint(signed_bits=bits) if "nsw" in op.flags else ANYTHING
     return (
@@ -91,9 +91,9 @@ def _flag_constraint(op: Op) -> Constraint:
 
 def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
     """Empty unless the values of its operands can make `op` undefined."""
-    if op.kind.family == "move" and op.kind not in (tensor.SPLAT, vector.BROADCAST):
+    if op.kind.extracts or op.kind.inserts:
         return list(_positions(op)) if op.operands[-1].type is scalar(INDEX) else []
-    if not (op.kind.roles or op.flags or op.kind in _MUST_FIT):
+    if not (op.kind.roles or op.flags or op.kind.must_fit):
         return []
     return [
         (operand, operand_constraint(op.kind, at, operand.type.bits) & _flag_constraint(op))
@@ -106,7 +106,7 @@ def argument_constraints(program: Program) -> list[Constraint]:
     constraints: dict[Value, Constraint] = {}
     for op in reversed(program.ops):
         asked = direct_constraints(op)
-        if op.kind.family in _KEEPS_VALUES and op.result in constraints:
+        if (op.kind.casts or op.kind.reshapes or op.kind.moves) and op.result in constraints:
             alike = [value for value in op.operands if value.type.element == op.type.element]
             asked += [(source, constraints[op.result]) for source in alike or op.operands[:1]]
         for operand, constraint in asked:

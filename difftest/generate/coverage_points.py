@@ -8,24 +8,17 @@ from typing import NamedTuple, cast
 
 from difftest.generate import operands, ratios
 from difftest.generate.builder import ProgramBuilder
-from difftest.generate.choices import Choices
+from difftest.generate.choices import SeededChoices
 from difftest.generate.registry import PRODUCTION_FOR_OP
 from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.edit import live_ops
-from difftest.ir.ops import LANGUAGE, arith, tensor, tosa, vector
+from difftest.ir.ops import LANGUAGE
 from difftest.ir.program import Op, Value
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset, shape_class
 from difftest.ir.types import DYNAMIC, Container, Element, Type
 
 WIDTHS = ("i1", "i2", "i4", "i8", "i16", "i32", "i64", "odd", "f16", "f32", "index")
 """All the other integer widths count as one, `odd`."""
-
-_KNOWN_BY_RESULT = frozenset(
-    (
-        *(arith.SELECT, tosa.SELECT, tensor.EMPTY, tensor.SPLAT, tensor.INSERT_SLICE),
-        *(tensor.CONCAT, vector.INSERT, vector.INSERT_STRIDED_SLICE),
-    )
-)
 
 
 class CoveragePoint(NamedTuple):
@@ -44,7 +37,9 @@ def _class_of(type_: Type) -> tuple[str, str]:
 
 def point_of(op: Op) -> CoveragePoint:
     """An op counts at the type of its first operand, unless that is not what it works on."""
-    by_result = op.kind in _KNOWN_BY_RESULT or not op.operands
+    kind = op.kind
+    fills = kind.uninitialised or (kind.repeats and kind.sizes)
+    by_result = kind.selects or kind.inserts or kind.joins or kind.constant or fills
     type_ = op.type if by_result else op.operands[0].type
     return CoveragePoint(op.kind.name, *_class_of(type_))
 
@@ -73,7 +68,7 @@ def _may_fit(point: CoveragePoint) -> bool:
 
 
 def _example(point: CoveragePoint, types: TypePicker, max_ops: int) -> Op | None:
-    choose = Choices(b"")
+    choose = SeededChoices(0)
     for _ in range(ratios.POINT_TRIES if _may_fit(point) else 0):
         build = ProgramBuilder(types, choose, max_ops)
         with suppress(Rejected):
@@ -84,7 +79,7 @@ def _example(point: CoveragePoint, types: TypePicker, max_ops: int) -> Op | None
 
 def each_example(subset: Subset, max_ops: int) -> Iterator[Op]:
     """One op at each feasible point. A point is feasible if a step can be built to hit it."""
-    types = TypePicker(subset, Choices(b""))
+    types = TypePicker(subset, SeededChoices(0))
     widths = {width_name(element) for element in types.weights}
     points = product(
         [op for op in LANGUAGE if op in subset.ops],

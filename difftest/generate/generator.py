@@ -1,13 +1,12 @@
-"""Grows a program step by step, from tapes of bytes."""
+"""Builds a program step by step. A step applies one op or one idiom to a value, its subject."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
-from zlib import crc32
 
 from difftest.generate import operands, ratios
 from difftest.generate.builder import ProgramBuilder
-from difftest.generate.choices import Choices
+from difftest.generate.choices import Choices, SeededChoices
 from difftest.generate.coverage_points import CoveragePoint, build_point, feasible
 from difftest.generate.inputs import search_inputs
 from difftest.generate.options import Options
@@ -17,23 +16,12 @@ from difftest.generate.step_check import StepCheck
 from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.case import Case
 from difftest.ir.edit import live_ops
-from difftest.ir.ops import LANGUAGE, tensor
+from difftest.ir.ops import LANGUAGE
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import I8, I16, I32, Type
 
-Step = Callable[[], tuple[Value, list[Value]]]
-Menu = dict[str, dict[Production, float]]
-"""Productions by group, with their weights."""
-
-_ADAPTERS = (I8, I16, I32)
-
-
-class Recipe(NamedTuple):
-    """All that Hypothesis draws for one case."""
-
-    header: bytes
-    """Decides the program's types and swarm, and seeds its inputs."""
-    steps: tuple[bytes, ...]
+_TOSA_ELEMENTS = (I8, I16, I32)
+"""A subject may be cast to one of these, to fit an op that takes only some widths."""
 
 
 class Drawn(NamedTuple):
@@ -42,24 +30,31 @@ class Drawn(NamedTuple):
     """How many candidate input sets were undefined."""
 
 
-def grow(recipe: Recipe, options: Options, point: CoveragePoint | None = None) -> Program | None:
-    """The first step hits `point`. None if no first step was found."""
-    program = _Growth(options, Choices(recipe.header)).run(recipe.steps, point)
+def generate_program(
+    choose: Choices, options: Options, point: CoveragePoint | None = None
+) -> Program | None:
+    """The first step builds `point`. None if these choices lead to no program."""
+    program = _Generator(choose, options, point).run()
     if point or program is None or program.size:
         return program
     # Only constants fitted the types that were drawn, so start at an op that the subset allows.
     points = feasible(options.subset, options.max_ops)
-    ops = [each for each in points if LANGUAGE[each.op].family != "constant"]
-    return grow(recipe, options, Choices(recipe.header[::-1]).pick(ops)) if ops else program
+    working = [each for each in points if not LANGUAGE[each.op].constant]
+    return generate_program(choose, options, choose.pick(working)) if working else program
 
 
-def grow_case(recipe: Recipe, options: Options, point: CoveragePoint | None = None) -> Drawn | None:
+def generate_case(
+    choose: Choices, options: Options, point: CoveragePoint | None = None
+) -> Drawn | None:
     """None also if too few inputs are defined."""
-    program = grow(recipe, options, point)
+    # Drawn first, so that they stay as they are when shrinking shortens the program.
+    seed, forces_flag = choose.seed(), choose.chance(ratios.FORCED_FLAGS)
+    program = generate_program(choose, options, point)
     if program is None:
         return None
-    for tried in dict.fromkeys((_with_forced_flag(program, Choices(recipe.header[::-1])), program)):
-        inputs = search_inputs(tried, crc32(recipe.header))
+    flagged = _with_forced_flag(program, SeededChoices(seed)) if forces_flag else program
+    for tried in dict.fromkeys((flagged, program)):
+        inputs = search_inputs(tried, seed)
         if inputs.enough:
             return Drawn(Case(tried, inputs.groups), inputs.dropped)
     return None
@@ -67,7 +62,7 @@ def grow_case(recipe: Recipe, options: Options, point: CoveragePoint | None = No
 
 def _with_forced_flag(program: Program, choose: Choices) -> Program:
     flags = sorted({flag for op in program.ops for flag in op.kind.flags})
-    if not (flags and choose.chance(ratios.FORCED_FLAGS)):
+    if not flags:
         return program
     flag = choose.pick(flags)
 
@@ -78,107 +73,144 @@ def _with_forced_flag(program: Program, choose: Choices) -> Program:
     return Program(program.arguments, tuple(map(flagged, program.ops)), program.results)
 
 
-@lru_cache(maxsize=4096)
-def _menu(ops: frozenset[str], type_: Type, adapting: bool) -> Menu:
-    types = [type_, *(map(type_.with_element, _ADAPTERS) if adapting else ())]
-    menu: Menu = {}
+@lru_cache(maxsize=16)
+def _groups(ops: frozenset[str]) -> dict[str, dict[Production, float]]:
+    """The productions that `ops` allow, by group, with their weights."""
+    groups: dict[str, dict[Production, float]] = {}
     for production in PRODUCTIONS:
-        if (production.kind is None or production.kind.name in ops) and any(
-            map(production.fits, types)
-        ):
-            menu.setdefault(production.group, {})[production] = production.weight
-    return menu
+        if production.kind is None or production.kind.name in ops:
+            groups.setdefault(production.group, {})[production] = production.weight
+    return groups
 
 
-class _Growth:
-    def __init__(self, options: Options, choose: Choices) -> None:
-        self.options = options
-        self.build = ProgramBuilder(TypePicker(options.subset, choose), choose, options.max_ops)
-        self.shape_class = self.build.types.shape_class(choose)
+@lru_cache(maxsize=4096)
+def _fitting(ops: frozenset[str], type_: Type, may_cast: bool) -> dict[str, set[Production]]:
+    """Of those, the ones that take a subject of `type_`. A group with none is left out."""
+    types = [type_, *(map(type_.with_element, _TOSA_ELEMENTS) if may_cast else ())]
+    return {
+        group: fitting
+        for group, productions in _groups(ops).items()
+        if (fitting := {each for each in productions if any(map(each.fits, types))})
+    }
+
+
+class _Generator:
+    """The choices about the whole program come first, and then each step's, with none after.
+
+    Every step has the same layout, so that Hypothesis can delete one and still read the rest.
+    """
+
+    def __init__(self, choose: Choices, options: Options, point: CoveragePoint | None) -> None:
+        self.choose, self.options, self.point = choose, options, point
+        seed = choose.seed()
+        self.seeded = SeededChoices(seed)
+        self.types = TypePicker(options.subset, choose)
+        self.build = ProgramBuilder(self.types, choose, options.max_ops)
         self.build.constants_only = choose.chance(ratios.ALL_CONSTANT)
         self.extra_result = choose.chance(ratios.EXTRA_RESULT)
-        self.check = StepCheck(self.build, choose.bits(16), choose.weighted(ratios.FLAG_RATES))
+        self.check = StepCheck(self.build, seed, choose.weighted(ratios.FLAG_RATES))
+        self.shape_class = self.types.shape_class(choose)
         # A group that is left out keeps a trace of weight, for subjects that nothing else fits.
-        self.swarm = {
-            group: weight * (choose.weighted(ratios.SWARM) or 1e-4)
+        weights = {
+            group: weight * (self.seeded.weighted(ratios.SWARM) or 1e-4)
             for group, weight in ratios.GROUPS.items()
         }
-        if self.shape_class in ("tensor", "dynamic") and choose.chance(ratios.TOSA_THEME):
-            self.swarm |= ratios.TOSA_GROUPS
-            self.build.types.favour(_ADAPTERS)
+        if choose.chance(ratios.TOSA_THEME) and self.shape_class in ("tensor", "dynamic"):
+            weights |= ratios.TOSA_GROUPS
+            self.types.favour(_TOSA_ELEMENTS)
+        self.groups = _groups(options.subset.ops)
+        self.group_weights = {group: weights[group] for group in weights if group in self.groups}
+        self.first_type: Type | None = self._first_type()
+        self.steps_left = max(round(options.max_ops * ratios.STEPS_PER_OP), 1)
+        self.failures = 0
+        self.omitted: set[Op] = set()
 
-    def run(self, tapes: Sequence[bytes], point: CoveragePoint | None) -> Program | None:
+    def run(self) -> Program | None:
         build = self.build
-        for tape in tapes:
-            build.choose = Choices(tape)
-            if build.unused:
-                self._try(self._random_step, ratios.TRIES)
-            elif not self._start(point):
-                return None
-            build.constants_only = False
-            if build.size == build.max_ops:
-                break
+        self.choose.repeat(self._advance)
+        if not build.unused:
+            return None
         results = list(build.unused)
         inner = [value for value in build.pool if value not in (*build.arguments, *results)]
         if self.extra_result and inner:
-            results.append(build.choose.pick(inner))
-        return build.finish(results)
+            results.append(self.seeded.pick(inner))
+        if not self.omitted:
+            return build.finish(results)
+        # An op that was left out may be the one that overwrote poison or fixed a size.
+        program = build.finish(results, self.omitted)
+        return program if search_inputs(program, 0).enough else None
 
-    def _start(self, point: CoveragePoint | None) -> bool:
-        if point is None:
-            if self._try(self._random_step, ratios.TRIES):
+    def _advance(self) -> bool:
+        """Make one attempt at a step, and say whether another attempt follows."""
+        build, point = self.build, self.point
+        if self._attempt(partial(build_point, build, point) if point else self._any_step):
+            self.point, build.constants_only = None, False
+        else:
+            self.failures += 1
+            if self.failures < (ratios.POINT_TRIES if point else ratios.TRIES):
                 return True
+            if point:
+                return False
+        self.failures = 0
+        if not build.unused:
             # A narrow subset: go straight to something that it allows.
-            point = self.build.choose.pick(feasible(self.options.subset, self.options.max_ops))
-        return self._try(
-            partial(build_point, self.build, point), ratios.POINT_TRIES, may_collapse=True
-        )
-
-    def _try(self, step: Step, tries: int, *, may_collapse: bool = False) -> bool:
-        build, start = self.build, len(self.build.ops)
-        for _ in range(tries):
-            try:
-                with build.attempt():
-                    subject, results = step()
-                    if len(build.ops) == start or subject in results:
-                        raise Rejected
-                    lucky = build.choose.chance(ratios.KEEP_COLLAPSED)
-                    self.check.accept(subject, results, may_collapse=may_collapse or lucky)
-            except Rejected:
-                continue
-            # A value of which only the size is taken must still reach a result.
-            live = [op for op in live_ops(build.ops[start:], results) if op.kind is not tensor.DIM]
-            used = {operand for op in live for operand in op.operands}
-            build.unused = [v for v in build.unused if v not in used and v not in results] + results
-            build.pool += [value for value in results if build.types.allows(value.type)]
+            self.point = self.choose.pick(feasible(self.options.subset, self.options.max_ops))
             return True
-        return False
+        # These odds make every number of steps equally likely.
+        self.steps_left -= 1
+        more = self.choose.chance(self.steps_left / (self.steps_left + 1))
+        return more and build.size < build.max_ops
+
+    def _attempt(self, step: Callable[[], tuple[Value, list[Value]]]) -> bool:
+        """`step` gives its subject and its results. It is undone unless it is worth keeping."""
+        build, start = self.build, len(self.build.ops)
+        try:
+            with build.attempt():
+                subject, results = step()
+                if len(build.ops) == start or subject in results:
+                    raise Rejected
+                self.check.accept(subject, results, may_collapse=self.point is not None)
+        except Rejected:
+            return False
+        live = live_ops(build.ops[start:], results)
+        # A value of which only the size is taken must still reach a result.
+        used = {operand for op in live if not op.kind.reads_size for operand in op.operands}
+        build.unused = [v for v in build.unused if v not in used and v not in results] + results
+        build.pool += [value for value in results if self.types.allows(value.type)]
+        # Nearly always true when generating, but false is simpler: shrinking cuts out single ops.
+        working = [op for op in live if not op.kind.constant]
+        kept = [op for op in working if self.choose.chance(ratios.KEEP_OP)]
+        if self.point is None:
+            self.omitted.update(op for op in working if op not in kept)
+        return True
+
+    def _first_type(self) -> Type:
+        return self.types.type(self.choose, self.shape_class, self.types.element(self.choose))
 
     def _subject(self) -> Value:
-        build, choose = self.build, self.build.choose
-        source = choose.weighted(ratios.SUBJECTS) if build.pool else "fresh"
-        if source == "last":
+        build, choose = self.build, self.choose
+        source = choose.weighted(ratios.SUBJECTS)
+        if not build.pool:
+            type_, self.first_type = self.first_type or self._first_type(), None
+        elif source == "last":
             return build.pool[-1]
-        if source == "earlier":
+        elif source == "earlier":
             return choose.pick(build.pool[::-1])
-        element = build.types.element(choose)
-        if build.pool:
-            type_ = build.pool[-1].type.with_element(element)
         else:
-            type_ = build.types.type(choose, self.shape_class, element)
-        if not build.types.allows(type_):
+            type_ = build.pool[-1].type.with_element(self.types.element(choose))
+        if not self.types.allows(type_):
             raise Rejected
         return operands.fresh(build, type_)
 
-    def _random_step(self) -> tuple[Value, list[Value]]:
-        build, choose = self.build, self.build.choose
-        subject = adapted = self._subject()
-        menu = _menu(self.options.subset.ops, subject.type, choose.chance(ratios.ADAPT))
-        groups = {group: weight for group, weight in self.swarm.items() if group in menu}
-        if not groups:
+    def _any_step(self) -> tuple[Value, list[Value]]:
+        build, choose = self.build, self.choose
+        subject = cast = self._subject()
+        fitting = _fitting(self.options.subset.ops, subject.type, choose.chance(ratios.ADAPT))
+        if not fitting:
             raise Rejected
-        production = choose.weighted(menu[choose.weighted(groups)])
+        group = choose.weighted_among(self.group_weights, fitting)
+        production = choose.weighted_among(self.groups[group], fitting[group])
         if not production.fits(subject.type):
-            fitting = [e for e in _ADAPTERS if production.fits(subject.type.with_element(e))]
-            adapted = operands.convert(build, subject, choose.pick(fitting))
-        return subject, production.results(build, adapted)
+            elements = [e for e in _TOSA_ELEMENTS if production.fits(subject.type.with_element(e))]
+            cast = operands.convert(build, subject, choose.pick(elements))
+        return subject, production.results(build, cast)

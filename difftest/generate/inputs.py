@@ -9,11 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from difftest.generate import ratios
-from difftest.generate.constraints import ANYTHING, argument_constraints, direct_constraints
+from difftest.generate.constraints import (
+    ANYTHING,
+    argument_constraints,
+    direct_constraints,
+    element_attributes,
+)
 from difftest.generate.sampling import interesting, sample, satisfy, soften
 from difftest.ir import limits
 from difftest.ir.case import Bits, Group
-from difftest.ir.ops import tensor, vector
 from difftest.ir.program import Op, Program
 from difftest.ir.sizes import SizeSource, size_sources
 from difftest.reference.evaluate import evaluate
@@ -109,7 +113,7 @@ def _choose_sizes(program: Program, random: Random) -> list[Sizes]:
 
 def _is_total(op: Op) -> bool:
     """Whether `op` is defined on all values, given run-time sizes that fit."""
-    if op.kind is tensor.EMPTY or (op.kind is vector.SHUFFLE and -1 in op.attr("mask")):
+    if op.kind.uninitialised or -1 in (op.attr("mask") or ()):
         return False
     return not direct_constraints(op)
 
@@ -123,7 +127,7 @@ class _Search:
         self.exhaustive = True
         self.constraints = argument_constraints(program)
         constants = [bits for value in program.constants().values() for bits in value[:3]]
-        bounds = [op.attr(name) for op in program.ops for name in ("min_val", "max_val")]
+        bounds = [op.attr(name) for op in program.ops for name in element_attributes(op.kind)]
         near = list(dict.fromkeys(constants + [bound for bound in bounds if bound]))[:8]
         self.pools = [interesting(value.type.element, near) for value in program.arguments]
 

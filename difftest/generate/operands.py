@@ -1,5 +1,7 @@
 """Finds or makes the operands that go with a step's subject."""
 
+from random import Random
+
 import numpy as np
 
 from difftest.generate import ratios
@@ -55,7 +57,7 @@ def numbers(
     match choose.weighted(ratios.CONSTANTS) if count > 1 else "splat":
         case "varied":
             made += [one() for _ in range(min(count, 12) - 1)]
-            made += [choose.pick(made) for _ in range(count - len(made))]
+            made += Random(choose.seed()).choices(made, k=count - len(made))
         case "nearly splat":
             made *= count
             made[choose.below(count)] = one()

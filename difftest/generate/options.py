@@ -12,7 +12,7 @@ from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
 
 _MOST_OPS = limits.MAX_OPS // 10
-"""Leaves room for constants, and keeps a program's tapes within what Hypothesis will draw."""
+"""Leaves room for constants, and keeps a program's choices within what Hypothesis will draw."""
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,30 @@ class Production(NamedTuple):
         return made if isinstance(made, list) else [made]
 
 
+def _group_of(kind: OpKind) -> str:
+    """The first group whose trait the op has."""
+    traits = {
+        "constant": kind.constant,
+        "table": kind.looks_up,
+        "bitcast": kind.regroups_bits,
+        "reshape": kind.reshapes,
+        "reduce": kind.reduces,
+        "move": not kind.elementwise,
+        "tosa": kind.broadcasts,
+        "cast": kind.casts,
+        "compare": kind.compares,
+        "select": kind.selects,
+        "extended": kind.results > 1,
+        "shift": kind.shifts,
+        "division": kind.divides,
+        "unary": kind.arity == 1,
+    }
+    return next((group for group, holds in traits.items() if holds), "binary")
+
+
 class Productions(list[Production]):
-    def op(self, kind: OpKind, fits: Fits, group: str | None = None) -> Callable[[B], B]:
-        return self._register(fits, group or kind.family, kind)
+    def op(self, kind: OpKind, fits: Fits) -> Callable[[B], B]:
+        return self._register(fits, _group_of(kind), kind)
 
     def idiom(self, fits: Fits, group: str = "idiom") -> Callable[[B], B]:
         return self._register(fits, group, None)

@@ -35,9 +35,11 @@ LEAST_DEFINED_SETS = 9
 TRIES = 24
 """How many productions a step tries before it is skipped."""
 DRAWS = 300
-"""How many recipes a campaign tries for one case. The first nearly always serves."""
+"""How many times a campaign tries to draw one case. The first nearly always serves."""
 POINT_TRIES = 60
 """How many tries it takes to call an op at some width and shape class infeasible."""
+KEEP_OP = 255 / 256
+"""Each op of a step may be left out. That is rare, and is there for Hypothesis to shrink with."""
 KEEP_COLLAPSED = 0.03
 """A value that never varies hides what came before it, but range analyses fold such values."""
 ALL_CONSTANT = 0.04
@@ -78,8 +80,8 @@ GROUPS = {
     "bitcast": 15,
     "table": 24,
     "idiom": 30,
-    "amount": 7,
-    "divisor": 4,
+    "shift": 7,
+    "division": 4,
     "compare": 5,
     "select": 5,
     "unary": 3,
@@ -91,7 +93,7 @@ GROUPS = {
     "constant": 0.05,
 }
 """Kinds of step, among those that fit the subject. Casts, bitcasts and tables lead, since they
-change how bits lie in registers and memory. `amount` is the shifts, `divisor` the divisions."""
+change how bits lie in registers and memory."""
 PRODUCTIONS = {
     "arith.trunci": 4,
     "arith.extsi": 2.5,

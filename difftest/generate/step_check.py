@@ -53,7 +53,8 @@ class StepCheck:
             defined = defined & ~_poisoned(self._samples[result])
         if not _enough(defined):
             raise Rejected
-        if not may_collapse and not all(map(self.varies, results)) and self.varies(subject):
+        collapsed = not all(map(self.varies, results)) and self.varies(subject)
+        if collapsed and not (may_collapse or self._build.choose.chance(ratios.KEEP_COLLAPSED)):
             raise Rejected
         self._defined, self._evaluated = defined, len(ops)
 

@@ -1,4 +1,4 @@
-"""A campaign's cases: number i depends on the seed and the options, and on nothing else."""
+"""A campaign's cases: number i depends on the seed, the options and Hypothesis's version."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -10,22 +10,22 @@ from hypothesis import given, settings
 
 from difftest.errors import UserError
 from difftest.generate import ratios
-from difftest.generate.choices import TAPE_BYTES
 from difftest.generate.coverage_points import CoveragePoint, feasible
-from difftest.generate.generator import Drawn, Recipe, grow_case
+from difftest.generate.generator import Drawn, generate_case
 from difftest.generate.options import Options
-from difftest.generate.strategies import recipes
+from difftest.generate.strategies import generated
 
 __all__ = ["Drawn", "draw_case"]
 
+_BYTES = 8192
+"""As much as Hypothesis will read for one example."""
+
 
 def draw_case(seed: int, index: int, options: Options) -> Drawn:
-    read_recipe, random = _recipe_reader(options), Random(f"{seed}/{index}")
+    read_case, random = _case_reader(options), Random(f"{seed}/{index}")
     point = _sweep_point(index, options) if options.sweep else None
     for _ in range(ratios.DRAWS):
-        # Room for the header, a tape for each op, and the few integers.
-        recipe = read_recipe(random.randbytes(2 * TAPE_BYTES * (options.max_ops + 4)))
-        if recipe and (drawn := grow_case(recipe, options, point)):
+        if drawn := read_case(random.randbytes(_BYTES), point):
             return drawn
     raise UserError("the chosen ops, types and shapes give no program with enough defined inputs")
 
@@ -38,21 +38,24 @@ def _sweep_point(index: int, options: Options) -> CoveragePoint:
 
 
 @lru_cache(maxsize=16)
-def _recipe_reader(options: Options) -> Callable[[bytes], Recipe | None]:
+def _case_reader(options: Options) -> Callable[[bytes, CoveragePoint | None], Drawn | None]:
     """Hypothesis's own search depends on earlier examples and on the modules that are loaded.
 
-    `fuzz_one_input` depends on its bytes alone.
+    `fuzz_one_input` takes every choice from its bytes alone.
     """
     options.check()
-    read: list[Recipe] = []
+    read: list[Drawn] = []
+    start: CoveragePoint | None = None
 
-    @settings(database=None)
-    @given(recipes(options.max_ops))
-    def collect(recipe: Recipe) -> None:
-        read.append(recipe)
+    @settings(database=None, deadline=None)
+    @given(generated(lambda choose: generate_case(choose, options, start)))
+    def collect(drawn: Drawn) -> None:
+        read.append(drawn)
 
-    def read_recipe(buffer: bytes) -> Recipe | None:
+    def read_case(buffer: bytes, point: CoveragePoint | None) -> Drawn | None:
+        nonlocal start
+        start = point
         collect.hypothesis.fuzz_one_input(buffer)  # type: ignore[attr-defined]
         return read.pop() if read else None
 
-    return read_recipe
+    return read_case

@@ -141,7 +141,7 @@ def _insert_into_larger(build: ProgramBuilder, x: Value) -> Value:
     return _slice(build, tensor.INSERT_SLICE, cuts, x, whole)
 
 
-@PRODUCTIONS.op(tensor.EMPTY, _has_axes, "move")
+@PRODUCTIONS.op(tensor.EMPTY, _has_axes)
 def _fill_empty(build: ProgramBuilder, x: Value) -> Value:
     """Every element is overwritten: by `x` alone, or by `x` and another, joined or interleaved."""
     choose, cuts, shape = build.choose, _whole(build, x), list(x.type.shape)
@@ -159,7 +159,7 @@ def _fill_empty(build: ProgramBuilder, x: Value) -> Value:
     return filled
 
 
-@PRODUCTIONS.op(tensor.DIM, _has_axes, "move")
+@PRODUCTIONS.op(tensor.DIM, _has_axes)
 def _dim(build: ProgramBuilder, x: Value) -> Value:
     return build.op(tensor.DIM, x, build.index(build.choose.below(x.type.rank)))
 

@@ -47,10 +47,10 @@ class TypePicker:
         favourites = [element for element in self.favourites if fits(element)]
         if favourites and not choose.chance(ratios.OTHER_THAN_FAVOURITE):
             return choose.pick(favourites)
-        weights = {element: weight for element, weight in self.weights.items() if fits(element)}
-        if not weights:
+        allowed = set(filter(fits, self.weights))
+        if not allowed:
             raise Rejected
-        return choose.weighted(weights)
+        return choose.weighted_among(self.weights, allowed)
 
     def shape_class(self, choose: Choices) -> str:
         return choose.weighted(_among(ratios.SHAPE_CLASSES, self.subset.shapes))

@@ -28,7 +28,7 @@ def draw(count, options):
 
 
 def worked_on(cases):
-    return [op for case in cases for op in case.program.ops if op.kind.family != "constant"]
+    return [op for case in cases for op in case.program.ops if not op.kind.constant]
 
 
 @pytest.fixture(scope="module")
@@ -99,20 +99,20 @@ def test_tosa_keeps_to_its_specification():
     ops = worked_on(cases)
     for op in ops:
         assert (
-            op.operands[op.kind.name == "tosa.select"].type.bits,
+            op.operands[op.kind.main_operand].type.bits,
             op.type.bits,
         ) in op.kind.widths
     tables = [
         (op.operands[1].type.count, op.operands[1] in program.arguments)
         for program, _ in cases
         for op in program.ops
-        if op.kind.family == "table"
+        if op.kind.looks_up
     ]
     assert set(tables) == {(256, False), (256, True), (513, False), (513, True)}
     assert any(op.operands[0].type.shape != op.type.shape for op in ops)
 
 
-def test_every_op_has_a_move_and_every_ratio_names_one():
+def test_every_op_has_a_production_and_every_ratio_names_one():
     assert PRODUCTION_FOR_OP.keys() == LANGUAGE.keys()
     assert {target.op for target in feasible(Subset())} == LANGUAGE.keys()
     names = {
@@ -153,7 +153,7 @@ def test_options_narrow_the_programs(asked):
     assert all(1 <= case.program.size <= options.max_ops for case in cases)
     for op in worked_on(cases):
         assert op.kind.name in options.subset.ops
-        if op.kind.family != "compare" and str(op.type) != "index":
+        if not op.kind.compares and str(op.type) != "index":
             assert str(op.type.element) in options.subset.elements
             assert shape_class(op.type) in options.subset.shapes
 
@@ -242,5 +242,5 @@ def test_coverage_counts_merges_and_names_what_is_missing():
 def test_a_value_is_never_computed_only_for_its_size():
     for program, _ in draw(150, Options.parse(shapes=["dynamic"])):
         read = {v for op in program.ops if op.kind.name != "tensor.dim" for v in op.operands}
-        computed = [op.result for op in program.ops if op.kind.family == "binary"]
+        computed = [op.result for op in program.ops if op.kind.same_type]
         assert read.union(program.results).issuperset(computed)

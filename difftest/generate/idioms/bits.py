@@ -164,5 +164,5 @@ def exact_quotient(build: ProgramBuilder, x: Value) -> Value:
     multiple = build.shli(x, zeros) if choose.chance(0.5) else build.andi(x, -1 << zeros)
     kind = choose.pick((arith.SHRUI, arith.SHRSI, arith.DIVUI, arith.DIVSI))
     dropped = choose.pick((zeros, choose.between(1, zeros)))
-    by = dropped if kind in SHIFTS else choose.pick((1, -1) if kind.signed else (1,)) << dropped
+    by = dropped if kind.shifts else choose.pick((1, -1) if kind.signed else (1,)) << dropped
     return build.op(kind, multiple, build.like(by, x), flags=("exact",))

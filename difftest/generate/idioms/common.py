@@ -1,19 +1,25 @@
 """The parts that idioms share."""
 
 from difftest.generate import operands, ratios
-from difftest.generate.builder import ProgramBuilder
+from difftest.generate.builder import ProgramBuilder, accepts
 from difftest.generate.constraints import ANYTHING, Constraint, operand_constraint
 from difftest.generate.productions import is_integer
 from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Value
-from difftest.ir.types import Type
+from difftest.ir.types import I8, Type, scalar
 
-BINARY = [kind for kind in LANGUAGE.values() if kind.family == "binary"]
+_INTEGER_OPS = [
+    kind
+    for kind in LANGUAGE.values()
+    if kind.same_type and not kind.attributes and accepts(kind, (scalar(I8),) * kind.arity)
+]
+UNARY = [kind for kind in _INTEGER_OPS if kind.arity == 1]
+BINARY = [kind for kind in _INTEGER_OPS if kind.arity == 2]
 TOTAL = [kind for kind in BINARY if not kind.roles]
+"""The binary ops that are defined on all operands."""
 SHIFTS = (arith.SHRUI, arith.SHLI, arith.SHRSI)
 BITWISE = (arith.ANDI, arith.ORI, arith.XORI)
-UNARY = [kind for kind in LANGUAGE.values() if kind.family == "unary"]
 ORDERINGS = arith.PREDICATES[2:]
 
 

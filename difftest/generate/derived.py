@@ -1,23 +1,27 @@
-"""Productions for the elementwise ops, derived from their declarations."""
+"""Productions that follow from an op's declaration, so that a new op needs nothing here.
 
-from collections.abc import Callable
+They serve elementwise ops, tables, constants, and any op of one operand that lists its `choices`.
+"""
+
+from collections.abc import Callable, Iterable
 from functools import cache, partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from difftest.generate import operands, ratios
-from difftest.generate.builder import ProgramBuilder
-from difftest.generate.choices import Choices
-from difftest.generate.constraints import Constraint, operand_constraint
-from difftest.generate.productions import Fits, Productions, is_integer, is_number, is_tensor
+from difftest.generate.builder import ProgramBuilder, accepts
+from difftest.generate.choices import Choices, SeededChoices
+from difftest.generate.constraints import Constraint, element_attributes, operand_constraint
+from difftest.generate.productions import Productions, is_integer, is_tensor
 from difftest.generate.sampling import interesting, sample, satisfy
 from difftest.ir.case import as_signed
-from difftest.ir.ops import LANGUAGE, arith, tosa
-from difftest.ir.ops.kind import OpKind, SignatureError
-from difftest.ir.program import Value
+from difftest.ir.ops import arith, tosa
+from difftest.ir.ops.kind import OpKind
+from difftest.ir.program import Value, attrs
 from difftest.ir.subset import ELEMENTS
-from difftest.ir.types import I1, I8, Element, Type, integer, scalar, tensor
+from difftest.ir.types import I1, I8, I16, I32, Element, Type, integer, scalar, tensor
 
 
 def _pair(kind: OpKind, build: ProgramBuilder, x: Value) -> tuple[Value, Value]:
@@ -30,22 +34,30 @@ def _pair(kind: OpKind, build: ProgramBuilder, x: Value) -> tuple[Value, Value]:
     return operands.second_operand(build, x), second
 
 
-def _unary(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
-    return build.op(kind, x)
+def _attributes(kind: OpKind, choose: Choices, type_: Type) -> dict[str, Any]:
+    if kind.choices:
+        return dict(choose.pick(list(kind.choices(type_))))
+    if kind.compares and kind.attributes:
+        return dict.fromkeys(kind.attributes, choose.pick(arith.PREDICATES))
+    if names := element_attributes(kind):
+        # They may have to be in some order, which only the signature knows.
+        numbers = [as_signed(operands.number(choose, type_.element), type_.bits) for _ in names]
+        orders = (dict(zip(names, order, strict=True)) for order in permutations(numbers))
+        given = (type_,) * kind.arity
+        return next(named for named in orders if accepts(kind, given, None, attrs(**named)))
+    return {name: choose.chance(0.5) for name in kind.attributes}
 
 
-def _binary(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
-    return build.op(kind, *_pair(kind, build, x))
-
-
-def _compare(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
-    predicate = build.choose.pick(arith.PREDICATES)
-    return build.op(kind, *_pair(kind, build, x), predicate=predicate)
-
-
-def _extended(kind: OpKind, build: ProgramBuilder, x: Value) -> list[Value]:
-    low, high = build.multiple(kind, *_pair(kind, build, x))
-    return build.choose.pick(([high], [high], [low, high], [low, high], [low]))
+def _uniform(kind: OpKind, build: ProgramBuilder, x: Value) -> list[Value]:
+    """An op whose operands all have the subject's type."""
+    named = _attributes(kind, build.choose, x.type)
+    given = [*_pair(kind, build, x)] if kind.arity > 1 else [x]
+    for at in range(2, kind.arity):
+        given.append(operands.second_operand(build, x, operand_constraint(kind, at, x.type.bits)))
+    results = list(build.multiple(kind, *given, **named))
+    if len(results) == 1:
+        return results
+    return build.choose.pick((results[1:], results[1:], results, results, results[:1]))
 
 
 def _select(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
@@ -63,13 +75,8 @@ def _select(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
 
 @cache
 def _cast_targets(kind: OpKind, source: Element) -> frozenset[Element]:
-    def accepted(target: Element) -> bool:
-        try:
-            return bool(kind.signature([scalar(source)], scalar(target), {}))
-        except SignatureError:
-            return False
-
-    return frozenset(filter(accepted, ELEMENTS.values()))
+    given = (scalar(source),)
+    return frozenset(each for each in ELEMENTS.values() if accepts(kind, given, scalar(each)))
 
 
 def _cast(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
@@ -81,10 +88,10 @@ def _cast(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
 
 
 def _constant(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
-    return operands.constant(build, x.type, in_tosa=kind is tosa.CONST)
+    return operands.constant(build, x.type, in_tosa=kind.dialect == "tosa")
 
 
-def _tosa_operand(build: ProgramBuilder, x: Value, constraint: Constraint) -> Value:
+def _broadcast_operand(build: ProgramBuilder, x: Value, constraint: Constraint) -> Value:
     """Its dimensions of size 1 stretch to the subject's, or the subject's stretch to its."""
     choose = build.choose
     if not (x.type.is_static and choose.chance(ratios.TOSA_BROADCAST)):
@@ -104,33 +111,26 @@ def _tosa_parameter(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
         return operands.literal(build, [value], tensor((1,), element), in_tosa=True)
 
 
-def _tosa_attributes(kind: OpKind, choose: Choices, element: Element) -> dict[str, Any]:
-    if kind is not tosa.CLAMP:
-        return {name: choose.chance(0.5) for name in kind.attributes}
-    low, high = sorted(as_signed(operands.number(choose, element), element.bits) for _ in range(2))
-    return {"min_val": low, "max_val": high}
-
-
-def _tosa(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
+def _broadcasting(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
     choose, bits = build.choose, x.type.bits
-    if kind is tosa.SELECT:
-        other = _tosa_operand(build, x, Constraint())
+    if kind.selects:
+        other = _broadcast_operand(build, x, Constraint())
         return build.op(kind, operands.condition(build, x), *choose.shuffled((x, other)))
     given = [x]
     for at in range(1, kind.arity):
         if kind.roles.get(at) == "parameter":
             given.append(_tosa_parameter(kind, build, x))
         else:
-            given.append(_tosa_operand(build, x, operand_constraint(kind, at, bits)))
+            given.append(_broadcast_operand(build, x, operand_constraint(kind, at, bits)))
     if not kind.roles and choose.chance(ratios.SUBJECT_SECOND):
         given.reverse()
     result = integer(choose.pick([after for before, after in kind.widths if before == bits]))
-    named = _tosa_attributes(kind, choose, x.type.element)
+    named = _attributes(kind, choose, x.type)
     return build.op(kind, *given, to=x.type.with_element(result), **named)
 
 
 def _table_entries(choose: Choices, type_: Type, constraint: Constraint) -> list[int]:
-    rng, bits, count = np.random.default_rng(choose.bits(16)), type_.bits, type_.count
+    rng, bits, count = np.random.default_rng(choose.seed()), type_.bits, type_.count
     half, steps = 2 ** (bits - 1), np.linspace(-1, 1, count)
     match choose.weighted(ratios.TABLES):
         case "ramp":
@@ -163,43 +163,47 @@ def _table(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
     return build.op(kind, x, table)
 
 
-def _fits(kind: OpKind) -> Fits:
+def _fits(kind: OpKind, type_: Type) -> object:
+    if kind.choices and next(iter(kind.choices(type_)), None) is None:
+        return False
     if kind.widths:
-        widths = {before for before, _ in kind.widths}
-        return lambda type_: type_.bits in widths and is_tensor(type_) and is_integer(type_)
-    if kind.family == "cast":
-        return lambda type_: _cast_targets(kind, type_.element)
-    if kind is tosa.CONST:
-        elements = (I1, I8, integer(16), integer(32))
-        return lambda type_: is_tensor(type_) and type_.is_static and type_.element in elements
-    if kind.family == "constant":
-        return lambda type_: type_.is_static
-    if kind.signed and kind.roles.get(1) == "divisor":
-        # On i1 only 0 / -1 is defined: one input set for each run-time size is too few.
-        return lambda type_: is_number(type_) and (type_.bits > 1 or type_.is_static)
-    return bool if kind.family == "select" else is_number
+        listed = any(type_.bits == before for before, _ in kind.widths)
+        return listed and is_tensor(type_) and is_integer(type_)
+    if kind.casts:
+        return _cast_targets(kind, type_.element)
+    if kind.constant:
+        in_tosa = is_tensor(type_) and type_.element in (I1, I8, I16, I32)
+        return type_.is_static and (in_tosa or kind.dialect != "tosa")
+    if kind.signed and kind.divides and type_.bits == 1:
+        # Only 0 / -1 is defined: one input set for each run-time size is too few.
+        return type_.is_static
+    return kind.selects or kind.choices or _takes(kind, type_.element)
 
 
-_BUILDS: dict[str, Callable[[OpKind, ProgramBuilder, Value], Value | list[Value]]] = {
-    "constant": _constant,
-    "unary": _unary,
-    "binary": _binary,
-    "compare": _compare,
-    "extended": _extended,
-    "select": _select,
-    "cast": _cast,
-    "tosa": _tosa,
-    "table": _table,
-}
+@cache
+def _takes(kind: OpKind, element: Element) -> bool:
+    named = _attributes(kind, SeededChoices(0), scalar(element))
+    return accepts(kind, (scalar(element),) * kind.arity, None, attrs(**named))
 
 
-def _productions() -> Productions:
+def _maker(kind: OpKind) -> Callable[[OpKind, ProgramBuilder, Value], Value | list[Value]] | None:
+    if kind.constant:
+        return _constant
+    if kind.looks_up:
+        return _table
+    if kind.broadcasts:
+        return _broadcasting
+    if kind.selects:
+        return _select
+    if kind.casts:
+        return _cast
+    return _uniform if kind.elementwise or kind.choices else None
+
+
+def derive(kinds: Iterable[OpKind]) -> Productions:
+    """A production for each of `kinds` whose declaration says enough."""
     productions = Productions()
-    for kind in LANGUAGE.values():
-        if kind.family in _BUILDS:
-            group = kind.roles.get(1) if kind.family == "binary" else None
-            productions.op(kind, _fits(kind), group)(partial(_BUILDS[kind.family], kind))
+    for kind in kinds:
+        if make := _maker(kind):
+            productions.op(kind, partial(_fits, kind))(partial(make, kind))
     return productions
-
-
-PRODUCTIONS = _productions()
