@@ -118,3 +118,8 @@ def _table(call: OpCall) -> Sequence[Sample]:
     slope = exact(right.bits, 16, signed=True) - base
     call.forbid(~fits(slope, 16, signed=True), "the slope between two entries does not fit in i16")
     return [OpCall(call.op, (left, right), call.sets).result(base * 128 + slope * fraction)]
+
+
+@means(tosa.REVERSE)
+def _reverse(call: OpCall) -> Sequence[Sample]:
+    return [call.operands[0].map(lambda a: np.flip(a, 1 + call.op.attr("axis")))]

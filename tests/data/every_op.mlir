@@ -140,5 +140,6 @@ func.func @main(%s: i8, %v: vector<4xi8>, %t: !t, %w: !w, %b: !b, %d: tensor<?x4
   %71 = vector.reduction <minsi>, %v : vector<4xi8> into i8
   %72 = vector.reduction <maxsi>, %v : vector<4xi8> into i8
   %73 = tosa.intdiv %w, %w : (!w, !w) -> !w
+  %74 = tosa.reverse %w {axis = 0 : i32} : (!w) -> !w
   func.return %sum, %halves#0 : i8, vector<2xi8>
 }

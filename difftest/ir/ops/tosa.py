@@ -7,6 +7,7 @@ allows, which is all that the generator makes.
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from difftest.ir.expr import Size
 from difftest.ir.ops.arith import constant_signature
 from difftest.ir.ops.kind import (
     Named,
@@ -18,6 +19,7 @@ from difftest.ir.ops.kind import (
     require_same_element,
     written,
 )
+from difftest.ir.ops.positions import Shape, by_coordinates
 from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, I1, I8, I16, I32, Element, Type, tensor
 
@@ -191,4 +193,33 @@ LOGICAL_LEFT_SHIFT = _binary("logical_left_shift", _same, _ALL, roles={1: "amoun
 LOGICAL_RIGHT_SHIFT = _binary("logical_right_shift", _same, _ALL, roles={1: "amount"})
 ARITHMETIC_RIGHT_SHIFT = _binary(
     "arithmetic_right_shift", _same, _ALL, roles={1: "amount"}, attributes=("round",)
+)
+
+
+def _reverse(operands: Types, _: Type | None, named: Named) -> Types:
+    _require_integers(*operands)
+    require(0 <= named["axis"] < operands[0].rank, f"{operands[0]} has no axis {named['axis']}")
+    return operands
+
+
+@by_coordinates
+def _reverse_sources(op: Op, at: list[Size], shape: Shape) -> list[Size]:
+    axis = op.attr("axis")
+    return [*at[:axis], shape[axis] - 1 - at[axis], *at[axis + 1 :]]
+
+
+def _axes(source: Type) -> list[Named]:
+    return [{"axis": axis} for axis in range(source.rank) if source.container == "tensor"]
+
+
+REVERSE = OpKind(
+    "tosa.reverse",
+    _SYNTAX,
+    _reverse,
+    1,
+    attributes=("axis",),
+    attribute_types={"axis": "i32"},
+    widths=_BOOL + _ALL,
+    moves=_reverse_sources,
+    choices=_axes,
 )
