@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from difftest.corpus.casefile import read_cases
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Case, Group
@@ -14,13 +15,17 @@ from difftest.reduce.editing import CaseEditor, runnable
 from difftest.reduce.flatten import flattened
 from difftest.reference.evaluate import evaluate
 
+DYNAMIC_COPY = "func.func @main(%a: tensor<?xi8>) -> tensor<?xi8> { return %a : tensor<?xi8> }"
+
 
 @cache
 def editors():
     """Ordinary cases, and some with the ops that one pass each waits for."""
     narrowed = ("reduction", "vector.bitcast", "shape_cast", "tosa.add")
     mixes = [Options(max_ops=3), Options()] * 18 + [Options.parse([op]) for op in narrowed] * 2
-    return [CaseEditor(draw_case(7, at, mix).case.only(0, 0)) for at, mix in enumerate(mixes)]
+    cases = [draw_case(7, at, mix).case for at, mix in enumerate(mixes)]
+    (sized,) = read_cases(f'// difftest-run: {{"args": [[1, 2, 3]]}}\n{DYNAMIC_COPY}')
+    return [CaseEditor(case.only(0, 0)) for case in (*cases, sized.case)]
 
 
 @pytest.mark.parametrize(
