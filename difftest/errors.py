@@ -1,5 +1,7 @@
 """The errors that mean the user has something to correct. Commands exit 2 on them."""
 
+import unicodedata
+
 
 class UserError(Exception):
     """Bad input, bad usage or a missing tool."""
@@ -22,3 +24,10 @@ class MissingBackendError(UserError):
 
 class HostError(UserError):
     """The machine cannot do the work, so no compiler is at fault. The message gives the remedy."""
+
+
+def with_odd_character(cause: str, rest: str) -> str:
+    """Names the first character of `rest` if it only looks like ASCII, as pasted text often has."""
+    if rest[:1].isascii():
+        return cause
+    return f"{cause} (found {unicodedata.name(rest[0], ascii(rest[0])).lower()})"

@@ -11,7 +11,7 @@ import click
 import msgspec
 from msgspec import Meta
 
-from difftest.errors import InputError, UserError
+from difftest.errors import InputError, UserError, with_odd_character
 from difftest.schema import Route, convert, no_such
 
 _PLACE = re.compile(r"(.*) \(at line (\d+), column (\d+)\)", re.DOTALL)
@@ -98,7 +98,9 @@ def _parse(path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         place = _PLACE.fullmatch(str(error))
         cause, line, column = place.groups() if place else (error, text.count("\n") + 1, 1)
-        raise InputError(str(path), int(line), int(column), str(cause)) from None
+        rest = text.split("\n")[int(line) - 1][int(column) - 1 :]
+        cause = with_odd_character(str(cause), rest)
+        raise InputError(str(path), int(line), int(column), cause) from None
 
 
 def _our_part(path: Path, document: dict[str, Any]) -> dict[str, Any]:
@@ -140,6 +142,8 @@ def _as_typed(value: object, parameter: click.Parameter) -> str | list[str]:
     """A setting as the command line would give it."""
     words = [str(item) for item in (value if isinstance(value, list) else [value])]
     if isinstance(parameter.type, click.Path):
+        if not all(words):
+            raise click.BadParameter('the path is empty; write "." for the current folder')
         words = list(map(os.path.expanduser, words))
     return words if parameter.multiple else words[0]
 

@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
-from difftest.errors import InputError
+from difftest.errors import InputError, with_odd_character
 from difftest.ir import limits
 from difftest.ir.reader import Section
 from difftest.ir.syntax.tokens import quote
@@ -17,10 +18,11 @@ _COMMENT = re.compile(r'[^"/]*+//++\s*+')
 _KEY = re.compile(r"difftest[-_]([\w-]*+)\s*+(:?)\s*+", re.IGNORECASE)
 _LIKE_JSON = re.compile(r'["{[]|(?:-?[0-9.]++|true|false|null)$')
 _LIKE_A_RUN = re.compile(
-    r'(?:difftest\s++)?(?:\w[^\s{["]*+)?[\s:=]*+(?=[\[\s]*+\{\s*+\W?(?:args|expect)\W?\s*+:)',
+    r'(?:[^/(:][^:]{0,30}+:|(?:difftest\s++)?(?:\w[^\s{["]*+)?)[\s:=]*+'
+    r"(?=[\[\s]*+\{\s*+\W?(?:args|expect)\W?\s*+:)",
     re.IGNORECASE,
 )
-"""Any key, or none, before what can only be meant as a run."""
+"""Any key, or none, before what can only be meant as a run. A second `//` comments it out."""
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[][{}]')
 _NOT_A_TITLE = re.compile(
     r"difftest-|(?i:difftest[-_][\w-]*\s*:)|-----|(?:RUN|CHECK[\w-]*|REQUIRES|UNSUPPORTED|XFAIL):|$"
@@ -47,11 +49,19 @@ class Comment(NamedTuple):
                 cause = f"the nesting is over the limit of {limits.MAX_NESTING} levels"
                 self.fail(cause, match.start())
         try:
-            return json.loads(self.text)
+            return json.loads(self.text, object_pairs_hook=self._object)
         except json.JSONDecodeError as error:
-            self.fail(f"the value of difftest-{self.key} is not JSON: {error.msg}", error.pos)
+            cause = with_odd_character(error.msg, self.text[error.pos :])
+            self.fail(f"the value of difftest-{self.key} is not JSON: {cause}", error.pos)
         except ValueError:
             self.fail("a number has too many digits")
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        """JSON would keep the last, and so pass over a wrong `expect`."""
+        for key, count in Counter(key for key, _ in pairs).items():
+            if count > 1:
+                self.fail(f"the key {quote(key)} is given twice")
+        return dict(pairs)
 
     def note(self) -> Any:
         if self.key != "status":

@@ -3,7 +3,7 @@
 import pytest
 
 from difftest.corpus import store
-from difftest.corpus.casefile import is_case_file, read_cases
+from difftest.corpus.casefile import format_case, is_case_file, read_cases
 from difftest.errors import InputError
 from tests.plugins.bench import filed
 
@@ -22,7 +22,8 @@ def test_a_run_is_checked_however_its_key_is_spelt(key):
     "comment",
     [
         *(f"{key}: {WRONG}" for key in ("difftest-runs", "diftest-run", "difftest run", "RUN")),
-        f"difftest\u2013run: {WRONG}",
+        *(f"{key}: {WRONG}" for key in ("my run", "difftest - run", "- difftest-run")),
+        *(f"{key}: {WRONG}" for key in ("difftest\u2013run", "\u200bdifftest-run")),
         f"difftest-runs: [{WRONG}]",
         'difftest-test: {"expect": [2], "args": [1]}',
         "difftest-expect: [2]",
@@ -64,3 +65,21 @@ def test_a_misspelt_cell_is_refused():
 def test_prose_and_a_run_that_is_commented_out_stay_plain_comments(comment):
     (file,) = read_cases(f"// {comment}\n{COPY}")
     assert (file.notes, file.case.sets > 1) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ('{"args": [1], "expect": [2], "expect": [1]}', "1:18: the key 'expect' is given twice"),
+        ("{\u201cargs\u201d: [1]}", r"1:19: .* \(found left double quotation mark\)"),
+    ],
+)
+def test_a_mistyped_run_is_refused_with_its_cause(value, cause):
+    with pytest.raises(InputError, match=cause):
+        read_cases(f"// difftest-run: {value}\n{COPY}")
+
+
+def test_a_title_that_looks_like_a_run_is_written_so_that_it_reads_back():
+    (file,) = read_cases(COPY)
+    (saved,) = read_cases(format_case(file.case, {}, f"my run: {WRONG}"))
+    assert saved.title == f"(my run: {WRONG})"

@@ -36,6 +36,11 @@ _PATTERNS = {
 """By the kind of token. The first that matches wins."""
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
 
+_STRAYS = {
+    '"': "the string is not closed",
+    "\x1b": "this is a terminal's colour code; save the text without colours",
+}
+
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LONGEST_QUOTE = 60
 
@@ -164,8 +169,7 @@ def _lex(text: str, source: str, line: int) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         kind, word, column = str(match.lastgroup), match[0], match.start() - line_start + 1
         if kind == "STRAY":
-            cause = "the string is not closed" if word == '"' else f"unexpected {word!a}"
-            raise InputError(source, line, column, cause)
+            raise InputError(source, line, column, _STRAYS.get(word, f"unexpected {word!a}"))
         if kind != "SPACE":
             yield Token(kind, word, line, column)
         if "\n" in word:
