@@ -1,11 +1,15 @@
 """TOSA's elementwise ops become arith ops. Tables, and ops that move elements, stay."""
 
+from collections.abc import Callable
+from functools import partial
 from math import prod
+from typing import Any
 
 from difftest.ir import limits
 from difftest.ir.builder import Builder
 from difftest.ir.case import as_signed
 from difftest.ir.ops import arith, tensor, tosa, vector
+from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import INDEX, Type, scalar
 from difftest.passes.rewrite import lowering, rewrite
@@ -28,7 +32,6 @@ _SAME_AS = {
     tosa.LOGICAL_LEFT_SHIFT: arith.SHLI,
     tosa.LOGICAL_RIGHT_SHIFT: arith.SHRUI,
 }
-_PREDICATES = {tosa.EQUAL: "eq", tosa.GREATER: "sgt", tosa.GREATER_EQUAL: "sge"}
 
 
 def _repeat(build: Builder, value: Value, axis: int, times: int) -> Value:
@@ -61,12 +64,17 @@ def _stretch(build: Builder, value: Value, shape: tuple[int, ...]) -> Value:
     return build.op(vector.TRANSFER_WRITE, stretched, empty, *origin)
 
 
-def _clamp(build: Builder, x: Value, low: int, high: int) -> Value:
+def _saturate(build: Builder, x: Value, low: int, high: int) -> Value:
     return build.binary(arith.MINSI, build.binary(arith.MAXSI, x, low), high)
 
 
-def _multiply(build: Builder, a: Value, b: Value, shift: int, bits: int) -> Value:
+def _clamp(build: Builder, op: Op, x: Value) -> Value:
+    return _saturate(build, x, op.attr("min_val"), op.attr("max_val"))
+
+
+def _multiply(build: Builder, op: Op, a: Value, b: Value, shift: int) -> Value:
     """With a shift, (a * b + half) >> shift in 64 bits."""
+    bits = op.type.bits
     wide = 64 if shift else bits
     product = build.muli(build.resize(a, wide, signed=True), build.resize(b, wide, signed=True))
     if not shift:
@@ -75,18 +83,50 @@ def _multiply(build: Builder, a: Value, b: Value, shift: int, bits: int) -> Valu
     return build.resize(build.shrsi(build.addi(build.shrsi(product, shift - 1), 1), 1), bits)
 
 
-def _negate(build: Builder, x: Value, zero_points: int) -> Value:
+def _negate(build: Builder, _: Op, x: Value, in_zp: int, out_zp: int) -> Value:
     """in_zp + out_zp - x, saturated."""
     wide, half = build.resize(x, 32, signed=True), 1 << x.type.bits - 1
-    negated = build.subi(build.like(zero_points, wide), wide)
+    negated = build.subi(build.like(in_zp + out_zp, wide), wide)
     if x.type.bits == 32:
         return negated
-    return build.resize(_clamp(build, negated, -half, half - 1), x.type.bits)
+    return build.resize(_saturate(build, negated, -half, half - 1), x.type.bits)
 
 
-def _rounding_shift(build: Builder, x: Value, amount: Value) -> Value:
-    """Add the last bit shifted out, which is bit `amount` of x * 2."""
-    return build.addi(build.shrsi(x, amount), build.andi(build.shrui(build.addi(x, x), amount), 1))
+def _cast(build: Builder, op: Op, x: Value) -> Value:
+    if op.type.bits == 1:
+        return build.cmpi("ne", x, 0)
+    return build.resize(x, op.type.bits, signed=x.type.bits > 1)
+
+
+def _shift_right(build: Builder, op: Op, x: Value, amount: Value) -> Value:
+    """To round, add the last bit shifted out, which is bit `amount` of x * 2."""
+    shifted = build.shrsi(x, amount)
+    if not op.attr("round"):
+        return shifted
+    return build.addi(shifted, build.andi(build.shrui(build.addi(x, x), amount), 1))
+
+
+def _compare(predicate: str, build: Builder, _: Op, a: Value, b: Value) -> Value:
+    return build.cmpi(predicate, a, b)
+
+
+def _invert(build: Builder, _: Op, x: Value) -> Value:
+    return build.xori(x, -1)
+
+
+_RULES: dict[OpKind, Callable[..., Value]] = {
+    tosa.MUL: _multiply,
+    tosa.NEGATE: _negate,
+    tosa.CLAMP: _clamp,
+    tosa.CAST: _cast,
+    tosa.ARITHMETIC_RIGHT_SHIFT: _shift_right,
+    tosa.EQUAL: partial(_compare, "eq"),
+    tosa.GREATER: partial(_compare, "sgt"),
+    tosa.GREATER_EQUAL: partial(_compare, "sge"),
+    tosa.BITWISE_NOT: _invert,
+    tosa.LOGICAL_NOT: _invert,
+}
+"""Each takes the builder, the op, and its operands: data broadcast, and parameters as numbers."""
 
 
 def _is_lowered(op: Op) -> bool:
@@ -98,31 +138,15 @@ def lower_tosa_op(op: Op, build: Builder) -> Value | None:
         return None
     if op.kind.constant:
         return build.constant(op.attr("value"), op.type)
-    data, parameters = [], []
-    for position, operand in enumerate(op.operands):
-        if op.kind.roles.get(position) == "parameter":
-            parameters.append(as_signed(build.known[operand][0], operand.type.bits))
-        else:
-            data.append(_stretch(build, operand, op.type.shape))
-    x, bits = data[0], op.type.bits
+    operands: list[Any] = [
+        as_signed(build.known[operand][0], operand.type.bits)
+        if op.kind.roles.get(position) == "parameter"
+        else _stretch(build, operand, op.type.shape)
+        for position, operand in enumerate(op.operands)
+    ]
     if op.kind in _SAME_AS:
-        return build.op(_SAME_AS[op.kind], *data)
-    if op.kind in _PREDICATES:
-        return build.cmpi(_PREDICATES[op.kind], x, data[1])
-    if op.kind is tosa.MUL:
-        return _multiply(build, x, data[1], parameters[0], bits)
-    if op.kind is tosa.NEGATE:
-        return _negate(build, x, sum(parameters))
-    if op.kind is tosa.CLAMP:
-        return _clamp(build, x, op.attr("min_val"), op.attr("max_val"))
-    if op.kind is tosa.CAST:
-        return (
-            build.cmpi("ne", x, 0) if bits == 1 else build.resize(x, bits, signed=x.type.bits > 1)
-        )
-    if op.kind is tosa.ARITHMETIC_RIGHT_SHIFT:
-        return _rounding_shift(build, x, data[1]) if op.attr("round") else build.shrsi(x, data[1])
-    assert op.kind in (tosa.BITWISE_NOT, tosa.LOGICAL_NOT), op.kind
-    return build.xori(x, -1)
+        return build.op(_SAME_AS[op.kind], *operands)
+    return _RULES[op.kind](build, op, *operands)
 
 
 @lowering("lower-tosa", before=("outline",))
