@@ -12,6 +12,7 @@ import numpy as np
 from difftest.corpus.casefile import read_cases
 from difftest.engine.backend import Backend
 from difftest.engine.cells import DEFAULT_BACKENDS, AnyBackend, Cell, open_backends, pair
+from difftest.engine.problem import ProblemError
 from difftest.engine.session import DEFAULT_TIMEOUT, Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
@@ -25,7 +26,7 @@ from difftest.passes.rewrite import Pass, UnsupportedError
 from difftest.reference.evaluate import evaluate
 from difftest.report.difference import describe
 
-Step = str | Pass
+PassOrName = str | Pass
 
 _session = Session()
 """Its workers stay warm from one call to the next."""
@@ -39,7 +40,7 @@ def assert_agree(
     /,
     *,
     backends: str | AnyBackend | Sequence[str | AnyBackend] = DEFAULT_BACKENDS,
-    pipelines: Step | Sequence[Step | Sequence[Step]] = tuple(PIPELINES),
+    pipelines: PassOrName | Sequence[PassOrName | Sequence[PassOrName]] = tuple(PIPELINES),
     seed: int = 0,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> None:
@@ -56,12 +57,15 @@ def assert_agree(
         raise UserError("the seed must not be negative, and the timeout must be above zero")
     cells = _cells(
         [backends] if isinstance(backends, str | Backend) else backends,
-        [pipelines] if isinstance(pipelines, Step) else pipelines,
+        [pipelines] if isinstance(pipelines, PassOrName) else pipelines,
     )
     for case in _cases(subject, seed):
         with _turn:
             _session.timeout = timeout
-            rows = _session.run(cells, [Trial(case, seed)])
+            try:
+                rows = _session.run(cells, [Trial(case, seed)])
+            except ProblemError as error:
+                raise error.__cause__ or error from None
         _judge(case, [(cell, verdict) for cell, (verdict,) in zip(cells, rows, strict=True)])
 
 
@@ -124,7 +128,7 @@ def _require_fitting(program: Program, group: Group) -> None:
 
 
 def _cells(
-    backends: Sequence[str | AnyBackend], pipelines: Sequence[Step | Sequence[Step]]
+    backends: Sequence[str | AnyBackend], pipelines: Sequence[PassOrName | Sequence[PassOrName]]
 ) -> list[Cell]:
     if not backends or not pipelines:
         raise UserError("give at least one backend and one pipeline")
@@ -136,11 +140,11 @@ def _cells(
     return [cell for backend in opened for cell in pair([backend], found)]
 
 
-def _pipeline(given: Step | Sequence[Step]) -> Pipeline:
+def _pipeline(given: PassOrName | Sequence[PassOrName]) -> Pipeline:
     if isinstance(given, str):
         return find_pipeline(given)
     steps = [given] if isinstance(given, Pass) else given
-    passes: list[Step] = []
+    passes: list[PassOrName] = []
     for step in steps:
         passes += pass_names(step) if isinstance(step, str) else [step]
     name = ",".join(step if isinstance(step, str) else step.name for step in steps)

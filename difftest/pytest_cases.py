@@ -9,17 +9,16 @@ from typing import Any
 import click
 import pytest
 
-from difftest.campaign.check import Check, Planner, run_on
+from difftest.campaign.check import Check, Planner, Result, run_on
 from difftest.campaign.plan import Rig
 from difftest.cli.common import cell_options, make_rig
 from difftest.corpus.store import Entry, load_entries
 from difftest.engine.cells import DEFAULT_BACKENDS, Cell
-from difftest.engine.verdict import Verdict
 from difftest.errors import MissingBackendError, UserError
 from difftest.report.difference import describe
 from difftest.report.wording import visible
 
-_RUNNER = pytest.StashKey["Runner"]()
+_RUNNER = pytest.StashKey["CaseRunner"]()
 
 
 @click.command()
@@ -28,7 +27,7 @@ def _read_rig(**given: Any) -> Rig:
     return make_rig(**given)
 
 
-class Runner:
+class CaseRunner:
     """Knows the selected cells, and runs each test together with those that will follow it."""
 
     def __init__(self, arguments: list[str]) -> None:
@@ -42,12 +41,12 @@ class Runner:
         except (UserError, click.ClickException) as error:
             self.error = visible(str(error))
         self.planner, self.session = Planner(self.rig), self.rig.session()
-        self._ahead: dict[CaseTest, Verdict] = {}
+        self._ahead: dict[CaseTest, Result] = {}
 
     @staticmethod
-    def of(config: pytest.Config, arguments: list[str]) -> "Runner":
+    def of(config: pytest.Config, arguments: list[str]) -> "CaseRunner":
         if _RUNNER not in config.stash:
-            config.stash[_RUNNER] = runner = Runner(arguments)
+            config.stash[_RUNNER] = runner = CaseRunner(arguments)
             config.add_cleanup(runner.session.close)
         return config.stash[_RUNNER]
 
@@ -58,12 +57,12 @@ class Runner:
             return {spec: str(error)}
         return {f"{cell.backend.label}/{cell.pipeline.name}": cell for cell in cells}
 
-    def verdict(self, test: "CaseTest") -> Verdict:
+    def result(self, test: "CaseTest") -> Result:
         if test not in self._ahead:
             due = (other for other in self._following(test) if other not in self._ahead)
             tests = [test, *islice(due, self.rig.batch - 1)]
             results = run_on(self.session, [other.check for other in tests])
-            self._ahead.update(zip(tests, (result.verdict for result in results), strict=True))
+            self._ahead.update(zip(tests, results, strict=True))
         return self._ahead.pop(test)
 
     def _following(self, test: "CaseTest") -> Iterator["CaseTest"]:
@@ -75,7 +74,7 @@ class Runner:
 
 
 class CaseCollector(pytest.File):
-    def __init__(self, *, runner: Runner, **node: Any) -> None:
+    def __init__(self, *, runner: CaseRunner, **node: Any) -> None:
         super().__init__(**node)
         self.runner = runner
 
@@ -105,6 +104,7 @@ class CaseCollector(pytest.File):
         try:
             yield name, self.runner.planner.recorded(entry)
         except UserError as error:
+            self.runner.planner.require_good_settings(entry)
             yield name, str(error)
 
 
@@ -123,7 +123,7 @@ class Unrunnable(_InFile):
 
 
 class CaseTest(_InFile):
-    def __init__(self, *, check: Check, runner: Runner, **node: Any) -> None:
+    def __init__(self, *, check: Check, runner: CaseRunner, **node: Any) -> None:
         super().__init__(**node)
         self.check, self.runner = check, runner
         if check.entry.is_open:
@@ -136,9 +136,12 @@ class CaseTest(_InFile):
             )
 
     def runtest(self) -> None:
-        verdict = self.runner.verdict(self)
+        result = self.runner.result(self)
+        verdict = result.verdict
         if verdict.kind == "unsupported":
             pytest.skip(visible(f"unsupported: {verdict.message}"))
         if verdict.failed:
             account = describe(self.check.entry.file.case, verdict)
+            if self.check.entry.is_open and not result.is_known:
+                raise AssertionError(f"the open case fails in a new way\n{visible(account)}")
             pytest.fail(f"{verdict.kind} in {self.name}\n{account}", pytrace=False)

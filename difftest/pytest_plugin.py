@@ -22,9 +22,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     # Before xdist starts its workers, so that a bad option is one usage error.
     if _arguments(config):
-        from difftest.pytest_cases import Runner
+        from difftest.pytest_cases import CaseRunner
 
-        if error := Runner.of(config, _arguments(config)).error:
+        if error := CaseRunner.of(config, _arguments(config)).error:
             raise pytest.UsageError(error)
 
 
@@ -35,9 +35,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
     if not is_case_file(file_path) or _is_pending(file_path, parent.session):
         return None
-    from difftest.pytest_cases import CaseCollector, Runner
+    from difftest.pytest_cases import CaseCollector, CaseRunner
 
-    runner = Runner.of(parent.config, _arguments(parent.config))
+    runner = CaseRunner.of(parent.config, _arguments(parent.config))
     return CaseCollector.from_parent(parent, path=file_path, runner=runner)
 
 

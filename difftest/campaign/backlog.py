@@ -1,11 +1,13 @@
-"""The failures that wait for study, and their files in `pending/`."""
+"""The failures that wait to be investigated, and their files in `pending/`."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from difftest.campaign.plan import Plan
+from difftest.campaign.probe import ORIGIN
+from difftest.campaign.runner import narrowed
 from difftest.campaign.summary import Summary
 from difftest.campaign.work import NOT_REDUCED, Report, Suspect
 from difftest.corpus import store
@@ -17,7 +19,9 @@ from difftest.ir.reader import read_file
 from difftest.triage.signature import Symptom
 
 
-def _leftover(path: Path, cells: Sequence[Cell]) -> Suspect | None:
+def _leftover(
+    path: Path, cells: Sequence[Cell], vector_limits: Mapping[str, int]
+) -> Suspect | None:
     """If a campaign left it unreduced in one of these cells. An edited file is the user's."""
     try:
         saved = store.Draft(path.stem.rpartition("-")[0], read_file(path))
@@ -26,12 +30,15 @@ def _leftover(path: Path, cells: Sequence[Cell]) -> Suspect | None:
         file, record, seed = store.load_entries([path])[0]
     except InputError:
         return None
-    recorded = [RecordedCell.of(cell, seed) for cell in cells]
-    if not record or record.details.get("pending") != NOT_REDUCED or record.cell not in recorded:
+    if not record or record.details.get("pending") != NOT_REDUCED:
         return None
-    number, verdict = recorded.index(record.cell), Verdict(record.kind, record.message)
-    origin = record.details.get("origin")
-    return Suspect(number, file.case, seed, origin, verdict, 1, range(0), saved, leftover=True)
+    verdict, origin = Verdict(record.kind, record.message), record.details.get("origin")
+    for number, (backend, pipeline) in enumerate(cells):
+        for bits in (None, vector_limits.get(backend.label)):
+            if record.cell == RecordedCell.of(Cell(narrowed(backend, bits), pipeline), seed):
+                found = Suspect(number, file.case, seed, origin, verdict, 1, (), saved)
+                return replace(found, leftover=True, vector_bits=bits, is_probe=origin == ORIGIN)
+    return None
 
 
 class Backlog:
@@ -41,7 +48,10 @@ class Backlog:
     first. The summary lists only the files of failures that this campaign has seen.
     """
 
-    def __init__(self, plan: Plan, cells: Sequence[Cell], summary: Summary) -> None:
+    def __init__(
+        self, plan: Plan, cells: Sequence[Cell], summary: Summary, vector_limits: Mapping[str, int]
+    ) -> None:
+        self._vector_limits = vector_limits
         self.folder, self.cells, self.summary = plan.corpus / store.PENDING, cells, summary
         self._max_files = plan.max_pending
         self._earlier = set(self.folder.glob("*.mlir"))
@@ -69,23 +79,29 @@ class Backlog:
                 return
         self._save(suspect.unreduced)
 
-    def take(self) -> Suspect | None:
-        if not self:
+    def take(self, waits: bool | None = None, held: Collection[str] = ()) -> Suspect | None:
+        """`waits` asks for a hang, or for anything else. `held` backends can run nothing now."""
+        waiting = [
+            key
+            for key, queue in self._queues.items()
+            if queue and key[0] not in held and waits in (None, queue[0].waits)
+        ]
+        if not waiting:
             return None
-        waiting = (key for key, queue in self._queues.items() if queue)
         key = min(waiting, key=lambda key: (self._seconds[key], key[1].kind != "mismatch"))
-        self._seconds[key] += 1  # So that the next free lane takes another symptom.
+        self._seconds[key] += 1  # So that the next free runner takes another symptom.
         return self._queues[key].popleft()
 
-    def take_leftover(self) -> Suspect | None:
+    def take_leftover(self, held: Collection[str] = ()) -> Suspect | None:
         unmet = (path for path in self._untaken if path not in self.summary.pending)
-        return next(filter(None, (_leftover(path, self.cells) for path in unmet)), None)
+        found = filter(None, (_leftover(path, self.cells, self._vector_limits) for path in unmet))
+        return next((suspect for suspect in found if self._key(suspect)[0] not in held), None)
 
     def settle(self, suspect: Suspect, report: Report) -> None:
-        """Call this only once what the study found is filed."""
+        """Call this only once what the investigation found is filed."""
         self._seconds[self._key(suspect)] += round(report.seconds)
         seen = report.repeated or not suspect.leftover
-        if report.out_of_time:
+        if report.unfinished:
             self.abandon(replace(suspect, leftover=not seen))
             return
         # What is still unexplained takes the file's place, however full the folder is.
@@ -96,11 +112,15 @@ class Backlog:
         for rest in report.suspects:
             self.add(rest)
         if report.unstable and seen:
-            slow = suspect.verdict.kind == "timeout" and not report.repeated
-            if not self._save(report.unstable):
-                self.summary.unsaved += not slow
-            elif slow:
-                self.summary.slow.append(self.folder / report.unstable.name)
+            slow = suspect.waits and not (report.repeated or suspect.verdict.batch)
+            self.keep(report.unstable, slow)
+
+    def keep(self, case: store.Draft, slow: bool = False) -> None:
+        """For a failure that this campaign will not investigate. A `slow` one raises no alarm."""
+        if not self._save(case):
+            self.summary.unsaved += not slow
+        elif slow:
+            self.summary.slow.append(self.folder / case.name)
 
     def abandon(self, suspect: Suspect) -> None:
         if not suspect.leftover and not self._save(suspect.unreduced):

@@ -6,14 +6,30 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from difftest.campaign.confirm import STEADY_RUNS
 from difftest.campaign.plan import Rig
+from difftest.campaign.probe import check_working
 from difftest.corpus.store import Entry
-from difftest.engine.cells import SOURCE, AnyBackend, Cell, open_backends, pair, trusted
-from difftest.engine.session import Session
+from difftest.engine.cells import (
+    SOURCE,
+    AnyBackend,
+    BackendSettings,
+    Cell,
+    backend_name,
+    open_backends,
+    pair,
+    trusted,
+)
+from difftest.engine.problem import Problem, ProblemError
+from difftest.engine.session import Session, Task
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
 from difftest.errors import UserError
 from difftest.triage.reduce import Failure
+from difftest.triage.signature import Symptom
+
+_WORTH_A_PROBE = 16
+"""A backend that hangs on everything would make each of so many checks wait out the timeout."""
 
 
 class Check(NamedTuple):
@@ -32,11 +48,30 @@ class Check(NamedTuple):
 class Result(NamedTuple):
     check: Check
     verdict: Verdict
+    flaky: bool = False
+    """It passed at first, and failed when it ran again."""
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it fails as its open case says. Another kind or another assertion is news."""
+        file, record, _ = entry = self.check.entry
+        if not (entry.is_open and record and self.check.recorded) or self.flaky:
+            return entry.is_open
+        was, now = record.signature(file).symptom, Symptom.of(self.verdict)
+        return was == now or (
+            was.kind == now.kind and not (was.names_the_fault and now.names_the_fault)
+        )
 
     @property
     def failure(self) -> Failure:
         entry, cell, _ = self.check
         return Failure(entry.file.case, cell, entry.seed, self.verdict)
+
+
+class Checked(NamedTuple):
+    results: list[Result]
+    """A check that a problem stopped has none."""
+    problems: list[Problem]
 
 
 class Skip(NamedTuple):
@@ -85,36 +120,116 @@ class Planner:
             try:
                 checks.append(self.recorded(entry))
             except UserError as error:
+                self.require_good_settings(entry)
                 skips.append(Skip(entry, str(error)))
         return checks, skips
 
+    def require_good_settings(self, entry: Entry) -> None:
+        """A mistake in the settings must not pass for a cell that this host lacks."""
+        assert entry.record is not None
+        name = backend_name(entry.record.cell.backend)
+        if self.rig.settings.get(name):
+            refusal = _refusal(name, self.rig.settings)
+            if refusal not in (None, _refusal(name, {})):
+                raise UserError(refusal)
 
-def run_on(session: Session, checks: Sequence[Check]) -> list[Result]:
+
+def _refusal(spec: str, settings: BackendSettings) -> str | None:
+    try:
+        open_backends(spec, settings)
+    except UserError as error:
+        return str(error)
+    return None
+
+
+def _settled(session: Session, checks: Sequence[Check]) -> list[Task]:
     entries = {id(check.entry): check.entry for check in checks}
     trials = {key: Trial(entry.file.case, entry.seed) for key, entry in entries.items()}
-    verdicts = session.run_pairs([(check.cell, trials[id(check.entry)]) for check in checks])
-    return list(map(Result, checks, verdicts))
+    tasks = session.plan([(check.cell, trials[id(check.entry)]) for check in checks])
+    session.settle(tasks)
+    return tasks
 
 
-def run_checks(rig: Rig, checks: Sequence[Check]) -> list[Result]:
-    """The results in the checks' order. Up to `rig.jobs` workers compile at once."""
-    by_backend: dict[AnyBackend, list[Check]] = {}
+def _checked(session: Session, checks: Sequence[Check]) -> Checked:
+    """For checks on one backend. Raises ProblemError if none of the verdicts can be trusted."""
+    backend = checks[0].cell.backend
+    probe_first = len(checks) > _WORTH_A_PROBE and backend.isolated
+    if probe_first and (problem := check_working(session, backend).problem):
+        raise ProblemError(problem)
+    checked = Checked([], [])
+    for check, task in zip(checks, _settled(session, checks), strict=True):
+        if isinstance(task.outcome, ProblemError):
+            checked.problems.append(task.outcome.problem)
+        else:
+            checked.results.append(Result(check, task.verdict))
+    stops = (r.verdict.failed and r.verdict.observed is None for r in checked.results)
+    if backend.isolated and any(stops) and (problem := check_working(session, backend).problem):
+        if problem.owner != "compiler":
+            raise ProblemError(problem)
+        checked.problems.append(problem)
+    return checked
+
+
+def run_on(session: Session, checks: Sequence[Check]) -> list[Result]:
+    """For checks on one backend. Raises ProblemError."""
+    results, problems = _checked(session, checks)
+    if len(results) < len(checks):
+        raise ProblemError(problems[0])
+    return results
+
+
+def _run_passing_open_cases_again(session: Session, results: list[Result]) -> None:
+    for _ in range(STEADY_RUNS - 1):
+        passing = [
+            number
+            for number, (check, verdict, _) in enumerate(results)
+            if check.entry.is_open and verdict.kind == "ok"
+        ]
+        if not passing:
+            return
+        session.refresh(results[0].check.cell.backend)
+        again = run_on(session, [results[number].check for number in passing])
+        for number, result in zip(passing, again, strict=True):
+            results[number] = result._replace(flaky=result.verdict.failed)
+
+
+def _timeout(rig: Rig, check: Check) -> float:
+    """A compile that was too slow for the limit that filed it is not mended by a longer one."""
+    record = check.entry.record
+    recorded = record.timeout if record and check.recorded and record.kind == "timeout" else None
+    return rig.timeout if rig.timeout_is_given else min(rig.timeout, recorded or rig.timeout)
+
+
+def run_checks(rig: Rig, checks: Sequence[Check], doubt_passes: bool = False) -> Checked:
+    """The results in the checks' order. Up to `rig.jobs` workers compile at once.
+
+    With `doubt_passes`, an open case has to pass several times in a row.
+    """
+    alike: dict[tuple[AnyBackend, float], list[Check]] = {}
     for check in checks:
-        by_backend.setdefault(check.cell.backend, []).append(check)
+        alike.setdefault((check.cell.backend, _timeout(rig, check)), []).append(check)
     size = 4 * rig.batch
-    shares = [own[at : at + size] for own in by_backend.values() for at in range(0, len(own), size)]
-    sessions = [rig.session() for _ in shares]
+    shares = [own[at : at + size] for own in alike.values() for at in range(0, len(own), size)]
+    sessions = [replace(rig, timeout=_timeout(rig, share[0])).session() for share in shares]
 
-    def run_share(session: Session, share: list[Check]) -> list[Result]:
-        with session:
-            return run_on(session, share)
+    def run_share(session: Session, share: list[Check]) -> Checked:
+        try:
+            with session:
+                results, problems = _checked(session, share)
+                if doubt_passes:
+                    _run_passing_open_cases_again(session, results)
+        except ProblemError as error:
+            results, problems = [], [error.problem]
+        return Checked(results, [p._replace(backend=share[0].label) for p in problems])
 
     with ThreadPoolExecutor(rig.jobs) as threads:
         try:
-            results = {
-                id(r.check): r for share in threads.map(run_share, sessions, shares) for r in share
-            }
+            parts = list(threads.map(run_share, sessions, shares))
         finally:
             for session in sessions:
                 session.cancel()
-    return [results[id(check)] for check in checks]
+    results = {id(result.check): result for part in parts for result in part.results}
+    return Checked(
+        [results[id(check)] for check in checks if id(check) in results],
+        [problem for part in parts for problem in part.problems],
+    )

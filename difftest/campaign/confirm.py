@@ -1,6 +1,7 @@
-"""Makes a finding's record, once the text of its case has failed in a fresh worker."""
+"""Makes a finding's record, once the text of its case has failed every time in fresh workers."""
 
 import platform
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -10,11 +11,23 @@ from difftest.campaign.plan import Rig
 from difftest.corpus.casefile import read_cases
 from difftest.corpus.record import Record, read_record
 from difftest.corpus.store import draft
-from difftest.engine.cells import AnyBackend, open_backends, trusted
+from difftest.engine.cells import AnyBackend, Cell, open_backends, trusted
+from difftest.engine.problem import ProblemError
+from difftest.engine.session import Session
 from difftest.engine.trial import Trial
+from difftest.engine.verdict import Verdict
 from difftest.triage.blame import right_cells
 from difftest.triage.finding import Finding
 from difftest.triage.signature import Symptom
+
+STEADY_RUNS = 8
+"""A result that comes so many times in a row is not flaky."""
+_STEADY_HANGS = 3
+"""Each is waited out."""
+
+
+class UnrepeatableError(Exception):
+    """The saved case does not fail in the same way every time."""
 
 
 def _versions(backend: AnyBackend) -> dict[str, str]:
@@ -22,10 +35,23 @@ def _versions(backend: AnyBackend) -> dict[str, str]:
     return {**backend.versions(), **own, "python": platform.python_version()}
 
 
+def _require_steady(session: Session, cell: Cell, trial: Trial, like: Verdict) -> Verdict:
+    hangs = like.kind == "timeout"
+    verdict = session.verdict(cell, trial)
+    if Symptom.of(verdict) != Symptom.of(like):
+        raise UnrepeatableError("it did not repeat once reduced and saved")
+    for failed in range(1, _STEADY_HANGS if hangs or like.ending == "memory" else STEADY_RUNS):
+        session.refresh(cell.backend)
+        with session.hasty(hangs):
+            if Symptom.of(session.verdict(cell, trial)) != Symptom.of(like):
+                raise UnrepeatableError(f"it is flaky: it failed in {failed} of {failed + 1} runs")
+    return verdict
+
+
 def confirm(
-    rig: Rig, finding: Finding, deadline: float, label: str, **details: Any
-) -> Record | None:
-    """None if the saved case does not fail the same way. `label` names the backend."""
+    rig: Rig, found_in: Session, finding: Finding, label: str, origin: Any = None
+) -> Record:
+    """Raises UnrepeatableError. `label` names the backend."""
     failure = finding.failure
     record = Record.of(failure, finding.blame)
     record = replace(record, cell=replace(record.cell, label=label))
@@ -33,15 +59,21 @@ def confirm(
     saved = read_record(file)
     assert saved is not None
     with rig.session() as session:
-        session.deadline = deadline
+        session.deadline = found_in.deadline
         # Not `label`, which may come from a case file.
         spec = trusted(saved.cell.backend, failure.cell.backend.label)
         cell = saved.cell_on(open_backends(spec, rig.settings)[0])
-        verdict = session.verdict(cell, Trial(file.case, saved.cell.junk))
-        if Symptom.of(verdict) != Symptom.of(failure.verdict):
-            return None
-        again = failure._replace(case=file.case, verdict=verdict)
-        right = right_cells(session, again, rig.settings)
-    found = datetime.now(UTC).date().isoformat()
-    more = {"right": right, "versions": _versions(cell.backend), **details, "found": found}
-    return replace(record, details={**record.details, **more})
+        session.timings = found_in.timings.as_if(failure.cell, cell)
+        verdict = _require_steady(session, cell, Trial(file.case, saved.cell.junk), failure.verdict)
+        again, right = failure._replace(case=file.case, verdict=verdict), []
+        with session.hasty(verdict.kind == "timeout"), suppress(ProblemError):
+            right = right_cells(session, again, rig.settings)
+    more = {
+        "learned-timeout": found_in.learned_timeout(failure.cell),
+        "right": right,
+        "versions": _versions(cell.backend),
+        **({"origin": origin} if origin else {}),
+        "found": datetime.now(UTC).date().isoformat(),
+    }
+    message = Record.of(again).message if verdict.kind == "timeout" else record.message
+    return replace(record, message=message, timeout=rig.timeout, details={**record.details, **more})

@@ -1,12 +1,15 @@
 """What to run, and within which limits."""
 
 import os
+import platform
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
 from difftest.engine.cells import BackendSettings, Cell, open_cells
 from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT, Session
+from difftest.errors import HostError
 from difftest.generate.options import Options
 from difftest.triage.reduce import DEFAULT_SECONDS
 
@@ -28,6 +31,8 @@ class Rig:
     timeout: float = DEFAULT_TIMEOUT
     batch: int = DEFAULT_BATCH
     memory_mb: int = DEFAULT_MEMORY_MB
+    timeout_is_given: bool = False
+    """Then it overrides the one that a case records."""
 
     def cells(self) -> list[Cell]:
         return open_cells(self.backends, self.pipelines, self.settings)
@@ -47,6 +52,15 @@ class Stream:
     shard: tuple[int, int] = (1, 1)
     arguments: tuple[str, ...] = ()
     """The generator's options as the user wrote them, for a case to record."""
+    hypothesis: str = field(default_factory=lambda: version("hypothesis"))
+    """Its version decides the programs too."""
+
+    def require_same_hypothesis(self) -> None:
+        if (here := version("hypothesis")) != self.hypothesis:
+            raise HostError(
+                f"{platform.node()} has Hypothesis {here} and the campaign has {self.hypothesis}, "
+                "so a seed could give each other programs; install one version on every host"
+            )
 
     @property
     def indexes(self) -> range:

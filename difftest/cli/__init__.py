@@ -6,7 +6,7 @@ import traceback
 import click
 
 from difftest.cli import blame, export, fuzz, listing, lower, reduce, replay, report, run, selftest
-from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED, complain
+from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED, STATUS_BY_OWNER, complain
 from difftest.errors import UserError
 
 __all__ = ["main"]
@@ -21,8 +21,9 @@ def commands() -> None:
     """A differential fuzzer for compilers of narrow-integer code.
 
     \b
-    Exit status: 0 nothing to act on, 1 a disagreement, 2 bad input or a
-    missing backend, 3 a fault in difftest itself, 130 interrupted.
+    Exit status: 0 nothing to act on, 1 a disagreement, 2 bad input or a host
+    that cannot do the work, 3 a fault in difftest or in a backend's own code,
+    130 interrupted.
     """
 
 
@@ -46,6 +47,11 @@ def main(arguments: list[str] | None = None) -> int:
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except Exception as error:
+        from difftest.engine.problem import ProblemError
+
+        if isinstance(error, ProblemError):
+            complain(f"{error.problem.traceback}{error}")
+            return STATUS_BY_OWNER[error.problem.owner]
         if isinstance(error, OSError) and error.errno in _BAD_PLACES:
             complain(str(error))
             return BAD_INPUT

@@ -8,7 +8,7 @@ from difftest.cli.common import on_command_line
 from difftest.errors import UserError
 
 if TYPE_CHECKING:
-    from difftest.campaign.check import Result
+    from difftest.campaign.check import Checked, Result
     from difftest.campaign.plan import Rig
     from difftest.corpus.store import Entry
 
@@ -35,7 +35,7 @@ def load(paths: tuple[Path, ...], function: str | None) -> list["Entry"]:
     return list(entries.values())
 
 
-def run_entries(rig: "Rig", entries: list["Entry"]) -> list["Result"]:
+def run_entries(rig: "Rig", entries: list["Entry"]) -> "Checked":
     """In their recorded cells, except as -b and -p say otherwise."""
     from difftest.campaign.check import Planner, run_checks
 
@@ -44,13 +44,17 @@ def run_entries(rig: "Rig", entries: list["Entry"]) -> list["Result"]:
     return run_checks(rig, [c for entry in entries for c in planner.overriding(entry, *overrides)])
 
 
-def first_failure(file: Path, results: list["Result"]) -> "Result | None":
+def first_failure(file: Path, checked: "Checked") -> "Result | None":
     """Says so if there is none, or if it leaves other failing sections out."""
+    from difftest.engine.problem import ProblemError
     from difftest.report.checks import cell_name
     from difftest.report.terminal import say
     from difftest.report.wording import count
 
+    results, problems = checked
     failures = [result for result in results if result.verdict.failed]
+    if problems and not failures:
+        raise ProblemError(problems[0])
     if not failures:
         refusals = [r.verdict.message for r in results if r.verdict.kind == "unsupported"]
         cells = count(len(set(map(cell_name, results))), "cell")

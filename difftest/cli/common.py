@@ -158,7 +158,8 @@ def make_rig(settings: Settings, **given: Any) -> "Rig":
     from difftest.campaign.plan import Rig
 
     settings.require_installed_backends()
-    return Rig(settings=settings.backends, **{k: v for k, v in given.items() if v is not None})
+    given = {name: value for name, value in given.items() if value is not None}
+    return Rig(settings=settings.backends, timeout_is_given="timeout" in given, **given)
 
 
 def complain(text: str) -> None:
@@ -169,6 +170,28 @@ def complain(text: str) -> None:
 
 def write_json(path: Path, data: object) -> None:
     write_atomically(path, json.dumps(data, indent=1) + "\n")
+
+
+STATUS_BY_OWNER = {"compiler": DISAGREEMENT, "host": BAD_INPUT, "backend": HARNESS_FAULT}
+
+
+def exit_status(summary: "Summary") -> int:
+    """The highest that applies."""
+    if summary.interrupted:
+        return INTERRUPTED
+    statuses = [STATUS_BY_OWNER[p.owner] for p in summary.problems if not p.known]
+    statuses += [HARNESS_FAULT] * bool(summary.errors) + [DISAGREEMENT] * summary.needs_action
+    return max(statuses, default=FINE)
+
+
+def finish(summary: "Summary", json_path: Path | None, junit_path: Path | None) -> int:
+    """For a command that ran case files: tells of problems, writes reports, gives the status."""
+    from difftest.report.terminal import problem_lines
+
+    for line in problem_lines(summary):
+        complain(line)
+    write_reports(summary, json_path, junit_path)
+    return exit_status(summary)
 
 
 def write_reports(summary: "Summary", json_path: Path | None, junit_path: Path | None) -> None:

@@ -139,11 +139,16 @@ def fuzz(
         rig, stream, corpus, seconds, schedule, reduce_time, reduce_share, max_pending, scheduler
     )
     campaign = Campaign(plan, started)
-    say(f"seed {stream.seed}, {count(len(campaign.cells), 'cell')}")
+    cells = f"{count(len(campaign.cells), 'cell')} (a cell is one backend with one pipeline)"
+    say(f"seed {stream.seed}, {cells}")
     for backend in dict.fromkeys(cell.backend for cell in campaign.cells):
         label = backend.label + ", compile-only" * backend.compile_only
         say(f"  {label}: {versions(backend.versions())}")
-    stops = (signal.SIGINT, signal.SIGTERM)
+    for damage in campaign.summary.unreadable:
+        common.complain(f"left out of the corpus: {damage}")
+    # Under nohup, a hangup is ignored and has to stay so.
+    hangup = [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)
+    stops = (signal.SIGINT, signal.SIGTERM, *hangup)
     handlers = [signal.signal(stop, lambda *_: campaign.interrupt()) for stop in stops]
     summary = campaign.summary
     try:
@@ -152,18 +157,14 @@ def fuzz(
     finally:
         # The reports are written even if the terminal or the log is gone.
         try:
-            say("\n".join(summary_lines(summary)))
+            say("\n".join(summary_lines(summary, common.exit_status(summary))))
         finally:
             common.write_reports(summary, json_path, junit_path)
         for stop, handler in zip(stops, handlers, strict=True):
             signal.signal(stop, handler)
     for error in summary.errors:
         common.complain(f"A fault in difftest itself, {error}")
-    if summary.interrupted:
-        return common.INTERRUPTED
-    if summary.errors:
-        return common.HARNESS_FAULT
-    return common.DISAGREEMENT if summary.needs_action else common.FINE
+    return common.exit_status(summary)
 
 
 @click.command()

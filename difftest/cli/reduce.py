@@ -16,7 +16,15 @@ if TYPE_CHECKING:
     from difftest.corpus.store import Draft, Entry
     from difftest.ir.case import Case
 
-_OUTDATED_NOTES = {"observed", "failing-run", "right", "versions", "pending", "junk"}
+_OUTDATED_NOTES = {
+    "observed",
+    "failing-run",
+    "right",
+    "versions",
+    "pending",
+    "junk",
+    "learned-timeout",
+}
 """Like a record's own fields, they describe the failure as it was before reduction."""
 
 
@@ -54,7 +62,7 @@ def reduce(
 
     Exits 1 once the reduced case is written, and 0 if the case does not fail.
     """
-    from difftest.campaign.confirm import confirm
+    from difftest.campaign.confirm import UnrepeatableError, confirm
     from difftest.campaign.summary import Sighting
     from difftest.report.checks import cell_name, summarise
     from difftest.report.difference import describe
@@ -67,16 +75,15 @@ def reduce(
     source = entries[0].file
     if source.name != str(source.path) and out.exists() and out.samefile(source.path):
         raise UserError(f"{out}: its other sections would be lost; write to another file")
-    results = cases.run_entries(rig, entries)
-    summary = summarise(results, 0, open_is_known=False)
-    if failed := cases.first_failure(file, results):
-        with rig.session() as session:
-            finding = investigate(session, failed.failure, reduce_time)
-        record = confirm(rig, finding, float("inf"), failed.check.label)
-        if record is None:
-            raise UserError(
-                f"{file}: the failure does not repeat once reduced, so nothing was written"
-            )
+    checked = cases.run_entries(rig, entries)
+    summary = summarise(checked, 0, open_is_known=False)
+    if failed := cases.first_failure(file, checked):
+        try:
+            with rig.session() as session:
+                finding = investigate(session, failed.failure, reduce_time)
+                record = confirm(rig, session, finding, failed.check.label)
+        except UnrepeatableError as error:
+            raise UserError(f"{file}: {error}, so nothing was written") from None
         case, verdict = finding.failure.case, finding.failure.verdict
         write_atomically(out, _with_users_words(failed.check.entry, case, record).text)
         say(describe(case, verdict))
@@ -88,5 +95,4 @@ def reduce(
             Sighting(out, record, case.program.size, new=True, hits=1, blame=finding.blame)
         ]
     summary.seconds = time.monotonic() - started
-    common.write_reports(summary, json_path, junit_path)
-    return common.DISAGREEMENT if failed else common.FINE
+    return common.finish(summary, json_path, junit_path)

@@ -20,9 +20,13 @@ def _replay_outcome(results: list["Result"], update: bool) -> str:
     from difftest.report.terminal import say
 
     entry, failures = results[0].check.entry, [r for r in results if r.verdict.failed]
-    if failures and entry.is_open:
-        say(f"{entry.file.name}: known {failures[0].verdict.kind} in {cell_name(failures[0])}")
-        return "known"
+    if failures and all(failure.is_known for failure in failures):
+        word = "flaky" if failures[0].flaky else "known"
+        say(f"{entry.file.name}: {word} {failures[0].verdict.kind} in {cell_name(failures[0])}")
+        return word
+    if failures and entry.is_open and entry.record:
+        was = f"{entry.record.kind}: {entry.record.message}".rstrip(": ")
+        say(f"{entry.file.name}: fails in a new way; it was filed as {was}")
     if failures or not any(result.verdict.kind == "ok" for result in results):
         say("\n".join(case_lines(failures or results)))
         return "failed" if failures else "unsupported"
@@ -51,7 +55,7 @@ def replay(
     junit_path: Path | None,
     **given: Any,
 ) -> int:
-    """The regression gate: fails if a fixed or an unfiled case fails.
+    """The regression gate: fails if a fixed or an unfiled case fails, or an open one in a new way.
 
     A filed case runs in its recorded cell, and any other in the selected cells.
     """
@@ -63,15 +67,16 @@ def replay(
     started, rig = time.monotonic(), common.make_rig(**given)
     entries = cases.load(paths or (corpus,), function)
     checks, skips = Planner(rig).for_replay(entries)
-    results = run_checks(rig, checks)
-    outcomes = Counter(_replay_outcome(own, update) for own in by_case(results))
+    checked = run_checks(rig, checks, doubt_passes=True)
+    outcomes = Counter(_replay_outcome(own, update) for own in by_case(checked.results))
     for entry, reason in skips:
         say(f"{entry.file.name}: skipped: {reason}")
         outcomes["skipped"] += 1
-    summary = summarise(results, time.monotonic() - started, open_is_known=True)
-    summary.skipped = {entry.file.name: reason for entry, reason in skips}
+    if stopped := len(entries) - outcomes.total():
+        outcomes["not run"] = stopped
+    skipped = {entry.file.name: reason for entry, reason in skips}
+    summary = summarise(checked, time.monotonic() - started, open_is_known=True, skipped=skipped)
     say("\n".join(grid(summary.cells)))
     tally = ", ".join(f"{number} {word}" for word, number in outcomes.items())
     say(f"{count(len(entries), 'case')}: {tally}")
-    common.write_reports(summary, json_path, junit_path)
-    return common.DISAGREEMENT if summary.needs_action else common.FINE
+    return common.finish(summary, json_path, junit_path)

@@ -30,6 +30,8 @@ def report(paths: tuple[Path, ...], out: Path, table: bool, corpus: Path, **_: o
     if out.suffix not in suffixes:
         raise click.BadParameter(f"it must end in {' or '.join(suffixes)}", param_hint="--out")
     digest = read_digest(paths, corpus)
+    for damage in digest.unreadable:
+        common.complain(f"left out of the report: {damage}")
     if table:
         cases = open_cases(digest)
         headline, text = count(len(cases), "open case"), findings_table(cases, out.parent)

@@ -30,9 +30,8 @@ def run(
     from difftest.report.terminal import say
 
     started = time.monotonic()
-    results = cases.run_entries(common.make_rig(**given), cases.load(files, function))
-    for own in by_case(results):
+    checked = cases.run_entries(common.make_rig(**given), cases.load(files, function))
+    for own in by_case(checked.results):
         say("\n".join(case_lines(own)))
-    summary = summarise(results, time.monotonic() - started, open_is_known=False)
-    common.write_reports(summary, json_path, junit_path)
-    return common.DISAGREEMENT if summary.needs_action else common.FINE
+    summary = summarise(checked, time.monotonic() - started, open_is_known=False)
+    return common.finish(summary, json_path, junit_path)

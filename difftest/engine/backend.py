@@ -23,6 +23,7 @@ from difftest.ir.case import Case, Group
 from difftest.ir.module import Module
 from difftest.ir.program import Program
 from difftest.ir.subset import Subset
+from difftest.passes.rewrite import Pass
 
 Options = Mapping[str, str]
 """The OPTIONs of a SPEC: `O2,cpu=znver3` is {"O2": "", "cpu": "znver3"}."""
@@ -203,8 +204,8 @@ class Backend(ABC, Generic[Subject, Input]):
 class KernelBackend(Backend[Module, Launch]):
     """Runs what our pipelines lower."""
 
-    legalising: tuple[str, ...] = ()
-    """Passes to run after the pipeline, by name."""
+    legalising: tuple[str | Pass, ...] = ()
+    """Passes to run after the pipeline, or their names."""
 
 
 class ProgramBackend(Backend[Program, Group]):

@@ -3,13 +3,16 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from math import sqrt
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from math import inf, sqrt
 from typing import Any, Self, TypeVar
 
 from difftest.engine.backend import Backend, BatchError, Blame, Job, Memory, Options
 from difftest.engine.cells import AnyBackend, Cell
 from difftest.engine.layout import LayoutError
+from difftest.engine.problem import ProblemError, problem_of
+from difftest.engine.timings import Timings
 from difftest.engine.trial import Trial, verdict_of
 from difftest.engine.verdict import Verdict
 from difftest.engine.worker import Worker, WorkerError
@@ -30,15 +33,38 @@ class OutOfTimeError(Exception):
     """The session's deadline passed before the work was done."""
 
 
+class StallError(Exception):
+    """Finding out what is wrong with a batch would keep other cells waiting."""
+
+
 @dataclass(eq=False)
-class _Task:
-    """One compile. Cells whose pipelines lower a program alike share it."""
+class Task:
+    """One program's compile. Cells whose pipelines lower a program alike share it."""
 
     cell: Cell
     trial: Trial
-    subject: IR
-    job: Job[Any]
-    verdict: Verdict = field(init=False)
+    subject: Any = None
+    job: Job[Any] | None = None
+    """None if the program never reaches the backend."""
+    outcome: Verdict | ProblemError | None = None
+    suspected: bool = False
+    """It outlasted its learned timeout, which is shorter than the session's."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if isinstance(self.outcome, ProblemError):
+            raise self.outcome
+        assert self.outcome is not None
+        return self.outcome
+
+
+def widest_vector(subject: IR) -> int:
+    """In bits."""
+    bodies = subject.kernels if isinstance(subject, Module) else [subject]
+    values = (v for body in bodies for op in body.ops for v in (*op.operands, *op.results))
+    return max(
+        (v.type.count * v.type.bits for v in values if v.type.container == "vector"), default=0
+    )
 
 
 class Session:
@@ -51,8 +77,14 @@ class Session:
         memory_mb: int = DEFAULT_MEMORY_MB,
     ) -> None:
         self.timeout, self.batch, self.memory_mb = timeout, batch, memory_mb
-        self.deadline = float("inf")
+        self.deadline = inf
         """On the clock of `time.monotonic`."""
+        self.timings = Timings()
+        self.vector_limits: dict[AnyBackend, int] = {}
+        """A program with a vector of so many bits, or more, is unsupported on that backend."""
+        self.overdue: Sequence[Task] = ()
+        """What the deadline cut short after it had outlasted its learned timeout."""
+        self._hasty = False
         self._workers: dict[str, Worker] = {}
         self._served: Counter[str] = Counter()
         self._tried: Counter[str] = Counter()
@@ -68,37 +100,62 @@ class Session:
         while self._workers:
             self._workers.popitem()[1].close()
 
+    @contextmanager
+    def hasty(self, hasty: bool = True) -> Iterator[None]:
+        """Within it the learned timeouts apply, so the verdict `timeout` is only a suspicion."""
+        before, self._hasty = self._hasty, hasty
+        try:
+            yield
+        finally:
+            self._hasty = before
+
+    def learned_timeout(self, cell: Cell) -> float:
+        return min(self.timeout, self.timings.limit([cell]))
+
     def run(self, cells: Sequence[Cell], trials: Sequence[Trial]) -> list[list[Verdict]]:
-        """The verdicts by cell, then by trial."""
+        """The verdicts by cell, then by trial. Raises ProblemError."""
         verdicts = iter(self.run_pairs([(cell, trial) for cell in cells for trial in trials]))
         return [[next(verdicts) for _ in trials] for _ in cells]
 
     def run_pairs(self, pairs: Sequence[tuple[Cell, Trial]]) -> list[Verdict]:
-        planned: dict[tuple[AnyBackend, Trial], list[_Task]] = {}
-        items = [
-            self._plan(cell, trial, planned.setdefault((cell.backend, trial), []))
-            for cell, trial in pairs
-        ]
-        tasks = dict.fromkeys(item for item in items if isinstance(item, _Task))
-        for backend in dict.fromkeys(cell.backend for cell, _ in pairs):
-            for chunk in self._chunks([task for task in tasks if task.cell.backend is backend]):
-                self._settle(chunk)
-        return [item.verdict if isinstance(item, _Task) else item for item in items]
-
-    def cancel(self) -> None:
-        """From another thread: make the work in flight end with OutOfTimeError."""
-        self.deadline = float("-inf")
-        for worker in list(self._workers.values()):
-            worker.interrupt()
+        tasks = self.plan(pairs)
+        self.settle(tasks)
+        return [task.verdict for task in tasks]
 
     def verdict(self, cell: Cell, trial: Trial) -> Verdict:
         return self.run([cell], [trial])[0][0]
 
+    def plan(self, pairs: Sequence[tuple[Cell, Trial]]) -> list[Task]:
+        """A task for each pair, lowered and translated."""
+        planned: dict[tuple[AnyBackend, Trial], list[Task]] = {}
+        return [
+            self._plan(cell, trial, planned.setdefault((cell.backend, trial), []))
+            for cell, trial in pairs
+        ]
+
+    def settle(self, tasks: Sequence[Task], may_stall: bool = False) -> None:
+        """Give each task its outcome. Those that have one keep it if this raises.
+
+        With `may_stall`, raises StallError on a timeout, and when crashes have taken too long.
+        """
+        waiting = [task for task in dict.fromkeys(tasks) if task.outcome is None]
+        for backend in dict.fromkeys(task.cell.backend for task in waiting):
+            own = [task for task in waiting if task.cell.backend is backend]
+            allowance = self.timings.limit([task.cell for task in own]) if may_stall else inf
+            for chunk in self._chunks(own):
+                start = time.monotonic()
+                if self._settle(chunk, start + allowance):
+                    allowance -= time.monotonic() - start
+
+    def cancel(self) -> None:
+        """From another thread: make the work in flight end with OutOfTimeError."""
+        self.deadline = -inf
+        for worker in list(self._workers.values()):
+            worker.interrupt()
+
     def evidence(self, cell: Cell, trial: Trial, verdict: Verdict) -> "CaseEvidence":
         """For a failure that the backend, and not a pass or the layout, gave."""
-        task = self._plan(cell, trial, [])
-        assert isinstance(task, _Task), task
-        return CaseEvidence(self, task, verdict)
+        return CaseEvidence(self, self._plan(cell, trial, []), verdict)
 
     def blame(self, cell: Cell, trial: Trial, verdict: Verdict) -> Blame:
         """The backend's own, or just its name if one of its experiments crashes or hangs."""
@@ -107,6 +164,10 @@ class Session:
             return cell.backend.blame(evidence)
         except WorkerError:
             return Backend.blame(cell.backend, evidence)
+        except (OutOfTimeError, ProblemError):
+            raise
+        except Exception as error:
+            raise problem_of(cell.backend.label, error) from error
 
     def refresh(self, backend: AnyBackend) -> None:
         """Give the backend's next job a worker that has run nothing."""
@@ -140,28 +201,39 @@ class Session:
             raise OutOfTimeError
         return left
 
-    def _plan(self, cell: Cell, trial: Trial, planned: list[_Task]) -> _Task | Verdict:
+    def _plan(self, cell: Cell, trial: Trial, planned: list[Task]) -> Task:
         self._time_left()
+        task, backend = Task(cell, trial), cell.backend
         try:
-            subject = trial.lowering.through(cell.passes(trial.seed))
-            for task in planned:
-                if task.subject == subject:
-                    return task
-            if reason := cell.backend.unsupported(subject):
-                return Verdict("unsupported", reason)
-            inputs: Sequence[Any] = trial.inputs(subject)
+            task.subject = trial.lowering.through(cell.passes(trial.seed))
+            for alike in planned:
+                if alike.subject == task.subject:
+                    return alike
+            with _backend_code(backend):
+                self._require_support(backend, task.subject)
+            inputs: Sequence[Any] = trial.inputs(task.subject)
+            options = cell.options(trial.seed)
+            with _backend_code(backend):
+                task.job = Job(backend.translate(task.subject, options), options, inputs)
+            planned.append(task)
         except UnsupportedError as error:
-            return Verdict("unsupported", str(error))
+            task.outcome = Verdict("unsupported", str(error))
         except (PassError, LayoutError) as error:
-            return verdict_of(error)
-        options = cell.options(trial.seed)
-        job = Job(cell.backend.translate(subject, options), options, inputs)
-        planned.append(_Task(cell, trial, subject, job))
-        return planned[-1]
+            task.outcome = verdict_of(error)
+        except ProblemError as error:
+            task.outcome = error
+        return task
 
-    def _chunks(self, tasks: list[_Task]) -> Iterator[list[_Task]]:
+    def _require_support(self, backend: AnyBackend, subject: IR) -> None:
+        if reason := backend.unsupported(subject):
+            raise UnsupportedError(reason)
+        limit = self.vector_limits.get(backend)
+        if limit and widest_vector(subject) >= limit:
+            raise UnsupportedError(f"{backend.label} fails on any vector of {limit} bits or more")
+
+    def _chunks(self, tasks: list[Task]) -> Iterator[list[Task]]:
         """A cell that often crashes gets small batches, so that each crash wastes little."""
-        chunk: list[_Task] = []
+        chunk: list[Task] = []
         load = 0.0
         for task in tasks:
             name = str(task.cell)
@@ -177,56 +249,123 @@ class Session:
         if chunk:
             yield chunk
 
-    def _settle(self, tasks: list[_Task]) -> None:
-        fault = self._attempt(tasks)
-        if fault is None:
-            return
+    def _settle(self, tasks: list[Task], stall_at: float) -> bool:
+        """Says whether the batch had to be taken apart."""
+        stop = self._attempt(tasks)
+        if stop is None:
+            return False
+        if isinstance(stop, ProblemError) and stop.problem.owner == "host":
+            raise stop
+        hung = _is_timeout(stop)
+        if stall_at < inf and (hung or time.monotonic() > stall_at):
+            raise StallError
         if len(tasks) == 1:
-            tasks[0].verdict = fault
-            self._fatal[str(tasks[0].cell)] += 1
-            return
+            task = tasks[0]
+            task.outcome = stop
+            task.suspected = hung and self._hasty and self.learned_timeout(task.cell) < self.timeout
+            self._fatal[str(task.cell)] += 1
+            return True
         # Halving would wait out a hang once for each level.
-        half = len(tasks) // 2
-        parts = [[t] for t in tasks] if fault.kind == "timeout" else [tasks[:half], tasks[half:]]
-        for part in parts:
-            self._settle(part)
+        for part in [[task] for task in tasks] if hung else _halves(tasks):
+            self._settle(part, stall_at)
         # Wrong values alone do not explain why the whole batch stopped.
-        explained = any(task.verdict.failed and task.verdict.observed is None for task in tasks)
-        passed = [task for task in tasks if not task.verdict.failed]
-        if passed and not explained and fault.kind != "timeout":
-            passed[0].verdict = replace(fault, batch=tuple(task.trial.seed for task in tasks))
+        if not any(map(_stopped, tasks)):
+            self._blame_batch(tasks, stop)
+        return True
 
-    def _attempt(self, tasks: list[_Task]) -> Verdict | None:
+    def _blame_batch(self, tasks: list[Task], stop: Verdict | ProblemError) -> None:
+        """Every program has run alone, so it is their company that fails."""
+        if _is_timeout(stop):
+            # Only --timeout can tell a hang from a busy host, and it is least for a small batch.
+            with self.hasty():
+                while len(tasks) > 3 and (half := next(filter(self._hangs, _halves(tasks)), None)):
+                    tasks = half
+            with self.hasty(False):
+                if (again := self._attempt(list(map(replace, tasks)))) is None:
+                    return
+            stop = again
+        seeds = tuple(task.trial.seed for task in tasks)
+        if passed := next((task for task in tasks if not task.verdict.failed), None):
+            passed.outcome = replace(stop, batch=seeds) if isinstance(stop, Verdict) else stop
+
+    def _hangs(self, tasks: list[Task]) -> bool:
+        return _is_timeout(self._attempt(list(map(replace, tasks))))
+
+    def _attempt(self, tasks: list[Task]) -> Verdict | ProblemError | None:
         """Give each task its verdict, or return what stopped the whole batch."""
-        backend = tasks[0].cell.backend
-        timeout = self.timeout * (1 + (len(tasks) - 1) / 32)
+        backend, cells = tasks[0].cell.backend, [task.cell for task in tasks]
+        ceiling, learned = self.timeout * (1 + (len(tasks) - 1) / 32), self.timings.limit(cells)
+        timeout, start = min(ceiling, learned if self._hasty else inf), time.monotonic()
         try:
-            outcomes = self.call(backend, timeout, backend.run, [task.job for task in tasks])
+            outcomes = list(self.call(backend, timeout, backend.run, [task.job for task in tasks]))
+            if len(outcomes) != len(tasks):
+                raise ValueError(f"run gave {len(outcomes)} results for {len(tasks)} jobs")
+            verdicts = [
+                task.trial.judge(task.subject, outcome, backend.compile_only)
+                for task, outcome in zip(tasks, outcomes, strict=True)
+            ]
+        except OutOfTimeError:
+            self.overdue = tasks if time.monotonic() - start > learned else self.overdue
+            raise
         except WorkerError as error:
             return verdict_of(error)
         except BatchError as error:
-            outcomes = [error.fault]
+            verdicts = [verdict_of(error.fault)]
             if len(tasks) > 1:
-                return verdict_of(error.fault)
-        worker = self._workers.get(backend.resolved)
-        for task, outcome in zip(tasks, outcomes, strict=True):
-            task.verdict = task.trial.judge(task.subject, outcome, backend.compile_only)
-        if worker:
+                self._tend(backend, verdicts)
+                return verdicts[0]
+        except Exception as error:
+            self.refresh(backend)
+            return problem_of(backend.label, error)
+        if worker := self._workers.get(backend.resolved):
+            if all(verdict.kind != "timeout" for verdict in verdicts):
+                self.timings.record(cells, worker.seconds)
             if len(tasks) == 1:
-                tasks[0].verdict = replace(tasks[0].verdict, log=worker.log())
-            self._served[backend.resolved] += len(tasks)
-            worn = self._served[backend.resolved] >= backend.jobs_per_worker
-            # Wrong code may have written anywhere in the worker.
-            strayed = any(t.verdict.stray_write for t in tasks)
-            if worn or strayed or worker.memory() > _LEAKED_BYTES:
-                self.refresh(backend)
+                verdicts = [replace(verdicts[0], log=worker.log())]
+        for task, verdict in zip(tasks, verdicts, strict=True):
+            task.outcome = verdict
+        self._tend(backend, verdicts)
         return None
+
+    def _tend(self, backend: AnyBackend, verdicts: Sequence[Verdict]) -> None:
+        """Replace the backend's worker if it is worn out or cannot be trusted."""
+        if worker := self._workers.get(backend.resolved):
+            self._served[backend.resolved] += len(verdicts)
+            worn = self._served[backend.resolved] >= backend.jobs_per_worker
+            # Wrong code may have written anywhere, and a GPU's context does not outlive a fault.
+            damaged = any(verdict.stray_write or verdict.kind == "crash" for verdict in verdicts)
+            if worn or damaged or worker.memory() > _LEAKED_BYTES:
+                self.refresh(backend)
+
+
+@contextmanager
+def _backend_code(backend: AnyBackend) -> Iterator[None]:
+    try:
+        yield
+    except UnsupportedError:
+        raise
+    except Exception as error:
+        raise problem_of(backend.label, error) from error
+
+
+def _halves(tasks: list[Task]) -> list[list[Task]]:
+    return [tasks[: len(tasks) // 2], tasks[len(tasks) // 2 :]]
+
+
+def _is_timeout(outcome: Verdict | ProblemError | None) -> bool:
+    return isinstance(outcome, Verdict) and outcome.kind == "timeout"
+
+
+def _stopped(task: Task) -> bool:
+    outcome = task.outcome
+    return not isinstance(outcome, Verdict) or (outcome.failed and outcome.observed is None)
 
 
 class CaseEvidence:
     """The engine's side of `backend.Evidence`."""
 
-    def __init__(self, session: Session, task: _Task, verdict: Verdict) -> None:
+    def __init__(self, session: Session, task: Task, verdict: Verdict) -> None:
+        assert task.job is not None, task.outcome
         self._session, self._task = session, task
         self.case, self.expected, self.verdict = task.trial.case, task.trial.expected, verdict
         self.subject: Any = task.subject
@@ -235,10 +374,9 @@ class CaseEvidence:
     def retry(self, options: Options) -> Verdict:
         merged = {**self.job.options, **options}
         code = self._task.cell.backend.translate(self.subject, merged)
-        task = _Task(
-            self._task.cell, self._task.trial, self.subject, Job(code, merged, self.job.inputs)
-        )
-        return self._session._attempt([task]) or task.verdict
+        task = replace(self._task, job=Job(code, merged, self.job.inputs))
+        task.outcome = self._session._attempt([task]) or task.outcome
+        return task.verdict
 
     def isolated(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return self._session.call(

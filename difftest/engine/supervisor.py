@@ -5,6 +5,7 @@ milliseconds. When its owner goes, however that happens, it ends the child and r
 folder.
 """
 
+import ctypes
 import os
 import pickle
 import resource
@@ -18,7 +19,30 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
+import psutil
+
 from difftest.engine import cost
+from difftest.engine.problem import note_origin
+
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+
+
+def _prctl(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value))
+
+
+def _portable(error: Exception) -> Exception:
+    """The error, or its words if it would not survive the way to the owner."""
+    note_origin(error)
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        origin = vars(error)["_raised_in"]
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+        vars(error)["_raised_in"] = origin
+    error.add_note(f"In the worker:\n{traceback.format_exc()}")
+    return error
 
 
 def _serve(calls: Connection) -> NoReturn:
@@ -27,12 +51,11 @@ def _serve(calls: Connection) -> NoReturn:
             request = calls.recv_bytes()
             try:
                 function, arguments = pickle.loads(request)
-                reply = (False, function(*arguments))
+                reply = pickle.dumps((False, function(*arguments), cost.spent()))
             except Exception as error:
-                error.add_note(f"In the worker:\n{traceback.format_exc()}")
-                reply = (True, error)
+                reply = pickle.dumps((True, _portable(error), cost.spent()))
             sys.stdout.flush()
-            calls.send((*reply, cost.spent()))
+            calls.send_bytes(reply)
     except (EOFError, ConnectionError):
         os._exit(0)
     except BaseException:
@@ -47,6 +70,7 @@ def _fork(control: Connection) -> int:
     child = os.fork()
     if child == 0:
         os.setpgid(0, 0)
+        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         control.close()
         _serve(Connection(descriptor))
     os.setpgid(child, child)
@@ -54,11 +78,24 @@ def _fork(control: Connection) -> int:
     return child
 
 
+def _reap_orphans() -> None:
+    """Those that left the child's process group. Linux hands them to this process."""
+    with suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            for orphan in psutil.Process().children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    orphan.kill()
+            os.wait()
+
+
 def _reap(child: int) -> tuple[int, float]:
     # macOS refuses to signal a group that holds only a zombie.
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(child, signal.SIGKILL)
     _, status, usage = os.wait4(child, 0)
+    _reap_orphans()
     return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime
 
 
@@ -66,7 +103,9 @@ def main(descriptor: str, scratch: str, *preload: str) -> None:
     control, child = Connection(int(descriptor)), None
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # A service manager signals every process at once; the owner decides when this one ends.
-    signal.signal(signal.SIGTERM, lambda *_: None)
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, lambda *_: None)
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
     try:
         for module in preload:
             import_module(module)

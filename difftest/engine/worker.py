@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import signal
 import socket
 import subprocess
@@ -17,11 +18,11 @@ from typing import Any, Literal, Self, TypeVar
 import psutil
 
 from difftest.engine import cost
+from difftest.engine.output import Output
 
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.25
-_LOG_BYTES = 2**18
 
 
 class WorkerError(Exception):
@@ -49,9 +50,17 @@ class Worker:
         preload: Sequence[str] = (),
         memory_limit: int | None = None,
     ) -> None:
-        self._memory_limit = memory_limit
-        scratch = Path(tempfile.mkdtemp(prefix="difftest-"))
-        self._log = tempfile.TemporaryFile("a+b", buffering=0, dir=scratch)  # noqa: SIM115
+        self._environment, self._preload, self._memory_limit = environment, preload, memory_limit
+        self._child: tuple[psutil.Process, Connection] | None = None
+        self._reported = cost.Cost()
+        self._counted = 0.0
+        self.seconds = 0.0
+        """How long the last call that returned took, without the worker's own start."""
+        self._spawn()
+
+    def _spawn(self) -> None:
+        self._scratch = scratch = Path(tempfile.mkdtemp(prefix="difftest-"))
+        self._output = Output()
         self._control, theirs = Pipe()
         variables = {
             "TMPDIR": str(scratch),
@@ -60,18 +69,15 @@ class Worker:
         }
         command = ["-P", "-m", "difftest.engine.supervisor", str(theirs.fileno()), str(scratch)]
         self._supervisor = subprocess.Popen(
-            [sys.executable, *command, *preload],
-            env={**os.environ, **variables, **environment(scratch)},
+            [sys.executable, *command, *self._preload],
+            env={**os.environ, **variables, **self._environment(scratch)},
             stdin=subprocess.DEVNULL,
-            stdout=self._log,
-            stderr=self._log,
+            stdout=self._output.writer,
+            stderr=self._output.writer,
             pass_fds=[theirs.fileno()],
             start_new_session=True,
         )
         theirs.close()
-        self._child: tuple[psutil.Process, Connection] | None = None
-        self._reported = cost.Cost()
-        self._counted = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -85,8 +91,8 @@ class Worker:
         """Raises what the function raises, or WorkerError. The next call gets a new child."""
         request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
         _, calls = self._child or self._fork()
-        self._log.seek(0)
-        self._log.truncate()
+        self._output.clear()
+        start = time.monotonic()
         try:
             calls.send_bytes(request)
             self._await(calls, timeout)
@@ -96,6 +102,7 @@ class Worker:
         except BaseException:
             self.restart()
             raise
+        self.seconds = time.monotonic() - start
         self._count(spent.since(self._reported))
         self._reported = spent
         if raised:
@@ -105,8 +112,7 @@ class Worker:
 
     def log(self) -> str:
         """The end of what the last call wrote to standard output and standard error."""
-        start = max(0, os.fstat(self._log.fileno()).st_size - _LOG_BYTES)
-        return os.pread(self._log.fileno(), _LOG_BYTES, start).decode(errors="replace")
+        return self._output.text()
 
     def memory(self) -> int:
         """Resident bytes of the child itself."""
@@ -117,9 +123,12 @@ class Worker:
         if self._child is None:
             return 0
         (_, calls), self._child = self._child, None
-        self._control.send("reap")
-        status, seconds = self._control.recv()
-        calls.close()
+        with calls:
+            try:
+                self._control.send("reap")
+                status, seconds = self._control.recv()
+            except (EOFError, ConnectionError):  # The child went with its supervisor.
+                return int(self._supervisor.wait())
         # What a child has not reported, it spent on the compile that ended it.
         lost = max(0.0, seconds - self._reported.total)
         self._count(cost.Cost(lost, lost))
@@ -148,7 +157,8 @@ class Worker:
         self._supervisor.wait()
         if self._child:
             self._child[1].close()
-        self._log.close()
+        self._output.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)  # A killed supervisor has left it.
         # From here on the system counts this time among our children's.
         cost.in_workers.total -= self._counted
         self._counted, self._child = 0.0, None
@@ -158,11 +168,16 @@ class Worker:
         self._counted += spent.total
 
     def _fork(self) -> tuple[psutil.Process, Connection]:
+        if self._supervisor.poll() == -signal.SIGKILL:
+            self.close()
+            self._spawn()
         calls, theirs = Pipe()
         try:
             self._control.send("fork")
             with socket.socket(fileno=os.dup(self._control.fileno())) as control:
                 socket.send_fds(control, [b"."], [theirs.fileno()])
+            while not self._output.await_reply(self._control, _POLL_SECONDS):
+                pass
             self._child = (psutil.Process(self._control.recv()), calls)
         except (EOFError, ConnectionError):
             raise RuntimeError(f"a worker could not start:\n{self.log()}") from None
@@ -177,14 +192,13 @@ class Worker:
             self._child[0],
             time.monotonic() + (float("inf") if timeout is None else timeout),
         )
-        while not calls.poll(max(0.0, min(_POLL_SECONDS, end - time.monotonic()))):
+        while not self._output.await_reply(calls, min(_POLL_SECONDS, end - time.monotonic())):
             if time.monotonic() >= end:
                 raise WorkerError("timeout", f"no result within {timeout:g} s", self.log(), "time")
             limit = self._memory_limit
             if limit and _resident([child, *child.children(recursive=True)]) > limit:
-                raise WorkerError(
-                    "crash", f"over the memory limit of {limit >> 20} MB", "", "memory"
-                )
+                cause = f"over the memory limit of {limit >> 20} MB"
+                raise WorkerError("crash", cause, "", "memory")
 
 
 def signal_name(number: int) -> str:

@@ -1,12 +1,13 @@
 """The results of running case files, as lines and as a summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from textwrap import indent
 
-from difftest.campaign.check import Result
+from difftest.campaign.check import Checked, Result
 from difftest.campaign.summary import CellCount, Sighting, Summary
 from difftest.corpus.record import Record
+from difftest.engine.problem import Problem
 from difftest.report.difference import describe
 from difftest.report.wording import count
 
@@ -47,9 +48,12 @@ def sighting(result: Result, new: bool) -> Sighting:
     return Sighting(entry.file.path, record, failure.case.program.size, new, hits=1)
 
 
-def summarise(results: Sequence[Result], seconds: float, open_is_known: bool) -> Summary:
+def summarise(
+    checked: Checked, seconds: float, open_is_known: bool, skipped: Mapping[str, str] = {}
+) -> Summary:
+    results = checked.results
     cells: dict[str, CellCount] = {}
-    summary = Summary([], seconds=seconds, programs=len(by_case(results)))
+    summary = Summary([], seconds=seconds, programs=len(by_case(results)), skipped=dict(skipped))
     for result in results:
         cell = cells.setdefault(cell_name(result), CellCount.of(result.check.cell))
         cell.backend = result.check.label
@@ -57,8 +61,16 @@ def summarise(results: Sequence[Result], seconds: float, open_is_known: bool) ->
         if result.verdict.kind == "unsupported":
             summary.tally.unsupported[result.verdict.message] += 1
         elif result.verdict.failed:
-            summary.findings.append(
-                sighting(result, not (open_is_known and result.check.entry.is_open))
-            )
+            summary.findings.append(sighting(result, not (open_is_known and result.is_known)))
     summary.cells = list(cells.values())
+    for problem in checked.problems:
+        summary.add_problem(problem)
+    for label in dict.fromkeys(r.check.label for r in results if not r.check.recorded):
+        if not (
+            summary.count(label, "ok") or summary.failures(label) or summary.has_problem(label)
+        ):
+            summary.add_problem(summary.took_no_program(label))
+    if not summary.problems and all(result.verdict.kind == "unsupported" for result in results):
+        cause = "no case ran, since this host skipped each one or its cell did not take it"
+        summary.add_problem(Problem("", "host", cause))
     return summary

@@ -6,25 +6,26 @@ from datetime import date
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from difftest.corpus.store import PENDING, Entry, load_entries
+from difftest.corpus.store import PENDING, Entry, read_corpus
+from difftest.errors import InputError, UserError
 from difftest.ir.printer import format_program
-from difftest.report.exhibit import Exhibit, from_entry, from_finding
+from difftest.report.reported_case import ReportedCase, from_entry, from_finding
 from difftest.report.runs import Run, each, read_run
 from difftest.report.wording import cell_name, count
 from difftest.triage.signature import Signature
 
 
-class Fault(NamedTuple):
-    exhibits: list[Exhibit]
+class FaultGroup(NamedTuple):
+    cases: list[ReportedCase]
     """The one to show comes first."""
 
     @property
-    def lead(self) -> Exhibit:
-        return self.exhibits[0]
+    def lead(self) -> ReportedCase:
+        return self.cases[0]
 
     @property
     def sightings(self) -> list[Mapping[str, Any]]:
-        return [sighting for exhibit in self.exhibits for sighting in exhibit.sightings]
+        return [sighting for case in self.cases for sighting in case.sightings]
 
     @property
     def hits(self) -> int:
@@ -32,11 +33,11 @@ class Fault(NamedTuple):
 
     @property
     def found(self) -> date | None:
-        return min((exhibit.found for exhibit in self.exhibits if exhibit.found), default=None)
+        return min((case.found for case in self.cases if case.found), default=None)
 
     @property
     def was_fixed(self) -> bool:
-        return any(exhibit.status == "fixed" for exhibit in self.exhibits)
+        return any(case.status == "fixed" for case in self.cases)
 
     @property
     def state(self) -> str:
@@ -46,10 +47,12 @@ class Fault(NamedTuple):
 @dataclass(frozen=True)
 class Digest:
     runs: list[Run]
-    faults: list[Fault]
-    pending: list[Exhibit]
+    faults: list[FaultGroup]
+    pending: list[ReportedCase]
+    unreadable: list[str]
+    """The damaged case files, each with the place and the cause."""
 
-    def that_are(self, state: str) -> list[Fault]:
+    def that_are(self, state: str) -> list[FaultGroup]:
         return [fault for fault in self.faults if fault.state == state]
 
     def total(self, key: str) -> Any:
@@ -60,12 +63,19 @@ class Digest:
         return list(dict.fromkeys(each(self.runs, "errors")))
 
     @property
+    def problems(self) -> list[Mapping[str, Any]]:
+        """Shards meet the same ones."""
+        return list({(p["backend"], p["message"]): p for p in each(self.runs, "problems")}.values())
+
+    @property
     def headline(self) -> str:
         if not self.runs:
             return count(len(self.that_are("known")), "open finding")
         new, pending = len(self.that_are("new")), len(self.pending) + self.total("unsaved")
         parts = [count(new, "new finding") if new else "No new findings"]
         parts += [count(pending, "pending failure")] * bool(pending)
+        problems = sum(not problem.get("known") for problem in self.problems)
+        parts += [count(problems, "problem")] * bool(problems)
         parts += [count(len(self.errors), "harness error")] * bool(self.errors)
         return ", ".join(parts)
 
@@ -81,35 +91,60 @@ def _read_runs(paths: Sequence[Path]) -> list[Run]:
     for path in paths:
         for file in _below(path, "*.json") if path.is_dir() else [path] * _is_run(path):
             files.setdefault(file.resolve(), file)
-    return [run for file in files.values() if (run := read_run(file, required=file in paths))]
+    runs = [run for file in files.values() if (run := read_run(file, required=file in paths))]
+    _require_one_hypothesis(runs)
+    return runs
+
+
+def _require_one_hypothesis(runs: Sequence[Run]) -> None:
+    """Shards with different versions did not share out one stream of programs."""
+    firsts: dict[tuple[int, int], Run] = {}
+    for run in runs:
+        shards, version = (run.data.get("shard") or [1])[-1], run.data.get("hypothesis")
+        first = firsts.setdefault((run.data.get("seed", 0), shards), run)
+        if shards > 1 and (other := first.data.get("hypothesis")) != version:
+            raise UserError(
+                f"{run.path}: this shard ran with Hypothesis {version} and {first.path} with "
+                f"{other}, so they are not one campaign; report on each by itself"
+            )
 
 
 def _is_run(path: Path) -> bool:
     return path.suffix == ".json" and not path.is_dir()
 
 
-def _read_entries(paths: Sequence[Path]) -> dict[str, list[Entry]]:
+def _read_entries(paths: Sequence[Path], unreadable: list[str]) -> dict[str, list[Entry]]:
     """By file name, which is all that stays of a path when a case comes from another machine."""
     pending = [file for path in paths for file in _below(path, f"{PENDING}/*.mlir")]
     named: dict[str, list[Entry]] = {}
-    for entry in load_entries([*(path for path in paths if not _is_run(path)), *pending]):
+    entries, errors = read_corpus([*(path for path in paths if not _is_run(path)), *pending])
+    for error in errors:
+        if not Path(error.source).exists():
+            raise error
+        unreadable.append(str(error))
+    for entry in entries:
         named.setdefault(entry.file.path.name, []).append(entry)
     return named
 
 
-def _filed(entries: Sequence[Entry]) -> list[Exhibit]:
+def _filed(entries: Sequence[Entry], unreadable: list[str]) -> list[ReportedCase]:
     """Of copies of one case, as shards leave them, only the first."""
     distinct: dict[Hashable, Entry] = {}
     for entry in entries:
         if entry.record or entry.is_open:
             cell = entry.record and str(entry.record.cell)
             distinct.setdefault((cell, format_program(entry.file.case.program)), entry)
-    exhibits = [from_entry(entry) for entry in distinct.values()]
+    cases = []
+    for entry in distinct.values():
+        try:
+            cases.append(from_entry(entry))
+        except InputError as error:
+            unreadable.append(str(error))
     # A file's later sections are other forms of the fault in its first.
     faults: dict[PurePath, Hashable] = {}
-    for exhibit in exhibits:
-        exhibit.fault = faults.setdefault(exhibit.path, exhibit.fault)
-    return exhibits
+    for case in cases:
+        case.fault = faults.setdefault(case.path, case.fault)
+    return cases
 
 
 def _nearest(path: PurePath, entries: Sequence[Entry]) -> Entry | None:
@@ -122,16 +157,18 @@ def _nearest(path: PurePath, entries: Sequence[Entry]) -> Entry | None:
     return best if best and best.file.name == str(best.file.path) else None
 
 
-def _attach(finding: Mapping[str, Any], entries: Sequence[Entry], namesakes: list[Exhibit]) -> None:
-    for exhibit in namesakes:
-        same = (exhibit.cell, exhibit.kind) == (cell_name(finding), finding["kind"])
-        if same or not exhibit.cell:  # An open case that records no cell stands for them all.
+def _attach(
+    finding: Mapping[str, Any], entries: Sequence[Entry], namesakes: list[ReportedCase]
+) -> None:
+    for case in namesakes:
+        same = (case.cell, case.kind) == (cell_name(finding), finding["kind"])
+        if same or not case.cell:  # An open case that records no cell stands for them all.
             break
     else:
         entry = _nearest(PurePath(finding["path"]), entries)
-        exhibit = from_finding(finding, entry.file if entry else None)
-        namesakes.append(exhibit)
-    exhibit.sightings.append(finding)
+        case = from_finding(finding, entry.file if entry else None)
+        namesakes.append(case)
+    case.sightings.append(finding)
 
 
 def _is_one_fault(first: Hashable, second: Hashable) -> bool:
@@ -140,13 +177,11 @@ def _is_one_fault(first: Hashable, second: Hashable) -> bool:
     return first == second
 
 
-def _group(exhibits: Sequence[Exhibit]) -> list[Fault]:
-    grouped: dict[Hashable, Fault] = {}
-    for exhibit in sorted(
-        exhibits, key=lambda e: (not e.new, e.status == "fixed", e.section, e.ops)
-    ):
-        key = next((key for key in grouped if _is_one_fault(key, exhibit.fault)), exhibit.fault)
-        grouped.setdefault(key, Fault([])).exhibits.append(exhibit)
+def _group(cases: Sequence[ReportedCase]) -> list[FaultGroup]:
+    grouped: dict[Hashable, FaultGroup] = {}
+    for case in sorted(cases, key=lambda e: (not e.new, e.status == "fixed", e.section, e.ops)):
+        key = next((key for key in grouped if _is_one_fault(key, case.fault)), case.fault)
+        grouped.setdefault(key, FaultGroup([])).cases.append(case)
     # Wrong values come first: nothing else would tell the compiler's users of them.
     return sorted(
         grouped.values(), key=lambda f: (f.lead.kind != "mismatch", f.lead.blame, f.lead.title)
@@ -157,14 +192,15 @@ def read_digest(paths: Sequence[Path], corpus: Path) -> Digest:
     """The cases come from `corpus` if no path could hold any. Raises InputError."""
     if not paths or (all(map(_is_run, paths)) and corpus.is_dir()):
         paths = [*paths, corpus]
-    runs, entries = _read_runs(paths), _read_entries(paths)
-    named = {name: _filed(own) for name, own in entries.items()}
+    unreadable: list[str] = []
+    runs, entries = _read_runs(paths), _read_entries(paths, unreadable)
+    named = {name: _filed(own, unreadable) for name, own in entries.items()}
     for finding in each(runs, "findings"):
         name = PurePath(finding["path"]).name
         _attach(finding, entries.get(name, []), named.setdefault(name, []))
-    exhibits = [exhibit for namesakes in named.values() for exhibit in namesakes]
-    pending = {e.path.name: e for e in reversed(exhibits) if "pending" in e.notes}
+    cases = [case for namesakes in named.values() for case in namesakes]
+    pending = {e.path.name: e for e in reversed(cases) if "pending" in e.notes}
     for path in map(PurePath, each(runs, "pending")):
-        pending.setdefault(path.name, Exhibit(path, path.name, title=path.name))
-    faults = _group([exhibit for exhibit in exhibits if "pending" not in exhibit.notes])
-    return Digest(runs, faults, [pending[name] for name in sorted(pending)])
+        pending.setdefault(path.name, ReportedCase(path, path.name, title=path.name))
+    faults = _group([case for case in cases if "pending" not in case.notes])
+    return Digest(runs, faults, [pending[name] for name in sorted(pending)], unreadable)

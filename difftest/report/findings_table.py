@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from difftest.report.digest import Digest
-from difftest.report.exhibit import Exhibit
+from difftest.report.reported_case import ReportedCase
 from difftest.report.wording import visible
 from difftest.triage.signature import OUR_PASS
 
@@ -20,7 +20,7 @@ def _text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(visible(text).split()))
 
 
-def _compiler(case: Exhibit) -> str:
+def _compiler(case: ReportedCase) -> str:
     """A backend lists its compiler first among its versions."""
     versions = case.notes.get("versions", {})
     backend = case.cell.partition(" / ")[0] or "not recorded"
@@ -28,7 +28,7 @@ def _compiler(case: Exhibit) -> str:
     return f"{name} {versions.get(name, '')}"
 
 
-def _row(case: Exhibit, folder: Path) -> list[str]:
+def _row(case: ReportedCase, folder: Path) -> list[str]:
     upstream = case.notes.get("upstream") or "not searched"
     link = quote(os.fsencode(os.path.relpath(case.path, folder)))
     title = case.title.removeprefix(f"{case.blame}: ")
@@ -41,17 +41,17 @@ def _row(case: Exhibit, folder: Path) -> list[str]:
     ]
 
 
-def open_cases(digest: Digest) -> list[Exhibit]:
+def open_cases(digest: Digest) -> list[ReportedCase]:
     """The first open section of each file."""
-    firsts: dict[PurePath, Exhibit] = {}
-    cases = (case for fault in digest.faults for case in fault.exhibits)
+    firsts: dict[PurePath, ReportedCase] = {}
+    cases = (case for fault in digest.faults for case in fault.cases)
     for case in sorted(cases, key=lambda case: case.section):
         if case.notes and case.status == "open":
             firsts.setdefault(case.path, case)
     return list(firsts.values())
 
 
-def findings_table(cases: Sequence[Exhibit], folder: Path) -> str:
+def findings_table(cases: Sequence[ReportedCase], folder: Path) -> str:
     """Its links lead from `folder`."""
     rows = sorted(_row(case, folder) for case in cases)
     table = [_HEADINGS, ["---"] * len(_HEADINGS), *rows]

@@ -8,12 +8,13 @@ from xml.etree import ElementTree
 from difftest.report.wording import FAILURES, cell_name, command, count, verdict_counts, visible
 
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
+_Outcome = Literal["passed", "failure", "error", "skipped"]
 
 
 class _Test(NamedTuple):
     group: str
     name: str
-    outcome: Literal["passed", "failure", "error", "skipped"]
+    outcome: _Outcome
     message: str
     details: str = ""
 
@@ -49,7 +50,7 @@ def _tests(data: Mapping[str, Any]) -> Iterator[_Test]:
     yield from map(_finding, data["findings"])
     for path in data.get("pending", ()):
         if path in data.get("slow", ()):
-            yield _Test("pending", path, "skipped", "a timeout that did not repeat")
+            yield _Test("pending", path, "skipped", "a timeout that was not confirmed")
         else:
             message = "unreduced or not repeatable"
             yield _Test("pending", path, "failure", message, command("run", path))
@@ -58,6 +59,13 @@ def _tests(data: Mapping[str, Any]) -> Iterator[_Test]:
         yield _Test("pending", "unsaved", "failure", message)
     for number, error in enumerate(data.get("errors", ()), 1):
         yield _Test("harness", f"error {number}", "error", "a fault in difftest itself", error)
+    for problem in data.get("problems", ()):
+        name = f"{problem['backend'] or 'the run'} ({problem['owner']})"
+        outcome: _Outcome = "failure" if problem["owner"] == "compiler" else "error"
+        outcome = "skipped" if problem["known"] else outcome
+        yield _Test("problems", name, outcome, problem["message"], problem["traceback"])
+    for damage in data.get("unreadable", ()):
+        yield _Test("corpus", damage, "skipped", "a damaged file was left out")
     for name, reason in data.get("skipped", {}).items():
         yield _Test("cases", name, "skipped", reason)
 

@@ -1,17 +1,18 @@
 """The report as a short job summary: only what is new."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from difftest.ir.printer import format_program
 from difftest.report.difference import describe_values
-from difftest.report.digest import Digest, Fault
+from difftest.report.digest import Digest, FaultGroup
 from difftest.report.reproducer import fenced
 from difftest.report.runs import merge_grid
 from difftest.report.wording import abridged, count, duration, visible
 
 # Together these keep the summary within the 65,536 characters of a pull request's body.
-_MOST_FAULTS, _MOST_PENDING, _MOST_ERRORS = 12, 5, 3
+_MOST_FAULTS, _MOST_LISTED, _MOST_ERRORS = 12, 5, 3
 _LONGEST_BLOCK, _LONGEST_SPAN = 1500, 300
 
 
@@ -26,7 +27,7 @@ def _block(text: str) -> str:
     return fenced(abridged(visible(text), _LONGEST_BLOCK))
 
 
-def _fault(fault: Fault) -> Iterator[str]:
+def _fault(fault: FaultGroup) -> Iterator[str]:
     lead = fault.lead
     yield f"### {_span(lead.title)}"
     facts = [f"{lead.kind or 'failure'} in {_span(lead.cell)}"]
@@ -41,6 +42,8 @@ def _fault(fault: Fault) -> Iterator[str]:
             lines += describe_values(case, lead.observed)
     if lines:
         yield _block("\n".join(lines))
+    if lead.caveat:
+        yield _span(lead.caveat)
     yield _block(lead.command())
 
 
@@ -65,9 +68,23 @@ def _rest(total: int, shown: int) -> list[str]:
     return [f"And {total - shown} more, in the HTML report."] * (total > shown)
 
 
+def _listed(heading: str, items: Sequence[str]) -> Iterator[str]:
+    if items:
+        yield f"### {heading}"
+        yield "\n".join(f"- {item}" for item in items[:_MOST_LISTED])
+        yield from _rest(len(items), _MOST_LISTED)
+
+
+def _problem(problem: Mapping[str, Any]) -> str:
+    where = f" in {_span(problem['backend'])}" * bool(problem["backend"])
+    known = ", known" * problem.get("known", False)
+    return f"The {problem['owner']}'s{where}{known}: {_span(problem['message'])}"
+
+
 def _paragraphs(digest: Digest) -> Iterator[str]:
     yield f"## difftest: {digest.headline}"
     yield from _extent(digest)
+    yield from _listed("Problems", [_problem(problem) for problem in digest.problems])
     new = digest.that_are("new")
     for fault in new[:_MOST_FAULTS]:
         yield from _fault(fault)
@@ -77,10 +94,9 @@ def _paragraphs(digest: Digest) -> Iterator[str]:
         # A traceback says the most at its end.
         yield from (_block(error[-_LONGEST_BLOCK:]) for error in digest.errors[:_MOST_ERRORS])
         yield from _rest(len(digest.errors), _MOST_ERRORS)
-    if digest.pending:
-        yield "### Pending: unreduced or not repeatable"
-        yield "\n".join(f"- {_span(case.path.name)}" for case in digest.pending[:_MOST_PENDING])
-        yield from _rest(len(digest.pending), _MOST_PENDING)
+    pending = [_span(case.path.name) for case in digest.pending]
+    yield from _listed("Pending: unreduced or not repeatable", pending)
+    yield from _listed("Damaged files that were left out", list(map(_span, digest.unreadable)))
 
 
 def job_summary(digest: Digest) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from difftest.engine.backend import Blame
+from difftest.ir.tosa_spec import outside_tosa
 from difftest.report.difference import describe
 from difftest.triage.reduce import Failure
 from difftest.triage.signature import headline
@@ -32,6 +33,7 @@ def bug_report(
     verdict, same_input = failure.verdict, f" / {failure.cell.pipeline.name}"
     # Another pipeline gives the compiler another input, which its maintainers do not have.
     configurations = [cell.removesuffix(same_input) for cell in right if cell.endswith(same_input)]
+    caveat = outside_tosa(failure.case.program)
     facts = [
         f"configuration: {failure.cell.resolved(failure.seed)}",
         f"first goes wrong in: {blame.name}",
@@ -50,7 +52,7 @@ def bug_report(
             ),
             f"The script needs only the compiler's own tools and these files: {', '.join(files)}.",
             "## Expected and observed",
-            "The computation, written as MLIR. It is defined on these inputs.",
+            f"The computation, written as MLIR. It is defined on these inputs. {caveat}".strip(),
             fenced(describe(failure.case, verdict)),
             "## Configuration and versions",
             fenced("\n".join(facts)) + "\n",

@@ -1,4 +1,4 @@
-"""Declares the file that `--json` writes. mypy checks its writer, and msgspec what is read back.
+"""Declares the file that `--json` writes. msgspec checks what is written and what is read back.
 
 A key that is not declared may hold anything. Add a key as NotRequired, so that older files load.
 """
@@ -49,6 +49,8 @@ class ProblemResult(TypedDict):
     backend: str
     owner: Owner
     message: str
+    known: NotRequired[bool]
+    traceback: NotRequired[str]
 
 
 class MeasureResult(TypedDict):
@@ -78,6 +80,9 @@ class Results(TypedDict):
 
     # Of a campaign.
     seed: NotRequired[int | None]
+    shard: NotRequired[list[Count]]
+    hypothesis: NotRequired[str]
+    unreadable: NotRequired[list[str]]
     interrupted: NotRequired[bool]
     unfinished: NotRequired[Count]
     pending: NotRequired[list[str]]

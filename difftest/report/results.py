@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import msgspec
+
 from difftest.campaign.summary import Sighting, Summary
 from difftest.corpus.comments import FORMAT
+from difftest.report.result_format import Results
 
 
 def _finding(sighting: Sighting) -> dict[str, Any]:
@@ -20,11 +23,16 @@ def _finding(sighting: Sighting) -> dict[str, Any]:
         "message": record.message,
         "seconds": round(sighting.seconds, 2),
         "right": record.details.get("right", []),
+        **({"caveat": record.caveat} if record.caveat else {}),
         **({"before": blame.before, "after": blame.after} if blame and blame.before else {}),
     }
 
 
-def results(summary: Summary) -> dict[str, Any]:
+def results(summary: Summary) -> Results:
+    return msgspec.convert(_results(summary), Results)
+
+
+def _results(summary: Summary) -> dict[str, Any]:
     tally = summary.tally
     data = {
         "format": FORMAT,
@@ -42,12 +50,16 @@ def results(summary: Summary) -> dict[str, Any]:
             for cell in summary.cells
         ],
         "findings": [_finding(s) for s in sorted(summary.findings, key=lambda s: not s.new)],
+        "problems": [problem._asdict() for problem in summary.problems],
         "unsupported": dict(tally.unsupported.most_common()),
     }
-    if summary.options is None:
+    if summary.options is None or summary.stream is None:
         return data | {"skipped": summary.skipped}
     return data | {
-        "seed": summary.seed,
+        "seed": summary.stream.seed,
+        "shard": list(summary.stream.shard),
+        "hypothesis": summary.stream.hypothesis,
+        "unreadable": summary.unreadable,
         "interrupted": summary.interrupted,
         "unfinished": summary.unfinished,
         "pending": list(map(str, summary.pending)),

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Self
 
 from rich.console import Console
@@ -10,16 +11,29 @@ from rich.live import Live
 from rich.text import Text
 
 from difftest.campaign.summary import CellCount, Sighting, Summary
-from difftest.report.wording import count, verdict_counts, visible
+from difftest.engine.problem import Problem
+from difftest.report.wording import command, count, verdict_counts, visible
 
 _LOG_SECONDS = 30
+_WHOSE = {
+    "compiler": "the compiler's",
+    "host": "this machine's",
+    "backend": "the backend's own, and not its compiler's",
+}
+_CONCLUSIONS = {
+    0: "Nothing to act on",
+    1: "A compiler disagreed with the reference in a way that the corpus does not know",
+    2: "This machine could not do all of the work",
+    3: "difftest or a backend failed in its own code",
+    130: "Interrupted",
+}
 
 
 def say(text: str) -> None:
     """If the reader has gone, the command goes on, so that its files and exit status are right."""
     try:
         print(visible(text), flush=True)
-    except BrokenPipeError:
+    except OSError:  # A closed pipe, a terminal that hung up, or a full disk.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -52,16 +66,28 @@ def _finding_lines(sighting: Sighting) -> Iterator[str]:
         yield f"    {record.message}"
     if clue := record.root or record.cause:
         yield f"    narrowed to: {clue}"
+    if record.caveat:
+        yield f"    {record.caveat}"
     yield f"    {sighting.path}"
 
 
-def summary_lines(summary: Summary) -> Iterator[str]:
-    tally, spent = summary.tally, summary.spent
+def problem_line(problem: Problem) -> str:
+    whose = f"{'known problem' if problem.known else 'PROBLEM'} ({_WHOSE[problem.owner]})"
+    return ": ".join(filter(None, [whose, problem.backend, problem.message]))
+
+
+def problem_lines(summary: Summary) -> Iterator[str]:
+    return map(problem_line, summary.problems)
+
+
+def summary_lines(summary: Summary, status: int) -> Iterator[str]:
+    tally, spent, stream = summary.tally, summary.spent, summary.stream
     ran = f"{count(summary.programs, 'program')} in {summary.seconds:.1f} s"
-    yield f"{ran}, seed {summary.seed}{', interrupted' * summary.interrupted}"
+    yield f"{ran}, seed {stream and stream.seed}{', interrupted' * summary.interrupted}"
+    yield "Verdicts in each cell, by backend and pipelines (ok: it agreed with the reference):"
     yield from grid(summary.cells)
     if summary.unfinished:
-        yield f"{count(summary.unfinished, 'more program')} got no verdict before the end"
+        yield f"{count(summary.unfinished, 'program')} did not get a verdict in every cell"
     for reason, times in tally.unsupported.most_common():
         yield f"unsupported, {count(times, 'time')}: {reason}"
     if tally.programs and summary.options:
@@ -82,7 +108,12 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         yield f"{count(len(summary.pending), 'failure')}, unreduced or not repeatable, in {folder}"
     if summary.unsaved:
         yield f"{count(summary.unsaved, 'more failure')} had no room in pending/"
-    yield _totals(summary)
+    if summary.unreadable:
+        yield f"{count(len(summary.unreadable), 'damaged file')} of the corpus left out"
+    yield from problem_lines(summary)
+    yield f"{_totals(summary)}. {_CONCLUSIONS[status]} (exit status {status})."
+    if new := next((sighting for sighting in summary.findings if sighting.new), None):
+        yield f"To see one: {command('run', str(new.path))}"
 
 
 def _totals(summary: Summary) -> str:
@@ -100,6 +131,7 @@ class Progress:
             else None
         )
         self._announced, self._logged = 0, 0.0
+        self._troubled: set[str] = set()
 
     def __enter__(self) -> Self:
         if self._live:
@@ -108,19 +140,24 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         if self._live:
-            self._live.stop()
+            with suppress(OSError):
+                self._live.stop()
 
     def __call__(self, summary: Summary) -> None:
         for sighting in summary.findings[self._announced :]:
             if sighting.new:
                 say(f"found {sighting.path}")
         self._announced = len(summary.findings)
+        for label in {problem.backend for problem in summary.problems} - self._troubled:
+            self._troubled.add(label)
+            say(f"{label} has a problem, which the summary will explain")
         line = (
             f"{summary.seconds:.0f} s: {count(summary.programs, 'program')}, {_totals(summary)}, "
             f"{len(summary.pending)} pending"
         )
         if self._live:
-            self._live.update(Text(line, no_wrap=True), refresh=True)
+            with suppress(OSError):
+                self._live.update(Text(line, no_wrap=True), refresh=True)
         elif summary.seconds - self._logged >= _LOG_SECONDS:
             self._logged = summary.seconds
             say(line)

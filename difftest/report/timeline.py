@@ -10,7 +10,7 @@ from difftest.report.digest import Digest
 from difftest.report.wording import duration
 
 
-class Step(NamedTuple):
+class Discovery(NamedTuple):
     x: float
     y: float
     """Percentages of the plot, from its left and its top."""
@@ -19,7 +19,7 @@ class Step(NamedTuple):
 
 class Chart(NamedTuple):
     title: str
-    steps: list[Step]
+    steps: list[Discovery]
     total: int
     first: str
     last: str
@@ -30,7 +30,7 @@ def _chart(
 ) -> Chart:
     at = dict(sorted(Counter(times).items()))
     steps = [
-        Step(
+        Discovery(
             round(100 * (time - start) / (end - start), 2),
             round(100 * (1 - so_far / len(times)), 2),
             f"{name(time)}: {at[time]} more, {so_far} in all",

@@ -5,9 +5,8 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from difftest.campaign.summary import FAILURES as FAILURES
 from difftest.engine.verdict import KINDS, WRONG_VALUES
-
-FAILURES = tuple(kind for kind in KINDS if kind not in ("ok", "unsupported"))
 
 _UNSHOWABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"

@@ -12,6 +12,7 @@ from difftest.corpus.store import Entry
 from difftest.engine.cells import SOURCE
 from difftest.errors import InputError
 from difftest.ir.case import Bits
+from difftest.ir.tosa_spec import outside_tosa
 from difftest.report.shapes import misfits
 from difftest.report.wording import cell_name, command, remark
 
@@ -27,7 +28,7 @@ _NOTES = {
 
 
 @dataclass
-class Exhibit:
+class ReportedCase:
     path: PurePath
     fault: Hashable
     """Equal for the cases of one fault."""
@@ -65,6 +66,10 @@ class Exhibit:
         return str(self.notes.get("status", "open"))
 
     @property
+    def caveat(self) -> str:
+        return outside_tosa(self.file.case.program) if self.file else self.reported("caveat") or ""
+
+    @property
     def right(self) -> list[str]:
         return list(self.notes.get("right") or self.reported("right") or [])
 
@@ -96,12 +101,12 @@ def _found(file: CaseFile) -> date | None:
         raise _refuse(file, "found", 'expected a date such as "2026-01-31"') from None
 
 
-def from_entry(entry: Entry) -> Exhibit:
+def from_entry(entry: Entry) -> ReportedCase:
     """Raises InputError."""
     file, record, _ = entry
     for route, cause in misfits(dict(file.notes), _NOTES):
         raise _refuse(file, str(route[0]), cause)
-    exhibit = Exhibit(
+    case = ReportedCase(
         file.path,
         record.signature(file) if record else file.name,
         file,
@@ -112,16 +117,16 @@ def from_entry(entry: Entry) -> Exhibit:
         found=_found(file),
     )
     if record:
-        exhibit.kind, exhibit.cell = record.kind, str(record.cell)
-        exhibit.blame, exhibit.message = record.blame, remark(record.message)
-    return exhibit
+        case.kind, case.cell = record.kind, str(record.cell)
+        case.blame, case.message = record.blame, remark(record.message)
+    return case
 
 
-def from_finding(finding: Mapping[str, Any], file: CaseFile | None) -> Exhibit:
+def from_finding(finding: Mapping[str, Any], file: CaseFile | None) -> ReportedCase:
     """For a failure that no file at hand records."""
     path = file.path if file else PurePath(finding["path"])
     pipeline = () if finding["pipeline"] == SOURCE.name else ("-p", finding["pipeline"])
-    return Exhibit(
+    return ReportedCase(
         path,
         (path.name, finding["kind"]),
         file,

@@ -1,0 +1,184 @@
+"""Runs a batch of programs in a runner. What one backend does costs the others no verdict."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from difftest.campaign import probe
+from difftest.campaign.runner import Runner
+from difftest.campaign.work import NOT_REDUCED, Batch, Report, Suspect, Tally, pending
+from difftest.engine.problem import ProblemError
+from difftest.engine.session import OutOfTimeError, StallError
+from difftest.engine.trial import Trial
+from difftest.engine.verdict import Verdict
+from difftest.generate.stream import draw_case
+from difftest.triage.reduce import Failure
+from difftest.triage.signature import Symptom
+
+
+class _Place(NamedTuple):
+    cell: int
+    program: int
+
+
+class BatchRun:
+    def __init__(self, runner: Runner, report: Report, batch: Batch) -> None:
+        self.runner, self.session, self.report, self.batch = runner, runner.session, report, batch
+        self.trials: dict[int, Trial] = {}
+        self.verdicts: dict[_Place, Verdict] = {}
+        self._raised: set[_Place] = set()
+        self._recognised: set[_Place] = set()
+
+    def run(self) -> None:
+        self.report.tally = tally = self._draw()
+        with self.session.hasty():
+            try:
+                for label in dict.fromkeys(map(self._label, self.batch.cells)):
+                    self._run_backend(label)
+            except OutOfTimeError:
+                self.report.unfinished = True
+                self._keep_overdue()
+            self._sort_failures()
+        self._count(tally)
+
+    def _label(self, cell: int) -> str:
+        return self.runner.cells[cell].backend.label
+
+    def _failure(self, place: _Place, verdict: Verdict) -> Failure:
+        trial = self.trials[place.program]
+        return Failure(trial.case, self.runner.cells[place.cell], trial.seed, verdict)
+
+    def _draw(self) -> Tally:
+        tally, stream = Tally(), self.runner.plan.stream
+        for index in self.batch.indexes:
+            case, dropped = draw_case(stream.seed, index, self.runner.options)
+            self.trials[index] = Trial(case, stream.trial_seed(index))
+            if self.batch.fresh:
+                tally.programs += 1
+                tally.coverage.add(case.program)
+                tally.ops += case.program.size
+                tally.input_sets += case.sets
+                tally.dropped_sets += dropped
+        return tally
+
+    def _run_backend(self, label: str) -> None:
+        numbers = [number for number in self.batch.cells if self._label(number) == label]
+        if not self._looks_sound(label):
+            self.report.doubted.add(label)
+            return
+        places = [_Place(number, index) for number in numbers for index in self.trials]
+        try:
+            self._judge_hangs(self._run_places(places))
+        except StallError:
+            self.report.stalled.update(p.cell for p in places if p not in self.verdicts)
+        except ProblemError as error:
+            self.report.problems.append(error.problem)
+        finally:
+            self._drop_failures_if_broken(places)
+
+    def _looks_sound(self, label: str) -> bool:
+        runner = self.runner
+        cells = [cell for cell in runner.cells if cell.backend.label == label]
+        if cells[0].backend.isolated and label not in runner.probed | runner.knowledge.vetted:
+            if not probe.looks_sound(self.session, cells):
+                return False
+            runner.probed.add(label)
+        return True
+
+    def _run_places(self, places: list[_Place]) -> dict[_Place, Verdict]:
+        """Keeps the verdicts, and returns the timeouts that `--timeout` has yet to judge."""
+        cells, suspected = self.runner.cells, {}
+        tasks = self.session.plan([(cells[cell], self.trials[index]) for cell, index in places])
+        try:
+            self.session.settle(tasks, may_stall=not self.batch.aside)
+        finally:
+            for place, task in zip(places, tasks, strict=True):
+                if isinstance(task.outcome, ProblemError):
+                    self._raised.add(place)
+                    self.report.problems.append(task.outcome.problem)
+                elif task.outcome and task.suspected:
+                    suspected[place] = task.outcome
+                elif task.outcome:
+                    self.verdicts[place] = task.outcome
+        return suspected
+
+    def _judge_hangs(self, suspected: dict[_Place, Verdict]) -> None:
+        """After one new hang the rest go back to the campaign, since its case may explain them."""
+        self.report.stalled.update(place.cell for place in suspected)
+        for index in dict.fromkeys(place.program for place in suspected):
+            alike = {
+                place: verdict for place, verdict in suspected.items() if place.program == index
+            }
+            first = next(iter(alike))
+            failure, known = self._failure(first, alike[first]), Report()
+            if self.runner.unexplained(known, failure, len(alike)) is None:
+                self.report.repeats += known.repeats
+                self.verdicts |= alike
+                self._recognised |= alike.keys()
+                continue
+            with self.session.hasty(False):
+                for place in alike:
+                    self._run_places([place])
+                    if (verdict := self.verdicts.get(place)) and verdict.kind == "timeout":
+                        self.verdicts = dict.fromkeys(alike, verdict) | self.verdicts
+                        return
+
+    def _drop_failures_if_broken(self, places: list[_Place]) -> None:
+        """A host that breaks in the night makes crashes, which are not the compiler's."""
+        failed = [p for p in places if p in self.verdicts and self.verdicts[p].failed]
+        if not any(self.verdicts[place].observed is None for place in failed):
+            return
+        backend = self.runner.cells[failed[0].cell].backend
+        with suppress(OutOfTimeError):
+            if probe.check_working(self.session, backend).problem:
+                self.report.doubted.add(backend.label)
+                for place in failed:
+                    del self.verdicts[place]
+
+    def _keep_overdue(self) -> None:
+        if len(self.session.overdue) == 1:
+            (task,) = self.session.overdue
+            for index, trial in self.trials.items():
+                if trial is task.trial:
+                    failure = Failure(trial.case, task.cell, trial.seed, Verdict("timeout"))
+                    origin = self.runner.plan.origin(index)
+                    self.report.overdue = pending(failure, origin, NOT_REDUCED)
+
+    def _distinct_failures(self) -> Iterator[list[_Place]]:
+        """Cells that fail one program in the same way do so by the same fault."""
+        alike: dict[object, list[_Place]] = {}
+        for place, verdict in sorted(self.verdicts.items()):
+            if verdict.failed and place not in self._recognised:
+                values = verdict.observed.values if verdict.observed else ()
+                way = Symptom.of(verdict), verdict.where, tuple(v.tobytes() for v in values)
+                alike.setdefault((place.program, way), []).append(place)
+        return iter(alike.values())
+
+    def _sort_failures(self) -> None:
+        """Into repeats of known faults, and suspects."""
+        for place, *others in self._distinct_failures():
+            failure, hits = self._failure(place, self.verdicts[place]), 1 + len(others)
+            if rest := self.runner.unexplained(self.report, failure, hits):
+                suspect = Suspect.of(
+                    rest,
+                    place.cell,
+                    self.runner.plan.origin(place.program),
+                    hits=hits,
+                    batch=self.batch.indexes,
+                    vector_bits=self.runner.vector_limits.get(self._label(place.cell)),
+                )
+                self.report.suspects.append(suspect)
+
+    def _count(self, tally: Tally) -> None:
+        for place in (_Place(cell, index) for cell in self.batch.cells for index in self.trials):
+            verdict = self.verdicts.get(place)
+            if place in self._raised:
+                tally.raised[place.cell] += 1
+            elif verdict is None:
+                self.report.unrun.setdefault(place.cell, []).append(place.program)
+            else:
+                tally.verdicts[place.cell, verdict.kind] += 1
+                if verdict.kind == "unsupported":
+                    tally.unsupported[verdict.message] += 1
+                elif verdict.failed:
+                    tally.last_failure[self._label(place.cell)] = probe.in_brief(verdict)

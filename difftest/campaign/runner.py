@@ -1,0 +1,77 @@
+"""A runner is a process that does a campaign's work, with warm workers of its own.
+
+It writes nothing: the campaign files what it reports.
+"""
+
+import time
+from collections.abc import Mapping
+from functools import cache
+
+from difftest.campaign import probe
+from difftest.campaign.plan import Plan, generator_options
+from difftest.campaign.work import Checkup, Knowledge, Report, Suspect, pending
+from difftest.engine.cells import AnyBackend, Cell
+from difftest.engine.problem import ProblemError
+from difftest.engine.session import OutOfTimeError
+from difftest.triage.recognise import Pattern, named_fault, recognise
+from difftest.triage.reduce import Failure
+
+
+@cache
+def narrowed(backend: AnyBackend, bits: int | None) -> AnyBackend:
+    """The backend itself, if it has no way to avoid vectors of that size."""
+    return (backend.with_vectors_below(bits) if bits else None) or backend
+
+
+class Runner:
+    def __init__(self, plan: Plan) -> None:
+        plan.stream.require_same_hypothesis()
+        self.plan, self._opened, self.session = plan, plan.rig.cells(), plan.rig.session()
+        self.cells, self.knowledge = self._opened, Knowledge()
+        self.options = generator_options(plan.stream.options, self.cells)
+        self.vector_limits: Mapping[str, int] = {}
+        self.probed: set[str] = set()
+        """The backends that have looked sound in this runner."""
+
+    def begin(self, knowledge: Knowledge, seconds: float) -> None:
+        self.knowledge, session = knowledge, self.session
+        session.deadline, session.overdue = time.monotonic() + seconds, ()
+        session.timings = knowledge.timings.joined(session.timings)
+        self.limit_vectors(knowledge.vector_limits)
+
+    def limit_vectors(self, limits: Mapping[str, int]) -> None:
+        self.vector_limits = limits
+        self.cells = [
+            Cell(narrowed(backend, limits.get(backend.label)), pipeline)
+            for backend, pipeline in self._opened
+        ]
+        self.session.vector_limits = {
+            backend: limits[backend.label] for backend, _ in self._opened if backend.label in limits
+        }
+
+    def unexplained(
+        self, report: Report, failure: Failure, hits: int, patterns: list[Pattern] | None = None
+    ) -> Failure | None:
+        """What still fails without the known faults, whose hits are counted in the report."""
+        if failure.verdict.batch:
+            return failure
+        patterns = self.knowledge.patterns if patterns is None else patterns
+        try:
+            signatures, rest = recognise(self.session, failure, patterns)
+        except (OutOfTimeError, ProblemError):
+            named = named_fault(failure, patterns)
+            signatures, rest = ([named], None) if named else ([], failure)
+        report.repeats.update(dict.fromkeys(signatures, hits))
+        return rest
+
+    def check_up(self, report: Report, checkup: Checkup) -> None:
+        self.limit_vectors({})
+        cells = [cell for cell in self.cells if cell.backend.label == checkup.backend]
+        self.session.refresh(cells[0].backend)
+        problem, failure, report.vector_bits = probe.diagnose(self.session, cells)
+        report.problems += [problem] if problem else []
+        if failure and report.vector_bits:
+            number = self.cells.index(failure.cell)
+            report.suspects.append(Suspect.of(failure, number, probe.ORIGIN, is_probe=True))
+        elif failure:
+            report.unstable = pending(failure, probe.ORIGIN, "its backend fails every program")
