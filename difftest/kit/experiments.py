@@ -9,7 +9,7 @@ import numpy as np
 from difftest.engine.backend import BatchError, Evidence, Fault, Outcome, Ran
 from difftest.engine.worker import WorkerError
 from difftest.ir.program import Program
-from difftest.kit.stages import Stage
+from difftest.kit.stages import Stage, Text
 
 Result = TypeVar("Result")
 AnyEvidence = Evidence[Any, Any]
@@ -33,21 +33,27 @@ def attempt(
     is the host's or the backend's failure, and so passes through.
     """
     try:
-        return evidence.isolated(_within, cpu_seconds, function, *arguments)
+        result: Result = evidence.isolated(_within, cpu_seconds, function, *arguments)
     except WorkerError as error:
-        return Fault(error.kind, str(error))
+        return Fault(error.kind, str(error), ending=error.ending)
     except BatchError as error:
         return error.fault
+    return result
+
+
+def attempt_stage(evidence: AnyEvidence, stage: Stage, text: str, cpu_seconds: float = 0) -> Text:
+    after = attempt(evidence, stage.run, [text], cpu_seconds=cpu_seconds)
+    return after if isinstance(after, Fault) else after[0]
 
 
 def trace(evidence: AnyEvidence, stages: Sequence[Stage], text: str) -> list[str]:
     """The text before each stage and after the last, as far as the stages get."""
     texts = [text]
     for stage in stages:
-        after = attempt(evidence, stage.run, texts[-1:])
-        if isinstance(after, Fault) or isinstance(after[0], Fault):
+        after = attempt_stage(evidence, stage, texts[-1])
+        if isinstance(after, Fault):
             break
-        texts.append(after[0])
+        texts.append(after)
     return texts
 
 

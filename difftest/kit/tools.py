@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from difftest.engine import cost
+from difftest.engine.backend import Fault
+from difftest.engine.diagnostics import headline, parse_log
 from difftest.engine.worker import signal_name
 from difftest.errors import HostError
 
@@ -48,9 +50,19 @@ class Finished(NamedTuple):
         return self.output.decode(errors="replace")
 
     @property
-    def signal(self) -> str | None:
-        """The name of the one that killed it."""
-        return signal_name(-self.status) if self.status < 0 else None
+    def ending(self) -> str:
+        """A signal's name, or `exit N`."""
+        return signal_name(-self.status) if self.status < 0 else f"exit {self.status}"
+
+    @property
+    def last_words(self) -> str:
+        """Its failed assertion or its fatal error, if it printed one."""
+        said = parse_log(self.log)
+        return headline(self.log) if said and said.form != "error" else ""
+
+    def crash(self, otherwise: str, stack: Sequence[str] = ()) -> Fault:
+        """`otherwise` is the message if the tool died without a word."""
+        return Fault("crash", self.last_words or otherwise, ending=self.ending, stack=tuple(stack))
 
 
 def scratch_problem() -> str | None:

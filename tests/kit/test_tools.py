@@ -20,8 +20,8 @@ def test_a_tool_reads_its_input_its_files_and_its_variables():
 
 def test_a_failure_of_the_tool_is_its_own():
     assert shell("echo error: no >&2; exit 1").status == 1
-    assert shell("kill -SEGV $$").signal == "SIGSEGV"
-    assert shell("kill -40 $$").signal == "signal 40"
+    assert shell("kill -SEGV $$").ending == "SIGSEGV"
+    assert shell("kill -40 $$").ending == "signal 40"
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from difftest.ir.program import Program
 from difftest_backends.iree import export, host, support
 from difftest_backends.iree.blame import find_blame
 from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
-from difftest_backends.iree.control import find_control
+from difftest_backends.iree.toolchain import Tools, find_tools
 from difftest_backends.options import (
     CPU_NAME,
     NO_VALUE,
@@ -52,12 +52,12 @@ def _spec(variant: str, options: Options) -> str:
 
 
 class IreeBackend(ProgramBackend):
-    def __init__(self, variant: str, options: Options) -> None:
-        self._pinned = dict(options)
+    def __init__(self, variant: str, options: Options, tools: Tools) -> None:
+        self._pinned, self.tools = dict(options), tools
         self.label = _spec(variant, options)
         choices: dict[str, Sequence[str]] = {"storage": STORAGES}
         if variant == "llvm-cpu":
-            self._pinned["cpu"] = host.resolve_cpu(options.get("cpu", "host"))
+            self._pinned["cpu"] = host.resolve_cpu(tools, options.get("cpu", "host"))
         if variant == "vulkan":
             device = host.vulkan_device()
             if device.has_narrow_types:
@@ -74,25 +74,24 @@ class IreeBackend(ProgramBackend):
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
         refuse_settings("iree", settings)
-        variants = _variants(options)
-        host.versions()
+        variants, tools = _variants(options), find_tools()
         named = {name: value for name, value in options.items() if name not in VARIANTS}
         return [
-            cls(variant, {k: v for k, v in named.items() if _ONLY_FOR.get(k, variant) == variant})
-            for variant in variants
+            cls(each, {k: v for k, v in named.items() if _ONLY_FOR.get(k, each) == each}, tools)
+            for each in variants
         ]
 
     @classmethod
     def survey(cls) -> Sequence[str]:
         try:
-            host.versions()
-        except MissingBackendError as error:
+            cpu = host.resolve_cpu(find_tools(), "host")
+        except UserError as error:
             return [str(error)]
         try:
             vulkan = f"iree:vulkan on {host.vulkan_device().name}"
-        except MissingBackendError as error:
+        except UserError as error:
             vulkan = str(error)
-        return [f"iree:llvm-cpu for {host.resolve_cpu('host')}", "iree:vmvx", vulkan]
+        return [f"iree:llvm-cpu for {cpu}", "iree:vmvx", vulkan]
 
     def unsupported(self, subject: Program) -> str | None:
         return next(support.reasons(self._config.variant, subject), None)
@@ -100,7 +99,7 @@ class IreeBackend(ProgramBackend):
     def run(self, jobs: Sequence[Job[Group]]) -> Sequence[Outcome]:
         from difftest_backends.iree.batch import run_batch
 
-        return run_batch(jobs, [self._config.updated(job.options) for job in jobs])
+        return run_batch(self.tools, jobs, [self._config.updated(job.options) for job in jobs])
 
     def environment(self, scratch: Path) -> Mapping[str, str]:
         return {
@@ -113,9 +112,12 @@ class IreeBackend(ProgramBackend):
 
     def versions(self) -> Mapping[str, str]:
         if self._config.variant != "vulkan":
-            return host.versions()
+            return self.tools.versions()
         device = host.vulkan_device()
-        return {**host.versions(), "vulkan": f"{device.name}, {device.driver}"}
+        return {**self.tools.versions(), "vulkan": f"{device.name}, {device.driver}"}
+
+    def host_problem(self) -> str | None:
+        return self.tools.host_problem()
 
     def source(self, subject: Program, options: Options) -> str:
         return self._config.updated(options).function(subject).text()
@@ -130,8 +132,7 @@ class IreeBackend(ProgramBackend):
         return specs
 
     def blame(self, evidence: Evidence[Program, Group]) -> Blame:
-        return find_blame(evidence, self._config.updated(evidence.job.options))
+        return find_blame(self.tools, evidence, self._config.updated(evidence.job.options))
 
     def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
-        config = self._config.updated(evidence.job.options)
-        return export.reproducer(evidence, config, find_control(evidence, config, self.run))
+        return export.reproducer(evidence, self._config.updated(evidence.job.options), self.run)

@@ -2,61 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Hashable, Sequence
+from functools import cache, partial
 
 from difftest.engine.backend import BatchError, Fault, Job, Outcome, Ran
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest_backends.iree import compiler
+from difftest.kit.batches import compile_batch
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.runtime import RUNTIME_ERRORS, LoadedModule, WrongShape
+from difftest_backends.iree.toolchain import Tools, stable
 from difftest_backends.iree.translate import Function
 
-Functions = Mapping[int, Function]
-"""By the position of the job."""
-
 _STATUS = re.compile(r"\b[A-Z_]{4,}; [^;\n]*")
-
-
-def _compile(
-    functions: Functions, flags: Sequence[str]
-) -> Iterator[tuple[Functions, bytes | Fault]]:
-    """The functions that errors point at are tried alone, and the others together again."""
-    texts = [function.text(f"f{number}") for number, function in functions.items()]
-    source = "".join(texts)
-    compiled = compiler.compile_module(source, flags)
-    if isinstance(compiled, bytes):
-        yield functions, compiled
-    elif len(functions) == 1:
-        yield functions, _with_pass(compiled.fault, source, flags)
-    else:
-        spans = pairwise(accumulate((text.count("\n") for text in texts), initial=1))
-        suspects = [
-            number
-            for number, span in zip(functions, spans, strict=True)
-            if not compiled.lines.isdisjoint(range(*span))
-        ]
-        if not suspects:
-            raise BatchError(compiled.fault)
-        alone = [part for at in suspects for part in _compile({at: functions[at]}, flags)]
-        if all(isinstance(result, bytes) for _, result in alone):
-            raise BatchError(compiled.fault)
-        yield from alone
-        if others := {at: function for at, function in functions.items() if at not in suspects}:
-            yield from _compile(others, flags)
-
-
-def _with_pass(fault: Fault, source: str, flags: Sequence[str]) -> Fault:
-    """A release build dies without a word, so only the pass tells two crashes apart."""
-    guilty = compiler.failing_pass(source, flags) if fault.kind == "crash" else None
-    return fault._replace(message=f"{fault.message} in {guilty.name}") if guilty else fault
 
 
 def _runtime_fault(error: Exception) -> Fault:
     status = _STATUS.search(str(error))
     words = status[0] if status else str(error).partition("\n")[0]
-    return Fault("crash", "runtime: " + re.sub(r"\b\d+\b", "N", compiler.stable(words)))
+    return Fault("crash", "runtime: " + re.sub(r"\b\d+\b", "N", stable(words)))
 
 
 def _call(module: LoadedModule, number: int, function: Function, job: Job[Group]) -> Outcome:
@@ -85,26 +49,29 @@ def _company(number: int, program: Program, function: Function) -> Hashable:
     return bool(sub_byte), function.uses_tosa
 
 
-def run_batch(jobs: Sequence[Job[Group]], configs: Sequence[Config]) -> list[Outcome]:
-    modules: dict[tuple[tuple[str, ...], Hashable], dict[int, Function]] = defaultdict(dict)
-    for number, (job, config) in enumerate(zip(jobs, configs, strict=True)):
-        function = config.function(job.code)
-        modules[config.flags, _company(number, job.code, function)][number] = function
+def run_batch(tools: Tools, jobs: Sequence[Job[Group]], configs: Sequence[Config]) -> list[Outcome]:
+    functions = [config.function(job.code) for job, config in zip(jobs, configs, strict=True)]
+    modules: dict[tuple[tuple[str, ...], Hashable], list[int]] = defaultdict(list)
+    for number, job in enumerate(jobs):
+        modules[configs[number].flags, _company(number, job.code, functions[number])].append(number)
     # Compiling comes first, since a Vulkan device keeps a core busy from its first use.
-    parts = [part for (flags, _), same in modules.items() for part in _compile(same, flags)]
-    outcomes: dict[int, Outcome] = {}
-    for functions, compiled in parts:
-        first = next(iter(functions))
-        if isinstance(compiled, Fault):
-            outcomes[first] = compiled
-            continue
+    compiled: dict[int, bytes | Fault] = {}
+    for (flags, _), numbers in modules.items():
+        texts = [functions[number].text(f"f{number}") for number in numbers]
+        compiled.update(
+            zip(numbers, compile_batch(texts, partial(tools.compile, flags)), strict=True)
+        )
+    load = cache(LoadedModule)
+
+    def run(number: int) -> Outcome:
+        if isinstance(code := compiled[number], Fault):
+            return code
         try:
-            module = LoadedModule(compiled, configs[first].driver)
+            module = load(code, configs[number].driver)
         except RUNTIME_ERRORS as error:
-            if len(functions) > 1:
+            if list(compiled.values()).count(code) > 1:
                 raise BatchError(_runtime_fault(error)) from None
-            outcomes[first] = _runtime_fault(error)
-            continue
-        for number, function in functions.items():
-            outcomes[number] = _call(module, number, function, jobs[number])
-    return [outcomes[number] for number in range(len(jobs))]
+            return _runtime_fault(error)
+        return _call(module, number, functions[number], jobs[number])
+
+    return list(map(run, range(len(jobs))))

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from difftest.engine.backend import Blame, Evidence
+from difftest.engine.backend import Blame, Evidence, Fault
 from difftest.engine.verdict import Verdict
-from difftest.engine.worker import WorkerError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest_backends.iree.compiler import failing_pass
+from difftest.kit.experiments import attempt
 from difftest_backends.iree.config import Config
+from difftest_backends.iree.toolchain import Tools
 
 _PARTS = {"storage": "packed-i1", "ints": "{ints}-ints"}
 """The part of a variant at fault when changing this option gives the right value."""
@@ -24,16 +24,16 @@ def _wrong_alike(first: Verdict, second: Verdict) -> bool:
     return all(map(np.array_equal, first.observed.values, second.observed.values))
 
 
-def find_blame(evidence: Evidence[Program, Group], config: Config) -> Blame:
+def find_blame(tools: Tools, evidence: Evidence[Program, Group], config: Config) -> Blame:
     target = Blame(f"iree:{config.variant}")
     if evidence.verdict.kind in ("crash", "rejected"):
         source = config.function(evidence.subject).text()
-        try:
-            if guilty := evidence.isolated(failing_pass, source, config.flags):
-                lacks = _NO_PATTERN.search(evidence.verdict.message)
-                return guilty._replace(root=f"{guilty.name} lacks patterns" if lacks else "")
-        except WorkerError:
+        guilty = attempt(evidence, tools.failing_pass, source, config.flags)
+        if isinstance(guilty, Fault):
             return target
+        if guilty:
+            lacks = _NO_PATTERN.search(evidence.verdict.message)
+            return guilty._replace(root=f"{guilty.name} lacks patterns" if lacks else "")
     if evidence.verdict.kind == "timeout":
         return target
     for change in config.nearby(evidence.subject):

@@ -1,20 +1,13 @@
-"""Finds a near variant of a failing case that IREE gets right."""
+"""The near variants of a failing case, among which the control is sought."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-import numpy as np
-
-from difftest.engine.backend import BatchError, Evidence, Job, Outcome, Ran
-from difftest.engine.worker import WorkerError
 from difftest.ir.builder import Builder
-from difftest.ir.case import Group
 from difftest.ir.edit import assemble
 from difftest.ir.program import Program, Value
 from difftest.ir.types import Type
 from difftest_backends.iree.config import Config
-
-Run = Callable[[Sequence[Job[Group]]], Sequence[Outcome]]
 
 _CHANGES = {
     "storage": "with a byte for each i1",
@@ -63,7 +56,7 @@ def in_bytes(program: Program) -> Program:
 
     define(program.arguments, build.arguments)
     for op in program.ops:
-        moves = op.kind.family in ("move", "reshape")
+        moves = op.kind.moves or op.kind.reshapes
         operands = tuple((wide if moves else narrow)[operand] for operand in op.operands)
         types = [_in_a_byte(value.type) if moves else value.type for value in op.results]
         define(op.results, build.append(op.kind, operands, types, op.attrs))
@@ -81,7 +74,7 @@ def _forms(program: Program) -> Iterator[tuple[list[str], list[Part]]]:
         yield ["with its sub-byte elements passed and moved as i8"], [whole(widened)]
 
 
-def _candidates(program: Program, config: Config) -> Iterator[Near]:
+def candidates(program: Program, config: Config) -> Iterator[Near]:
     """One change before two."""
     changes = [{}, *config.nearby(program)]
     pairs = [
@@ -93,30 +86,3 @@ def _candidates(program: Program, config: Config) -> Iterator[Near]:
     for words, parts, change in sorted(pairs[1:], key=lambda pair: len(pair[0])):
         shows = f"the program gives the right values {' and '.join(words)}"
         yield Near(shows, parts, config.updated(change))
-
-
-def _gives(outcome: Outcome, part: Part, expected: Sequence[Group]) -> bool:
-    if not isinstance(outcome, Ran):
-        return False
-    groups: Sequence[Any] = outcome.outputs
-    return all(
-        np.array_equal(value, right.values[number])
-        for group, right in zip(groups, expected, strict=True)
-        for value, number in zip(group.values, part.results, strict=True)
-    )
-
-
-def _is_right(evidence: Evidence[Program, Group], near: Near, run: Run) -> bool:
-    jobs = [Job(part.program, near.config._asdict(), evidence.case.inputs) for part in near.parts]
-    try:
-        outcomes = evidence.isolated(run, jobs)
-    except (BatchError, WorkerError):
-        return False
-    pairs = zip(outcomes, near.parts, strict=True)
-    return all(_gives(outcome, part, evidence.expected) for outcome, part in pairs)
-
-
-def find_control(evidence: Evidence[Program, Group], config: Config, run: Run) -> Near | None:
-    """`run` is the backend's."""
-    candidates = _candidates(evidence.subject, config)
-    return next((near for near in candidates if _is_right(evidence, near, run)), None)

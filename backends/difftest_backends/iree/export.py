@@ -1,21 +1,24 @@
 """A reproducer that needs only `iree-compile` and `iree-run-module`."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
-from difftest.engine.backend import Evidence
+from difftest.engine.backend import Evidence, Job, Outcome
 from difftest.ir.case import Bits, Group
 from difftest.ir.program import Program
+from difftest.kit.experiments import gives_expected
+from difftest.kit.reproducer import Control, Reproducer
 from difftest_backends.iree.abi import Port
 from difftest_backends.iree.config import Config
-from difftest_backends.iree.control import Near, Part, whole
+from difftest_backends.iree.control import Near, Part, candidates, whole
 from difftest_backends.iree.translate import Function
-from difftest_backends.scripts import Control, branches, run_script
 
-_FUNCTIONS = r"""need grep iree-compile iree-run-module od timeout xargs
-status=0
+Run = Callable[[Sequence[Job[Group]]], Sequence[Outcome]]
+
+_FUNCTIONS = r"""need iree-compile iree-run-module od xargs
 # If this does not compile, a part of the compiler is missing, such as the target or its linker.
 trivial='func.func @main(%a: tensor<4xi32>) -> tensor<4xi32> {
   %b = arith.muli %a, %a : tensor<4xi32>
@@ -27,33 +30,30 @@ compile() {
   file=$1
   shift
   echo "$trivial" | iree-compile "$@" - -o "$work/trivial.vmfb" ||
-    { echo "this iree-compile can compile nothing for the target" >&2; exit 2; }
-  timeout $seconds iree-compile "$@" "$file" -o "$work/main.vmfb" || exit $failed
+    cannot_tell "this iree-compile can compile nothing for the target"
+  $step iree-compile "$@" "$file" -o "$work/main.vmfb" || fault "iree-compile fails"
 }
 
 # call DEVICE FUNCTION FLAG...
 call() {
   device=$1 entry=$2
   shift 2
-  iree-run-module --list_devices="$device" | grep -q . || { echo "no $device device" >&2; exit 2; }
+  iree-run-module --list_devices="$device" | grep -q . || cannot_tell "no $device device"
   # Memory that is never written then holds junk, not zeros.
-  MALLOC_PERTURB_=$junk timeout $seconds iree-run-module --device="$device" \
-    --module="$work/main.vmfb" --function="$entry" "$@" || exit $failed
+  export MALLOC_PERTURB_=$junk
+  $step iree-run-module --device="$device" --module="$work/main.vmfb" --function="$entry" "$@" ||
+    fault "iree-run-module fails"
 }
 
 # check RESULT FORMAT EXPECTED
 check() {
-  observed=$(od -An -v -t"$2" "$work/result$1.bin" | xargs)
-  echo "result $1: expected $3"
-  echo "result $1: observed $observed"
-  [ "$observed" = "$3" ] || status=1
+  echo "result $1"
+  compare "$3" "$(od -An -v -t"$2" "$work/result$1.bin" | xargs)"
 }
 """
 
 JUNK = "90"
 """For glibc's MALLOC_PERTURB_."""
-
-_SECONDS_FOR_A_HANG = "60"
 
 
 def _numbers(port: Port, value: Bits) -> tuple[str, list[str]]:
@@ -99,13 +99,14 @@ def _source(parts: Sequence[Part], config: Config) -> str:
     return "".join(config.function(part.program).text(name) for name, part in _named(parts).items())
 
 
-def reproducer(
-    evidence: Evidence[Program, Group], config: Config, near: Near | None
-) -> dict[str, str]:
+def reproducer(evidence: Evidence[Program, Group], config: Config, run: Run) -> dict[str, str]:
+    """`run` is the backend's."""
     group, index = evidence.verdict.where or (0, 0)
     given, expected = (
         groups[group].take([index]) for groups in (evidence.case.inputs, evidence.expected)
     )
+    failing = [whole(evidence.subject)]
+    source = _source(failing, config)
 
     def commands(file: str, parts: Sequence[Part], config: Config) -> str:
         lines = [shlex.join(("compile", file, *config.flags))]
@@ -113,17 +114,21 @@ def reproducer(
             lines += _call(name, part, config, given, expected)
         return "\n".join(lines)
 
-    failing = [whole(evidence.subject)]
-    files, control = {"main.mlir": _source(failing, config)}, None
-    if near:
+    def is_right(near: Near) -> bool:
+        options, inputs = near.config._asdict(), evidence.case.inputs
+        jobs = [Job(part.program, options, inputs) for part in near.parts]
+        runs = zip(evidence.isolated(run, jobs), near.parts, strict=True)
+        return all(gives_expected(evidence, outcome, part.results) for outcome, part in runs)
+
+    def control(near: Near) -> Control:
         text = _source(near.parts, near.config)
-        file = "main.mlir" if text == files["main.mlir"] else "control.mlir"
-        files[file], control = text, Control(near.shows, commands(file, near.parts, near.config))
-    variables = {
-        "junk": JUNK,
-        # Where the fault is a wrong value, a tool that fails says nothing about it.
-        "failed": "2" if evidence.verdict.kind == "mismatch" else "1",
-        "seconds": _SECONDS_FOR_A_HANG,
-    }
-    choice = branches(control, commands("main.mlir", failing, config))
-    return {**files, "run.sh": run_script(f"{_FUNCTIONS}{choice}exit $status\n", variables)}
+        file = "main.mlir" if text == source else "control.mlir"
+        lines = commands(file, near.parts, near.config)
+        return Control(near.shows, lines, {file: text}, partial(is_right, near))
+
+    # Where the fault is a wrong value, a tool that fails says nothing about it.
+    step = "support" if evidence.verdict.kind == "mismatch" else "under_test"
+    faulty, variables = commands("main.mlir", failing, config), {"junk": JUNK, "step": step}
+    script = Reproducer(evidence, {"main.mlir": source}, _FUNCTIONS, faulty, variables)
+    controls = map(control, candidates(evidence.subject, config))
+    return script.with_control(script.find_control(controls))

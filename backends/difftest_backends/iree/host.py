@@ -1,16 +1,13 @@
-"""What this host has: IREE itself, a processor and a Vulkan device."""
+"""What this host has: a processor and a Vulkan device."""
 
 import re
-import subprocess
 from functools import cache
-from importlib import metadata
 from typing import NamedTuple
 
 from difftest.errors import MissingBackendError, UserError
-from difftest_backends.iree import compiler
+from difftest.kit.tools import run_tool
 from difftest_backends.iree.config import Config
-
-_PACKAGES = ("iree-base-compiler", "iree-base-runtime")
+from difftest_backends.iree.toolchain import Tools
 
 _INSTRUCTION_SETS = re.compile(r"avx|amx|s+e\d|bmi|fma|f16c|gfni|lzcnt|movbe|popcnt|tbm|xop|s[vm]e")
 """Features that integer code can use. Virtual machines hide others, which do not matter."""
@@ -29,23 +26,13 @@ class VulkanDevice(NamedTuple):
     has_narrow_types: bool
 
 
-def versions() -> dict[str, str]:
-    """Raises MissingBackendError unless IREE is installed."""
-    try:
-        return {package: metadata.version(package) for package in _PACKAGES}
-    except metadata.PackageNotFoundError as error:
-        raise MissingBackendError(
-            f"the backend iree needs {error.name}; in a clone, run: pip install '.[iree]'"
-        ) from None
-
-
 @cache
-def _describe(cpu: str) -> tuple[str, frozenset[str]]:
+def _describe(tools: Tools, cpu: str) -> tuple[str, frozenset[str]]:
     """A CPU's name and instruction sets, as IREE sees them."""
     flags = [*Config("llvm-cpu", cpu).flags, "--compile-to=preprocessing"]
-    _, output, log = compiler.invoke("module {}", flags)
-    target = re.search(r'cpu = "(.*?)", cpu_features = "(.*?)"', output.decode())
-    if target is None or "Unknown CPU" in log:
+    done = tools.invoke("module {}", flags)
+    target = re.search(r'cpu = "(.*?)", cpu_features = "(.*?)"', done.text)
+    if target is None or "Unknown CPU" in done.log:
         raise UserError(f"the backend iree knows no CPU {cpu!r}")
     # Of two mentions of a feature the last counts.
     signs = {feature[1:]: feature[:1] for feature in target[2].split(",")}
@@ -53,16 +40,16 @@ def _describe(cpu: str) -> tuple[str, frozenset[str]]:
     return target[1], frozenset(filter(_INSTRUCTION_SETS.match, present))
 
 
-def _lacking(cpu: str) -> list[str]:
-    return sorted(_describe(cpu)[1] - _describe("host")[1])
+def _lacking(tools: Tools, cpu: str) -> list[str]:
+    return sorted(_describe(tools, cpu)[1] - _describe(tools, "host")[1])
 
 
-def resolve_cpu(cpu: str) -> str:
+def resolve_cpu(tools: Tools, cpu: str) -> str:
     """A name that means the same on every host, for a CPU whose code this host can run."""
     if cpu == "host":
-        name = _describe(cpu)[0]
-        return "generic" if _lacking(name) else name
-    if lacking := _lacking(cpu):
+        name = _describe(tools, cpu)[0]
+        return "generic" if _lacking(tools, name) else name
+    if lacking := _lacking(tools, cpu):
         raise MissingBackendError(f"this host cannot run cpu={cpu}: it lacks {', '.join(lacking)}")
     return cpu
 
@@ -73,7 +60,7 @@ def vulkan_device() -> VulkanDevice:
     from iree._runtime import libs
 
     command = [f"{libs.library_path}/iree-run-module", "--dump_devices=vulkan"]
-    listing = subprocess.run(command, capture_output=True, text=True).stdout
+    listing = run_tool(command).text
     device = re.search(
         r"^name: (.*?)$.*?^driver_info: (.*?)$.*?^features: (.*?)$", listing, re.M | re.S
     )

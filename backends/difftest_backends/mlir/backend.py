@@ -19,21 +19,21 @@ from difftest.engine.backend import (
 from difftest.errors import MissingBackendError, UserError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest_backends.mlir import invoke, refusals
+from difftest.kit.stages import run_stages
+from difftest.kit.toolchains import version_line
+from difftest_backends.mlir import support
 from difftest_backends.mlir.blame import locate
 from difftest_backends.mlir.driver import load_runtime
 from difftest_backends.mlir.execute import USUAL_MACHINE, execute
 from difftest_backends.mlir.export import reproducer
 from difftest_backends.mlir.pipeline import (
     LOWERING,
-    Pass,
     format_passes,
     may_name_a_file,
     parse_passes,
-    pipeline_flag,
 )
-from difftest_backends.mlir.stage import read_stage
-from difftest_backends.mlir.tools import Tools, find_tools, version
+from difftest_backends.mlir.read_back import read_back
+from difftest_backends.mlir.toolchain import Tools, find_tools
 from difftest_backends.mlir.variants import VARIANTS, Variant
 from difftest_backends.options import NAME, NO_VALUE, Takes, check_options, one_of
 
@@ -89,16 +89,12 @@ def _choose(options: Options, own: Mapping[str, Variant]) -> Mapping[str, Varian
     return {name: known[name] for name in names} or VARIANTS
 
 
-@cache
-def _complaint(tools: Tools, passes: tuple[Pass, ...]) -> str | None:
-    """Why `mlir-opt` cannot run these passes even on an empty module."""
-    done = invoke.execute([tools.opt, pipeline_flag(passes)], "", invoke.files_of(passes))
-    return invoke.first_error(done.stderr) if done.returncode else None
+_complaint = cache(Tools.complaint)
 
 
 def _require_passes(tools: Tools, chosen: Mapping[str, Variant]) -> None:
     passes = tuple(each for variant in chosen.values() for each in variant.passes)
-    if complaint := _complaint(tools, passes + LOWERING):
+    if complaint := _complaint(tools, "", passes + LOWERING):
         advice = "the test passes need a build with MLIR_INCLUDE_TESTS=ON, such as Debian's"
         raise MissingBackendError(
             f"{tools.opt} cannot run mlir:{','.join(chosen)}: {complaint}"
@@ -113,7 +109,6 @@ class MlirBackend(ProgramBackend):
     `machine` sets up LLVM.
     """
 
-    preload = ("llvmlite.binding",)
     host_options = ("bin",)
     # Bufferised programs never free what they allocate.
     jobs_per_worker = 1500
@@ -146,20 +141,23 @@ class MlirBackend(ProgramBackend):
     @classmethod
     def survey(cls) -> Sequence[str]:
         try:
-            tools = find_tools(os.environ.get(BIN_VARIABLE))
-        except MissingBackendError as error:
+            opt = find_tools(os.environ.get(BIN_VARIABLE)).opt
+            return [f"{opt}: {version_line(opt)}", f"variants: {', '.join(VARIANTS)}"]
+        except UserError as error:
             return [str(error)]
-        return [f"{tools.opt}: {version(tools)}", f"variants: {', '.join(VARIANTS)}"]
 
     def versions(self) -> Mapping[str, str]:
-        return {"mlir-opt": version(self.tools)}
+        return self.tools.versions()
+
+    def host_problem(self) -> str | None:
+        return self.tools.host_problem()
 
     def neighbours(self) -> Sequence[str]:
         plain = f"mlir:plain,bin={self.folder}" if self.folder else "mlir:plain"
         return [plain] if self.variant.passes else []
 
     def unsupported(self, subject: Program) -> str | None:
-        rules = (*self.variant.rules, refusals.plain_lowering)
+        rules = (*self.variant.rules, support.plain_lowering)
         return next(filter(None, (rule(subject) for rule in rules)), None)
 
     def source(self, subject: Program, options: Options) -> str:
@@ -173,8 +171,9 @@ class MlirBackend(ProgramBackend):
         # Only a job that runs alone has fewer passes.
         passes = self.variant.kept_passes(jobs[0].options)
         boundaries = [self.variant.boundary(job.code, self._pinned(job.options)) for job in jobs]
-        changed = invoke.run_passes(self.tools, passes, [each.text() for each in boundaries])
-        modules = invoke.to_llvm_ir(self.tools, invoke.run_passes(self.tools, LOWERING, changed))
+        stage = self.tools.stage(*passes)
+        changed = run_stages([stage] if passes else [], [each.text() for each in boundaries])
+        modules = run_stages([self.tools.stage(*LOWERING), self.tools.translation()], changed)
         outcomes = []
         for job, boundary, text, module in zip(jobs, boundaries, changed, modules, strict=True):
             machine = job.options.get("machine", USUAL_MACHINE)
@@ -183,9 +182,9 @@ class MlirBackend(ProgramBackend):
                 if isinstance(module, str)
                 else module
             )
-            stage = read_stage(text, boundary) if passes and isinstance(text, str) else None
-            if stage and isinstance(outcome, Ran):
-                outcome = Ran(outcome.outputs, [(", ".join(each.name for each in passes), stage)])
+            program = read_back(text, boundary) if passes and isinstance(text, str) else None
+            if program and isinstance(outcome, Ran):
+                outcome = Ran(outcome.outputs, [(stage.name, program)])
             outcomes.append(outcome)
         return outcomes
 

@@ -6,25 +6,9 @@ from difftest.engine.verdict import Verdict
 from difftest.ir.ops import vector
 from difftest.ir.program import Op, Program
 from difftest_backends.llvm.cause import UNEVEN_FOLD
-from difftest_backends.mlir import invoke
-from difftest_backends.mlir.pipeline import CANONICALIZE, pipeline_flag
-from difftest_backends.mlir.tools import Tools
 
 _FOLDER = re.compile(r"\w+ in (mlir::[\w:]+Op::fold)\b")
 _MERGES_CONSTANTS = re.compile(r"(AddI|SubI)\w*(Add|Sub)Constant")
-_PATTERN = re.compile(r"apply-pattern pattern: ((?:\(anonymous namespace\))?[\w:]+) \(")
-
-
-def complaint(tools: Tools, text: str) -> str:
-    """Why the parser refuses a pass's output, if it does. Any pass may run the guilty folder."""
-    done = invoke.execute([tools.opt], text)
-    return f"IR that does not parse: {invoke.first_error(done.stderr)}" if done.returncode else ""
-
-
-def patterns_tried(tools: Tools, text: str) -> list[str]:
-    """Those of canonicalize, by the names that `disable-patterns` takes."""
-    command = [str(tools.opt), "--log-actions-to=-", pipeline_flag([CANONICALIZE])]
-    return list(dict.fromkeys(_PATTERN.findall(invoke.execute(command, text).stdout)))
 
 
 def root_of_pattern(pattern: str, verdict: Verdict) -> str:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from difftest.errors import HostError
 from difftest.ir import limits
 from difftest.ir.case import Bits
 from difftest.ir.types import DYNAMIC, Type
@@ -26,7 +27,10 @@ _Entry = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
 @cache
 def load_runtime(library: Path) -> None:
-    ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+    try:
+        ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+    except OSError as error:
+        raise HostError(f"cannot load MLIR's runtime library: {error}; install it again") from None
 
 
 def _words(type_: Type) -> int:

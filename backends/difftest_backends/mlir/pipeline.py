@@ -54,6 +54,10 @@ def pipeline_flag(passes: Iterable[Pass]) -> str:
     return f"--pass-pipeline=builtin.module({format_passes(passes)})"
 
 
+def files_of(passes: Iterable[Pass]) -> list[tuple[str, str]]:
+    return [file for each in passes for file in each.files]
+
+
 def may_name_a_file(passes: Iterable[Pass]) -> bool:
     """Whether an option could make a pass read, write or run a file.
 

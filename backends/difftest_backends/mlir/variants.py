@@ -9,7 +9,7 @@ from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Program
 from difftest.ir.subset import Subset
 from difftest.ir.types import I64, Type
-from difftest_backends.mlir import refusals
+from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
 from difftest_backends.mlir.packed import Packed, is_packed
 from difftest_backends.mlir.pipeline import CANONICALIZE, Pass, parse_passes
@@ -20,7 +20,7 @@ class Variant:
     passes: tuple[Pass, ...]
     takes: Subset = field(default_factory=Subset)
     """Narrower than what runs, where the passes would leave most programs alone."""
-    rules: tuple[refusals.Rule, ...] = ()
+    rules: tuple[support.Rule, ...] = ()
     as_words: Callable[[Type], bool] | None = None
     """The argument and result types that cross as 32-bit words."""
     packed: bool = False
@@ -98,8 +98,8 @@ VARIANTS = {
             "func.func(test-arith-emulate-wide-int"
             f"{{function-prefix={FUNCTION} widest-int-supported=32}})"
         ),
-        _subset(refusals.WIDE_INT_OPS, "i1 i8 i32 i64", "scalar vector-1d vector-nd"),
-        (refusals.wide_int,),
+        _subset(support.WIDE_INT_OPS, "i1 i8 i32 i64", "scalar vector-1d vector-nd"),
+        (support.wide_int,),
         as_words=_is_wide_vector,
     ),
     "narrow-rewrites": Variant(
@@ -117,8 +117,8 @@ VARIANTS = {
     ),
     "spirv": Variant(
         parse_passes("convert-arith-to-spirv,convert-spirv-to-llvm"),
-        _subset(refusals.SPIRV_NARROW_OPS, "i2 i4 i8 i16 i32", "scalar"),
-        (refusals.spirv,),
-        as_words=refusals.is_emulated_in_spirv,
+        _subset(support.SPIRV_NARROW_OPS, "i2 i4 i8 i16 i32", "scalar"),
+        (support.spirv,),
+        as_words=support.is_emulated_in_spirv,
     ),
 }

@@ -10,12 +10,13 @@ from difftest.corpus.casefile import load_cases
 from difftest.engine.backend import BatchError, Fault, Job, Ran
 from difftest.engine.cells import open_backends, open_cells
 from difftest.engine.trial import Trial
-from difftest.errors import UserError
+from difftest.errors import HostError, UserError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.reader import read_program
-from difftest_backends.iree import compiler, export
+from difftest_backends.iree import export
 from difftest_backends.iree.config import Config
+from difftest_backends.iree.toolchain import Tools
 
 pytestmark = pytest.mark.needs("iree")
 
@@ -97,7 +98,7 @@ def test_known_wrong_value_and_its_reproducer(session, tmp_path):
     assert blame.name == "iree:llvm-cpu"
     statuses, printed = script_statuses(tmp_path, backend, evidence, blame)
     assert statuses == [1, 0]
-    assert "expected 3 1 3 2" in printed and "observed 0 0 0 0" in printed
+    assert "expected: 3 1 3 2\nobserved: 0 0 0 0" in printed
 
 
 @pytest.mark.parametrize("type_", ["tensor<4xi2>", "tensor<4xi1>"])
@@ -144,9 +145,9 @@ def test_a_fault_on_every_target_has_a_near_program_as_control(session, tmp_path
 
 
 def test_a_missing_or_broken_tool_is_not_the_fault(session, tmp_path, statuses_without_tools):
-    _, evidence, _ = failure(session, CPU, refused())
+    backend, evidence, _ = failure(session, CPU, refused())
     script = tmp_path / "run.sh"
-    for name, text in export.reproducer(evidence, Config("llvm-cpu"), None).items():
+    for name, text in export.reproducer(evidence, Config("llvm-cpu"), backend.run).items():
         (tmp_path / name).write_text(text)
     assert statuses_without_tools(script, ["iree-compile", "iree-run-module"]) == {2}
     for tool in ("iree-compile", "iree-run-module"):
@@ -168,15 +169,28 @@ def test_a_refusal_is_pinned_on_its_program_and_its_pass(session):
     assert blame.name == "iree:ExpandTensorShapes" and "arith.select" in blame.before
 
 
-def test_a_dead_compiler_is_a_crash(monkeypatch, tmp_path):
+def test_a_dead_compiler_is_a_crash(tmp_path):
     (backend,) = open_backends("iree:vmvx")
     fake = tmp_path / "iree-compile"
     fake.write_text(
         "#!/bin/sh\necho '// -----// IR Dump Before FoldPass (fold) //----- //' >&2\nkill -KILL $$"
     )
     fake.chmod(0o755)
-    monkeypatch.setattr(compiler, "_executable", lambda: str(fake))
+    backend.tools = Tools(tmp_path)
     trial = binary("addi", "i32")
-    assert backend.run(jobs(trial)) == [Fault("crash", "iree-compile died of SIGKILL in iree:Fold")]
+    said = "iree-compile died of SIGKILL in iree:Fold"
+    assert backend.run(jobs(trial)) == [Fault("crash", said, ending="SIGKILL")]
     with pytest.raises(BatchError):
         backend.run(jobs(trial, trial))
+
+
+def test_a_missing_linker_or_temporary_folder_is_the_hosts(tmp_path, monkeypatch):
+    (backend,) = open_backends(CPU)
+    flags, source = Config("llvm-cpu").flags, backend.source(binary("addi", "i32").case.program, {})
+    with pytest.raises(HostError, match="linker is missing"):
+        backend.tools.compile(
+            [*flags, f"--iree-llvmcpu-embedded-linker-path={tmp_path}/no"], [source]
+        )
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
+    with pytest.raises(HostError, match="TMPDIR"):
+        backend.tools.compile(flags, [source])

@@ -17,9 +17,9 @@ from difftest.ir.verify import verify
 from difftest.reference.evaluate import evaluate
 from difftest_backends.iree import IreeBackend, support
 from difftest_backends.iree.abi import Port
-from difftest_backends.iree.compiler import stable
 from difftest_backends.iree.config import VARIANTS
 from difftest_backends.iree.control import in_bytes
+from difftest_backends.iree.toolchain import stable
 from difftest_backends.iree.translate import to_function
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from difftest_backends.mlir.tools import find_tools
+from difftest_backends.mlir.toolchain import find_tools
 
 
 @pytest.fixture

@@ -182,7 +182,7 @@ def test_a_crash_is_pinned_on_its_program_and_its_pass(session, own_build, tmp_p
     spec, trials = f"mlir:canonicalize,bin={folder}", [*map(binary, ("addi", "subi", "ori"))]
     (verdicts,) = session.run(open_cells([spec]), trials)
     assert [verdict.kind for verdict in verdicts] == ["ok", "crash", "ok"]
-    assert verdicts[1].message == "Assertion `ready' failed."
+    assert verdicts[1].message == "f: Assertion `ready' failed"
     assert study(session, spec, trials[1], tmp_path)[1].name == "mlir:cse"
     assert script(tmp_path).returncode == 0
     monkeypatch.setenv("MLIR_BIN", str(folder))

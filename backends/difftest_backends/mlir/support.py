@@ -22,7 +22,7 @@ def plain_lowering(program: Program) -> str | None:
             whole = op.operands[op.kind is vector.INSERT].type
             if DYNAMIC in op.attr("position")[: whole.rank - 1]:
                 return "LLVM has no run-time index into the leading dimensions of a vector"
-        elif op.kind.family == "extended" and op.type.container == "vector" and op.type.rank > 1:
+        elif op.kind.results == 2 and op.type.container == "vector" and op.type.rank > 1:
             return f"convert-arith-to-llvm does not take {op.kind.name} on N-D vectors"
     return None
 

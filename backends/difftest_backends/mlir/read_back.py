@@ -20,7 +20,7 @@ _RESPELLED = {
 }
 
 
-def read_stage(text: str, boundary: Boundary) -> Program | None:
+def read_back(text: str, boundary: Boundary) -> Program | None:
     """None if the module has left our language or changed its signature, or is the same."""
     for pattern, spelling in _RESPELLED.items():
         text = re.sub(pattern, spelling, text)
