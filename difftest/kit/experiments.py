@@ -1,6 +1,7 @@
 """Tries things on a failing case, in the backend's worker, where they may crash or hang."""
 
-import signal
+import resource
+import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -15,17 +16,20 @@ Result = TypeVar("Result")
 AnyEvidence = Evidence[Any, Any]
 
 
-def _within(cpu_seconds: float, function: Callable[..., Result], *arguments: Any) -> Result:
-    """The timer's signal has no handler, so it ends the worker even inside a library."""
-    signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+def _within(cpu_seconds: int, function: Callable[..., Result], *arguments: Any) -> Result:
+    """The limit ends the worker even inside a library, and the tools that it starts inherit it."""
+    limits = resource.getrlimit(resource.RLIMIT_CPU)
+    if cpu_seconds and limits[0] == resource.RLIM_INFINITY:
+        end = round(time.process_time()) + cpu_seconds
+        resource.setrlimit(resource.RLIMIT_CPU, (end, limits[1]))
     try:
         return function(*arguments)
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        resource.setrlimit(resource.RLIMIT_CPU, limits)
 
 
 def attempt(
-    evidence: AnyEvidence, function: Callable[..., Result], *arguments: Any, cpu_seconds: float = 0
+    evidence: AnyEvidence, function: Callable[..., Result], *arguments: Any, cpu_seconds: int = 0
 ) -> Result | Fault:
     """Call a module-level function in the worker. If that dies, the Fault holds its log.
 
@@ -41,7 +45,7 @@ def attempt(
     return result
 
 
-def attempt_stage(evidence: AnyEvidence, stage: Stage, text: str, cpu_seconds: float = 0) -> Text:
+def attempt_stage(evidence: AnyEvidence, stage: Stage, text: str, cpu_seconds: int = 0) -> Text:
     after = attempt(evidence, stage.run, [text], cpu_seconds=cpu_seconds)
     return after if isinstance(after, Fault) else after[0]
 

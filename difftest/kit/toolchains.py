@@ -24,9 +24,8 @@ class Toolchain(Protocol):
         """Why it cannot work on this machine, with the remedy."""
 
 
-def find_program(name: str, majors: Iterable[int] = (), folder: str | None = None) -> Path | None:
-    """In `folder`, or else on PATH. Debian adds the major version, as in `mlir-opt-22`."""
-    names = (name, *(f"{name}-{major}" for major in majors))
+def find_program(names: Iterable[str], folder: str | None = None) -> Path | None:
+    """The first of these that is in `folder`, or without one on PATH."""
     found = next(filter(None, (shutil.which(each, path=folder) for each in names)), None)
     return Path(found).absolute() if found else None
 

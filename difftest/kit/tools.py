@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,12 @@ _COULD_NOT_START = (126, 127)
 """The statuses of a shell and of the dynamic loader."""
 
 
+def last_words(log: str) -> str:
+    """The failed assertion or the fatal error in a log, if there is one."""
+    said = parse_log(log)
+    return headline(log) if said and said.form != "error" else ""
+
+
 class Finished(NamedTuple):
     """How a tool's run ended."""
 
@@ -54,15 +61,10 @@ class Finished(NamedTuple):
         """A signal's name, or `exit N`."""
         return signal_name(-self.status) if self.status < 0 else f"exit {self.status}"
 
-    @property
-    def last_words(self) -> str:
-        """Its failed assertion or its fatal error, if it printed one."""
-        said = parse_log(self.log)
-        return headline(self.log) if said and said.form != "error" else ""
-
     def crash(self, otherwise: str, stack: Sequence[str] = ()) -> Fault:
         """`otherwise` is the message if the tool died without a word."""
-        return Fault("crash", self.last_words or otherwise, ending=self.ending, stack=tuple(stack))
+        message = last_words(self.log) or otherwise
+        return Fault("crash", message, ending=self.ending, stack=tuple(stack))
 
 
 def scratch_problem() -> str | None:
@@ -87,22 +89,24 @@ def run_tool(
     given: str | bytes = "",
     files: Files = (),
     variables: Mapping[str, str] | None = None,
-    folder: Path | None = None,
+    compiles: bool = True,
 ) -> Finished:
-    """Run a program with `given` on its standard input. Its time counts as compiling.
+    """Run a program with `given` on its standard input. Its time counts as compiling, if it does.
 
-    It runs in `folder`, or else in an empty one, and finds `files` there. Raises HostError if the
+    It runs in a folder that holds only `files`, which it may execute. Raises HostError if the
     machine keeps it from working, so any other failure is the program's own.
     """
+    timed = cost.compiling() if compiles else nullcontext()
     try:
-        with tempfile.TemporaryDirectory(prefix="difftest-") as scratch, cost.compiling():
+        with tempfile.TemporaryDirectory(prefix="difftest-") as scratch, timed:
             for name, content in files:
-                Path(folder or scratch, name).write_bytes(_encoded(content))
+                Path(scratch, name).write_bytes(_encoded(content))
+                Path(scratch, name).chmod(0o700)
             ran = subprocess.run(
                 command,
                 input=_encoded(given),
                 capture_output=True,
-                cwd=folder or scratch,
+                cwd=scratch,
                 env={**os.environ, **(variables or {})},
             )
     except OSError as error:

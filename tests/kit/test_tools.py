@@ -61,7 +61,7 @@ class Tools(BinFolder):
 def test_a_folder_of_programs(tmp_path):
     (tmp_path / "opt-19").write_text("#!/bin/sh\necho My build; echo '  version 19.1'\n")
     (tmp_path / "opt-19").chmod(0o755)
-    assert find_program("opt", [20, 19], str(tmp_path)) == tmp_path / "opt-19"
+    assert find_program(["opt", "opt-19"], str(tmp_path)) == tmp_path / "opt-19"
     tools = Tools(tmp_path, "-19")
     assert tools.versions() == {"opt": "version 19.1"}
     assert "llc-19" in tools.host_problem()

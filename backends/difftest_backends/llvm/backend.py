@@ -1,11 +1,7 @@
 """The backend `llvm`."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, Self
-
-import llvmlite
-from llvmlite import binding
 
 from difftest.engine.backend import (
     Blame,
@@ -21,15 +17,14 @@ from difftest.ir.module import Module
 from difftest_backends.llvm import batch, emulate, host, spec
 from difftest_backends.llvm.blame import find_blame
 from difftest_backends.llvm.emit import LOAD_STYLES, emit
+from difftest_backends.llvm.experiments import Experiments
 from difftest_backends.llvm.export import reproducer
-from difftest_backends.llvm.jit import Machine
-from difftest_backends.llvm.study import Study
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup, Target
+from difftest_backends.llvm.toolchain import Machine
 from difftest_backends.options import refuse_settings
 
 
 class LlvmBackend(KernelBackend):
-    preload = (__name__,)
     overhead = 0.2
 
     def __init__(self, setup: Setup, options: Options) -> None:
@@ -66,14 +61,15 @@ class LlvmBackend(KernelBackend):
         return [*lines, f"llvm:target= compiles only for {', '.join(only_compiled)}"]
 
     def versions(self) -> Mapping[str, str]:
-        llvm = ".".join(map(str, binding.llvm_version_info))
-        versions = {"llvm": llvm, "llvmlite": llvmlite.__version__}
+        versions = dict(self.setup.toolchain.versions())
         if self.setup.runner == "qemu" and self.setup.target.emulator:
             versions["qemu"] = emulate.version(self.setup.target.emulator)
         return versions
 
-    def environment(self, scratch: Path) -> Mapping[str, str]:
-        return {"TMPDIR": str(scratch)}
+    def host_problem(self) -> str | None:
+        if self.setup.runner == "qemu" and self.setup.target.emulator:
+            return emulate.host_problem(self.setup.target.emulator)
+        return self.setup.toolchain.host_problem()
 
     def translate(self, subject: Module, options: Options) -> str:
         return self._emit(subject, self.setup.target, self._load_style(options))
@@ -97,14 +93,14 @@ class LlvmBackend(KernelBackend):
         return [spec.spell(0 if level else 2, self.options), *cpus, *styles]
 
     def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
-        return find_blame(Study(evidence, self.setup))
+        return find_blame(Experiments(evidence, self.setup))
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:
         def emitted(target: Target) -> list[str]:
             styles = dict.fromkeys((self._load_style(evidence.job.options), *LOAD_STYLES))
             return [self._emit(evidence.subject, target, style) for style in styles]
 
-        return reproducer(Study(evidence, self.setup), blame, emitted)
+        return reproducer(Experiments(evidence, self.setup), blame, emitted)
 
     def _emit(self, subject: Module, target: Target, load: str) -> str:
         return emit(subject, load, target.gpu, 4 if self.setup.machine.level == 3 else 1)

@@ -1,33 +1,34 @@
 """Runs compiled functions under qemu-user."""
 
 import shutil
-import signal
-import subprocess
-import tempfile
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from difftest.engine.backend import BatchError, Fault, Memory
 from difftest.errors import MissingBackendError, UserError
-from difftest_backends.llvm import freestanding, jit
+from difftest.kit.toolchains import cannot_start, find_program, version_line
+from difftest.kit.tools import Finished, run_tool
+from difftest_backends.llvm import freestanding
 from difftest_backends.llvm.calls import Call, arity, caller, describe
 from difftest_backends.llvm.targets import Emulator, Setup
+from difftest_backends.llvm.toolchain import LinkError
 
 INSTALL = "apt-get install qemu-user lld"
 _LINKERS = (*(f"ld.lld-{version}" for version in range(22, 13, -1)), "ld.lld")
-_DEATHS_OF_CODE = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGTRAP)
+_DEATHS_OF_CODE = ("SIGSEGV", "SIGBUS", "SIGILL", "SIGTRAP", "SIGXCPU")
 
 
-def _linker() -> str | None:
-    return next(filter(shutil.which, _LINKERS), None)
+def _linker() -> str:
+    return str(find_program(_LINKERS) or "ld.lld")
 
 
 def missing_tools(emulator: Emulator) -> list[str]:
-    found = {emulator.command[0]: shutil.which(emulator.command[0]), "ld.lld": _linker()}
-    return [tool for tool, path in found.items() if not path]
+    return [tool for tool in (emulator.command[0], _linker()) if not shutil.which(tool)]
+
+
+def host_problem(emulator: Emulator) -> str | None:
+    return cannot_start(emulator.command[0], _linker())
 
 
 def require_tools(emulator: Emulator) -> None:
@@ -38,10 +39,9 @@ def require_tools(emulator: Emulator) -> None:
         )
 
 
-@cache
 def version(emulator: Emulator) -> str:
     """From a first line such as `qemu-aarch64 version 7.2.0`."""
-    return subprocess.check_output([emulator.command[0], "--version"], text=True).split()[2]
+    return version_line(emulator.command[0]).split()[2]
 
 
 def run(code: bytes, names: Sequence[str], calls: Sequence[Call], setup: Setup) -> list[Memory]:
@@ -54,34 +54,33 @@ def run(code: bytes, names: Sequence[str], calls: Sequence[Call], setup: Setup) 
     stream = b"".join([heads.tobytes(), *(launch.memory.tobytes() for _, launch in calls)])
     main = freestanding.main(names, words, len(calls), len(stream))
     driver = freestanding.runtime(emulator) + caller(words) + main
-    with tempfile.TemporaryDirectory(prefix="difftest-") as folder:
-        Path(folder, "batch.o").write_bytes(code)
-        Path(folder, "driver.o").write_bytes(jit.compile_text(driver, setup.at_level(0).machine))
-        link = [str(_linker()), "--threads=1", "batch.o", "driver.o", "-o", "batch"]
-        _execute(link, folder, b"", setup)
-        after = np.frombuffer(
-            _execute([*emulator.command, "batch"], folder, stream, setup), np.uint8
-        )
+    started = setup.toolchain.compile(driver, setup.at_level(0).machine, optimise=False)
+    objects = {"batch.o": code, "driver.o": started}
+    linked = run_tool([_linker(), "--threads=1", *objects, "-o", "-"], files=objects.items())
+    _require_success(linked, "ld.lld", setup)
+    ran = run_tool([*emulator.command, "batch"], stream, [("batch", linked.output)], compiles=False)
+    _require_success(ran, emulator.command[0], setup, _DEATHS_OF_CODE)
+    after = np.frombuffer(ran.output, np.uint8)
     return [
         after[start : start + launch.memory.size].reshape(launch.memory.shape)
         for start, (_, launch) in zip(starts, calls, strict=False)
     ]
 
 
-def _execute(command: Sequence[str], folder: str, stream: bytes, setup: Setup) -> bytes:
-    """Only the death of compiled code is a verdict. The rest is the tools' or the user's."""
-    done = subprocess.run(command, input=stream, capture_output=True, cwd=folder, check=False)
-    if not done.returncode:
-        return done.stdout
-    said = done.stderr.decode(errors="replace").strip()
-    target, machine = setup.target, setup.machine
+def _require_success(done: Finished, tool: str, setup: Setup, verdicts: Sequence[str] = ()) -> None:
+    """Only the endings in `verdicts` are the compiler's fault. The rest is ours or the user's."""
+    if not done.status:
+        return
+    said, target, machine = done.log.strip(), setup.target, setup.machine
     chosen = (machine.cpu, machine.features) != (target.cpu, target.features)
-    if chosen and (done.returncode == -signal.SIGILL or "undefined symbol" in said):
+    if chosen and (done.ending == "SIGILL" or "undefined symbol" in said):
         raise UserError(
-            f"{command[0]} cannot take code for {machine.cpu} with these features; "
+            f"{tool} cannot take code for {machine.cpu} with these features; "
             f"choose others, or add the option compile-only: {said}"
         )
-    if stream and -done.returncode in _DEATHS_OF_CODE:
-        death = signal.Signals(-done.returncode).name
-        raise BatchError(Fault("crash", f"the compiled code died of {death} under {command[0]}"))
-    raise RuntimeError(f"{command[0]} ended with status {done.returncode}: {said}")
+    if done.ending in verdicts:
+        message = f"the compiled code died of {done.ending} under {tool}"
+        raise BatchError(Fault("crash", message, ending=done.ending))
+    raise (LinkError if "undefined symbol" in said else RuntimeError)(
+        f"{tool} ended with {done.ending}: {said}"
+    )

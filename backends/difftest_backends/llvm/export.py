@@ -3,17 +3,16 @@
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib.resources import files
 from typing import NamedTuple
 
-import llvmlite
-
 from difftest.engine.backend import Blame
+from difftest.kit.reproducer import Control, Reproducer
 from difftest_backends.llvm import freestanding, spec
 from difftest_backends.llvm.blame import CODEGEN
-from difftest_backends.llvm.study import Study, byte_array
+from difftest_backends.llvm.experiments import Experiments, byte_array
 from difftest_backends.llvm.targets import Emulator, Setup, Target
-from difftest_backends.scripts import Control, branches, run_script
 
 _ONLY_WITH_ASSERTIONS = re.compile(r"Assertion|UNREACHABLE")
 _PASS_SPELLINGS = {
@@ -41,37 +40,35 @@ class Attempt(NamedTuple):
         level, _, cpu, features = self.setup.machine
         return shlex.join(["attempt", self.file, self.passes, str(level), cpu, features])
 
+    def files(self) -> dict[str, str]:
+        made = {self.file: self.text}
+        if emulator := _emulator(self.setup):
+            runtime = f"declare i32 @main()\n\n{freestanding.runtime(emulator)}"
+            made[f"runtime-{self.setup.target.name}.ll"] = runtime
+        return made
 
-def reproducer(study: Study, blame: Blame, emitted: Emitted) -> dict[str, str]:
-    setup, verdict = study.setup, study.evidence.verdict
+
+def reproducer(case: Experiments, blame: Blame, emitted: Emitted) -> dict[str, str]:
+    setup, verdict = case.setup, case.evidence.verdict
     asserts = bool(_ONLY_WITH_ASSERTIONS.search(verdict.message))
-    faulty = _faulty(study, blame, asserts)
-    attempts, control = list(faulty), None
-    for ir, near in _controls(study, faulty[0], emitted):
-        if study.is_right(near.text, near.setup):
-            attempts.append(near)
-            control = _as_control(ir, near, setup)
-            break
-    made = {each.file: each.text for each in attempts}
+    faulty = _faulty(case, blame, asserts)
+    made = {name: text for each in faulty for name, text in each.files().items()}
     # Only a build with assertions gives some fatal errors, and their words do not say so.
     may_assert = not asserts and "LLVM ERROR" in verdict.message
     checking = "yes" if asserts else "next" if may_assert else ""
-    settings = {**_where(setup), "KIND": verdict.kind, "ASSERTIONS": checking}
+    settings = {**_where(setup), "ASSERTIONS": checking}
     if setup.runner != "nothing":
-        made["driver.ll"], settings["EXPECTED"] = _driver(study)
-    for each in attempts:
-        if emulator := _emulator(each.setup):
-            runtime = f"declare i32 @main()\n\n{freestanding.runtime(emulator)}"
-            made[f"runtime-{each.setup.target.name}.ll"] = runtime
+        made["driver.ll"], settings["EXPECTED"] = _driver(case)
     commands = "\n".join(each.command() for each in faulty)
     if may_assert:
-        again = _faulty(study, blame, asserts=True)[-1].command()
+        again = _faulty(case, blame, asserts=True)[-1].command()
         commands += f'\nif [ -n "$NEXT" ]; then ASSERTIONS=yes; {again}; fi'
     if checking:
-        made["with_assertions.py"] = _template("with_assertions.py.txt")
-        settings["LLVMLITE"] = llvmlite.__version__
-    made["run.sh"] = run_script(_template("run.sh.txt") + branches(control, commands), settings)
-    return made
+        made["with_assertions.py"] = setup.toolchain.script()
+        settings["LLVMLITE"] = setup.toolchain.versions()["llvmlite"]
+    script = Reproducer(case.evidence, made, _template("run.sh.txt"), commands, settings, 20)
+    controls = (_as_control(case, *each) for each in _controls(case, faulty[0], emitted))
+    return script.with_control(script.find_control(controls))
 
 
 def _emulator(setup: Setup) -> Emulator | None:
@@ -89,40 +86,43 @@ def _where(setup: Setup) -> dict[str, str]:
     }
 
 
-def _as_control(ir: str, near: Attempt, failing: Setup) -> Control:
+def _as_control(case: Experiments, ir: str, near: Attempt) -> Control:
     level, _, cpu, features = near.setup.machine
     outcome = "compiles" if near.setup.runner == "nothing" else "gives the right values"
     flags = f"-O{level} -mcpu={cpu}{f' -mattr={features}' * bool(features)}"
     shows = f"{ir} {outcome} for {near.setup.target.name}, with no opt and llc {flags}"
-    if near.setup.target == failing.target:
-        return Control(shows, near.command())
-    # A QEMU of the user's is for the failing target.
-    moved = {**_where(near.setup), "QEMU": ""}
-    assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in moved.items())
-    return Control(shows, f"{assignments}\n{near.command()}")
+    commands = near.command()
+    if near.setup.target != case.setup.target:
+        # A QEMU of the user's is for the failing target.
+        moved = {**_where(near.setup), "QEMU": ""}
+        assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in moved.items())
+        commands = f"{assignments}\n{commands}"
+    return Control(shows, commands, near.files(), partial(case.is_right, near.text, near.setup))
 
 
 def _template(name: str) -> str:
     return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
 
 
-def _faulty(study: Study, blame: Blame, asserts: bool) -> list[Attempt]:
+def _faulty(case: Experiments, blame: Blame, asserts: bool) -> list[Attempt]:
     """A pass run alone, or printed IR, may not fail as the whole pipeline does. That goes last."""
-    setup = study.setup
+    setup = case.setup
     pipeline = f"default<O{setup.machine.level}>" if setup.optimises else ""
-    whole = Attempt("original.ll", study.text, pipeline, setup)
+    whole = Attempt("original.ll", case.text, pipeline, setup)
     if not blame.before:
         return [whole]
     if blame.name.startswith(CODEGEN):
         alone = Attempt("fault.ll", blame.before, "", setup)
-        return [alone, whole] if study.is_right(alone.text, setup) else [alone]
+        return [alone, whole] if case.is_right(alone.text, setup) else [alone]
     if asserts:
         return [whole]  # llvmlite cannot run a pass by its name.
     name = blame.name.removeprefix("llvm:")
     return [Attempt("fault.ll", blame.before, _PASS_SPELLINGS.get(name, name), setup), whole]
 
 
-def _controls(study: Study, faulty: Attempt, emitted: Emitted) -> Iterator[tuple[str, Attempt]]:
+def _controls(
+    case: Experiments, faulty: Attempt, emitted: Emitted
+) -> Iterator[tuple[str, Attempt]]:
     """Each with words for its IR. Nearest first: no passes, other settings of the code generator,
     other IR for the same program, another target."""
 
@@ -130,12 +130,12 @@ def _controls(study: Study, faulty: Attempt, emitted: Emitted) -> Iterator[tuple
         file, words = (faulty.file, "the same IR") if text == faulty.text else ("control.ll", ir)
         return ((words, Attempt(file, text, "", setup)) for setup in setups)
 
-    setup, program = study.setup, "unoptimised IR for the same program"
+    setup, program = case.setup, "unoptimised IR for the same program"
     for text in dict.fromkeys((faulty.text, *emitted(setup.target))):
-        yield from each(program, text, [setup, *study.other_generators()])
-    if setup.runner != "nothing" and (folded := study.folded(faulty.text)):
+        yield from each(program, text, [setup, *case.other_generators()])
+    if setup.runner != "nothing" and (folded := case.folded(faulty.text)):
         yield from each("the IR as the constant folder evaluates it on this input", folded, [setup])
-    if (opaque := _with_opaque_bitcasts(study.text)) != study.text:
+    if (opaque := _with_opaque_bitcasts(case.text)) != case.text:
         yield from each("the IR with its bitcasts done through memory", opaque, [setup])
     for other in spec.other_targets(setup):
         for text in dict.fromkeys(emitted(other.target)):
@@ -159,11 +159,11 @@ def _with_opaque_bitcasts(text: str) -> str:
     return _VECTOR_BITCAST.sub(divide, text)
 
 
-def _driver(study: Study) -> tuple[str, str]:
+def _driver(case: Experiments) -> tuple[str, str]:
     """A `@main` that calls `@f` and writes out the bits that count, and those bytes in hex."""
-    launch, buffers = study.launch, study.evidence.subject.buffers
+    launch, buffers = case.launch, case.evidence.subject.buffers
     # With no wrong element, the fault is a write past a buffer.
-    overruns = study.evidence.verdict.kind == "mismatch" and study.evidence.verdict.observed is None
+    overruns = case.evidence.verdict.kind == "mismatch" and case.evidence.verdict.observed is None
     margin = _GUARD_BYTES if overruns else 0
     data, arguments, shows, expected = [], [], [], b""
     for at, (buffer, offset) in enumerate(zip(buffers, launch.offsets, strict=True)):
@@ -173,10 +173,10 @@ def _driver(study: Study) -> tuple[str, str]:
         inside = f"getelementptr (i8, ptr {name}, i64 {offset - start})" if margin else name
         arguments.append(f"ptr {inside}")
         if buffer.role == "output" or overruns:
-            mask = study.mask[span]
+            mask = case.mask[span]
             data.append(f"{name}.mask = constant {byte_array(mask)}")
             shows.append(f"  call void @show(ptr {name}, ptr {name}.mask, i64 {len(mask)})")
-            expected += (study.wanted[span] & mask).tobytes()
+            expected += (case.wanted[span] & mask).tobytes()
     if launch.sizes:
         arguments += [f"i64 {number}" for number in launch.sizes + launch.items]
     types = ", ".join(argument.split()[0] for argument in arguments)

@@ -1,16 +1,14 @@
 """What this host's CPU can run."""
 
+import os
 import platform
-import subprocess
 import sys
 from functools import cache
 
-from llvmlite import binding
-
 from difftest.errors import UserError
-from difftest_backends.llvm import jit
-from difftest_backends.llvm.jit import Machine
+from difftest.kit.tools import run_tool
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Target
+from difftest_backends.llvm.toolchain import LLVMLITE, Machine, host_cpu
 
 _ARCHITECTURES = {"x86_64": X86.name, "amd64": X86.name, "arm64": "aarch64"}
 
@@ -35,7 +33,7 @@ def target() -> Target | None:
 
 @cache
 def _features() -> dict[str, bool]:
-    found = sorted(binding.get_host_cpu_features().items())
+    found = sorted(host_cpu()[1].items())
     return {
         name: has for name, has in found if target() != X86 or name.startswith(_IN_INTEGER_CODE)
     }
@@ -45,7 +43,7 @@ def cpu() -> tuple[str, str]:
     """Its name and features, without those that the lack of AVX-512 as a whole rules out."""
     features = _features()
     implied = () if features.get("avx512f") else ("avx512", "avx10")
-    return binding.get_host_cpu_name(), ",".join(
+    return host_cpu()[0], ",".join(
         ("+" if has else "-") + name
         for name, has in features.items()
         if name == "avx512f" or not name.startswith(implied)
@@ -73,11 +71,11 @@ def _ask_llvm(machine: Machine, lacking: str) -> bool:
     """In a process of its own: of a wrong name LLVM warns on standard error, or it aborts."""
     script = f"import sys; from {__name__} import _probe; _probe(*sys.argv[1:])"
     command = [sys.executable, "-P", "-c", script, *machine[1:], lacking]
-    probe = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if probe.returncode or probe.stderr:
-        said = probe.stderr.strip().partition("\n")[0].partition(" (ignoring")[0]
+    probe = run_tool(command, variables={"PYTHONPATH": os.pathsep.join(sys.path)})
+    if probe.status or probe.log:
+        said = probe.log.strip().partition("\n")[0].partition(" (ignoring")[0]
         raise UserError(f"LLVM cannot compile for {machine.cpu} on {machine.triple}: {said}")
-    return probe.stdout.strip() == "inlined"
+    return probe.text.strip() == "inlined"
 
 
 def _probe(triple: str, name: str, features: str, lacking: str) -> None:
@@ -96,6 +94,5 @@ def _probe(triple: str, name: str, features: str, lacking: str) -> None:
           %y = call i32 @callee(i32 %x)
           ret i32 %y
         }}"""
-    with jit.parsed(text, machine) as module:
-        jit.optimise(module, machine)
-        print("called" if "@callee" in str(module.get_function("caller")) else "inlined")
+    (optimised,) = LLVMLITE.optimiser(machine).run([text])
+    print("called" if "call i32 @callee" in optimised else "inlined")

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from functools import cache
 
 from difftest.engine.backend import Memory
-from difftest_backends.llvm import jit
 from difftest_backends.llvm.calls import Call, arity, caller, describe
+from difftest_backends.llvm.toolchain import LLVMLITE, Machine, loaded
 
 _callers = ExitStack()
 """Keeps them linked for as long as the process lives."""
@@ -16,15 +16,15 @@ _callers = ExitStack()
 
 @cache
 def _call_sets(words: int) -> Callable[[int, int, int], None]:
-    code = jit.compile_text(caller(words), jit.Machine(0))
-    (address,) = _callers.enter_context(jit.loaded(code, ["call_sets"]))
+    code = LLVMLITE.compile(caller(words), Machine(0), optimise=False)
+    (address,) = _callers.enter_context(loaded(code, ["call_sets"]))
     return ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)(address)
 
 
 def run(code: bytes, names: Sequence[str], calls: Sequence[Call]) -> list[Memory]:
     words, memories = arity(calls), []
     call_sets = _call_sets(words)
-    with jit.loaded(code, names) as functions:
+    with loaded(code, names) as functions:
         for function, launch in calls:
             record, memory = array("q", describe(launch, words)), launch.memory.copy()
             call_sets(functions[function], record.buffer_info()[0], memory.ctypes.data)

@@ -6,8 +6,8 @@ from difftest.engine.backend import Options
 from difftest.errors import MissingBackendError, UserError
 from difftest_backends.llvm import emulate, host
 from difftest_backends.llvm.emit import LOAD_STYLES
-from difftest_backends.llvm.jit import Machine
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Runner, Setup, Target
+from difftest_backends.llvm.toolchain import Machine
 from difftest_backends.options import (
     CPU_NAME,
     NAME,

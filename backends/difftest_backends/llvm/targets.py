@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from difftest_backends.llvm.jit import Machine
+from difftest_backends.llvm.toolchain import LLVMLITE, Llvmlite, Machine
 
 
 class Emulator(NamedTuple):
@@ -89,6 +89,7 @@ class Setup(NamedTuple):
     machine: Machine
     runner: Runner
     codegen_only: bool
+    toolchain: Llvmlite = LLVMLITE
 
     @property
     def optimises(self) -> bool:

@@ -21,6 +21,7 @@ from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.stages import run_stages
 from difftest.kit.toolchains import version_line
+from difftest_backends.llvm.toolchain import LLVMLITE
 from difftest_backends.mlir import support
 from difftest_backends.mlir.blame import locate
 from difftest_backends.mlir.driver import load_runtime
@@ -150,7 +151,7 @@ class MlirBackend(ProgramBackend):
         return self.tools.versions()
 
     def host_problem(self) -> str | None:
-        return self.tools.host_problem()
+        return self.tools.host_problem() or LLVMLITE.host_problem()
 
     def neighbours(self) -> Sequence[str]:
         plain = f"mlir:plain,bin={self.folder}" if self.folder else "mlir:plain"

@@ -2,40 +2,23 @@
 
 import platform
 from collections.abc import Sequence
-from typing import Any
-
-from llvmlite import binding
 
 from difftest.engine.backend import Fault, Outcome, Ran
 from difftest.ir.case import Group
-from difftest_backends.llvm import jit
+from difftest_backends.llvm.toolchain import LLVMLITE, InvalidIRError, Machine, loaded
 from difftest_backends.mlir import driver
 from difftest_backends.mlir.boundary import Boundary, WrongResultError
 
 _NO_VECTORS = "+soft-float,-sse,-sse2" if platform.machine() == "x86_64" else ""
 
 MACHINES = {
-    "scalar": jit.Machine(0, features=_NO_VECTORS),
-    "O0": jit.Machine(0),
-    "O2": jit.Machine(2),
+    "scalar": Machine(0, features=_NO_VECTORS),
+    "O0": Machine(0),
+    "O2": Machine(2),
 }
 """LLVM's own faults are mostly in its optimiser and in its vector instructions, so programs run
 with neither. The other two machines give blame a second opinion."""
 USUAL_MACHINE = "scalar"
-
-
-def _inliner(_: object) -> Any:
-    manager = binding.create_new_module_pass_manager()
-    manager.add_always_inliner_pass()
-    return manager
-
-
-def _compile(text: str, machine: jit.Machine) -> bytes:
-    with jit.parsed(text, machine) as module:
-        # LLVM's calling convention garbles some odd vectors, so the driver's call must go.
-        jit.run_passes(module, machine, _inliner)
-        jit.optimise(module, machine)
-        return jit.emit_object(module, machine)
 
 
 def execute(module: str, boundary: Boundary, inputs: Sequence[Group], machine: str) -> Outcome:
@@ -45,11 +28,12 @@ def execute(module: str, boundary: Boundary, inputs: Sequence[Group], machine: s
     if driven is None:
         return Fault("rejected", "the passes changed the function's signature")
     try:
-        code = _compile(driven, MACHINES[machine])
-    except jit.InvalidIRError as error:
+        # LLVM's calling convention garbles some odd vectors, so the driver's call must go.
+        code = LLVMLITE.compile(driven, MACHINES[machine], optimise=True, inline=True)
+    except InvalidIRError as error:
         return Fault("rejected", f"invalid LLVM IR: {error}")
     outputs = []
-    with jit.loaded(code, [driver.ENTRY]) as (address,):
+    with loaded(code, [driver.ENTRY]) as (address,):
         for number, (sets, values) in enumerate(inputs):
             given = list(zip(arguments, boundary.encode_arguments(values, sets), strict=True))
             try:

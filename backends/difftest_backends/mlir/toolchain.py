@@ -14,6 +14,7 @@ from difftest.kit.tools import Command, Files, Finished, run_tool
 from difftest_backends.mlir.pipeline import CANONICALIZE, Pass, files_of, pipeline_flag
 
 INSTALL = "apt-get install mlir-22-tools libmlir-22 llvm-22"
+_NAMES = ("mlir-opt", *(f"mlir-opt-{major}" for major in range(30, 21, -1)))
 _RUNTIME = "libmlir_c_runner_utils.*"
 _QUICK_STACKS = {"LLVM_DISABLE_SYMBOLIZATION": "1"}
 """Symbolising a stack takes seconds; the names that the libraries export come at once."""
@@ -75,7 +76,7 @@ class Tools(BinFolder):
 
 def find_tools(folder: str | None) -> Tools:
     """The tools in `folder`, or else those that lie beside the `mlir-opt` on PATH."""
-    found = find_program("mlir-opt", range(30, 21, -1), folder)
+    found = find_program(_NAMES, folder)
     if found is None:
         raise MissingBackendError(
             f"there is no mlir-opt in {folder or 'PATH'}; install it with `{INSTALL}`, "

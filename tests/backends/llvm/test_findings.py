@@ -11,7 +11,7 @@ from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells
 from difftest.engine.trial import Trial
 from difftest_backends.llvm import backend
-from difftest_backends.llvm.study import Study
+from difftest_backends.llvm.experiments import Experiments
 
 CASES = Path(__file__).parent / "cases"
 V2, V3 = "llvm:O2,cpu=x86-64-v2", "llvm:O2,cpu=x86-64-v3"
@@ -107,9 +107,12 @@ def test_where_no_ir_compiles_for_a_gpu_the_control_is_another_target(session, t
 @pytest.mark.needs("llvm-tools", "qemu")
 @pytest.mark.parametrize(("spec", "other"), [(V2, "aarch64"), ("llvm:O2,target=riscv64", "x86-64")])
 def test_a_control_on_another_target_checks_the_values(session, tmp_path, monkeypatch, spec, other):
-    export, is_right = study(session, "narrowed_load", f"{spec},load=vector")[2], Study.is_right
+    export, is_right = (
+        study(session, "narrowed_load", f"{spec},load=vector")[2],
+        Experiments.is_right,
+    )
     monkeypatch.setattr(
-        Study,
+        Experiments,
         "is_right",
         lambda self, text, setup: setup.target != self.setup.target and is_right(self, text, setup),
     )

@@ -11,8 +11,8 @@ from difftest.engine.trial import Trial
 from difftest.ir.reader import read_program
 from difftest.passes.lower import Lowering
 from difftest.passes.pipelines import find_pipeline
-from difftest_backends.llvm import jit
 from difftest_backends.llvm.targets import TARGETS
+from difftest_backends.llvm.toolchain import LLVMLITE, InvalidIRError, Machine
 
 CONFORMANCE = Path(__file__).parents[3] / "corpora" / "conformance"
 CASES = Path(__file__).parent / "cases"
@@ -118,15 +118,13 @@ def test_loops_are_vectorised():
         }""",
         "bytes",
     )
-    machine = jit.Machine(2, cpu="x86-64-v2")
-    with jit.parsed(text, machine) as module:
-        jit.optimise(module, machine)
-        assert "mul <8 x i16>" in str(module)
+    (optimised,) = LLVMLITE.optimiser(Machine(2, cpu="x86-64-v2")).run([text])
+    assert "mul <8 x i16>" in optimised
 
 
 def test_our_own_invalid_ir_is_no_verdict():
     (backend,) = open_backends("llvm:O0")
-    with pytest.raises(jit.InvalidIRError, match="undefined value"):
+    with pytest.raises(InvalidIRError, match="undefined value"):
         backend.run([Job("define i8 @f() { ret i8 %nothing }", {}, [])])
 
 

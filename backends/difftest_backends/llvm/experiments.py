@@ -1,0 +1,134 @@
+"""Experiments on one failing case, on the input set where it fails."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from difftest.engine.backend import Evidence, Fault, Launch, Memory
+from difftest.errors import HostError, UserError
+from difftest.ir.module import Module
+from difftest.kit.experiments import attempt, attempt_stage
+from difftest.kit.stages import Stage
+from difftest.kit.tools import last_words
+from difftest_backends.llvm import batch, spec, stack
+from difftest_backends.llvm.targets import Setup
+from difftest_backends.llvm.toolchain import InvalidIRError, LinkError, Machine
+
+_CPU_SECONDS = 3
+"""After this an experiment counts as hung. A reduced case takes milliseconds."""
+_DEFINITION = re.compile(r"^define (.*) @f\((.*\)(?: \w*unnamed_addr)?)", re.MULTILINE)
+_RUNNING_PASS = re.compile(r"^BISECT: running pass \((\d+)\) (.+?) on ", re.MULTILINE)
+
+
+class Optimised(NamedTuple):
+    text: str | None
+    """None if the optimiser died or left invalid IR."""
+    passes: list[str]
+    """Those that started, in order."""
+
+
+class Abort(NamedTuple):
+    words: str = ""
+    """The assertion or the fatal error."""
+    stack: tuple[str, ...] = ()
+
+
+def _run(text: str, setup: Setup, launch: Launch) -> list[Memory] | Fault:
+    """IR that we altered need not be valid, nor code for another CPU runnable here."""
+    try:
+        return batch.run_module(text, ["f"], [[launch]], setup._replace(codegen_only=True))[0]
+    except HostError:
+        raise
+    except (InvalidIRError, LinkError, UserError) as error:
+        return Fault("rejected", str(error))
+
+
+def _compile_with_stack(text: str, setup: Setup) -> None:
+    stack.print_on_abort()
+    setup.toolchain.compile(text, setup.machine, setup.optimises)
+
+
+def byte_array(values: Iterable[int]) -> str:
+    """As an LLVM constant with its type."""
+    escapes = [f"\\{value:02X}" for value in values]
+    return f'[{len(escapes)} x i8] c"{"".join(escapes)}"'
+
+
+def _inlined(text: str) -> str:
+    """`@f` as `@original`, which goes once it is inlined."""
+    return _DEFINITION.sub(r"define internal \1 @original(\2 alwaysinline", text, count=1)
+
+
+class Experiments:
+    def __init__(self, evidence: Evidence[Module, Launch], setup: Setup) -> None:
+        self.evidence, self.setup = evidence, setup
+        self.text: str = evidence.job.code
+        group, index = evidence.verdict.where or (0, 0)
+        launch = evidence.job.inputs[group]
+        self.launch = launch._replace(memory=launch.memory[index : index + 1])
+        wanted, self.mask = evidence.wanted(group)
+        self.wanted = wanted[index]
+
+    def _in_spare_worker(self, stage: Stage, text: str) -> tuple[str | None, str]:
+        """For a stage that sets a flag: its output, if it gave any, and its log."""
+        after = attempt_stage(self.evidence, stage, text, _CPU_SECONDS)
+        return None if isinstance(after, Fault) else after, self.evidence.restart()
+
+    def optimised(self, limit: int = -1) -> Optimised:
+        """After the first `limit` passes, or all if it is -1."""
+        stage = self.setup.toolchain.optimiser(self.setup.machine, limit)
+        text, log = self._in_spare_worker(stage, self.text)
+        names = {int(number): name for number, name in _RUNNING_PASS.findall(log)}
+        # The worker keeps only the end of a very long log.
+        return Optimised(text, [names.get(n + 1, "opt") for n in range(max(names, default=0))])
+
+    def is_right(self, text: str, setup: Setup) -> bool:
+        """Whether the code generator takes `text` and, where it can be run, it is right."""
+        errors = self.errors(text, setup)
+        return errors is not None and not any(errors)
+
+    def errors(self, text: str, setup: Setup) -> bytes | None:
+        """The wrong bits in memory after a run. None if it does not compile, or dies."""
+        after = attempt(self.evidence, _run, text, setup, self.launch, cpu_seconds=_CPU_SECONDS)
+        if isinstance(after, Fault):
+            return None
+        errors = b"".join(((memory ^ self.wanted) & self.mask).tobytes() for memory in after)
+        if any(errors) and setup.runner == "host":
+            self.evidence.restart()  # Wrong code may have written anywhere.
+        return errors
+
+    def abort(self, text: str, machine: Machine, optimises: bool = False) -> Abort:
+        """How the compile stops, if it does."""
+        setup = self.setup._replace(machine=machine, codegen_only=not optimises)
+        attempt(self.evidence, _compile_with_stack, text, setup, cpu_seconds=_CPU_SECONDS)
+        log = self.evidence.restart()
+        words = last_words(log)
+        return Abort(words, tuple(stack.functions(log))) if words else Abort()
+
+    def compiles(self, text: str) -> bool:
+        return self.is_right(text, self.setup._replace(runner="nothing"))
+
+    def other_generators(self) -> list[Setup]:
+        """Other settings of the code generator, nearest first."""
+        level = 0 if self.setup.machine.level else 2
+        plainer = spec.plainer(self.setup)
+        return [*plainer, *(setup.at_level(level) for setup in (self.setup, *plainer[-1:]))]
+
+    def folded(self, text: str) -> str | None:
+        """`text` with its results worked out by the constant folder, if that gets through."""
+        launch, buffers = self.launch, self.evidence.subject.buffers
+        constants, arguments = "", []
+        for at, (buffer, start) in enumerate(zip(buffers, launch.offsets, strict=True)):
+            known = buffer.role in ("input", "constant")
+            arguments.append(f"ptr {'@' if known else '%'}buffer{at}")
+            if known:
+                data = byte_array(launch.memory[0, start : start + launch.lengths[at]])
+                constants += f"@buffer{at} = private constant {data}, align 16\n"
+        if launch.sizes:
+            arguments += [f"i64 {number}" for number in launch.sizes + launch.items]
+        parameters = ", ".join(f"ptr noalias %buffer{at}" for at in range(len(buffers)))
+        call = f"call void @original({', '.join(arguments)})"
+        caller = f"define void @f({parameters}) {{\n  {call}\n  ret void\n}}\n"
+        folder = self.setup.toolchain.constant_folder(self.setup.machine)
+        after, _ = self._in_spare_worker(folder, _inlined(text) + constants + caller)
+        return None if after is None or re.search(r"= (load|phi) |@buffer", after) else after
