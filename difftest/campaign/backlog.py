@@ -16,7 +16,7 @@ from difftest.engine.cells import Cell
 from difftest.engine.verdict import Verdict
 from difftest.errors import InputError
 from difftest.ir.reader import read_file
-from difftest.triage.signature import Symptom
+from difftest.triage.symptom import Symptom
 
 
 def _leftover(

@@ -13,7 +13,7 @@ from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
 from difftest.generate.stream import draw_case
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import Symptom
+from difftest.triage.symptom import Symptom
 
 
 class _Place(NamedTuple):

@@ -26,7 +26,7 @@ from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
 from difftest.errors import UserError
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import Symptom
+from difftest.triage.symptom import Symptom
 
 _WORTH_A_PROBE = 16
 """A backend that hangs on everything would make each of so many checks wait out the timeout."""
@@ -57,7 +57,7 @@ class Result(NamedTuple):
         file, record, _ = entry = self.check.entry
         if not (entry.is_open and record and self.check.recorded) or self.flaky:
             return entry.is_open
-        was, now = record.signature(file).symptom, Symptom.of(self.verdict)
+        was, now = record.facts(file).symptom, Symptom.of(self.verdict)
         return was == now or (
             was.kind == now.kind and not (was.names_the_fault and now.names_the_fault)
         )

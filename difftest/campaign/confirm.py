@@ -18,7 +18,7 @@ from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
 from difftest.triage.blame import right_cells
 from difftest.triage.finding import Finding
-from difftest.triage.signature import Symptom
+from difftest.triage.symptom import Symptom
 
 STEADY_RUNS = 8
 """A result that comes so many times in a row is not flaky."""

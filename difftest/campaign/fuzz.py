@@ -221,11 +221,11 @@ class Campaign:
         """Files its finding and counts its repeats. Says whether they were all in the corpus."""
         if report.confirmed:
             self._known.file(report.confirmed)
-            report.repeats[report.confirmed.signature] += report.confirmed.hits
+            report.repeats[report.confirmed.fingerprint] += report.confirmed.hits
         self._known.learn(report.patterns)
         sightings = []
-        for signature, hits in report.repeats.items():
-            sighting = self._known.sighting(signature)
+        for fingerprint, hits in report.repeats.items():
+            sighting = self._known.sighting(fingerprint)
             assert sighting is not None
             if not sighting.hits:
                 sighting.seconds = self._elapsed

@@ -52,7 +52,7 @@ class Investigation:
         turn = min(self.plan.reduce_seconds, max(_LEAST_SECONDS, left * _OF_TIME_LEFT), left)
         finding = investigate(self.session, failure, 0 if suspect.is_probe else turn)
         if finding.is_among(self.runner.knowledge.patterns):
-            report.repeats[finding.signature] += suspect.hits
+            report.repeats[finding.fingerprint] += suspect.hits
         else:
             try:
                 report.confirmed = self._confirmed(finding)
@@ -74,7 +74,7 @@ class Investigation:
                 self.report.doubted.add(backend.label)
                 raise ProblemError(problem)
         return Confirmed(
-            finding.signature,
+            finding.fingerprint,
             draft(case, record),
             record,
             finding.blame,

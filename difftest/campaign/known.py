@@ -5,8 +5,10 @@ from pathlib import Path
 from difftest.campaign.summary import Sighting
 from difftest.campaign.work import Confirmed
 from difftest.corpus import store
+from difftest.corpus.casefile import read_cases
+from difftest.corpus.migration import as_released
+from difftest.triage.fingerprint import Fingerprint, fingerprint
 from difftest.triage.recognise import Pattern
-from difftest.triage.signature import Signature
 
 _PATTERNS_PER_FAULT = 24
 
@@ -18,8 +20,10 @@ class Known:
         self.folder = folder
         self.unreadable: list[str] = []
         """For each file that cannot be read: its name, the place and the cause."""
-        self._sightings: dict[object, Sighting] = {}
-        self._patterns: dict[Signature, dict[Pattern, None]] = {}
+        self._sightings: dict[Fingerprint, Sighting] = {}
+        self._released: dict[Fingerprint, Sighting] = {}
+        """The cases that difftest 0.1 filed, by what it knew of them."""
+        self._patterns: dict[Fingerprint, dict[Pattern, None]] = {}
         self._read: set[Path] = set()
         self._load_new_files()
 
@@ -40,24 +44,22 @@ class Known:
         first = None
         for entry in sections:
             file, record, _ = entry
-            if record and entry.is_open:
-                signature, program = record.signature(file), file.case.program
-                first = first or Sighting(file.path, record, program.size, new=False)
-                self._index(signature, self.sighting(signature) or first)
-                self.learn([Pattern(signature, record.cell.label, program)])
+            if not (record and entry.is_open):
+                continue
+            facts, spec = record.facts(file), record.cell.backend
+            key = fingerprint(facts, spec)
+            first = first or Sighting(file.path, record, facts.program.size, new=False)
+            first = self._sightings.setdefault(key, first)
+            if record.symptom is None:
+                self._released.setdefault(fingerprint(as_released(facts), spec), first)
+            self.learn([Pattern.of(key, record.cell.label, facts)])
 
-    def _index(self, signature: Signature, sighting: Sighting) -> None:
-        for key in signature.keys:
-            self._sightings.setdefault(key, sighting)
-
-    def sighting(self, signature: Signature) -> Sighting | None:
-        return next(filter(None, map(self._sightings.get, signature.keys)), None)
+    def sighting(self, key: Fingerprint) -> Sighting | None:
+        return self._sightings.get(key)
 
     def learn(self, patterns: list[Pattern]) -> None:
         for pattern in patterns:
-            if sighting := self.sighting(pattern.signature):
-                self._index(pattern.signature, sighting)
-            known = self._patterns.setdefault(pattern.signature, {})
+            known = self._patterns.setdefault(pattern.fingerprint, {})
             if sum(other.backend == pattern.backend for other in known) < _PATTERNS_PER_FAULT:
                 known[pattern] = None
 
@@ -69,9 +71,11 @@ class Known:
 
     def file(self, confirmed: Confirmed) -> None:
         self._load_new_files()
-        if self.sighting(confirmed.signature) is None:
-            path = store.save(self.folder, confirmed.case)
-            sighting = Sighting(
-                path, confirmed.record, confirmed.ops, new=True, blame=confirmed.blame
-            )
-            self._index(confirmed.signature, sighting)
+        if confirmed.fingerprint in self._sightings:
+            return
+        record, ops, blame = confirmed.record, confirmed.ops, confirmed.blame
+        (file,) = read_cases(confirmed.case.text)
+        older = fingerprint(as_released(record.facts(file)), record.cell.backend)
+        self._sightings[confirmed.fingerprint] = self._released.get(older) or Sighting(
+            store.save(self.folder, confirmed.case), record, ops, new=True, blame=blame
+        )

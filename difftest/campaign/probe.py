@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from difftest.engine.cells import AnyBackend, Cell, pair
-from difftest.engine.diagnostics import headline
 from difftest.engine.problem import Problem, ProblemError, scratch_problem
 from difftest.engine.session import Session, StallError, widest_vector
 from difftest.engine.trial import Trial
@@ -15,6 +14,7 @@ from difftest.engine.verdict import Verdict
 from difftest.ir.builder import Builder
 from difftest.ir.case import Case, Group
 from difftest.ir.types import I8, I32, Element, Type, integer
+from difftest.kit.diagnostics import headline
 from difftest.passes.pipelines import find_pipeline
 from difftest.triage.reduce import Failure
 

@@ -57,11 +57,11 @@ class Runner:
             return failure
         patterns = self.knowledge.patterns if patterns is None else patterns
         try:
-            signatures, rest = recognise(self.session, failure, patterns)
+            faults, rest = recognise(self.session, failure, patterns)
         except (OutOfTimeError, ProblemError):
             named = named_fault(failure, patterns)
-            signatures, rest = ([named], None) if named else ([], failure)
-        report.repeats.update(dict.fromkeys(signatures, hits))
+            faults, rest = ([named], None) if named else ([], failure)
+        report.repeats.update(dict.fromkeys(faults, hits))
         return rest
 
     def check_up(self, report: Report, checkup: Checkup) -> None:

@@ -14,9 +14,9 @@ from difftest.engine.timings import Timings
 from difftest.engine.verdict import Verdict
 from difftest.generate.coverage import Coverage
 from difftest.ir.case import Case
+from difftest.triage.fingerprint import Fingerprint
 from difftest.triage.recognise import Pattern
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import Signature
 
 NOT_REDUCED = "it is not reduced yet"
 
@@ -94,7 +94,7 @@ class Knowledge:
 
 @dataclass(frozen=True)
 class Confirmed:
-    signature: Signature
+    fingerprint: Fingerprint
     case: Draft
     record: Record
     blame: Blame
@@ -132,7 +132,7 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     vector_bits: int | None = None
     """From a checkup: the size of vectors from which the backend fails."""
-    repeats: Counter[Signature] = field(default_factory=Counter)
+    repeats: Counter[Fingerprint] = field(default_factory=Counter)
     patterns: list[Pattern] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     confirmed: Confirmed | None = None

@@ -19,6 +19,7 @@ def blame(file: Path, function: str | None, **given: Any) -> int:
     """
     from difftest.report.checks import cell_name
     from difftest.report.terminal import say
+    from difftest.report.wording import narrowed_to
     from difftest.triage import blame as blaming
 
     rig = common.make_rig(**given)
@@ -32,7 +33,7 @@ def blame(file: Path, function: str | None, **given: Any) -> int:
         if text:
             say(f"// ----- {side} {guilty.name}\n{text}")
     say(f"{failed.verdict.kind} in {cell_name(failed)}, blame {guilty.name}")
-    if clue := guilty.root or guilty.cause:
+    if clue := narrowed_to(guilty):
         say(f"narrowed to: {clue}")
     for cell in right:
         say(f"right in {cell}")

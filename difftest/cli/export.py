@@ -21,8 +21,8 @@ def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
     from difftest.report.reproducer import bug_report
     from difftest.report.terminal import say
     from difftest.triage import blame as blaming
+    from difftest.triage.fingerprint import OUR_PASS
     from difftest.triage.reduce import with_one_set
-    from difftest.triage.signature import OUR_PASS
 
     rig = common.make_rig(**given)
     failed = cases.first_failure(file, cases.run_entries(rig, cases.load((file,), function)))

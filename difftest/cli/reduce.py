@@ -68,7 +68,7 @@ def reduce(
     from difftest.report.difference import describe
     from difftest.report.terminal import say
     from difftest.report.wording import count
-    from difftest.triage.finding import investigate
+    from difftest.triage.finding import reduce_and_blame
 
     started, rig = time.monotonic(), common.make_rig(**given)
     entries = cases.load((file,), function)
@@ -80,7 +80,7 @@ def reduce(
     if failed := cases.first_failure(file, checked):
         try:
             with rig.session() as session:
-                finding = investigate(session, failed.failure, reduce_time)
+                finding = reduce_and_blame(session, failed.failure, reduce_time)
                 record = confirm(rig, session, finding, failed.check.label)
         except UnrepeatableError as error:
             raise UserError(f"{file}: {error}, so nothing was written") from None

@@ -4,23 +4,27 @@ The classes below declare the case's notes: msgspec reads and writes each field 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import partial
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from difftest.corpus.casefile import CaseFile
+from difftest.corpus.migration import migrate
 from difftest.corpus.runline import to_json
 from difftest.engine.backend import Blame, KernelBackend
 from difftest.engine.cells import SOURCE, AnyBackend, Cell
-from difftest.engine.verdict import Kind, Verdict
+from difftest.engine.failure import NO_CLUES, Clues
+from difftest.engine.verdict import Kind
 from difftest.errors import InputError, MissingBackendError
 from difftest.ir.tosa_spec import outside_tosa
+from difftest.kit.diagnostics import headline
 from difftest.passes.pipelines import Pipeline, schedule
 from difftest.schema import Route, convert, dotted
+from difftest.triage.fingerprint import Facts, Fingerprint, fingerprint
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import Signature, headline, signature
+from difftest.triage.symptom import Symptom
 
 Seed = Annotated[int, msgspec.Meta(ge=0)]
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
@@ -68,6 +72,9 @@ class Record:
     """The limit that judged the case."""
     caveat: str = ""
     """A sentence that says why the program is outside the TOSA specification, if it is."""
+    symptom: Symptom | None = None
+    """Cases from difftest 0.1 have none."""
+    clues: Clues = NO_CLUES
 
     @staticmethod
     def of(failure: Failure, blame: Blame = _NO_BLAME, **details: Any) -> "Record":
@@ -81,10 +88,11 @@ class Record:
         cell = RecordedCell.of(failure.cell, failure.seed)
         words = headline(verdict.message), blame.name, blame.cause, blame.root
         caveat = outside_tosa(failure.case.program)
-        return Record(verdict.kind, cell, "open", *words, details, caveat=caveat)
+        evidence = Symptom.of(verdict), blame.clues
+        return Record(verdict.kind, cell, "open", *words, details, None, caveat, *evidence)
 
     def notes(self) -> dict[str, Any]:
-        declared = {key: msgspec.to_builtins(getattr(self, key)) for key in _DECLARED}
+        declared = {key: _as_note(getattr(self, key)) for key in _DECLARED}
         known = {key: value for key, value in declared.items() if value}
         return {"status": self.status, **known, **self.details}
 
@@ -97,10 +105,26 @@ class Record:
         lowers = isinstance(backend, KernelBackend)
         return Cell(backend, self.cell.passes_in_order() if lowers else SOURCE)
 
-    def signature(self, filed: CaseFile) -> Signature:
-        blame = Blame(self.blame, cause=self.cause, root=self.root)
-        verdict = Verdict(self.kind, self.message)
-        return signature(verdict, blame, filed.case.program, self.cell.backend)
+    @property
+    def guilty(self) -> Blame:
+        return Blame(self.blame, cause=self.cause, root=self.root, clues=self.clues)
+
+    def facts(self, filed: CaseFile) -> Facts:
+        if self.symptom is None:
+            return migrate(self.kind, self.message, self.guilty, filed.case.program)
+        return Facts(self.symptom, self.guilty, filed.case.program)
+
+    def fingerprint(self, filed: CaseFile) -> Fingerprint:
+        """By today's rules: a case keeps its evidence, and not the fingerprint."""
+        return fingerprint(self.facts(filed), self.cell.backend)
+
+
+def _as_note(value: Any) -> Any:
+    """A dataclass's fields that have their defaults are left out."""
+    if not is_dataclass(value):
+        return list(value) if isinstance(value, tuple) else value
+    given = ((each.name, getattr(value, each.name), each.default) for each in fields(value))
+    return {name: _as_note(member) for name, member, default in given if member != default}
 
 
 _DECLARED = [declared.name for declared in fields(Record) if declared.name != "details"]

@@ -16,7 +16,7 @@ from difftest.files import write_atomically
 from difftest.ir.case import Case
 from difftest.ir.program import Program
 from difftest.schema import convert
-from difftest.triage.signature import working_ops
+from difftest.triage.op_classes import working_ops
 
 REGRESSIONS, PENDING = "regressions", "pending"
 

@@ -8,12 +8,29 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 FaultKind = Literal["mismatch", "crash", "timeout", "rejected"]
+Form = Literal["assertion", "misuse", "fatal", "error"]
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """A compiler's complaint, without what differs between two programs that provoke it."""
+
+    form: Form
+    """`misuse` is an assertion in support code, such as a container, that caught its caller's
+    mistake. An `error` may be about anything that an earlier pass did."""
+    text: str
+    function: str = ""
+    """The one whose assertion failed."""
+
+    @property
+    def locates_the_fault(self) -> bool:
+        return self.form in ("assertion", "fatal")
 
 
 class _Fault(NamedTuple):
     kind: FaultKind
     message: str
-    """The compiler's own words, or all that it printed. The engine parses them."""
+    """The compiler's own words, or all that it printed. `kit.diagnostics` parses them."""
     where: tuple[int, int] | None = None
     """The input, and the set in it, if known."""
 
@@ -48,16 +65,25 @@ class Clues:
 
     rewrite: str = ""
     """The rewrite pattern that cures the failure when it is switched off."""
-    shared: str = ""
-    """Code that many stages call, such as `folder`, if the failure shows with that code alone."""
+    folder: str = ""
+    """A name for the constant folder that the stage calls, if other stages call it too."""
+    folded: tuple[str, ...] = ()
+    """The program's ops, if folding them is enough to show the failure."""
     caller: str = ""
     """For an assertion in support code, the function that called it."""
+    unimplemented: bool = False
+    """The stage says that it has no lowering for an op."""
+    undefined: str = ""
+    """The op in the stage's output that makes it undefined."""
+    on_source: bool = False
+    """The stage works on the program's own ops, so they say what it got wrong."""
     opcodes: tuple[str, ...] = ()
-    """The instructions of the compiler's own IR that the stage got wrong."""
-    lanes: str = ""
-    """The width class of the narrowest vector lanes among them."""
-    needs: tuple[str, ...] = ()
-    """Settings without which the failure goes away, such as a CPU's extensions."""
+    """The arithmetic, in the compiler's own IR, that the stage got wrong."""
+    lanes: int = 0
+    lane_bits: int = 0
+    """These two give the vector type with the narrowest lanes in that IR."""
+    right_on: str = ""
+    """The nearest CPU with fewer features for which the same IR is compiled rightly."""
 
 
 NO_CLUES = Clues()

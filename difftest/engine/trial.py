@@ -6,19 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from difftest.engine.backend import Fault, Launch, Outcome
-from difftest.engine.diagnostics import parse_log, parse_message
 from difftest.engine.layout import Arena, LayoutError, judge_results
 from difftest.engine.verdict import OK, WRONG_VALUES, Verdict
 from difftest.engine.worker import WorkerError
 from difftest.ir.case import Case, Group, read_sizes
 from difftest.ir.module import Module
 from difftest.ir.program import Program
+from difftest.kit.diagnostics import parse_log, parse_message
 from difftest.passes.lower import Lowering, PassError
 from difftest.passes.rewrite import IR
 from difftest.reference.evaluate import evaluate
-
-UNDEFINED = "is undefined"
-"""In the message for a pass that makes a defined program undefined."""
 
 
 def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdict:
@@ -107,7 +104,7 @@ class Trial:
             evaluation = evaluate(program, group)
             for at, undefined in sorted(evaluation.undefined.items()):
                 op = "" if undefined.op is None else program.ops[undefined.op].kind.name
-                message = f"after {name}, {op} {UNDEFINED}: {undefined.cause}"
+                message = f"after {name}, {op} is undefined: {undefined.cause}"
                 return Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)
             results.append(evaluation.results)
         verdict = judge_results(results, self.expected)

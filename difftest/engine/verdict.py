@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from difftest.engine.diagnostics import Diagnostic
+from difftest.engine.failure import Diagnostic
 from difftest.ir.case import Group
 
 Kind = Literal["ok", "mismatch", "crash", "timeout", "rejected", "unsupported"]

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from difftest.engine import cost
 from difftest.engine.backend import Fault
-from difftest.engine.diagnostics import headline, parse_log
 from difftest.engine.worker import signal_name
 from difftest.errors import HostError
+from difftest.kit.diagnostics import headline, parse_log
 
 Command = Sequence[str | Path]
 Files = Iterable[tuple[str, str | bytes]]

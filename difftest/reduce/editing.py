@@ -50,9 +50,6 @@ class CaseEditor:
         return self.edited(ops, swap(self.program.results))
 
 
-Specimen = CaseEditor
-
-
 def is_valid(case: Case) -> bool:
     try:
         verify_program(case.program)

@@ -12,7 +12,6 @@ from difftest.ir.printer import format_program
 from difftest.report.reported_case import ReportedCase, from_entry, from_finding
 from difftest.report.runs import Run, each, read_run
 from difftest.report.wording import cell_name, count
-from difftest.triage.signature import Signature
 
 
 class FaultGroup(NamedTuple):
@@ -171,17 +170,10 @@ def _attach(
     case.sightings.append(finding)
 
 
-def _is_one_fault(first: Hashable, second: Hashable) -> bool:
-    if isinstance(first, Signature) and isinstance(second, Signature):
-        return first.same_fault(second)
-    return first == second
-
-
 def _group(cases: Sequence[ReportedCase]) -> list[FaultGroup]:
     grouped: dict[Hashable, FaultGroup] = {}
     for case in sorted(cases, key=lambda e: (not e.new, e.status == "fixed", e.section, e.ops)):
-        key = next((key for key in grouped if _is_one_fault(key, case.fault)), case.fault)
-        grouped.setdefault(key, FaultGroup([])).cases.append(case)
+        grouped.setdefault(case.fault, FaultGroup([])).cases.append(case)
     # Wrong values come first: nothing else would tell the compiler's users of them.
     return sorted(
         grouped.values(), key=lambda f: (f.lead.kind != "mismatch", f.lead.blame, f.lead.title)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from difftest.report.digest import Digest
 from difftest.report.reported_case import ReportedCase
 from difftest.report.wording import visible
-from difftest.triage.signature import OUR_PASS
+from difftest.triage.fingerprint import OUR_PASS
 
 _HEADINGS = ("Compiler", "Kind", "Blame", "What is wrong", "Upstream report", "Case")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@]|:(?=//)|(?<=www)\.")

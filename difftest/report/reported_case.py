@@ -108,7 +108,7 @@ def from_entry(entry: Entry) -> ReportedCase:
         raise _refuse(file, str(route[0]), cause)
     case = ReportedCase(
         file.path,
-        record.signature(file) if record else file.name,
+        record.fingerprint(file) if record else file.name,
         file,
         file.notes,
         file.title or file.path.name,

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from difftest.engine.backend import Blame
 from difftest.ir.tosa_spec import outside_tosa
+from difftest.kit.diagnostics import headline
 from difftest.report.difference import describe
+from difftest.report.wording import narrowed_to
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import headline
 
 _WHAT = {
     "mismatch": "wrong result",
@@ -37,7 +38,7 @@ def bug_report(
     facts = [
         f"configuration: {failure.cell.resolved(failure.seed)}",
         f"first goes wrong in: {blame.name}",
-        *([f"narrowed to: {clue}"] if (clue := blame.root or blame.cause) else []),
+        *([f"narrowed to: {clue}"] if (clue := narrowed_to(blame)) else []),
         *([f"message: {headline(verdict.message)}"] if verdict.kind != "mismatch" else []),
         *(f"right in: {configuration}" for configuration in configurations),
         *(f"{name}: {version}" for name, version in versions.items()),

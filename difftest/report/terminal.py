@@ -12,7 +12,7 @@ from rich.text import Text
 
 from difftest.campaign.summary import CellCount, Sighting, Summary
 from difftest.engine.problem import Problem
-from difftest.report.wording import command, count, verdict_counts, visible
+from difftest.report.wording import command, count, narrowed_to, verdict_counts, visible
 
 _LOG_SECONDS = 30
 _WHOSE = {
@@ -64,7 +64,7 @@ def _finding_lines(sighting: Sighting) -> Iterator[str]:
     )
     if record.kind != "mismatch":
         yield f"    {record.message}"
-    if clue := record.root or record.cause:
+    if clue := narrowed_to(record.guilty):
         yield f"    narrowed to: {clue}"
     if record.caveat:
         yield f"    {record.caveat}"

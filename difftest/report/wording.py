@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from difftest.campaign.summary import FAILURES as FAILURES
+from difftest.engine.failure import Blame
 from difftest.engine.verdict import KINDS, WRONG_VALUES
 
 _UNSHOWABLE = re.compile(
@@ -29,6 +30,23 @@ def abridged(text: str, longest: int) -> str:
 def remark(message: str) -> str:
     """A verdict's message, unless it adds nothing to the values that are shown with it."""
     return "" if message == WRONG_VALUES else message
+
+
+def narrowed_to(blame: Blame) -> str:
+    """What is known of a fault beyond its stage, if anything is."""
+    clues = blame.clues
+    vector = f"<{clues.lanes} x i{clues.lane_bits}>"
+    phrases = (
+        blame.root or blame.cause,
+        clues.rewrite and f"the pattern {clues.rewrite}",
+        clues.folded and f"the folding of {', '.join(clues.folded)}",
+        clues.unimplemented and "an op that it cannot lower",
+        clues.caller and f"{clues.caller}, which trips the assertion",
+        clues.undefined and f"an undefined {clues.undefined} that it makes",
+        clues.lanes and f"{', '.join(clues.opcodes) or 'casts and moves'} on {vector}",
+        clues.opcodes and f"a rewrite of {', '.join(clues.opcodes)}",
+    )
+    return str(next(filter(None, phrases), ""))
 
 
 def cell_name(item: Mapping[str, Any]) -> str:

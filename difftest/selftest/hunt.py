@@ -16,9 +16,9 @@ from difftest.passes.pipelines import Pipeline
 from difftest.passes.rewrite import UnsupportedError
 from difftest.selftest.plant import Fault
 from difftest.triage.finding import Finding, investigate
+from difftest.triage.fingerprint import OUR_PASS
 from difftest.triage.recognise import Pattern, recognise
 from difftest.triage.reduce import DEFAULT_SECONDS, Failure
-from difftest.triage.signature import OUR_PASS
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Result:
     blame: str | None = None
     blame_is_right: bool = False
     files: list[str] = field(default_factory=list)
-    """The reduced program for each distinct signature."""
+    """The reduced program for each distinct fingerprint."""
 
 
 class _Hunt:

@@ -1,20 +1,27 @@
 """Names where a failure first goes wrong, and the nearest cells that are right."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from difftest.engine.backend import Blame, KernelBackend
 from difftest.engine.cells import BackendSettings, Cell, open_backends, pair
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.errors import MissingBackendError
+from difftest.ir.case import Case
 from difftest.ir.printer import format_ir
-from difftest.ir.program import Program
+from difftest.ir.program import Op, Program, Value
 from difftest.passes.lower import PassError
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline
 from difftest.passes.rewrite import IR, Pass
-from difftest.triage.cause import cause_of
+from difftest.reduce.editing import CaseEditor, constant_for, runnable
+from difftest.triage.fingerprint import OUR_PASS
+from difftest.triage.op_classes import working_ops
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import OUR_PASS
+from difftest.triage.symptom import Symptom
+
+_MOST_FOLDED_OPS = 4
+"""In a longer program, an op that is folded wrongly may have nothing to do with the failure."""
 
 
 def blame(session: Session, failure: Failure) -> Blame:
@@ -24,13 +31,44 @@ def blame(session: Session, failure: Failure) -> Blame:
         if guilty:
             return guilty
     guilty = session.blame(cell, trial, failure.verdict)
+    folded = guilty.clues.folded or _misfolded(session, failure, guilty)
+    return guilty._replace(clues=replace(guilty.clues, folded=folded))
+
+
+def _misfolded(session: Session, failure: Failure, guilty: Blame) -> tuple[str, ...]:
+    """The op that the guilty stage's folder gets wrong, if a small program with constants has one.
+
+    Such a mistake shows in many ways, since any pass may fold, and any op may bring the constant.
+    """
+    case, cell, seed, verdict = failure
+    ops = working_ops(case.program)
     if (
-        isinstance(cell.backend, KernelBackend)
-        or guilty.cause
-        or failure.verdict.kind != "mismatch"
+        guilty.clues.rewrite
+        or verdict.kind == "timeout"
+        or Symptom.of(verdict).names_the_fault
+        or not any(op.kind.constant for op in case.program.ops)
+        or len(ops) > _MOST_FOLDED_OPS
     ):
-        return guilty
-    return guilty._replace(cause=cause_of(failure.case, failure.verdict))
+        return ()
+    editor = CaseEditor(case.only(*verdict.where or (0, 0)))
+    for op in ops:
+        folded, plain = _on_constants(editor, op), editor.edited([op], op.results)
+        if folded is None or not (outcome := session.verdict(cell, Trial(folded, seed))).failed:
+            continue
+        if not session.verdict(cell, Trial(plain, seed)).failed:
+            other = session.blame(cell, Trial(folded, seed), outcome)
+            if (other.clues.folder or other.name) == (guilty.clues.folder or guilty.name):
+                return (op.kind.name,)
+    return ()
+
+
+def _on_constants(editor: CaseEditor, op: Op) -> Case | None:
+    """The op alone, with the values that its operands have as constants."""
+
+    def constant(value: Value) -> Op:
+        return constant_for(Op(op.kind, (), (value,)), editor.samples[value].bits)
+
+    return runnable(editor.edited([*map(constant, dict.fromkeys(op.operands)), op], op.results))
 
 
 def _guilty_pass(session: Session, trial: Trial, passes: Sequence[Pass]) -> Blame | None:

@@ -1,33 +1,67 @@
-"""Takes one failure all the way: reduced, blamed, and given its signature."""
+"""Takes one failure all the way: reduced, blamed, and given its fingerprint."""
 
+import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from difftest.engine.backend import Blame
 from difftest.engine.session import Session
+from difftest.engine.trial import Trial
+from difftest.reduce.editing import CaseEditor
 from difftest.triage.blame import blame
+from difftest.triage.fingerprint import Facts, Fingerprint, fingerprint
 from difftest.triage.recognise import Pattern
 from difftest.triage.reduce import Failure, reduce
-from difftest.triage.signature import Signature, signature
+from difftest.triage.symptom import Symptom
 
 
 class Finding(NamedTuple):
     failure: Failure
     blame: Blame
-    signature: Signature
+    fingerprint: Fingerprint
     patterns: list[Pattern]
     """To recognise it by next time."""
     complete: bool
     """False if the reducer ran out of time."""
 
     def is_among(self, patterns: Iterable[Pattern]) -> bool:
-        return any(self.signature.same_fault(pattern.signature) for pattern in patterns)
+        return any(pattern.fingerprint == self.fingerprint for pattern in patterns)
+
+
+def reduce_and_blame(session: Session, failure: Failure, seconds: float) -> Finding:
+    """The finding has the failure's own symptom. With no seconds, nothing is reduced."""
+    reduced, core, complete = reduce(session, failure, seconds)
+    backend, program = failure.cell.backend, reduced.case.program
+    facts = Facts(Symptom.of(reduced.verdict), blame(session, reduced), program)
+    key = fingerprint(facts, backend.resolved)
+    patterns = [
+        Pattern.of(key, backend.label, facts._replace(program=each))
+        for each in dict.fromkeys((core, program))
+    ]
+    return Finding(reduced, facts.blame, key, patterns, complete)
+
+
+def _wrong_before_dividing(session: Session, trap: Failure) -> Failure | None:
+    """The program up to its last division, if that is given a wrong value."""
+    editor = CaseEditor(trap.case.only(0, 0))
+    for division in [op for op in editor.program.ops if op.kind.divides][-1:]:
+        case = editor.without([division], division.operands)
+        verdict = session.verdict(trap.cell, Trial(case, trap.seed))
+        if verdict.kind == "mismatch":
+            return trap._replace(case=case, verdict=verdict)
+    return None
 
 
 def investigate(session: Session, failure: Failure, seconds: float) -> Finding:
-    reduced, core, complete = reduce(session, failure, seconds)
-    guilty = blame(session, reduced)
-    key = signature(reduced.verdict, guilty, reduced.case.program, failure.cell.backend.resolved)
-    programs = dict.fromkeys((core, reduced.case.program))
-    patterns = [Pattern(key, failure.cell.backend.label, program) for program in programs]
-    return Finding(reduced, guilty, key, patterns, complete)
+    """As `reduce_and_blame`, but a division trap gives way to the wrong value that caused it."""
+    deadline = time.monotonic() + seconds
+    finding = reduce_and_blame(session, failure, seconds)
+    # Only in a fully reduced program is every op known to matter to the trap.
+    if not (finding.complete and Symptom.of(failure.verdict).is_division_trap):
+        return finding
+    wrong = _wrong_before_dividing(session, finding.failure)
+    if wrong is None:
+        return finding
+    cause = reduce_and_blame(session, wrong, deadline - time.monotonic())
+    traps = [pattern._replace(fingerprint=cause.fingerprint) for pattern in finding.patterns]
+    return cause._replace(patterns=cause.patterns + traps)

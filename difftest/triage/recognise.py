@@ -5,41 +5,55 @@ program is then run again, so that a second fault in it is not hidden.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from difftest.engine.backend import KernelBackend
+from difftest.engine.backend import Blame, Clues, KernelBackend
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import OK
 from difftest.ir.case import Case
 from difftest.ir.program import Op, Program, Value
-from difftest.reduce.editing import Specimen, runnable
+from difftest.reduce.editing import CaseEditor, runnable
 from difftest.triage.blame import blame
+from difftest.triage.fingerprint import Facts, Fingerprint, fingerprint, platform_of
+from difftest.triage.op_classes import op_class, width_class, working_ops
 from difftest.triage.reduce import Failure
-from difftest.triage.signature import (
-    Signature,
-    Symptom,
-    op_class,
-    platform_of,
-    width_class,
-    working_ops,
-)
+from difftest.triage.symptom import Symptom
 
 _MOST_MATCHES = 6
-_ANYONE = ""
+
+
+class Culprit(NamedTuple):
+    """What blame found by experiment, without what changes as a program's types are reduced."""
+
+    name: str
+    root: str
+    clues: Clues
+
+    @staticmethod
+    def of(guilty: Blame) -> "Culprit":
+        clues = replace(guilty.clues, opcodes=(), lanes=0, lane_bits=0)
+        return Culprit(guilty.name, guilty.root, clues)
 
 
 class Pattern(NamedTuple):
     """Ops that have been seen to meet a fault on one backend."""
 
-    signature: Signature
+    fingerprint: Fingerprint
     backend: str
+    symptom: Symptom
+    culprit: Culprit
     program: Program
+
+    @staticmethod
+    def of(fault: Fingerprint, backend: str, facts: Facts) -> "Pattern":
+        return Pattern(fault, backend, facts.symptom, Culprit.of(facts.blame), facts.program)
 
 
 class Recognition(NamedTuple):
-    signatures: list[Signature]
+    fingerprints: list[Fingerprint]
     rest: Failure | None
     """What still fails once the known faults are cut out."""
 
@@ -60,76 +74,104 @@ def _matches(
                 yield [op, *others]
 
 
-def _splits(specimen: Specimen, pattern: Program) -> Iterator[tuple[Case, Case | None]]:
+def _splits(editor: CaseEditor, pattern: Program) -> Iterator[tuple[Case, Case | None]]:
     """Each match alone, with the program that is left without it."""
-    program, wanted = specimen.program, working_ops(pattern)
+    program, wanted = editor.program, working_ops(pattern)
     if not wanted:
         # The fault is in loading or storing a type, and no cut takes that out.
         like = width_class(pattern.results[0].type.bits)
         for value in {v.type: v for v in (*program.arguments, *program.results)}.values():
             if width_class(value.type.bits) == like:
-                yield specimen.edited([], [value]), None
+                yield editor.edited([], [value]), None
         return
     working = working_ops(program)
     for matched in _matches(wanted, working, {}):
         others = [op for op in working if op not in matched]
         outside = {*program.results, *(operand for op in others for operand in op.operands)}
-        part = specimen.without(others, [r for op in matched for r in op.results if r in outside])
+        part = editor.without(others, [r for op in matched for r in op.results if r in outside])
         made = {result for op in others for result in op.results}
         ends = [*program.results, *(operand for op in matched for operand in op.operands)]
         kept = [value for value in ends if value in made]
-        yield part, runnable(specimen.without(matched, kept)) if kept else None
+        yield part, runnable(editor.without(matched, kept)) if kept else None
 
 
-def _culprit_alone(session: Session, failure: Failure, part: Case) -> str | None:
+def _alone(session: Session, failure: Failure, part: Case) -> Failure | None:
     """None unless `part` fails by itself, and in the same way."""
-    alone = runnable(part)
-    verdict = session.verdict(failure.cell, Trial(alone, failure.seed)) if alone else OK
-    if alone is None or Symptom.of(verdict) != Symptom.of(failure.verdict):
+    case = runnable(part)
+    verdict = session.verdict(failure.cell, Trial(case, failure.seed)) if case else OK
+    if case is None or Symptom.of(verdict) != Symptom.of(failure.verdict):
         return None
-    # Behind a pipeline, one op can meet faults of a pass, the optimiser and the code generator.
-    if verdict.kind != "mismatch" or not isinstance(failure.cell.backend, KernelBackend):
-        return _ANYONE
-    return blame(session, failure._replace(case=alone, verdict=verdict)).name
+    return failure._replace(case=case, verdict=verdict)
+
+
+def _needs_blame(failure: Failure) -> bool:
+    """A compiler that takes the program as written has many passes for one message to come from.
+
+    Behind a pipeline an assertion speaks for itself, and a hang's blame would be waited out.
+    """
+    symptom = Symptom.of(failure.verdict)
+    plain = symptom.names_the_fault or symptom.kind == "timeout"
+    return not (plain and isinstance(failure.cell.backend, KernelBackend))
 
 
 def _candidates(failure: Failure, patterns: Sequence[Pattern]) -> list[Pattern]:
     symptom, backend = Symptom.of(failure.verdict), failure.cell.backend.label
     platforms = ("", platform_of(failure.cell.backend.resolved))
-    here = (p for p in patterns if p.backend == backend and p.signature.platform in platforms)
-    return [p for p in here if p.signature.symptom == symptom]
+    here = (p for p in patterns if p.backend == backend and p.fingerprint.platform in platforms)
+    return [p for p in here if p.symptom == symptom]
 
 
-def named_fault(failure: Failure, patterns: Sequence[Pattern]) -> Signature | None:
+def named_fault(failure: Failure, patterns: Sequence[Pattern]) -> Fingerprint | None:
     """The known fault that the compiler's message identifies, with nothing run."""
-    signatures = (pattern.signature for pattern in _candidates(failure, patterns))
-    return next((s for s in signatures if s.symptom.names_the_fault), None)
+    if _needs_blame(failure) or not Symptom.of(failure.verdict).names_the_fault:
+        return None
+    return next((pattern.fingerprint for pattern in _candidates(failure, patterns)), None)
+
+
+def _as_a_whole(
+    session: Session, failure: Failure, patterns: Sequence[Pattern]
+) -> Fingerprint | None:
+    """Some crashes and refusals have a known fingerprint before they are reduced."""
+    symptom = Symptom.of(failure.verdict)
+    if not _needs_blame(failure):
+        return named_fault(failure, patterns)
+    settled = {p.fingerprint for p in patterns if p.fingerprint.holds_unreduced}
+    if symptom.diagnostic is None or not settled:
+        return None
+    facts = Facts(symptom, blame(session, failure), failure.case.program)
+    found = fingerprint(facts, failure.cell.backend.resolved)
+    return found if found in settled else None
 
 
 def _cut(
     session: Session, failure: Failure, patterns: Sequence[Pattern]
-) -> tuple[Signature, Case | None] | None:
+) -> tuple[Fingerprint, Case | None] | None:
+    """A known fault that the program meets, and the program without it."""
     group, _ = failure.verdict.where or (0, 0)
-    specimen = Specimen(Case(failure.case.program, (failure.case.inputs[group],)))
-    here = _candidates(failure, patterns)
-    splits = ((p.signature, *split) for p in here for split in _splits(specimen, p.program))
-    culprits: dict[Program, str | None] = {}
-    for signature, part, rest in islice(splits, _MOST_MATCHES):
-        if part.program not in culprits:
-            culprits[part.program] = _culprit_alone(session, failure, part)
-        if culprits[part.program] in (_ANYONE, signature.culprit):
-            return signature, rest
-    named = named_fault(failure, patterns)
-    return (named, None) if named else None
+    editor = CaseEditor(Case(failure.case.program, (failure.case.inputs[group],)))
+    tried: dict[Program, Failure | None] = {}
+    culprits: dict[Program, Culprit] = {}
+    for pattern in _candidates(failure, patterns):
+        for part, rest in islice(_splits(editor, pattern.program), _MOST_MATCHES):
+            if part.program not in tried and len(tried) < _MOST_MATCHES:
+                tried[part.program] = _alone(session, failure, part)
+            if (alone := tried.get(part.program)) is None:
+                continue
+            if _needs_blame(alone) and part.program not in culprits:
+                culprits[part.program] = Culprit.of(blame(session, alone))
+            if culprits.get(part.program, pattern.culprit) == pattern.culprit:
+                return pattern.fingerprint, rest
+    whole = _as_a_whole(session, failure, patterns)
+    return (whole, None) if whole else None
 
 
 def recognise(session: Session, failure: Failure, patterns: Sequence[Pattern]) -> Recognition:
-    signatures: list[Signature] = []
+    faults: list[Fingerprint] = []
     while found := _cut(session, failure, patterns):
-        signature, rest = found
-        signatures += [signature] * (signature not in signatures)
+        fault, rest = found
+        faults += [fault] * (fault not in faults)
         verdict = session.verdict(failure.cell, Trial(rest, failure.seed)) if rest else None
         if rest is None or verdict is None or not verdict.failed:
-            return Recognition(signatures, None)
+            return Recognition(faults, None)
         failure = failure._replace(case=rest, verdict=verdict)
-    return Recognition(signatures, failure)
+    return Recognition(faults, failure)

@@ -3,10 +3,11 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import nullcontext
 from itertools import islice
 from typing import NamedTuple
 
+from difftest.engine.backend import ProgramBackend
 from difftest.engine.cells import Cell
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
@@ -15,14 +16,13 @@ from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case, regroup
 from difftest.ir.program import Program
 from difftest.reduce import schedule
-from difftest.reduce.editing import Specimen, is_valid
+from difftest.reduce.editing import CaseEditor, is_valid
 from difftest.reduce.order import complexity, input_complexity
 from difftest.reference.evaluate import keep_defined
-from difftest.triage.signature import Symptom
+from difftest.triage.symptom import Symptom
 
 DEFAULT_SECONDS = 120.0
 _PROPOSALS_PER_COMPILE = 12
-_HANG_FACTOR, _LEAST_HANG_SECONDS = 10, 1.0
 
 
 class Failure(NamedTuple):
@@ -101,13 +101,13 @@ class Reducer:
         if len(best.inputs) > 1 or not self._in_time():
             return
         limit = _rank(best)
-        for case in propose(Specimen(best)):
+        for case in propose(CaseEditor(best)):
             if not self._in_time():
                 return
             if case is None or not is_valid(case) or _rank(case) >= limit:
                 continue
             fresh = explore and case.program != best.program
-            key = case.program, None if fresh else _fingerprint(case)
+            key = case.program, None if fresh else _input_bytes(case)
             if key in self._tried:
                 continue
             self._tried.add(key)
@@ -136,7 +136,7 @@ def _rank(case: Case) -> tuple[tuple[int, ...], tuple[int, ...]]:
     return complexity(case.program), input_complexity(case)
 
 
-def _fingerprint(case: Case) -> tuple[bytes, ...]:
+def _input_bytes(case: Case) -> tuple[bytes, ...]:
     return tuple(value.tobytes() for value in case.inputs[0].values)
 
 
@@ -149,40 +149,32 @@ def _halves(case: Case) -> list[Case]:
     return [Case(case.program, (group.take(part),)) for part in parts]
 
 
-def _culprit(session: Session, failure: Failure) -> str | None:
-    """Whom the backend blames for wrong values, which all have one symptom."""
+def _culprit(session: Session, failure: Failure) -> tuple[str, str] | None:
+    """The pass and the pattern that the backend blames, where many faults share the symptom."""
     case, cell, seed, verdict = failure
-    if verdict.kind != "mismatch" or verdict.where is None:
-        return None
-    return session.blame(cell, Trial(case, seed), verdict).name
-
-
-@contextmanager
-def _impatient(session: Session, failure: Failure) -> Iterator[None]:
-    """Every step of a hang's reduction is waited out, so a copy's time sets a shorter limit."""
-    usual = session.timeout
-    specimen = Specimen(failure.case.only(0, 0))
-    copy = Trial(specimen.edited([], specimen.program.results), failure.seed)
-    start = time.monotonic()
-    session.verdict(failure.cell, copy)
-    patience = _HANG_FACTOR * (time.monotonic() - start)
-    session.timeout = min(usual, max(patience, _LEAST_HANG_SECONDS))
-    try:
-        yield
-    finally:
-        session.timeout = usual
+    if verdict.kind == "mismatch":
+        ask = verdict.where is not None
+    else:
+        ask = verdict.kind != "timeout" and isinstance(cell.backend, ProgramBackend)
+    guilty = session.blame(cell, Trial(case, seed), verdict) if ask else None
+    return (guilty.name, guilty.clues.rewrite) if guilty else None
 
 
 def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS) -> Reduction:
+    if seconds <= 0:
+        return Reduction(failure, failure.case.program, complete=False)
     deadline = time.monotonic() + seconds
     if failure.verdict.kind == "timeout":
-        with _impatient(session, failure):
+        # Every step of a hang's reduction is waited out.
+        with session.hasty():
             hasty = _reduce(session, failure, deadline)
         # The shorter limit also lets through programs that are only slow.
-        verdict = session.verdict(failure.cell, Trial(hasty.failure.case, failure.seed))
+        with session.hasty(False):
+            verdict = session.verdict(failure.cell, Trial(hasty.failure.case, failure.seed))
         if verdict.kind == "timeout":
             return hasty._replace(failure=hasty.failure._replace(verdict=verdict))
-    return _reduce(session, failure, deadline)
+    with session.hasty(False) if failure.verdict.kind == "timeout" else nullcontext():
+        return _reduce(session, failure, deadline)
 
 
 def _reduce(session: Session, failure: Failure, deadline: float) -> Reduction:

@@ -18,7 +18,7 @@ def write_case(folder, name, spec="llvm:O2", blame="llvm:gvn"):
 
 def key_of(path):
     ((file, record, _),) = load_entries([path])
-    return record.signature(file)
+    return record.fingerprint(file)
 
 
 def calls_to_load(folder):

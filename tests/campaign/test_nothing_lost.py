@@ -131,6 +131,8 @@ def test_a_half_copied_case_does_not_stop_a_finding_from_being_filed(bench):
     ((file, record, _),) = load_entries([bench.write("case.mlir", filed())])
     known = Known(Path("corpora/regressions"))
     half = bench.write("corpora/regressions/half.mlir", filed()[:-40])
-    known.file(Confirmed(record.signature(file), draft(file.case, record), record, Blame(""), 3, 1))
-    sighting = known.sighting(record.signature(file))
+    known.file(
+        Confirmed(record.fingerprint(file), draft(file.case, record), record, Blame(""), 3, 1)
+    )
+    sighting = known.sighting(record.fingerprint(file))
     assert set(findings()) == {half, sighting.path}

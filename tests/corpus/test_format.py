@@ -36,7 +36,7 @@ def test_the_released_corpus_opens_whole_and_no_note_is_lost():
     assert (len(entries), len(filed)) == (97, 66)
     for file, record, _ in filed:
         assert record.notes() == file.notes
-        assert record.signature(file)
+        assert record.fingerprint(file)
 
 
 def test_every_section_opens_with_its_record():
@@ -56,7 +56,7 @@ def test_every_section_opens_with_its_record():
 def test_a_campaign_knows_the_open_faults_and_not_the_fixed_one():
     known = Known(FROZEN / "regressions")
     for file, record, _ in load_entries([FROZEN]):
-        sighting = known.sighting(record.signature(file))
+        sighting = known.sighting(record.fingerprint(file))
         assert (sighting and sighting.path) == (file.path if record.status == "open" else None)
 
 

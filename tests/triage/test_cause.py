@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from difftest.triage.cause import WRONGLY_EXTENDED, cause_of
 
 from difftest.engine.verdict import Verdict
 from difftest.ir.case import Case, Group
 from difftest.ir.reader import read_program
-from difftest.triage.cause import WRONGLY_EXTENDED, cause_of
 
 WRONG = Verdict("mismatch", "wrong values")
 

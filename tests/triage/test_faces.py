@@ -4,12 +4,12 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from difftest.triage.signature import signature
 
 from difftest.campaign.check import Planner, run_on
 from difftest.campaign.plan import Rig
 from difftest.corpus.store import load_entries
 from difftest.triage.blame import blame
-from difftest.triage.signature import signature
 
 FACES = Path(__file__).parent / "faces"
 CORPUS = Path(__file__).parents[2] / "corpora" / "regressions"

@@ -1,10 +1,10 @@
 import pytest
+from difftest.triage.signature import signature
 
 from difftest.engine.backend import Blame
 from difftest.engine.verdict import Verdict
 from difftest.triage.finding import investigate
 from difftest.triage.recognise import Pattern, named_fault, recognise
-from difftest.triage.signature import signature
 
 SUM = """
 func.func @main(%a: i64, %b: i64) -> i64 {

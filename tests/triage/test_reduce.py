@@ -19,7 +19,7 @@ from difftest.reduce.order import complexity
 from difftest.reference.evaluate import evaluate
 from difftest.triage.finding import investigate
 from difftest.triage.reduce import Failure, reduce, with_one_set
-from difftest.triage.signature import Symptom
+from difftest.triage.symptom import Symptom
 from difftest_backends.interp import InterpBackend
 
 SUMS = """

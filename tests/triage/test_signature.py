@@ -1,10 +1,10 @@
 import pytest
+from difftest.triage.signature import signature as full_signature
 
 from difftest.engine.backend import Blame
 from difftest.engine.verdict import Verdict
 from difftest.ir.reader import read_program
-from difftest.triage.signature import Symptom, headline, normalise
-from difftest.triage.signature import signature as full_signature
+from difftest.triage.symptom import Symptom, headline, normalise
 
 WRONG = Verdict("mismatch", "wrong values")
 

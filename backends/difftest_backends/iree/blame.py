@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from difftest.engine.backend import Blame, Evidence, Fault
+from difftest.engine.backend import Blame, Clues, Evidence, Fault
 from difftest.engine.verdict import Verdict
 from difftest.ir.case import Group
 from difftest.ir.program import Program
@@ -25,7 +25,8 @@ def _wrong_alike(first: Verdict, second: Verdict) -> bool:
 
 
 def find_blame(tools: Tools, evidence: Evidence[Program, Group], config: Config) -> Blame:
-    target = Blame(f"iree:{config.variant}")
+    clues = Clues(on_source=evidence.verdict.kind == "mismatch")
+    target = Blame(f"iree:{config.variant}", clues=clues)
     if evidence.verdict.kind in ("crash", "rejected"):
         source = config.function(evidence.subject).text()
         guilty = attempt(evidence, tools.failing_pass, source, config.flags)
@@ -33,13 +34,13 @@ def find_blame(tools: Tools, evidence: Evidence[Program, Group], config: Config)
             return target
         if guilty:
             lacks = _NO_PATTERN.search(evidence.verdict.message)
-            return guilty._replace(root=f"{guilty.name} lacks patterns" if lacks else "")
+            return guilty._replace(clues=Clues(unimplemented=bool(lacks)))
     if evidence.verdict.kind == "timeout":
         return target
     for change in config.nearby(evidence.subject):
         (name,) = change
         if name in _PARTS and evidence.retry(change).kind == "ok":
-            return Blame(f"{target.name}/{_PARTS[name].format(ints=config.ints)}")
+            return target._replace(name=f"{target.name}/{_PARTS[name].format(ints=config.ints)}")
         if name == "variant" and _wrong_alike(evidence.verdict, evidence.retry(change)):
-            return Blame("iree:frontend")
+            return target._replace(name="iree:frontend")
     return target

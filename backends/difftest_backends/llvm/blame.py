@@ -6,11 +6,12 @@ pattern that the generator gets wrong. So each stage's IR is judged by other mea
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
-from difftest.engine.backend import Blame
+from difftest.engine.backend import Blame, Clues
 from difftest.kit.stages import first_bad
-from difftest_backends.llvm import cause, host
+from difftest_backends.llvm import clues, host, spec
 from difftest_backends.llvm.experiments import Abort, Experiments
 from difftest_backends.llvm.targets import TARGETS, X86
 from difftest_backends.llvm.toolchain import Machine
@@ -39,8 +40,11 @@ def _codegen(case: Experiments, text: str) -> Blame:
     abort = case.abort(text, case.setup.machine) if kind == "crash" else Abort()
     shared = target == X86 or _fails_alike_elsewhere(case, text, abort.words)
     name = CODEGEN if shared else f"{CODEGEN}-{target.name}"
-    given = cause.of_generated(text, count_lanes=kind != "timeout")
-    return Blame(name, text, cause=given, root=cause.misused_helper(*abort))
+    if abort.words:
+        return Blame(name, text, clues=Clues(caller=clues.caller_of_support_code(abort.stack)))
+    right = (other for other in spec.plainer(case.setup) if case.is_right(text, other))
+    right_on = next((other.machine.cpu for other in right), "")
+    return Blame(name, text, clues=replace(clues.of_generated(text), right_on=right_on))
 
 
 def find_blame(case: Experiments) -> Blame:
@@ -54,14 +58,14 @@ def find_blame(case: Experiments) -> Blame:
     if optimised is None:
         before = case.optimised(len(passes) - 1).text or ""
         abort = case.abort(case.text, case.setup.machine, optimises=True)
-        root = cause.wrong_type(before, abort.words) or cause.misused_helper(*abort)
-        return Blame(f"llvm:{passes[-1]}", before, root=root)
+        found = Clues(folder=clues.FOLDER, caller=clues.caller_of_support_code(abort.stack))
+        return Blame(f"llvm:{passes[-1]}", before, clues=found)
     if case.evidence.verdict.kind == "mismatch" or case.compiles(optimised):
         # Loading a type that is not whole bytes is undefined, yet most evaluations get it right.
         mended = _with_whole_loads(optimised)
         if mended != optimised and case.is_right(mended, case.setup):
             guilty = _first_wrong(case, passes, lambda text: _with_whole_loads(text) == text)
-            return guilty._replace(root=f"{guilty.name} makes {cause.PARTIAL_LOAD}")
+            return guilty._replace(clues=Clues(undefined="load"))
         is_right = _judge(case)
         if not is_right(optimised) and is_right(case.text):
             return _first_wrong(case, passes, is_right)
@@ -114,5 +118,4 @@ def _first_wrong(case: Experiments, passes: list[str], is_right: Callable[[str],
 
     span = first_bad(len(passes), is_right_after, bisect=True)
     before, after = after_passes(span.start) or "", after_passes(span.stop) or ""
-    clues = cause.of_rewrite(before, after), cause.wrong_constant(before, after)
-    return Blame(f"llvm:{passes[span.start]}", before, after, *clues)
+    return Blame(f"llvm:{passes[span.start]}", before, after, clues=clues.of_rewrite(before, after))

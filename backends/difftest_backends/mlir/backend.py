@@ -106,8 +106,8 @@ def _require_passes(tools: Tools, chosen: Mapping[str, Variant]) -> None:
 class MlirBackend(ProgramBackend):
     """Blame adds job options.
 
-    `upto` keeps that many passes, `without` names patterns for canonicalize to leave out, and
-    `machine` sets up LLVM.
+    `upto` keeps that many passes, `fold` adds the folders after them, `without` names patterns for
+    canonicalize to leave out, and `machine` sets up LLVM.
     """
 
     host_options = ("bin",)

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from difftest.engine.backend import Blame, Evidence, Fault, Options
+from difftest.engine.backend import Blame, Clues, Evidence, Fault, Options
 from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.experiments import attempt_stage, trace
 from difftest.kit.stages import first_bad
-from difftest_backends.mlir import cause
+from difftest_backends.llvm import clues as llvm_clues
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
-from difftest_backends.mlir.pipeline import CANONICALIZE, LOWERING, Pass
+from difftest_backends.mlir.pipeline import CANONICALIZE, FOLD, LOWERING, Pass
 from difftest_backends.mlir.toolchain import Tools
 from difftest_backends.mlir.variants import Variant
+
+_OF_A_PASS = Clues(folder="mlir:folder", on_source=True)
+_LLVM_INSTRUCTION = re.compile(r"= llvm\.(?!mlir\.)")
 
 
 class Culprit(NamedTuple):
@@ -43,10 +47,8 @@ class _Search:
             if complaint and texts[1:]:
                 texts.pop()
             guilty = passes[len(texts) - 1]
-            root = (
-                f"IR that does not parse: {complaint}" if complaint else self.root_of_stop(guilty)
-            )
-            blame = Blame(f"mlir:{guilty.name}", texts[-1], root=root)
+            clues = self.narrow_down(guilty, texts[-1], self.folders_stop(texts[-1]))
+            blame = Blame(f"mlir:{guilty.name}", texts[-1], clues=clues)
             return Culprit(blame, "stops", texts[-1], [guilty], boundary)
         if not isinstance(attempt_stage(self.evidence, self.tools.translation(), texts[-1]), Fault):
             return None
@@ -55,12 +57,27 @@ class _Search:
         left = self.evidence.isolated(self.tools.unconverted_op, texts[-1])
         for at, each in enumerate(passes):
             if left and each.name.endswith(f"-{left.partition('.')[0]}-to-llvm"):
-                root = self.root_of_stop(each)
-                blame = Blame(f"mlir:{each.name}", texts[at], texts[at + 1], root=root)
+                gap = Clues(unimplemented=True)
+                blame = Blame(f"mlir:{each.name}", texts[at], texts[at + 1], clues=gap)
         return Culprit(blame, "untranslatable", texts[0], variant.passes, boundary)
 
-    def root_of_stop(self, guilty: Pass) -> str:
-        return cause.root_of_stop(guilty.name, self.evidence.subject, self.evidence.verdict.message)
+    def folders_stop(self, text: str) -> bool:
+        folded = attempt_stage(self.evidence, self.tools.stage(FOLD), text)
+        return isinstance(folded, Fault) or bool(
+            self.evidence.isolated(self.tools.complaint, folded)
+        )
+
+    def folders_go_wrong(self, kept: int) -> bool:
+        verdict = self.evidence.retry({"upto": str(kept), "fold": ""})
+        return verdict.kind == "mismatch" and bool(verdict.stage)
+
+    def narrow_down(self, guilty: Pass, text: str, by_folding: bool) -> Clues:
+        """To the ops' folders, which most passes call, or to one of canonicalize's patterns."""
+        if by_folding:
+            ops = (op for op in self.evidence.subject.ops if not op.kind.constant)
+            return replace(_OF_A_PASS, folded=tuple(sorted({op.kind.name for op in ops})))
+        pattern = self.guilty_pattern(text) if guilty == CANONICALIZE else ""
+        return replace(_OF_A_PASS, rewrite=pattern)
 
     def guilty_pattern(self, text: str) -> str:
         """The rewrite without which the values are right. A folder cannot be left out."""
@@ -72,7 +89,7 @@ class _Search:
         if not names or fails_without(len(names)):
             return ""
         guilty = names[first_bad(len(names), fails_without, bisect=True).start]
-        return f"the pattern {guilty.rpartition('::')[2]}"
+        return guilty.rpartition("::")[2]
 
     def only_one_machine_fails(self) -> bool:
         others = MACHINES.keys() - {USUAL_MACHINE}
@@ -95,8 +112,11 @@ class _Search:
         blame = Blame("mlir:lowering", texts[0], texts[-1])
         if len(last_seen) == 1 and (at := last_seen.pop()) + 1 < len(texts):
             blame = Blame(f"mlir:{LOWERING[at].name}", texts[at], texts[at + 1])
-        blame = blame._replace(root=cause.root_in_lowering(boundary.program))
-        return Culprit(blame, "wrong", texts[0], [], boundary)
+        clues = _OF_A_PASS
+        if _LLVM_INSTRUCTION.search(texts[-1]):
+            # What MLIR has not folded, `mlir-translate` gives LLVM to fold.
+            clues = replace(clues, folder=llvm_clues.FOLDER)
+        return Culprit(blame._replace(clues=clues), "wrong", texts[0], [], boundary)
 
 
 def locate(
@@ -113,8 +133,6 @@ def locate(
     span = first_bad(len(variant.passes), search.is_right_after)
     texts, passes = search.trace(variant.passes[: span.stop], boundary.text()), variant.passes[span]
     name = "+".join(each.name for each in passes)
-    blame = Blame(f"mlir:{name}", texts[span.start], texts[-1])
-    if passes == (CANONICALIZE,):
-        pattern = search.guilty_pattern(blame.before)
-        blame = blame._replace(cause=pattern, root=cause.root_of_pattern(pattern, evidence.verdict))
+    clues = search.narrow_down(passes[0], texts[span.start], search.folders_go_wrong(span.start))
+    blame = Blame(f"mlir:{name}", texts[span.start], texts[-1], clues=clues)
     return Culprit(blame, "wrong", blame.before, passes, boundary)

@@ -71,6 +71,8 @@ def may_name_a_file(passes: Iterable[Pass]) -> bool:
 
 
 CANONICALIZE = Pass("canonicalize", "canonicalize")
+FOLD = Pass("canonicalize", "canonicalize{enable-patterns=none}")
+"""No pattern has that name, so only the ops' folders run."""
 LOWERING = parse_passes(
     "func.func(tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),"
     "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "

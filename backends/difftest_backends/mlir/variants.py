@@ -12,7 +12,7 @@ from difftest.ir.types import I64, Type
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
 from difftest_backends.mlir.packed import Packed, is_packed
-from difftest_backends.mlir.pipeline import CANONICALIZE, Pass, parse_passes
+from difftest_backends.mlir.pipeline import CANONICALIZE, FOLD, Pass, parse_passes
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Variant:
 
     def kept_passes(self, options: Options) -> tuple[Pass, ...]:
         kept = self.passes[: int(options.get("upto", len(self.passes)))]
+        if "fold" in options:
+            return (*kept, FOLD)
         if "without" not in options:
             return kept
         names = options["without"]

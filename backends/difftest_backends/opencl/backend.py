@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from difftest.engine.backend import (
     Blame,
+    Clues,
     Evidence,
     Job,
     KernelBackend,
@@ -65,6 +66,10 @@ def _linking_problem(device: Device) -> str | None:
     if os.statvfs(folder).f_flag & getattr(os, "ST_NOEXEC", 0):
         return f"PoCL cannot load kernels from {folder}, a noexec mount; set TMPDIR to another"
     return None
+
+
+_NOT_IMPLEMENTED = "Undefined external function"
+"""What a simulator says of an intrinsic or a built-in that it lacks."""
 
 
 class OpenclBackend(KernelBackend):
@@ -179,7 +184,8 @@ class OpenclBackend(KernelBackend):
 
     def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
         needs_optimiser = not self.settings.noopt and evidence.retry({"noopt": ""}).kind == "ok"
-        return Blame("opencl:optimiser" if needs_optimiser else "opencl:compiler")
+        clues = Clues(unimplemented=_NOT_IMPLEMENTED in evidence.verdict.message)
+        return Blame("opencl:optimiser" if needs_optimiser else "opencl:compiler", clues=clues)
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:
         settings = self.settings.updated(evidence.job.options)

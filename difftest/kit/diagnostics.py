@@ -1,10 +1,8 @@
 """Parses what a compiler printed when it stopped. Every backend's messages are read here, once."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
-Form = Literal["assertion", "fatal", "error"]
+from difftest.engine.failure import Diagnostic, Form
 
 _LONGEST = 400
 _TELLING = re.compile(
@@ -32,21 +30,6 @@ _SUPPORT_CODE = re.compile(
     r"(?:(?:dyn_)?cast\w*|APInt|SmallVector\w*|ArrayRef|DenseMap\w*|optional|\w+::Create)\b"
     r"|SelectionDAG::(?:get|Fold)|\w+::init|\w+Inst::|(?:EVT|MVT|LLT|IRBuilder\w*|Value)::)"
 )
-
-
-@dataclass(frozen=True)
-class Diagnostic:
-    """A compiler's complaint, without what differs between two programs that provoke it."""
-
-    form: Form
-    """`assertion` and `fatal` come from the code that gave up. An `error` may be anyone's."""
-    text: str
-    function: str = ""
-    """The one whose assertion failed."""
-
-    @property
-    def locates_the_fault(self) -> bool:
-        return self.form != "error" and not is_support_code(self.function)
 
 
 def is_support_code(function: str) -> bool:
@@ -81,7 +64,8 @@ def parse_message(message: str) -> Diagnostic | None:
         # It is the compiler's source code, in which every digit counts. Within one function,
         # assertions with the same words are sides of one check.
         check = _CONDITION_BEFORE_WORDS.sub("", assertion["check"]).strip()
-        return Diagnostic("assertion", check, assertion["function"])
+        function = assertion["function"]
+        return Diagnostic("misuse" if is_support_code(function) else "assertion", check, function)
     if unselectable := _CANNOT_SELECT.search(text):
         # The rest lists the node's operands.
         return Diagnostic("fatal", f"Cannot select {unselectable[1]}")

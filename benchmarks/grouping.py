@@ -1,0 +1,115 @@
+"""Scores grouping on the labelled failures in `grouping/`, where each file holds one fault's forms.
+
+    python benchmarks/grouping.py [--part tuning|held-out|all] [NAME ...]
+
+The forms go one by one through what a campaign does with a suspect: recognise the known faults,
+reduce and blame the rest, confirm it, and file it in a corpus that starts empty. A group is a file
+of that corpus. The labels play no part until the files are counted.
+"""
+
+import argparse
+import hashlib
+import sys
+import tempfile
+from collections import Counter
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from difftest.campaign.check import Planner
+from difftest.campaign.confirm import UnrepeatableError, confirm
+from difftest.campaign.known import Known
+from difftest.campaign.plan import Rig
+from difftest.campaign.work import Confirmed
+from difftest.corpus.store import Entry, draft, load_entries
+from difftest.engine.trial import Trial
+from difftest.errors import UserError
+from difftest.triage.finding import investigate
+from difftest.triage.recognise import recognise
+from difftest.triage.reduce import DEFAULT_SECONDS, Failure
+
+LABELLED = Path(__file__).with_suffix("")
+MOST_GROUPS_PER_FAULT = 1.3
+
+
+def faults(part: str) -> list[Path]:
+    """The third whose names have the lowest SHA-256 digests is held out."""
+    paths = sorted(LABELLED.glob("*.mlir"), key=lambda p: hashlib.sha256(p.stem.encode()).digest())
+    third = len(paths) // 3
+    return sorted({"held-out": paths[:third], "tuning": paths[third:], "all": paths}[part])
+
+
+def groups_of(form: Entry, known: Known) -> set[Path]:
+    """The files that a form is counted under. Empty if it does not fail on this machine."""
+    rig = Rig()
+    cell = Planner(rig).recorded(form).cell
+    with rig.session() as session:
+        verdict = session.verdict(cell, Trial(form.file.case, form.seed))
+        if not verdict.failed:
+            return set()
+        failure = Failure(form.file.case, cell, form.seed, verdict)
+        keys, rest = recognise(session, failure, known.patterns)
+        if rest:
+            finding = investigate(session, rest, DEFAULT_SECONDS)
+            if not finding.is_among(known.patterns):
+                case, record = (
+                    finding.failure.case,
+                    confirm(rig, session, finding, cell.backend.label),
+                )
+                filed = draft(case, record), record, finding.blame, case.program.size, 1
+                known.file(Confirmed(finding.fingerprint, *filed))
+            known.learn(finding.patterns)
+            keys.append(finding.fingerprint)
+    return {sighting.path for key in keys if (sighting := known.sighting(key))}
+
+
+def group(paths: list[Path], folder: Path) -> dict[str, set[Path]]:
+    """Each fault's groups. The faults take turns, so that each meets the others as known ones."""
+    known = Known(folder)
+    groups: dict[str, set[Path]] = {}
+    turns = zip_longest(*(load_entries([path]) for path in paths))
+    for form in filter(None, chain.from_iterable(turns)):
+        name = f"{form.file.path.stem}:{form.file.section}"
+        try:
+            files = groups_of(form, known)
+        except (UserError, UnrepeatableError) as error:
+            print(f"{name}: left out: {error}", flush=True)
+            continue
+        print(
+            f"{name}: {', '.join(sorted(f.name for f in files)) or 'left out: it passes'}",
+            flush=True,
+        )
+        if files:
+            groups.setdefault(form.file.path.stem, set()).update(files)
+    return groups
+
+
+def shared(groups: dict[str, set[Path]]) -> list[Path]:
+    """The groups that hold more than one fault."""
+    return [path for path, count in Counter(chain(*groups.values())).items() if count > 1]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--part", choices=("tuning", "held-out", "all"), default="all")
+    parser.add_argument("--corpus", type=Path, help="an empty folder in which to keep the groups")
+    parser.add_argument("names", nargs="*", help="only the faults whose names begin so")
+    given = parser.parse_args()
+    paths = [path for path in faults(given.part) if path.stem.startswith((*given.names,) or "")]
+    with tempfile.TemporaryDirectory() as scratch:
+        groups = group(paths, given.corpus or Path(scratch))
+    for fault, files in groups.items():
+        if len(files) > 1:
+            print(f"split: {fault} has {len(files)} groups")
+    for path in shared(groups):
+        print(f"shared: {path.name} holds {', '.join(f for f in groups if path in groups[f])}")
+    for part in ("tuning", "held-out", "all"):
+        if counts := [len(groups[path.stem]) for path in faults(part) if path.stem in groups]:
+            mean = sum(counts) / len(counts)
+            print(f"{part}: {len(counts)} faults, {sum(counts)} groups, {mean:.2f} a fault")
+    print(f"groups that hold two faults: {len(shared(groups))}")
+    too_many = sum(map(len, groups.values())) > MOST_GROUPS_PER_FAULT * len(groups)
+    return int(not groups or too_many or bool(shared(groups)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
