@@ -20,7 +20,7 @@ from difftest.campaign.confirm import UnrepeatableError, confirm
 from difftest.campaign.known import Known
 from difftest.campaign.plan import Rig
 from difftest.campaign.work import Confirmed
-from difftest.corpus.store import Entry, draft, load_entries
+from difftest.corpus.store import Entry, case_text, load_entries
 from difftest.engine.trial import Trial
 from difftest.errors import UserError
 from difftest.triage.finding import investigate
@@ -55,7 +55,7 @@ def groups_of(form: Entry, known: Known) -> set[Path]:
                     finding.failure.case,
                     confirm(rig, session, finding, cell.backend.label),
                 )
-                filed = draft(case, record), record, finding.blame, case.program.size, 1
+                filed = case_text(case, record), record, finding.blame, case.program.size, 1
                 known.file(Confirmed(finding.fingerprint, *filed))
             known.learn(finding.patterns)
             keys.append(finding.fingerprint)

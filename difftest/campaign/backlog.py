@@ -24,7 +24,7 @@ def _leftover(
 ) -> Suspect | None:
     """If a campaign left it unreduced in one of these cells. An edited file is the user's."""
     try:
-        saved = store.Draft(path.stem.rpartition("-")[0], read_file(path))
+        saved = store.CaseText(path.stem.rpartition("-")[0], read_file(path))
         if saved.name != path.name:
             return None
         file, record, seed = store.load_entries([path])[0]
@@ -115,7 +115,7 @@ class Backlog:
             slow = suspect.waits and not (report.repeated or suspect.verdict.batch)
             self.keep(report.unstable, slow)
 
-    def keep(self, case: store.Draft, slow: bool = False) -> None:
+    def keep(self, case: store.CaseText, slow: bool = False) -> None:
         """For a failure that this campaign will not investigate. A `slow` one raises no alarm."""
         if not self._save(case):
             self.summary.unsaved += not slow
@@ -131,7 +131,7 @@ class Backlog:
             while queue:
                 self.abandon(queue.popleft())
 
-    def _save(self, case: store.Draft) -> bool:
+    def _save(self, case: store.CaseText) -> bool:
         path = self.folder / case.name
         if path not in self._files and len(self._files) >= self._max_files:
             return False
@@ -139,7 +139,7 @@ class Backlog:
         self.summary.pending += [path] * (path not in self.summary.pending)
         return True
 
-    def _remove(self, case: store.Draft) -> None:
+    def _remove(self, case: store.CaseText) -> None:
         path = self.folder / case.name
         if path in self._files:
             path.unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from typing import Any
 from difftest.campaign.plan import Rig
 from difftest.corpus.casefile import read_cases
 from difftest.corpus.record import Record, read_record
-from difftest.corpus.store import draft
+from difftest.corpus.store import case_text
 from difftest.engine.cells import AnyBackend, Cell, open_backends, trusted
 from difftest.engine.problem import ProblemError
 from difftest.engine.session import Session
@@ -55,7 +55,7 @@ def confirm(
     failure = finding.failure
     record = Record.of(failure, finding.blame)
     record = replace(record, cell=replace(record.cell, label=label))
-    (file,) = read_cases(draft(failure.case, record).text)
+    (file,) = read_cases(case_text(failure.case, record).text)
     saved = read_record(file)
     assert saved is not None
     with rig.session() as session:

@@ -8,7 +8,7 @@ from difftest.campaign.runner import Runner
 from difftest.campaign.work import Confirmed, Report, Suspect, pending
 from difftest.corpus.casefile import format_case
 from difftest.corpus.record import Record
-from difftest.corpus.store import Draft, draft
+from difftest.corpus.store import CaseText, case_text
 from difftest.engine.problem import ProblemError
 from difftest.engine.trial import Trial
 from difftest.generate.stream import draw_case
@@ -75,14 +75,14 @@ class Investigation:
                 raise ProblemError(problem)
         return Confirmed(
             finding.fingerprint,
-            draft(case, record),
+            case_text(case, record),
             record,
             finding.blame,
             case.program.size,
             self.suspect.hits,
         )
 
-    def _unrepeated(self) -> Draft:
+    def _unrepeated(self) -> CaseText:
         """Its batch's programs follow as further sections, which `run` compiles together."""
         suspect, stream = self.suspect, self.plan.stream
         failure = Failure(suspect.case, self.cell, suspect.seed, suspect.verdict)
@@ -100,4 +100,4 @@ class Investigation:
                 sections.append(
                     format_case(case, {"cell": cell_note}, f"Program {index} of that batch.")
                 )
-        return Draft(first.stem, "// -----\n".join(sections))
+        return CaseText(first.stem, "// -----\n".join(sections))

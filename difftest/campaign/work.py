@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from difftest.corpus.record import Record
-from difftest.corpus.store import Draft, draft
+from difftest.corpus.store import CaseText, case_text
 from difftest.engine import cost
 from difftest.engine.backend import Blame
 from difftest.engine.problem import Problem
@@ -51,7 +51,7 @@ class Suspect:
     """How many cells failed in just this way."""
     batch: Sequence[int]
     """The programs that it ran with, if this campaign drew them."""
-    unreduced: Draft
+    unreduced: CaseText
     leftover: bool = False
     """An earlier campaign met it, and this one has not yet seen it fail."""
     vector_bits: int | None = None
@@ -76,9 +76,9 @@ class Suspect:
 Work = Batch | Checkup | Suspect
 
 
-def pending(failure: Failure, origin: Any, why: str) -> Draft:
+def pending(failure: Failure, origin: Any, why: str) -> CaseText:
     """The case's file for `pending/`."""
-    return draft(failure.case, Record.of(failure, pending=why, origin=origin))
+    return case_text(failure.case, Record.of(failure, pending=why, origin=origin))
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Knowledge:
 @dataclass(frozen=True)
 class Confirmed:
     fingerprint: Fingerprint
-    case: Draft
+    case: CaseText
     record: Record
     blame: Blame
     ops: int
@@ -136,9 +136,9 @@ class Report:
     patterns: list[Pattern] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     confirmed: Confirmed | None = None
-    unstable: Draft | None = None
+    unstable: CaseText | None = None
     """A failure that is not fit to file: it comes and goes, or needs its batch."""
-    overdue: Draft | None = None
+    overdue: CaseText | None = None
     """A suspected hang that the time limit kept from being judged."""
     repeated: bool = False
     """The suspect failed again by itself, and no known fault explained that."""

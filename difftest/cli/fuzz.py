@@ -179,7 +179,7 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     """
     from difftest.campaign.plan import generator_options
     from difftest.corpus.casefile import format_case
-    from difftest.corpus.store import Draft, save
+    from difftest.corpus.store import CaseText, save
     from difftest.engine.cells import open_cells
     from difftest.generate.stream import draw_case
     from difftest.report.terminal import say
@@ -194,6 +194,6 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
         case = draw_case(stream.seed, index, options).case
         title = f"Program {index} of seed {stream.seed}."
         text = format_case(case, {"junk": stream.trial_seed(index)}, title)
-        save(out, Draft(f"seed-{stream.seed}-program-{index:06}", text))
+        save(out, CaseText(f"seed-{stream.seed}-program-{index:06}", text))
     say(f"seed {stream.seed}: wrote {count(len(stream.indexes), 'case')} to {out}")
     return common.FINE

@@ -13,7 +13,7 @@ from difftest.files import write_atomically
 
 if TYPE_CHECKING:
     from difftest.corpus.record import Record
-    from difftest.corpus.store import Draft, Entry
+    from difftest.corpus.store import CaseText, Entry
     from difftest.ir.case import Case
 
 _OUTDATED_NOTES = {
@@ -28,18 +28,18 @@ _OUTDATED_NOTES = {
 """Like a record's own fields, they describe the failure as it was before reduction."""
 
 
-def _with_users_words(earlier: "Entry", case: "Case", record: "Record") -> "Draft":
+def _with_users_words(earlier: "Entry", case: "Case", record: "Record") -> "CaseText":
     """The reduced case, with the earlier one's other notes, and its title if that was rewritten."""
     from difftest.corpus.comments import format_title
-    from difftest.corpus.store import draft
+    from difftest.corpus.store import case_text
 
     file, title = earlier.file, None
     if earlier.record and file.title:
-        as_filed = draft(file.case, earlier.record).text.partition("\n")[0]
+        as_filed = case_text(file.case, earlier.record).text.partition("\n")[0]
         title = None if format_title(file.title) == as_filed else file.title
     outdated = _OUTDATED_NOTES | (vars(record).keys() - {"details"})
     kept = {key: note for key, note in file.notes.items() if key not in outdated}
-    return draft(case, replace(record, details={**record.details, **kept}), title=title)
+    return case_text(case, replace(record, details={**record.details, **kept}), title=title)
 
 
 @click.command()

@@ -47,7 +47,7 @@ class _Unfiled(msgspec.Struct):
     junk: Seed = 0
 
 
-class Draft(NamedTuple):
+class CaseText(NamedTuple):
     """A case file that is not yet written."""
 
     stem: str
@@ -66,16 +66,16 @@ def _subject(program: Program) -> tuple[list[str], str]:
     return names or ["copy"], str((ops[0].operands[0] if ops else program.results[0]).type)
 
 
-def draft(case: Case, record: Record, title: str | None = None) -> Draft:
+def case_text(case: Case, record: Record, title: str | None = None) -> CaseText:
     names, type_ = _subject(case.program)
     culprit = record.blame or record.cell.label
     what = _KIND_WORDS.get(record.kind, record.kind)
     title = title or f"{culprit}: {what} for {', '.join(names[:6])} on {type_}"
     stem = re.sub(r"[^a-z0-9]+", "-", f"{culprit[:40]} {record.kind} {' '.join(names[:3])}".lower())
-    return Draft(stem.strip("-"), format_case(case, record.notes(), title))
+    return CaseText(stem.strip("-"), format_case(case, record.notes(), title))
 
 
-def save(folder: Path, case: Draft) -> Path:
+def save(folder: Path, case: CaseText) -> Path:
     path = folder / case.name
     if not path.exists():
         write_atomically(path, case.text)

@@ -55,7 +55,7 @@ class Fault(_Fault):
         fault.ending, fault.stack = ending, stack
         return fault
 
-    def _replace(self, **changes: Any) -> Self:  # type: ignore[override]
+    def _replace(self, **changes: Any) -> Self:
         return type(self)(**{**self._asdict(), **vars(self), **changes})
 
 
@@ -119,5 +119,5 @@ class Blame(_Blame):
         blame.clues = clues
         return blame
 
-    def _replace(self, **changes: Any) -> Self:  # type: ignore[override]
+    def _replace(self, **changes: Any) -> Self:
         return type(self)(**{**self._asdict(), **vars(self), **changes})

@@ -43,5 +43,3 @@ SIMPLIFY_VALUES: tuple[Shrink, ...] = (
     simplify_values.order_arguments,
 )
 """These make constants and inputs small, and leave the ops alone."""
-
-RESHAPES, POLISH = SIMPLIFY_PROGRAM, SIMPLIFY_VALUES

@@ -64,9 +64,13 @@ class Reducer:
         self.narrow()
         self._exhaust(schedule.CUTS)
         core = self.best.case.program
-        while self._exhaust(schedule.RESHAPES, explore=True) | self._exhaust(schedule.POLISH):
+        while self._simplify():
             self._exhaust(schedule.CUTS)
         return Reduction(self.best, core, self._in_time())
+
+    def _simplify(self) -> bool:
+        changed = self._exhaust(schedule.SIMPLIFY_PROGRAM, explore=True)
+        return self._exhaust(schedule.SIMPLIFY_VALUES) or changed
 
     def narrow(self) -> None:
         """Keep the one input set that fails or, if its junk matters, the sets up to it."""

@@ -12,13 +12,13 @@ from difftest.campaign.backlog import Backlog
 from difftest.campaign.plan import Plan, Rig, Stream
 from difftest.campaign.summary import CellCount, Summary
 from difftest.campaign.work import Lane, Report, Suspect, Tally
-from difftest.corpus.store import Draft, save
+from difftest.corpus.store import CaseText, save
 from difftest.engine.verdict import Verdict
 from difftest.generate.options import Options
 
 PENDING = Path("corpora/pending")
 PLAN = Plan(Rig(("mock:wrong",), ("bytes",)), Stream(1, Options.parse(["xori"], ["i8"])))
-UNSTABLE = Draft("unstable", "// What did not repeat.\n")
+UNSTABLE = CaseText("unstable", "// What did not repeat.\n")
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import pytest
 
 from difftest.campaign.known import Known
 from difftest.campaign.work import Confirmed
-from difftest.corpus.store import draft, load_entries
+from difftest.corpus.store import case_text, load_entries
 from difftest.engine.backend import Blame
 from tests.plugins.bench import filed, small, small_seed, wait_for
 
@@ -132,7 +132,7 @@ def test_a_half_copied_case_does_not_stop_a_finding_from_being_filed(bench):
     known = Known(Path("corpora/regressions"))
     half = bench.write("corpora/regressions/half.mlir", filed()[:-40])
     known.file(
-        Confirmed(record.fingerprint(file), draft(file.case, record), record, Blame(""), 3, 1)
+        Confirmed(record.fingerprint(file), case_text(file.case, record), record, Blame(""), 3, 1)
     )
     sighting = known.sighting(record.fingerprint(file))
     assert set(findings()) == {half, sighting.path}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from difftest.corpus.store import draft, load_entries
+from difftest.corpus.store import case_text, load_entries
 from difftest.passes.pipelines import PIPELINES
 from tests.plugins.bench import XOR_CASE, filed
 
@@ -80,7 +80,7 @@ def test_reduce_keeps_the_users_title_and_notes_but_not_those_of_the_old_failure
 
 def test_reduce_renews_a_title_that_difftest_wrote(bench):
     ((file, record, _),) = load_entries([bench.write("case.mlir", filed())])
-    bench("reduce case.mlir -o", bench.write("case.mlir", draft(file.case, record).text))
+    bench("reduce case.mlir -o", bench.write("case.mlir", case_text(file.case, record).text))
     assert load_entries([file.path])[0].file.title.startswith("mock: wrong result for xori on ")
 
 

@@ -12,24 +12,24 @@ from tests.plugins.bench import XOR_CASE, filed
 
 
 def test_a_name_ends_in_a_hash_of_everything_but_the_status():
-    name = store.Draft("stem", filed()).name
+    name = store.CaseText("stem", filed()).name
     assert re.fullmatch(r"stem-[0-9a-f]{8}\.mlir", name)
-    assert store.Draft("stem", filed("fixed")).name == name
-    assert store.Draft("stem", filed(backend="interp")).name != name
+    assert store.CaseText("stem", filed("fixed")).name == name
+    assert store.CaseText("stem", filed(backend="interp")).name != name
 
 
-def test_a_draft_reads_back_and_its_name_is_safe_whatever_the_blame(tmp_path):
+def test_a_filed_case_reads_back_and_its_name_is_safe_whatever_the_blame(tmp_path):
     (tmp_path / "case.mlir").write_text(filed())
     ((file, record, _),) = store.load_entries([tmp_path])
     hostile = store.Record("crash", record.cell, message="a\n// b", blame="../$(x):\nY")
-    path = store.save(tmp_path / "out", store.draft(file.case, hostile))
+    path = store.save(tmp_path / "out", store.case_text(file.case, hostile))
     assert re.fullmatch(r"x-y-crash-addi-xori-subi-[0-9a-f]{8}\.mlir", path.name)
     ((again, read, _),) = store.load_entries([path])
     assert (again.case.program, read) == (file.case.program, hostile)
 
 
 def test_saving_never_rewrites_a_case(tmp_path):
-    case = store.Draft("stem", filed())
+    case = store.CaseText("stem", filed())
     path = store.save(tmp_path, case)
     path.write_text(f"// A person's remark.\n{filed()}")
     assert store.save(tmp_path, case) == path
@@ -80,10 +80,10 @@ def test_a_full_disk_is_the_hosts_fault_and_damages_no_file(tmp_path, monkeypatc
     def fsync(_):
         raise OSError(code, os.strerror(code))
 
-    old = store.save(tmp_path, store.Draft("old", filed()))
+    old = store.save(tmp_path, store.CaseText("old", filed()))
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(HostError, match=r"new-.*free some space"):
-        store.save(tmp_path, store.Draft("new", filed()))
+        store.save(tmp_path, store.CaseText("new", filed()))
     with pytest.raises(HostError):
         store.mark_fixed(store.load_entries([old])[0].file)
     assert {path: path.read_text() for path in tmp_path.iterdir()} == {old: filed()}
