@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from random import Random
 from typing import TypeVar
@@ -55,16 +55,17 @@ class Choices(ABC):
             at = bisect_right(totals, (slot + self.below(_SLOTS) / _SLOTS) * width)
         return list(weights)[at]
 
-    def weighted_among(self, weights: Mapping[T, float], allowed: Container[T]) -> T:
-        """Like `weighted`, but only an item that is `allowed`.
+    def weighted_among(self, weights: Mapping[T, float], allows: Callable[[T], object]) -> T | None:
+        """Like `weighted`, but only an item that it `allows`. None if there is no such item.
 
         It draws from the whole table and tries again on a miss. So a draw keeps its meaning when
         shrinking changes what is allowed: a `muli` stays a `muli` as its type gets simpler.
         """
         for _ in range(_REDRAWS):
-            if (item := self.weighted(weights)) in allowed:
+            if allows(item := self.weighted(weights)):
                 return item
-        return self.weighted({item: weights[item] for item in weights if item in allowed})
+        allowed = {item: weight for item, weight in weights.items() if allows(item)}
+        return self.weighted(allowed) if allowed else None
 
 
 class SeededChoices(Choices):

@@ -3,7 +3,7 @@
 They serve elementwise ops, tables, constants, and any op of one operand that lists its `choices`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import permutations
 from typing import Any
@@ -17,7 +17,7 @@ from difftest.generate.constraints import Constraint, element_attributes, operan
 from difftest.generate.productions import Productions, is_integer, is_tensor
 from difftest.generate.sampling import interesting, sample, satisfy
 from difftest.ir.case import as_signed
-from difftest.ir.ops import arith, tosa
+from difftest.ir.ops import arith
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Value, attrs
 from difftest.ir.subset import ELEMENTS
@@ -100,33 +100,22 @@ def _broadcast_operand(build: ProgramBuilder, x: Value, constraint: Constraint) 
     return operands.of_type(build, x.type.with_shape(shape), constraint, in_tosa=True)
 
 
-def _tosa_parameter(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
-    """A product of i32 may be shifted, and only i8 has zero points."""
-    choose, element, value = build.choose, I8 if kind is tosa.MUL else x.type.element, 0
-    if kind is tosa.MUL and x.type.bits == 32 and choose.chance(0.5):
-        value = choose.pick((31, 32, choose.between(1, 63)))
-    elif kind is tosa.NEGATE and x.type.bits == 8 and choose.chance(0.6):
-        value = operands.number(choose, I8)
-    with build.outside_subset():
-        return operands.literal(build, [value], tensor((1,), element), in_tosa=True)
-
-
-def _broadcasting(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
+def broadcasting(
+    kind: OpKind, build: ProgramBuilder, x: Value, parameters: Sequence[Value] = ()
+) -> Value:
+    """A TOSA elementwise op. `parameters` are its last operands, which must be constants."""
     choose, bits = build.choose, x.type.bits
     if kind.selects:
         other = _broadcast_operand(build, x, Constraint())
         return build.op(kind, operands.condition(build, x), *choose.shuffled((x, other)))
     given = [x]
-    for at in range(1, kind.arity):
-        if kind.roles.get(at) == "parameter":
-            given.append(_tosa_parameter(kind, build, x))
-        else:
-            given.append(_broadcast_operand(build, x, operand_constraint(kind, at, bits)))
+    for at in range(1, kind.arity - len(parameters)):
+        given.append(_broadcast_operand(build, x, operand_constraint(kind, at, bits)))
     if not kind.roles and choose.chance(ratios.SUBJECT_SECOND):
         given.reverse()
     result = integer(choose.pick([after for before, after in kind.widths if before == bits]))
     named = _attributes(kind, choose, x.type)
-    return build.op(kind, *given, to=x.type.with_element(result), **named)
+    return build.op(kind, *given, *parameters, to=x.type.with_element(result), **named)
 
 
 def _table_entries(choose: Choices, type_: Type, constraint: Constraint) -> list[int]:
@@ -163,7 +152,7 @@ def _table(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
     return build.op(kind, x, table)
 
 
-def _fits(kind: OpKind, type_: Type) -> object:
+def fits(kind: OpKind, type_: Type) -> object:
     if kind.choices and next(iter(kind.choices(type_)), None) is None:
         return False
     if kind.widths:
@@ -187,12 +176,14 @@ def _takes(kind: OpKind, element: Element) -> bool:
 
 
 def _maker(kind: OpKind) -> Callable[[OpKind, ProgramBuilder, Value], Value | list[Value]] | None:
+    if "parameter" in kind.roles.values():
+        return None
     if kind.constant:
         return _constant
     if kind.looks_up:
         return _table
     if kind.broadcasts:
-        return _broadcasting
+        return broadcasting
     if kind.selects:
         return _select
     if kind.casts:
@@ -205,5 +196,5 @@ def derive(kinds: Iterable[OpKind]) -> Productions:
     productions = Productions()
     for kind in kinds:
         if make := _maker(kind):
-            productions.op(kind, partial(_fits, kind))(partial(make, kind))
+            productions.op(kind, partial(fits, kind))(partial(make, kind))
     return productions

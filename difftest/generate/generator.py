@@ -83,17 +83,6 @@ def _groups(ops: frozenset[str]) -> dict[str, dict[Production, float]]:
     return groups
 
 
-@lru_cache(maxsize=4096)
-def _fitting(ops: frozenset[str], type_: Type, may_cast: bool) -> dict[str, set[Production]]:
-    """Of those, the ones that take a subject of `type_`. A group with none is left out."""
-    types = [type_, *(map(type_.with_element, _TOSA_ELEMENTS) if may_cast else ())]
-    return {
-        group: fitting
-        for group, productions in _groups(ops).items()
-        if (fitting := {each for each in productions if any(map(each.fits, types))})
-    }
-
-
 class _Generator:
     """The choices about the whole program come first, and then each step's, with none after.
 
@@ -204,13 +193,19 @@ class _Generator:
 
     def _any_step(self) -> tuple[Value, list[Value]]:
         build, choose = self.build, self.choose
-        subject = cast = self._subject()
-        fitting = _fitting(self.options.subset.ops, subject.type, choose.chance(ratios.ADAPT))
-        if not fitting:
+        subject = self._subject()
+        types = [subject.type]
+        if choose.chance(ratios.ADAPT):
+            types += map(subject.type.with_element, _TOSA_ELEMENTS)
+
+        def fits(production: Production) -> bool:
+            return any(map(production.fits, types))
+
+        group = choose.weighted_among(self.group_weights, lambda g: any(map(fits, self.groups[g])))
+        production = choose.weighted_among(self.groups[group], fits) if group else None
+        if production is None:
             raise Rejected
-        group = choose.weighted_among(self.group_weights, fitting)
-        production = choose.weighted_among(self.groups[group], fitting[group])
-        if not production.fits(subject.type):
-            elements = [e for e in _TOSA_ELEMENTS if production.fits(subject.type.with_element(e))]
-            cast = operands.convert(build, subject, choose.pick(elements))
-        return subject, production.results(build, cast)
+        if production.fits(subject.type):
+            return subject, production.results(build, subject)
+        element = choose.pick(list(filter(production.fits, types))).element
+        return subject, production.results(build, operands.convert(build, subject, element))

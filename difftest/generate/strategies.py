@@ -29,7 +29,8 @@ _MOST_NESTED = 20
 
 @cache
 def _below(bound: int) -> st.SearchStrategy[int]:
-    return st.integers(0, bound - 1)
+    # Not `integers`, which favours both ends of a range.
+    return st.sampled_from(range(bound))
 
 
 class _HypothesisChoices(Choices):
@@ -40,23 +41,40 @@ class _HypothesisChoices(Choices):
         return self._draw(_below(bound)) if bound > 1 else 0
 
     def repeat(self, body: Callable[[], bool]) -> None:
-        while self._draw(_calls(body, _MOST_NESTED)):
+        """Each call is a draw, with the later calls nested in it.
+
+        The shrinker replaces a draw by one that is nested in it, which deletes the calls between.
+        """
+        count = 0
+
+        def call_and_continue(draw: st.DrawFn) -> bool:
+            nonlocal count
+            count += 1
+            return body() and (count % _MOST_NESTED == 0 or draw(calls))
+
+        calls = _calling(call_and_continue)
+        while self._draw(calls):
             pass
 
 
 @st.composite
-def _calls(draw: st.DrawFn, body: Callable[[], bool], most: int) -> bool:
-    """One call of `body`, with the later ones nested inside it. True if more are to come.
-
-    The shrinker replaces a draw by one that is nested in it, which deletes the calls in between.
-    """
-    return body() and (most == 1 or draw(_calls(body, most - 1)))
+def _calling(draw: st.DrawFn, function: Callable[[st.DrawFn], bool]) -> bool:
+    return function(draw)
 
 
 @st.composite
 def generated(draw: st.DrawFn, generate: Callable[[Choices], T | None]) -> T:
     """What `generate` makes when Hypothesis makes its choices. None is rejected."""
     return generate(_HypothesisChoices(draw)) or reject()
+
+
+@st.composite
+def _without_mutation(draw: st.DrawFn, strategy: st.SearchStrategy[T]) -> T:
+    """Hypothesis follows each example with several in which one choice is copied over another.
+
+    Most of those would be the same program again. It leaves the elements of a unique list alone.
+    """
+    return draw(st.lists(strategy, min_size=1, max_size=1, unique_by=id))[0]
 
 
 def types(*, types: Names = None, shapes: Names = None) -> st.SearchStrategy[Type]:
@@ -76,7 +94,7 @@ def programs(
 ) -> st.SearchStrategy[Program]:
     """Well-typed programs with no dead op, defined on most of their inputs."""
     options = Options.parse(ops or (), types or (), shapes or (), max_ops)
-    return generated(lambda choose: generate_program(choose, options))
+    return _without_mutation(generated(lambda choose: generate_program(choose, options)))
 
 
 def cases(
@@ -84,4 +102,9 @@ def cases(
 ) -> st.SearchStrategy[Case]:
     """Programs, each with at least 32 input sets on which it is defined, or with all of them."""
     options = Options.parse(ops or (), types or (), shapes or (), max_ops)
-    return generated(lambda choose: (generate_case(choose, options) or reject()).case)
+
+    def generate(choose: Choices) -> Case | None:
+        drawn = generate_case(choose, options)
+        return drawn.case if drawn else None
+
+    return _without_mutation(generated(generate))

@@ -47,10 +47,10 @@ class TypePicker:
         favourites = [element for element in self.favourites if fits(element)]
         if favourites and not choose.chance(ratios.OTHER_THAN_FAVOURITE):
             return choose.pick(favourites)
-        allowed = set(filter(fits, self.weights))
-        if not allowed:
+        element = choose.weighted_among(self.weights, fits)
+        if element is None:
             raise Rejected
-        return choose.weighted_among(self.weights, allowed)
+        return element
 
     def shape_class(self, choose: Choices) -> str:
         return choose.weighted(_among(ratios.SHAPE_CLASSES, self.subset.shapes))
