@@ -14,7 +14,7 @@ from difftest.ir.printer import format_ir
 from difftest.passes.lower import PassError
 from difftest.passes.pipelines import Pipeline
 from difftest.passes.rewrite import UnsupportedError
-from difftest.selftest.plant import Fault
+from difftest.selftest.plant import PlantedFault
 from difftest.triage.finding import Finding, investigate
 from difftest.triage.fingerprint import OUR_PASS
 from difftest.triage.recognise import Pattern, recognise
@@ -48,7 +48,7 @@ class Result:
 
 
 class _Hunt:
-    def __init__(self, session: Session, fault: Fault, seed: int) -> None:
+    def __init__(self, session: Session, fault: PlantedFault, seed: int) -> None:
         self.session, self.fault, self.result = session, fault, Result(fault.name, seed)
         (interpreter,) = open_backends("interp")
         self.cells = [
@@ -92,7 +92,7 @@ class _Hunt:
         self.patterns += [pattern for pattern in finding.patterns if pattern not in self.patterns]
 
 
-def _changes_something(trial: Trial, fault: Fault, host: Pipeline) -> bool:
+def _changes_something(trial: Trial, fault: PlantedFault, host: Pipeline) -> bool:
     """Passes are pure: if the variant's output equals the real one, so does all that follows."""
     through = trial.lowering.through
     ends = [end for end, step in enumerate(host.passes) if step is fault.real]
@@ -105,7 +105,7 @@ def _changes_something(trial: Trial, fault: Fault, host: Pipeline) -> bool:
         return True
 
 
-def hunt(faults: Sequence[Fault], seed: int, budget: Budget) -> list[Result]:
+def hunt(faults: Sequence[PlantedFault], seed: int, budget: Budget) -> list[Result]:
     """The faults share each case and its real lowering, and each is charged that time in full."""
     with Session() as session:
         hunts, index = [_Hunt(session, fault, seed) for fault in faults], 0

@@ -14,7 +14,7 @@ from difftest.passes.rewrite import IR, Pass, rewrite
 FaultyRule = Callable[[Op, Builder], Value | None]
 
 
-class Fault(NamedTuple):
+class PlantedFault(NamedTuple):
     name: str
     summary: str
     real: Pass
@@ -29,17 +29,17 @@ class Fault(NamedTuple):
         return Pipeline(host.name, passes)
 
 
-def variant(name: str, pass_name: str, source: object, run: Callable[[Any], IR]) -> Fault:
+def variant(name: str, pass_name: str, source: object, run: Callable[[Any], IR]) -> PlantedFault:
     """`source` is the faulty code, whose docstring says what is wrong."""
     real = find_pass(pass_name)
-    return Fault(name, getdoc(source) or "", real, replace(real, run=run))
+    return PlantedFault(name, getdoc(source) or "", real, replace(real, run=run))
 
 
-def instead_of(name: str, pass_name: str, run: Callable[[Any], IR]) -> Fault:
+def instead_of(name: str, pass_name: str, run: Callable[[Any], IR]) -> PlantedFault:
     return variant(name, pass_name, run, run)
 
 
-def ahead_of(name: str, pass_name: str, rule: FaultyRule, *kinds: OpKind) -> Fault:
+def ahead_of(name: str, pass_name: str, rule: FaultyRule, *kinds: OpKind) -> PlantedFault:
     """The rule gets the first try at ops of these kinds, and the real pass does the rest."""
 
     def on_its_kinds(op: Op, build: Builder) -> Value | None:

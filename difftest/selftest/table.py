@@ -1,7 +1,7 @@
 """The self-test's results as lines of text."""
 
 from difftest.selftest.hunt import Budget, Result
-from difftest.selftest.plant import Fault
+from difftest.selftest.plant import PlantedFault
 from difftest.selftest.score import SOON, Summary
 
 _ROW = "{:<27} {:>4} {:<6} {:>8} {:>7} {:>3} {:>4} {:>5}  {}"
@@ -10,7 +10,7 @@ HEADER = _ROW.format(
 )
 
 
-def format_fault(fault: Fault) -> str:
+def format_fault(fault: PlantedFault) -> str:
     return f"{fault.name:<27} {fault.real.name:<18} {fault.summary}"
 
 

@@ -11,7 +11,7 @@ from difftest.passes.access_bytes import ByteAccess
 from difftest.passes.access_words import WORD, WordAccess
 from difftest.passes.pack_sub_byte import pack_sub_byte
 from difftest.passes.rewrite import rewrite_kernel
-from difftest.selftest.plant import Fault, variant
+from difftest.selftest.plant import PlantedFault, variant
 
 
 def round_down(buffer: Buffer) -> Size:
@@ -93,7 +93,7 @@ class LoadsLowWord(WordAccess):
         return build.resize(build.load(buffer, low, WORD), 64)
 
 
-def _sizing(name: str, nbytes: Callable[[Buffer], Size]) -> Fault:
+def _sizing(name: str, nbytes: Callable[[Buffer], Size]) -> PlantedFault:
     def run(module: Module) -> Module:
         packed = pack_sub_byte.run(module)
         assert isinstance(packed, Module)
@@ -103,7 +103,7 @@ def _sizing(name: str, nbytes: Callable[[Buffer], Size]) -> Fault:
     return variant(name, "pack-sub-byte", nbytes, run)
 
 
-def _access(name: str, access: type[ByteAccess | WordAccess]) -> Fault:
+def _access(name: str, access: type[ByteAccess | WordAccess]) -> PlantedFault:
     real = "access-bytes" if issubclass(access, ByteAccess) else "access-words"
     return variant(name, real, access, lambda module: access(module).module())
 

@@ -7,7 +7,7 @@ from difftest.ir.program import Op, Value
 from difftest.passes.adjust_width import HighBits, Widener, word_or_pair
 from difftest.passes.rewrite import with_kernels
 from difftest.passes.split_i64 import Pair, Splitter
-from difftest.selftest.plant import Fault, variant
+from difftest.selftest.plant import PlantedFault, variant
 
 
 class LoadsUnsigned(Widener):
@@ -69,14 +69,14 @@ class CrossesLate(Splitter):
         return super().shift(kind, x, amount)
 
 
-def _widening(name: str, widener: type[Widener]) -> Fault:
+def _widening(name: str, widener: type[Widener]) -> PlantedFault:
     def run(module: Module) -> Module:
         return with_kernels(module, (widener(word_or_pair).kernel(k) for k in module.kernels))
 
     return variant(name, "adjust-width", widener, run)
 
 
-def _splitting(name: str, splitter: type[Splitter]) -> Fault:
+def _splitting(name: str, splitter: type[Splitter]) -> PlantedFault:
     def run(module: Module) -> Module:
         return with_kernels(module, (splitter().kernel(body) for body in module.kernels))
 
