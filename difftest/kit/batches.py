@@ -1,7 +1,8 @@
 """Compiles many programs at once, and pins a failure on the programs that caused it."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ from difftest.engine.backend import BatchError, Fault
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Key = TypeVar("Key", bound=Hashable)
 
 
 class Stopped(NamedTuple):
@@ -37,6 +39,21 @@ def compile_batch(
         raise BatchError(outcome.fault)
     rest = iter(compile_batch([item for at, item in enumerate(items) if at not in alone], together))
     return [alone[at] if at in alone else next(rest) for at in range(len(items))]
+
+
+def in_groups(
+    items: Sequence[Item],
+    keys: Iterable[Key],
+    together: Callable[[Key, Sequence[Item]], Iterable[Result]],
+) -> list[Result]:
+    """A result for each item, in order. Only those with equal keys, such as flags, go together."""
+    places: dict[Key, list[int]] = defaultdict(list)
+    for at, key in enumerate(keys):
+        places[key].append(at)
+    results: dict[int, Result] = {}
+    for key, group in places.items():
+        results.update(zip(group, together(key, [items[at] for at in group]), strict=True))
+    return [results[at] for at in range(len(items))]
 
 
 def place_of_line(texts: Iterable[str], line: int) -> int:

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-import numpy as np
-
 from difftest.engine.backend import BatchError, Evidence, Fault, Outcome, Ran
+from difftest.engine.layout import judge_results
 from difftest.engine.worker import WorkerError
+from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.stages import Stage, Text
 
@@ -61,22 +61,24 @@ def trace(evidence: AnyEvidence, stages: Sequence[Stage], text: str) -> list[str
     return texts
 
 
-def gives_expected(
-    evidence: AnyEvidence, outcome: Outcome, results: Sequence[int] | None = None
-) -> bool:
-    """Whether a variant of the case, run on the case's inputs, gave the reference's values.
+def failing_sets(evidence: Evidence[Program, Group]) -> list[tuple[Group, Group]]:
+    """The input set that fails, or each if that is not known, with the reference's results."""
+    inputs, where = evidence.case.inputs, evidence.verdict.where
+    every = [(group, at) for group, each in enumerate(inputs) for at in range(each.sets)]
+    return [
+        (inputs[group].take([at]), evidence.expected[group].take([at]))
+        for group, at in ([where] if where else every)
+    ]
 
-    For a variant that gives only some of a program's results, `results` says which.
-    """
+
+def gives_expected(
+    evidence: Evidence[Program, Group], outcome: Outcome, results: Sequence[int]
+) -> bool:
+    """Whether a variant of the case gave, on the case's inputs, these of the program's results."""
+    wanted = [
+        Group(each.sets, tuple(each.values[at] for at in results)) for each in evidence.expected
+    ]
     if not isinstance(outcome, Ran):
         return False
     outputs: Sequence[Any] = outcome.outputs
-    if isinstance(evidence.subject, Program):
-        return all(
-            np.array_equal(value, right.values[at])
-            for group, right in zip(outputs, evidence.expected, strict=True)
-            for value, at in zip(group.values, results or range(len(right.values)), strict=True)
-        )
-    wanted = map(evidence.wanted, range(len(evidence.job.inputs)))
-    pairs = zip(outputs, wanted, strict=True)
-    return not any(((memory ^ right) & mask).any() for memory, (right, mask) in pairs)
+    return not judge_results(outputs, wanted).failed

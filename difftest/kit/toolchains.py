@@ -47,7 +47,7 @@ def cannot_start(*programs: str | Path) -> str | None:
 
 
 @dataclass(frozen=True)
-class BinFolder:
+class BinFolder(Toolchain):
     """A toolchain whose stages are the programs in one folder."""
 
     programs: ClassVar[tuple[str, ...]]

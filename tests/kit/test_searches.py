@@ -1,7 +1,7 @@
 import pytest
 
 from difftest.engine.backend import BatchError, Fault
-from difftest.kit.batches import Stopped, compile_batch, place_of_line
+from difftest.kit.batches import Stopped, compile_batch, in_groups, place_of_line
 from difftest.kit.stages import Stage, first_bad, run_stages
 
 CRASH = Fault("crash", "bad")
@@ -57,6 +57,13 @@ def test_a_program_that_failed_meets_no_later_stage():
     stages = [Stage(name, compiler(lambda _: [0], compiles)) for name in ("first", "second")]
     assert run_stages(stages, ["bad", "b"]) == [CRASH, "B"]
     assert compiles[-1] == ["B"]
+
+
+def test_only_equal_keys_go_together_and_the_order_stays():
+    joined = in_groups(
+        "abcd", [1, 2, 1, 3], lambda key, some: [f"{key}{''.join(some)}"] * len(some)
+    )
+    assert joined == ["1ac", "2b", "1ac", "3d"]
 
 
 def test_a_line_belongs_to_one_text():

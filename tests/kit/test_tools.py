@@ -54,7 +54,7 @@ def test_a_machine_that_cannot_fork(monkeypatch):
         shell("true")
 
 
-class Tools(BinFolder):
+class Folder(BinFolder):
     programs = ("opt", "llc")
 
 
@@ -62,7 +62,7 @@ def test_a_folder_of_programs(tmp_path):
     (tmp_path / "opt-19").write_text("#!/bin/sh\necho My build; echo '  version 19.1'\n")
     (tmp_path / "opt-19").chmod(0o755)
     assert find_program(["opt", "opt-19"], str(tmp_path)) == tmp_path / "opt-19"
-    tools = Tools(tmp_path, "-19")
+    tools = Folder(tmp_path, "-19")
     assert tools.versions() == {"opt": "version 19.1"}
     assert "llc-19" in tools.host_problem()
     (tmp_path / "llc-19").symlink_to("opt-19")

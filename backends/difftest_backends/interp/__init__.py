@@ -20,9 +20,9 @@ from difftest.engine.backend import (
 )
 from difftest.ir.module import Module
 from difftest.ir.printer import format_module
+from difftest.kit.options import check_options, refuse_settings
 from difftest_backends.interp.machine import execute
 from difftest_backends.interp.values import MachineError
-from difftest_backends.options import check_options, refuse_settings
 
 __all__ = ["InterpBackend"]
 

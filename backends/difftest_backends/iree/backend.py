@@ -15,11 +15,7 @@ from difftest.engine.backend import (
 from difftest.errors import MissingBackendError, UserError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest_backends.iree import export, host, support
-from difftest_backends.iree.blame import find_blame
-from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
-from difftest_backends.iree.toolchain import Tools, find_tools
-from difftest_backends.options import (
+from difftest.kit.options import (
     CPU_NAME,
     NO_VALUE,
     check_options,
@@ -27,6 +23,10 @@ from difftest_backends.options import (
     refuse_settings,
     spell_spec,
 )
+from difftest_backends.iree import export, host, support
+from difftest_backends.iree.blame import find_blame
+from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
+from difftest_backends.iree.toolchain import IreeToolchain, find_tools
 
 _CHOICES = {"storage": STORAGES, "ints": INTS}
 _ONLY_FOR = {"cpu": "llvm-cpu", "ints": "vulkan"}
@@ -52,7 +52,7 @@ def _spec(variant: str, options: Options) -> str:
 
 
 class IreeBackend(ProgramBackend):
-    def __init__(self, variant: str, options: Options, tools: Tools) -> None:
+    def __init__(self, variant: str, options: Options, tools: IreeToolchain) -> None:
         self._pinned, self.tools = dict(options), tools
         self.label = _spec(variant, options)
         choices: dict[str, Sequence[str]] = {"storage": STORAGES}
@@ -83,10 +83,7 @@ class IreeBackend(ProgramBackend):
 
     @classmethod
     def survey(cls) -> Sequence[str]:
-        try:
-            cpu = host.resolve_cpu(find_tools(), "host")
-        except UserError as error:
-            return [str(error)]
+        cpu = host.resolve_cpu(find_tools(), "host")
         try:
             vulkan = f"iree:vulkan on {host.vulkan_device().name}"
         except UserError as error:

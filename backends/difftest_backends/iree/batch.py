@@ -1,17 +1,16 @@
 """Compiles many programs as one module, and runs them. Only workers import this."""
 
 import re
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache, partial
 
 from difftest.engine.backend import BatchError, Fault, Job, Outcome, Ran
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest.kit.batches import compile_batch
+from difftest.kit.batches import compile_batch, in_groups
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.runtime import RUNTIME_ERRORS, LoadedModule, WrongShape
-from difftest_backends.iree.toolchain import Tools, stable
+from difftest_backends.iree.toolchain import IreeToolchain, stable
 from difftest_backends.iree.translate import Function
 
 _STATUS = re.compile(r"\b[A-Z_]{4,}; [^;\n]*")
@@ -35,7 +34,7 @@ def _call(module: LoadedModule, number: int, function: Function, job: Job[Group]
     return Ran(outputs)
 
 
-def _company(number: int, program: Program, function: Function) -> Hashable:
+def _module_key(number: int, program: Program, function: Function) -> Hashable:
     """Programs share a module only if this is equal.
 
     IREE refuses late, which wastes the whole module's compile, and nearly always over i2 or i4.
@@ -49,18 +48,19 @@ def _company(number: int, program: Program, function: Function) -> Hashable:
     return bool(sub_byte), function.uses_tosa
 
 
-def run_batch(tools: Tools, jobs: Sequence[Job[Group]], configs: Sequence[Config]) -> list[Outcome]:
+def run_batch(
+    tools: IreeToolchain, jobs: Sequence[Job[Group]], configs: Sequence[Config]
+) -> list[Outcome]:
     functions = [config.function(job.code) for job, config in zip(jobs, configs, strict=True)]
-    modules: dict[tuple[tuple[str, ...], Hashable], list[int]] = defaultdict(list)
-    for number, job in enumerate(jobs):
-        modules[configs[number].flags, _company(number, job.code, functions[number])].append(number)
+    modules = [
+        (configs[at].flags, _module_key(at, job.code, functions[at])) for at, job in enumerate(jobs)
+    ]
     # Compiling comes first, since a Vulkan device keeps a core busy from its first use.
-    compiled: dict[int, bytes | Fault] = {}
-    for (flags, _), numbers in modules.items():
-        texts = [functions[number].text(f"f{number}") for number in numbers]
-        compiled.update(
-            zip(numbers, compile_batch(texts, partial(tools.compile, flags)), strict=True)
-        )
+    compiled = in_groups(
+        [function.text(f"f{number}") for number, function in enumerate(functions)],
+        modules,
+        lambda module, texts: compile_batch(texts, partial(tools.compile, module[0])),
+    )
     load = cache(LoadedModule)
 
     def run(number: int) -> Outcome:
@@ -69,7 +69,7 @@ def run_batch(tools: Tools, jobs: Sequence[Job[Group]], configs: Sequence[Config
         try:
             module = load(code, configs[number].driver)
         except RUNTIME_ERRORS as error:
-            if list(compiled.values()).count(code) > 1:
+            if compiled.count(code) > 1:
                 raise BatchError(_runtime_fault(error)) from None
             return _runtime_fault(error)
         return _call(module, number, functions[number], jobs[number])

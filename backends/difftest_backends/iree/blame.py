@@ -10,7 +10,7 @@ from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.experiments import attempt
 from difftest_backends.iree.config import Config
-from difftest_backends.iree.toolchain import Tools
+from difftest_backends.iree.toolchain import IreeToolchain
 
 _PARTS = {"storage": "packed-i1", "ints": "{ints}-ints"}
 """The part of a variant at fault when changing this option gives the right value."""
@@ -24,7 +24,7 @@ def _wrong_alike(first: Verdict, second: Verdict) -> bool:
     return all(map(np.array_equal, first.observed.values, second.observed.values))
 
 
-def find_blame(tools: Tools, evidence: Evidence[Program, Group], config: Config) -> Blame:
+def find_blame(tools: IreeToolchain, evidence: Evidence[Program, Group], config: Config) -> Blame:
     clues = Clues(on_source=evidence.verdict.kind == "mismatch")
     target = Blame(f"iree:{config.variant}", clues=clues)
     if evidence.verdict.kind in ("crash", "rejected"):

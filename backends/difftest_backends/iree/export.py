@@ -9,7 +9,7 @@ import numpy as np
 from difftest.engine.backend import Evidence, Job, Outcome
 from difftest.ir.case import Bits, Group
 from difftest.ir.program import Program
-from difftest.kit.experiments import gives_expected
+from difftest.kit.experiments import failing_sets, gives_expected
 from difftest.kit.reproducer import Control, Reproducer
 from difftest_backends.iree.abi import Port
 from difftest_backends.iree.config import Config
@@ -101,10 +101,7 @@ def _source(parts: Sequence[Part], config: Config) -> str:
 
 def reproducer(evidence: Evidence[Program, Group], config: Config, run: Run) -> dict[str, str]:
     """`run` is the backend's."""
-    group, index = evidence.verdict.where or (0, 0)
-    given, expected = (
-        groups[group].take([index]) for groups in (evidence.case.inputs, evidence.expected)
-    )
+    given, expected = failing_sets(evidence)[0]
     failing = [whole(evidence.subject)]
     source = _source(failing, config)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from difftest.errors import MissingBackendError, UserError
 from difftest.kit.tools import run_tool
 from difftest_backends.iree.config import Config
-from difftest_backends.iree.toolchain import Tools
+from difftest_backends.iree.toolchain import IreeToolchain
 
 _INSTRUCTION_SETS = re.compile(r"avx|amx|s+e\d|bmi|fma|f16c|gfni|lzcnt|movbe|popcnt|tbm|xop|s[vm]e")
 """Features that integer code can use. Virtual machines hide others, which do not matter."""
@@ -27,7 +27,7 @@ class VulkanDevice(NamedTuple):
 
 
 @cache
-def _describe(tools: Tools, cpu: str) -> tuple[str, frozenset[str]]:
+def _describe(tools: IreeToolchain, cpu: str) -> tuple[str, frozenset[str]]:
     """A CPU's name and instruction sets, as IREE sees them."""
     flags = [*Config("llvm-cpu", cpu).flags, "--compile-to=preprocessing"]
     done = tools.invoke("module {}", flags)
@@ -40,11 +40,11 @@ def _describe(tools: Tools, cpu: str) -> tuple[str, frozenset[str]]:
     return target[1], frozenset(filter(_INSTRUCTION_SETS.match, present))
 
 
-def _lacking(tools: Tools, cpu: str) -> list[str]:
+def _lacking(tools: IreeToolchain, cpu: str) -> list[str]:
     return sorted(_describe(tools, cpu)[1] - _describe(tools, "host")[1])
 
 
-def resolve_cpu(tools: Tools, cpu: str) -> str:
+def resolve_cpu(tools: IreeToolchain, cpu: str) -> str:
     """A name that means the same on every host, for a CPU whose code this host can run."""
     if cpu == "host":
         name = _describe(tools, cpu)[0]

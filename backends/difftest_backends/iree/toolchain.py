@@ -38,7 +38,7 @@ _UNSTABLE = (
 
 
 def stable(message: str) -> str:
-    """Without what differs between two programs that meet the same fault."""
+    """A message as a case records it: short, and the same in every batch."""
     for pattern, replacement in _UNSTABLE:
         message = pattern.sub(replacement, message)
     return message.strip()
@@ -51,7 +51,7 @@ def _package_versions() -> dict[str, str]:
         raise MissingBackendError(f"the backend iree needs {error.name}; {_INSTALL}") from None
 
 
-class Tools(BinFolder):
+class IreeToolchain(BinFolder):
     programs = ("iree-compile",)
 
     def versions(self) -> Mapping[str, str]:
@@ -79,7 +79,7 @@ class Tools(BinFolder):
         ending = f"died of {done.ending}" if done.status < 0 else f"exited with {done.status}"
         uncaught = _UNCAUGHT.search(done.log)
         crash = done.crash(stable(uncaught[0]) if uncaught else f"iree-compile {ending}")
-        # A release build dies without a word, so only the pass tells two crashes apart.
+        # A release build dies without a word, so the pass is all that the message can give.
         if len(functions) == 1 and (guilty := self.failing_pass(functions[0], flags)):
             crash = crash._replace(message=f"{crash.message} in {guilty.name}")
         return Stopped(crash, suspects)
@@ -97,9 +97,14 @@ class Tools(BinFolder):
 
 
 @cache
-def find_tools() -> Tools:
+def find_tools() -> IreeToolchain:
     """Those of the installed wheel. Raises MissingBackendError."""
     _package_versions()
     from iree.compiler.tools.binaries import find_tool
 
-    return Tools(Path(find_tool("iree-compile")).parent)
+    try:
+        return IreeToolchain(Path(find_tool("iree-compile")).parent)
+    except ValueError:
+        raise MissingBackendError(
+            f"iree-compile is missing; {_INSTALL} --force-reinstall"
+        ) from None

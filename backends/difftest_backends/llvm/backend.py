@@ -14,6 +14,7 @@ from difftest.engine.backend import (
     Ran,
 )
 from difftest.ir.module import Module
+from difftest.kit.options import refuse_settings
 from difftest_backends.llvm import batch, emulate, host, spec
 from difftest_backends.llvm.blame import find_blame
 from difftest_backends.llvm.emit import LOAD_STYLES, emit
@@ -21,7 +22,6 @@ from difftest_backends.llvm.experiments import Experiments
 from difftest_backends.llvm.export import reproducer
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup, Target
 from difftest_backends.llvm.toolchain import Machine
-from difftest_backends.options import refuse_settings
 
 
 class LlvmBackend(KernelBackend):
@@ -84,7 +84,9 @@ class LlvmBackend(KernelBackend):
     def neighbours(self) -> Sequence[str]:
         level = self.setup.machine.level
         rest = {name: value for name, value in self.options.items() if name != "features"}
-        cpus = [spec.spell(level, spec.pinned(other, rest)) for other in spec.plainer(self.setup)]
+        cpus = [
+            spec.spell(level, spec.pinned(other, rest)) for other in spec.simpler_cpus(self.setup)
+        ]
         styles = [
             spec.spell(level, {**self.options, "load": style})
             for style in LOAD_STYLES

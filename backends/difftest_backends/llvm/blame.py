@@ -42,7 +42,7 @@ def _codegen(case: Experiments, text: str) -> Blame:
     name = CODEGEN if shared else f"{CODEGEN}-{target.name}"
     if abort.words:
         return Blame(name, text, clues=Clues(caller=clues.caller_of_support_code(abort.stack)))
-    right = (other for other in spec.plainer(case.setup) if case.is_right(text, other))
+    right = (other for other in spec.simpler_cpus(case.setup) if case.is_right(text, other))
     right_on = next((other.machine.cpu for other in right), "")
     return Blame(name, text, clues=replace(clues.of_generated(text), right_on=right_on))
 
@@ -91,11 +91,11 @@ def _with_whole_loads(text: str) -> str:
 def _judge(case: Experiments) -> Callable[[str], bool]:
     """IR is right if the constant folder says so or, where that cannot, any code generator."""
     generators = [*reversed(case.other_generators()), case.setup]
-    plainest = min(generators, key=lambda setup: setup.machine.level)
+    simplest = min(generators, key=lambda setup: setup.machine.level)
 
     def by_folder(text: str) -> bool | None:
         folded = case.folded(text)
-        return None if folded is None else case.is_right(folded, plainest)
+        return None if folded is None else case.is_right(folded, simplest)
 
     folder_is_sound = by_folder(case.text) is not False
 

@@ -41,7 +41,7 @@ def require_tools(emulator: Emulator) -> None:
 
 def version(emulator: Emulator) -> str:
     """From a first line such as `qemu-aarch64 version 7.2.0`."""
-    return version_line(emulator.command[0]).split()[2]
+    return version_line(emulator.command[0]).rpartition("version ")[2].partition(" ")[0]
 
 
 def run(code: bytes, names: Sequence[str], calls: Sequence[Call], setup: Setup) -> list[Memory]:

@@ -111,8 +111,8 @@ class Experiments:
     def other_generators(self) -> list[Setup]:
         """Other settings of the code generator, nearest first."""
         level = 0 if self.setup.machine.level else 2
-        plainer = spec.plainer(self.setup)
-        return [*plainer, *(setup.at_level(level) for setup in (self.setup, *plainer[-1:]))]
+        simpler = spec.simpler_cpus(self.setup)
+        return [*simpler, *(setup.at_level(level) for setup in (self.setup, *simpler[-1:]))]
 
     def folded(self, text: str) -> str | None:
         """`text` with its results worked out by the constant folder, if that gets through."""

@@ -28,7 +28,7 @@ Emitted = Callable[[Target], Sequence[str]]
 """The program's IR for a target, in each load style, the failing one first."""
 
 
-class Attempt(NamedTuple):
+class Build(NamedTuple):
     """One line of the script: a file through `opt`, if there are passes, and `llc`."""
 
     file: str
@@ -38,7 +38,7 @@ class Attempt(NamedTuple):
 
     def command(self) -> str:
         level, _, cpu, features = self.setup.machine
-        return shlex.join(["attempt", self.file, self.passes, str(level), cpu, features])
+        return shlex.join(["build", self.file, self.passes, str(level), cpu, features])
 
     def files(self) -> dict[str, str]:
         made = {self.file: self.text}
@@ -66,7 +66,7 @@ def reproducer(case: Experiments, blame: Blame, emitted: Emitted) -> dict[str, s
     if checking:
         made["with_assertions.py"] = setup.toolchain.script()
         settings["LLVMLITE"] = setup.toolchain.versions()["llvmlite"]
-    script = Reproducer(case.evidence, made, _template("run.sh.txt"), commands, settings, 20)
+    script = Reproducer(case.evidence, made, _template("functions.sh"), commands, settings, 20)
     controls = (_as_control(case, *each) for each in _controls(case, faulty[0], emitted))
     return script.with_control(script.find_control(controls))
 
@@ -86,7 +86,7 @@ def _where(setup: Setup) -> dict[str, str]:
     }
 
 
-def _as_control(case: Experiments, ir: str, near: Attempt) -> Control:
+def _as_control(case: Experiments, ir: str, near: Build) -> Control:
     level, _, cpu, features = near.setup.machine
     outcome = "compiles" if near.setup.runner == "nothing" else "gives the right values"
     flags = f"-O{level} -mcpu={cpu}{f' -mattr={features}' * bool(features)}"
@@ -104,31 +104,29 @@ def _template(name: str) -> str:
     return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
 
 
-def _faulty(case: Experiments, blame: Blame, asserts: bool) -> list[Attempt]:
+def _faulty(case: Experiments, blame: Blame, asserts: bool) -> list[Build]:
     """A pass run alone, or printed IR, may not fail as the whole pipeline does. That goes last."""
     setup = case.setup
     pipeline = f"default<O{setup.machine.level}>" if setup.optimises else ""
-    whole = Attempt("original.ll", case.text, pipeline, setup)
+    whole = Build("original.ll", case.text, pipeline, setup)
     if not blame.before:
         return [whole]
     if blame.name.startswith(CODEGEN):
-        alone = Attempt("fault.ll", blame.before, "", setup)
+        alone = Build("fault.ll", blame.before, "", setup)
         return [alone, whole] if case.is_right(alone.text, setup) else [alone]
     if asserts:
         return [whole]  # llvmlite cannot run a pass by its name.
     name = blame.name.removeprefix("llvm:")
-    return [Attempt("fault.ll", blame.before, _PASS_SPELLINGS.get(name, name), setup), whole]
+    return [Build("fault.ll", blame.before, _PASS_SPELLINGS.get(name, name), setup), whole]
 
 
-def _controls(
-    case: Experiments, faulty: Attempt, emitted: Emitted
-) -> Iterator[tuple[str, Attempt]]:
+def _controls(case: Experiments, faulty: Build, emitted: Emitted) -> Iterator[tuple[str, Build]]:
     """Each with words for its IR. Nearest first: no passes, other settings of the code generator,
     other IR for the same program, another target."""
 
-    def each(ir: str, text: str, setups: Sequence[Setup]) -> Iterator[tuple[str, Attempt]]:
+    def each(ir: str, text: str, setups: Sequence[Setup]) -> Iterator[tuple[str, Build]]:
         file, words = (faulty.file, "the same IR") if text == faulty.text else ("control.ll", ir)
-        return ((words, Attempt(file, text, "", setup)) for setup in setups)
+        return ((words, Build(file, text, "", setup)) for setup in setups)
 
     setup, program = case.setup, "unoptimised IR for the same program"
     for text in dict.fromkeys((faulty.text, *emitted(setup.target))):

@@ -75,7 +75,7 @@ def _ask_llvm(machine: Machine, lacking: str) -> bool:
     if probe.status or probe.log:
         said = probe.log.strip().partition("\n")[0].partition(" (ignoring")[0]
         raise UserError(f"LLVM cannot compile for {machine.cpu} on {machine.triple}: {said}")
-    return probe.text.strip() == "inlined"
+    return "call i32 @callee" not in probe.text
 
 
 def _probe(triple: str, name: str, features: str, lacking: str) -> None:
@@ -94,5 +94,4 @@ def _probe(triple: str, name: str, features: str, lacking: str) -> None:
           %y = call i32 @callee(i32 %x)
           ret i32 %y
         }}"""
-    (optimised,) = LLVMLITE.optimiser(machine).run([text])
-    print("called" if "call i32 @callee" in optimised else "inlined")
+    print(*LLVMLITE.optimiser(machine).run([text]))

@@ -4,11 +4,7 @@ from contextlib import suppress
 
 from difftest.engine.backend import Options
 from difftest.errors import MissingBackendError, UserError
-from difftest_backends.llvm import emulate, host
-from difftest_backends.llvm.emit import LOAD_STYLES
-from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Runner, Setup, Target
-from difftest_backends.llvm.toolchain import Machine
-from difftest_backends.options import (
+from difftest.kit.options import (
     CPU_NAME,
     NAME,
     NO_VALUE,
@@ -17,6 +13,10 @@ from difftest_backends.options import (
     one_of,
     spell_spec,
 )
+from difftest_backends.llvm import emulate, host
+from difftest_backends.llvm.emit import LOAD_STYLES
+from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Runner, Setup, Target
+from difftest_backends.llvm.toolchain import Machine
 
 LEVELS = ("O0", "O1", "O2", "O3")
 _OPTIONS = {
@@ -57,7 +57,7 @@ def _target(options: Options) -> Target:
 def _runner(target: Target, machine: Machine, compile_only: bool) -> Runner:
     if target == host.target():
         return "host" if host.can_run(machine) and not compile_only else "nothing"
-    if (machine.cpu, machine.features) not in ((target.cpu, target.features), *target.plainer):
+    if (machine.cpu, machine.features) not in ((target.cpu, target.features), *target.simpler_cpus):
         host.check(machine)
     if compile_only or target.emulator is None:
         return "nothing"
@@ -79,10 +79,10 @@ def pinned(setup: Setup, options: Options) -> Options:
     return {name: value for name, value in named.items() if value} | rest
 
 
-def plainer(setup: Setup) -> list[Setup]:
+def simpler_cpus(setup: Setup) -> list[Setup]:
     """The setup on CPUs with fewer features, nearest first."""
     level, _, cpu, features = setup.machine
-    cpus = setup.target.plainer
+    cpus = setup.target.simpler_cpus
     if setup.target == X86:
         below = X86_LEVELS.index(cpu) + bool(features) if cpu in X86_LEVELS else -1
         cpus = tuple((name, "") for name in reversed(X86_LEVELS[:below]))

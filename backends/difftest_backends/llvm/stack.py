@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from elftools.elf.elffile import ELFFile
 
+from difftest.kit.diagnostics import function_name
+
 _DEPTH = 24
 _FRAME = re.compile(r"^(.*libllvmlite\.so)\(\+0x([0-9a-f]+)\)", re.MULTILINE)
 _SYMBOL = np.dtype([("name", "<u4"), ("kind", "<u4"), ("start", "<u8"), ("size", "<u8")])
-_TEMPLATE = re.compile(r"<[^<>]*>")
 
 
 def _print_stack(_: int) -> None:
@@ -34,20 +35,16 @@ def print_on_abort() -> None:
 @cache
 def _symbols(library: str) -> tuple[Any, bytes]:
     with ELFFile.load_from_path(library) as elf:
-        table, names = (elf.get_section_by_name(name) for name in (".symtab", ".strtab"))
-        return np.frombuffer(
-            table.data() if table else b"", _SYMBOL
-        ), names.data() if names else b""
+        sections = map(elf.get_section_by_name, (".symtab", ".strtab"))
+        table, names = (section.data() if section else b"" for section in sections)
+    return np.frombuffer(table, _SYMBOL), names
 
 
 def _plain_name(mangled: bytes) -> str:
     demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
     demangle.restype = ctypes.c_char_p
     name: str = (demangle(mangled, None, None, None) or mangled).decode()
-    name = re.sub(r"\(anonymous namespace\)::|llvm::|decltype ?\(auto\)", "", name)
-    while _TEMPLATE.search(name):
-        name = _TEMPLATE.sub("", name)
-    return name.partition("(")[0].rpartition(" ")[2]
+    return (function_name(name) or name).replace("llvm::", "")
 
 
 def functions(log: str) -> list[str]:

@@ -26,7 +26,7 @@ class Target(NamedTuple):
     cpu: str
     features: str = ""
     """Added when the SPEC names no CPU."""
-    plainer: tuple[tuple[str, str], ...] = ()
+    simpler_cpus: tuple[tuple[str, str], ...] = ()
     """CPUs, with their features, that take other paths through the code generator."""
     emulator: Emulator | None = None
     gpu: Gpu | None = None
@@ -41,7 +41,7 @@ _ALL = (
         "aarch64",
         "aarch64-unknown-linux-gnu",
         "generic",
-        plainer=(("generic", ""),),
+        simpler_cpus=(("generic", ""),),
         emulator=Emulator(
             ("qemu-aarch64", "-cpu", "max"),
             (0xAA0303E8, 0xD4000001, 0xD65F03C0),  # mov x8, x3; svc #0; ret
@@ -52,7 +52,7 @@ _ALL = (
         "riscv64-unknown-linux-gnu",
         "generic-rv64",
         "+m,+a,+f,+d,+v",
-        plainer=(("generic-rv64", "+m,+a,+f,+d"),),
+        simpler_cpus=(("generic-rv64", "+m,+a,+f,+d"),),
         emulator=Emulator(
             ("qemu-riscv64", "-cpu", "rv64,v=true,vlen=128,vext_spec=v1.0"),
             (0x00068893, 0x00000073, 0x00008067),  # mv a7, a3; ecall; ret

@@ -19,6 +19,7 @@ from difftest.engine import cost
 from difftest.engine.backend import BatchError, Fault
 from difftest.errors import HostError
 from difftest.kit.stages import Stage
+from difftest.kit.toolchains import Toolchain
 
 _PRINTER_NOISE = re.compile(r"^(;.*|source_filename.*)\n", re.MULTILINE)
 _FOLDING = ("sccp", "simplify_cfg", "loop_unroll", "sccp", "new_gvn")
@@ -137,7 +138,7 @@ def _opt(machine: Machine, names: Sequence[str], flag: str, texts: Sequence[str]
 
 
 @dataclass(frozen=True)
-class Llvmlite:
+class Llvmlite(Toolchain):
     """The toolchain. LLVM's flags cannot be unset, so a stage that sets one spoils its worker."""
 
     def versions(self) -> Mapping[str, str]:
@@ -176,8 +177,8 @@ class Llvmlite:
 
     def script(self) -> str:
         """A Python program that takes the same steps, for a fault that release builds hide."""
-        sources = map(inspect.getsource, (_new_target, _run_passes, _generate))
-        return _SCRIPT.format(functions="\n\n".join(sources))
+        steps: list[Any] = [_new_target, _run_passes, _generate]
+        return _SCRIPT.format(functions="\n\n".join(map(inspect.getsource, steps)))
 
 
 LLVMLITE = Llvmlite()

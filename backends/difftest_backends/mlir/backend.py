@@ -19,6 +19,7 @@ from difftest.engine.backend import (
 from difftest.errors import MissingBackendError, UserError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
+from difftest.kit.options import NAME, NO_VALUE, Takes, check_options, one_of, spell_spec
 from difftest.kit.stages import run_stages
 from difftest.kit.toolchains import version_line
 from difftest_backends.llvm.toolchain import LLVMLITE
@@ -34,9 +35,8 @@ from difftest_backends.mlir.pipeline import (
     parse_passes,
 )
 from difftest_backends.mlir.read_back import read_back
-from difftest_backends.mlir.toolchain import Tools, find_tools
+from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
 from difftest_backends.mlir.variants import VARIANTS, Variant
-from difftest_backends.options import NAME, NO_VALUE, Takes, check_options, one_of
 
 BIN_VARIABLE = "DIFFTEST_MLIR_BIN"
 _OFFSETS = tuple(map(str, range(8)))
@@ -90,10 +90,10 @@ def _choose(options: Options, own: Mapping[str, Variant]) -> Mapping[str, Varian
     return {name: known[name] for name in names} or VARIANTS
 
 
-_complaint = cache(Tools.complaint)
+_complaint = cache(MlirToolchain.complaint)
 
 
-def _require_passes(tools: Tools, chosen: Mapping[str, Variant]) -> None:
+def _require_passes(tools: MlirToolchain, chosen: Mapping[str, Variant]) -> None:
     passes = tuple(each for variant in chosen.values() for each in variant.passes)
     if complaint := _complaint(tools, "", passes + LOWERING):
         advice = "the test passes need a build with MLIR_INCLUDE_TESTS=ON, such as Debian's"
@@ -114,19 +114,16 @@ class MlirBackend(ProgramBackend):
     # Bufferised programs never free what they allocate.
     jobs_per_worker = 1500
 
-    def __init__(self, name: str, variant: Variant, tools: Tools, options: Options) -> None:
+    def __init__(self, name: str, variant: Variant, tools: MlirToolchain, options: Options) -> None:
         self.variant, self.tools = variant, tools
-        self.offset, self.folder = options.get("offset"), options.get("bin")
+        self.offset = options.get("offset")
+        self._build = {"bin": options["bin"]} if "bin" in options else {}
         self.takes = variant.takes
-        self.label = self.resolved = f"mlir:{name}"
-        if self.folder:
-            self.label += f",bin={self.folder}"
-        if name not in VARIANTS:
-            self.resolved += f",passes={quote(format_passes(variant.passes), safe='')}"
-        if variant.packed and self.offset:
-            self.label += f",offset={self.offset}"
-            self.resolved += f",offset={self.offset}"
-        elif variant.packed:
+        own = {} if name in VARIANTS else {"passes": quote(format_passes(variant.passes), safe="")}
+        offset = {"offset": self.offset} if variant.packed and self.offset else {}
+        self.label = spell_spec("mlir", {**self._build, **offset}, name)
+        self.resolved = spell_spec("mlir", {**own, **offset}, name)
+        if variant.packed and not offset:
             self.varied = {"offset": _OFFSETS}
 
     @classmethod
@@ -154,8 +151,7 @@ class MlirBackend(ProgramBackend):
         return self.tools.host_problem() or LLVMLITE.host_problem()
 
     def neighbours(self) -> Sequence[str]:
-        plain = f"mlir:plain,bin={self.folder}" if self.folder else "mlir:plain"
-        return [plain] if self.variant.passes else []
+        return [spell_spec("mlir", self._build, "plain")] if self.variant.passes else []
 
     def unsupported(self, subject: Program) -> str | None:
         rules = (*self.variant.rules, support.plain_lowering)

@@ -14,7 +14,7 @@ from difftest_backends.llvm import clues as llvm_clues
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
 from difftest_backends.mlir.pipeline import CANONICALIZE, FOLD, LOWERING, Pass
-from difftest_backends.mlir.toolchain import Tools
+from difftest_backends.mlir.toolchain import MlirToolchain
 from difftest_backends.mlir.variants import Variant
 
 _OF_A_PASS = Clues(folder="mlir:folder", on_source=True)
@@ -32,7 +32,7 @@ class Culprit(NamedTuple):
 
 
 class _Search:
-    def __init__(self, tools: Tools, evidence: Evidence[Program, Group]) -> None:
+    def __init__(self, tools: MlirToolchain, evidence: Evidence[Program, Group]) -> None:
         self.tools, self.evidence = tools, evidence
 
     def trace(self, passes: Sequence[Pass], text: str) -> list[str]:
@@ -88,7 +88,7 @@ class _Search:
 
         if not names or fails_without(len(names)):
             return ""
-        guilty = names[first_bad(len(names), fails_without, bisect=True).start]
+        guilty: str = names[first_bad(len(names), fails_without, bisect=True).start]
         return guilty.rpartition("::")[2]
 
     def only_one_machine_fails(self) -> bool:
@@ -120,7 +120,7 @@ class _Search:
 
 
 def locate(
-    tools: Tools, variant: Variant, options: Options, evidence: Evidence[Program, Group]
+    tools: MlirToolchain, variant: Variant, options: Options, evidence: Evidence[Program, Group]
 ) -> Culprit:
     search, boundary = _Search(tools, evidence), variant.boundary(evidence.subject, options)
     if evidence.verdict.kind != "mismatch" and (culprit := search.stopped(variant, boundary)):

@@ -9,13 +9,14 @@ from importlib.resources import files
 from difftest.engine.backend import Evidence
 from difftest.ir.case import Group
 from difftest.ir.program import Program
+from difftest.kit.experiments import failing_sets
 from difftest.kit.reproducer import Control, Reproducer
 from difftest_backends.mlir.blame import Culprit
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
 from difftest_backends.mlir.main_function import format_main, printed
 from difftest_backends.mlir.pipeline import LOWERING, files_of, format_passes
-from difftest_backends.mlir.toolchain import Tools
+from difftest_backends.mlir.toolchain import MlirToolchain
 
 _TOOLS = r"""# Set MLIR_BIN to use your own build's bin folder.
 need awk head ls readlink sed tr xargs
@@ -73,12 +74,6 @@ _VERIFY_ONLY = Control(
 _MAY_GIVE_POISON = re.compile(r"\b(shli|shr[su]i|llvm\.(shl|[al]shr)|overflow<|exact )")
 
 
-def _one_set_each(groups: Sequence[Group], where: tuple[int, int] | None) -> list[Group]:
-    if where:
-        return [groups[where[0]].take([where[1]])]
-    return [group.take([at]) for group in groups for at in range(group.sets)]
-
-
 def _controls(
     culprit: Culprit, inputs: Sequence[Group], expected: Sequence[Group]
 ) -> Iterator[Control]:
@@ -101,10 +96,9 @@ def _controls(
 
 
 def reproducer(
-    tools: Tools, culprit: Culprit, evidence: Evidence[Program, Group]
+    tools: MlirToolchain, culprit: Culprit, evidence: Evidence[Program, Group]
 ) -> dict[str, str]:
-    inputs = _one_set_each(evidence.case.inputs, evidence.verdict.where)
-    expected = _one_set_each(evidence.expected, evidence.verdict.where)
+    inputs, expected = zip(*failing_sets(evidence), strict=True)
     features = MACHINES[USUAL_MACHINE].features
     variables = {
         "passes": format_passes(culprit.passes),

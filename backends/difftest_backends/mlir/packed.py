@@ -18,6 +18,10 @@ def is_packed(type_: Type) -> bool:
     return type_.container != "tensor" and type_.bits in (1, 2, 4)
 
 
+def _row(type_: Type) -> Type:
+    return type_ if type_.is_scalar else type_.with_shape([type_.count])
+
+
 @dataclass(frozen=True)
 class Packed(Boundary):
     """Scalars and vectors of 1, 2 and 4 bits lie in memrefs, `offset` elements in, among junk.
@@ -36,8 +40,8 @@ class Packed(Boundary):
             return str(type_)
         return f"memref<{self._bytes(type_) * 8 // type_.bits}x{type_.element}>"
 
-    def _access(self, memory: str, type_: Type) -> tuple[list[str], str]:
-        """The ops that fill `memory` from its argument, and the place in it to load or store.
+    def _access(self, memory: str, type_: Type) -> tuple[list[str], str, str]:
+        """The ops that fill `memory` from its argument, the dialect that accesses it, and where.
 
         The pass resolves an address only in memory that the function allocates.
         """
@@ -46,25 +50,24 @@ class Packed(Boundary):
             f"{memory} = memref.alloc() : {spelled}",
             f"memref.copy {memory}_given, {memory} : {spelled} to {spelled}",
         ]
-        return fill, f"{memory}[%offset] : {spelled}"
+        place = f"{memory}[%offset] : {spelled}"
+        if type_.is_scalar:
+            return fill, "memref", place
+        return fill, "vector", f"{place}, {_row(type_)}"
 
     def _load(self, name: str, type_: Type, memory: str) -> list[str]:
-        (fill, place), row = self._access(memory, type_), type_.with_shape([type_.count])
-        if type_.is_scalar:
-            return [*fill, f"{name} = memref.load {place}"]
-        if type_ is row:
-            return [*fill, f"{name} = vector.load {place}, {row}"]
-        reshape = f"{name} = vector.shape_cast {memory}_row : {row} to {type_}"
-        return [*fill, f"{memory}_row = vector.load {place}, {row}", reshape]
+        fill, dialect, place = self._access(memory, type_)
+        if type_ is _row(type_):
+            return [*fill, f"{name} = {dialect}.load {place}"]
+        reshape = f"{name} = vector.shape_cast {memory}_row : {_row(type_)} to {type_}"
+        return [*fill, f"{memory}_row = vector.load {place}", reshape]
 
     def _store(self, name: str, type_: Type, memory: str) -> list[str]:
-        (fill, place), row = self._access(memory, type_), type_.with_shape([type_.count])
-        if type_.is_scalar:
-            return [*fill, f"memref.store {name}, {place}"]
-        if type_ is row:
-            return [*fill, f"vector.store {name}, {place}, {row}"]
-        reshape = f"{memory}_row = vector.shape_cast {name} : {type_} to {row}"
-        return [*fill, reshape, f"vector.store {memory}_row, {place}, {row}"]
+        lines, dialect, place = self._access(memory, type_)
+        if type_ is not _row(type_):
+            lines.append(f"{memory}_row = vector.shape_cast {name} : {type_} to {_row(type_)}")
+            name = f"{memory}_row"
+        return [*lines, f"{dialect}.store {name}, {place}"]
 
     def text(self) -> str:
         name = value_namer(len(self.program.arguments))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from difftest.engine.backend import Fault
 from difftest.errors import MissingBackendError
-from difftest.kit.batches import Stopped, place_of_line
+from difftest.kit.batches import Stopped, compile_batch, place_of_line
 from difftest.kit.stages import Stage, Text
 from difftest.kit.toolchains import BinFolder, find_program
 from difftest.kit.tools import Command, Files, Finished, run_tool
@@ -29,7 +29,7 @@ _PASS_DRIVER = re.compile(r"OpToOpPassAdaptor|PassManager|MlirOptMain")
 _PATTERN = re.compile(r"apply-pattern pattern: ((?:\(anonymous namespace\))?[\w:]+) \(")
 
 
-class Tools(BinFolder):
+class MlirToolchain(BinFolder):
     programs = ("mlir-opt", "mlir-translate")
 
     @property
@@ -63,10 +63,9 @@ class Tools(BinFolder):
 
     def patterns_tried(self, text: str) -> list[str]:
         """Those of canonicalize, by the names that `disable-patterns` takes."""
-        command = [str(self.opt), "--log-actions-to=-", pipeline_flag([CANONICALIZE])]
-        return list(
-            dict.fromkeys(_PATTERN.findall(run_tool(command, text, (), _QUICK_STACKS).text))
-        )
+        command: Command = [self.opt, "--log-actions-to=-", pipeline_flag([CANONICALIZE])]
+        actions = run_tool(command, text, (), _QUICK_STACKS).text
+        return list(dict.fromkeys(_PATTERN.findall(actions)))
 
     def unconverted_op(self, text: str) -> str | None:
         """The first op in a lowered module that the translation does not know."""
@@ -74,7 +73,7 @@ class Tools(BinFolder):
         return unknown[1] if unknown else None
 
 
-def find_tools(folder: str | None) -> Tools:
+def find_tools(folder: str | None) -> MlirToolchain:
     """The tools in `folder`, or else those that lie beside the `mlir-opt` on PATH."""
     found = find_program(_NAMES, folder)
     if found is None:
@@ -83,7 +82,7 @@ def find_tools(folder: str | None) -> Tools:
             "or name the bin folder of your own build with mlir:bin=DIR"
         )
     opt = found.resolve()
-    tools = Tools(opt.parent, opt.name.partition("mlir-opt")[2])
+    tools = MlirToolchain(opt.parent, opt.name.partition("mlir-opt")[2])
     for needed in (*map(tools.program, tools.programs), tools.runtime):
         if not needed.exists():
             raise MissingBackendError(
@@ -128,7 +127,7 @@ def _together(command: Command, files: Files, texts: Sequence[str]) -> list[Text
         if output or at in errors:
             results.append(f"{output}\n" if output else Fault("rejected", errors[at]))
         else:
-            results += Stage("", partial(_together, command, files)).run([texts[at]])
+            results += compile_batch([texts[at]], partial(_together, command, files))
     return results
 
 

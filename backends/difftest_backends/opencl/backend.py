@@ -21,6 +21,15 @@ from difftest.engine.backend import (
 )
 from difftest.errors import HostError, UserError
 from difftest.ir.module import Module
+from difftest.kit.batches import in_groups
+from difftest.kit.options import (
+    NO_VALUE,
+    Takes,
+    check_options,
+    one_of,
+    refuse_settings,
+    spell_spec,
+)
 from difftest.kit.tools import scratch_problem
 from difftest.passes.legalise_vectors import legalise_vectors_within
 from difftest_backends.opencl import discovery, oclgrind
@@ -30,14 +39,6 @@ from difftest_backends.opencl.export import Variant, reproducer
 from difftest_backends.opencl.plan import FORMS
 from difftest_backends.opencl.settings import Settings
 from difftest_backends.opencl.slots import slot
-from difftest_backends.options import (
-    NO_VALUE,
-    Takes,
-    check_options,
-    one_of,
-    refuse_settings,
-    spell_spec,
-)
 
 _VECTOR_BITS = (8, 16, 32, 64, 128, 256, 512, 1024)
 """No vector fits in the first, and all fit in the last."""
@@ -153,16 +154,12 @@ class OpenclBackend(KernelBackend):
 
         if lacking := scratch_problem():
             raise HostError(lacking)
-        # PoCL compiles a whole build again for each local size, so each size gets its own.
-        alike: dict[Settings, list[int]] = {}
-        for number, job in enumerate(jobs):
-            alike.setdefault(self.settings.updated(job.options), []).append(number)
         run = running.run_checked if self.device.is_oclgrind else running.run_together
-        outcomes: dict[int, Outcome] = {}
-        for settings, numbers in alike.items():
-            ran = run([jobs[number] for number in numbers], self.device, settings, self._turn)
-            outcomes.update(zip(numbers, ran, strict=True))
-        return [outcomes[number] for number in range(len(jobs))]
+        # PoCL compiles a whole build again for each local size, so each size gets its own.
+        builds = (self.settings.updated(job.options) for job in jobs)
+        return in_groups(
+            jobs, builds, lambda build, some: run(some, self.device, build, self._turn)
+        )
 
     def _turn(self) -> AbstractContextManager[None]:
         name = f"{self.device.platform}-{self.device.name}"

@@ -16,7 +16,7 @@ from difftest.ir.case import Case
 from difftest.ir.reader import read_program
 from difftest_backends.iree import export
 from difftest_backends.iree.config import Config
-from difftest_backends.iree.toolchain import Tools
+from difftest_backends.iree.toolchain import IreeToolchain
 
 pytestmark = pytest.mark.needs("iree")
 
@@ -176,7 +176,7 @@ def test_a_dead_compiler_is_a_crash(tmp_path):
         "#!/bin/sh\necho '// -----// IR Dump Before FoldPass (fold) //----- //' >&2\nkill -KILL $$"
     )
     fake.chmod(0o755)
-    backend.tools = Tools(tmp_path)
+    backend.tools = IreeToolchain(tmp_path)
     trial = binary("addi", "i32")
     said = "iree-compile died of SIGKILL in iree:Fold"
     assert backend.run(jobs(trial)) == [Fault("crash", said, ending="SIGKILL")]

@@ -26,7 +26,7 @@ def false_promise(monkeypatch):
     )
 
 
-def study(session, name, spec, pipeline="vector-packed"):
+def investigate(session, name, spec, pipeline="vector-packed"):
     (cell,) = open_cells([spec], [pipeline])
     trial = Trial(load_cases(CASES / f"{name}.mlir")[0].case)
     verdict = session.verdict(cell, trial)
@@ -71,7 +71,7 @@ FAULTS = [
 
 @pytest.mark.parametrize(("name", "spec", "kind", "guilty"), FAULTS)
 def test_blame(session, name, spec, kind, guilty):
-    verdict, blame, _ = study(session, name, spec)
+    verdict, blame, _ = investigate(session, name, spec)
     assert (verdict.kind, blame.name) == (kind, f"llvm:{guilty}")
     assert "void @f(" in blame.before
 
@@ -81,7 +81,7 @@ def test_blame(session, name, spec, kind, guilty):
 def test_the_script_shows_the_fault_and_its_control_passes(
     session, tmp_path, name, spec, kind, guilty
 ):
-    files = study(session, name, spec)[2]()
+    files = investigate(session, name, spec)[2]()
     faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
     assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
     assert "Assertion" in faulty.stderr if kind == "crash" else "values differ" in faulty.stdout
@@ -90,14 +90,14 @@ def test_the_script_shows_the_fault_and_its_control_passes(
 
 @pytest.mark.needs("llvm-tools")
 def test_a_bitcast_that_every_folder_gets_wrong_has_a_control(session, tmp_path):
-    files = study(session, "uneven_constant_bitcast", "llvm:O0,cpu=x86-64", "vector")[2]()
+    files = investigate(session, "uneven_constant_bitcast", "llvm:O0,cpu=x86-64", "vector")[2]()
     faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
     assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
 
 
 @pytest.mark.needs("llvm-tools")
 def test_where_no_ir_compiles_for_a_gpu_the_control_is_another_target(session, tmp_path):
-    files = study(session, "add_of_i24", "llvm:O2,target=amdgpu", "vector")[2]()
+    files = investigate(session, "add_of_i24", "llvm:O2,target=amdgpu", "vector")[2]()
     faulty, control = run_script(files, tmp_path), run_script(files, tmp_path, "control")
     assert (faulty.returncode, control.returncode) == (1, 0), (faulty, control)
     assert "compiles for x86-64" in control.stdout
@@ -108,7 +108,7 @@ def test_where_no_ir_compiles_for_a_gpu_the_control_is_another_target(session, t
 @pytest.mark.parametrize(("spec", "other"), [(V2, "aarch64"), ("llvm:O2,target=riscv64", "x86-64")])
 def test_a_control_on_another_target_checks_the_values(session, tmp_path, monkeypatch, spec, other):
     export, is_right = (
-        study(session, "narrowed_load", f"{spec},load=vector")[2],
+        investigate(session, "narrowed_load", f"{spec},load=vector")[2],
         Experiments.is_right,
     )
     monkeypatch.setattr(
@@ -124,7 +124,7 @@ def test_a_control_on_another_target_checks_the_values(session, tmp_path, monkey
 
 @pytest.mark.needs("llvm-tools")
 def test_a_missing_tool_or_instruction_is_not_the_fault(session, tmp_path, statuses_without_tools):
-    files = study(session, "narrowed_load", f"{V2},load=vector")[2]()
+    files = investigate(session, "narrowed_load", f"{V2},load=vector")[2]()
     trap = "define void @f() {\n  call void @llvm.trap()\n  ret void\n}\n"
     assert run_script({**files, "fault.ll": trap}, tmp_path).returncode == 2
     assert run_script(files, tmp_path).returncode == 1
@@ -133,7 +133,7 @@ def test_a_missing_tool_or_instruction_is_not_the_fault(session, tmp_path, statu
 
 @pytest.mark.usefixtures("false_promise")
 def test_the_pass_that_changes_a_value_is_blamed(session):
-    verdict, blame, _ = study(session, "next_is_greater", V2, "fused")
+    verdict, blame, _ = investigate(session, "next_is_greater", V2, "fused")
     assert (verdict.kind, blame.name) == ("mismatch", "llvm:early-cse")
     assert "icmp sgt" in blame.before
     assert "icmp sgt" not in blame.after
@@ -142,7 +142,7 @@ def test_the_pass_that_changes_a_value_is_blamed(session):
 @pytest.mark.needs("llvm-tools")
 @pytest.mark.usefixtures("false_promise")
 def test_the_script_follows_the_tools_it_is_given(session, tmp_path):
-    files = study(session, "next_is_greater", V2, "fused")[2]()
+    files = investigate(session, "next_is_greater", V2, "fused")[2]()
     mended = tmp_path / "mended-opt"
     mended.write_text('#!/bin/sh\nexec opt-22 -opt-bisect-limit=0 "$@"\n')
     mended.chmod(0o755)
@@ -153,7 +153,9 @@ def test_the_script_follows_the_tools_it_is_given(session, tmp_path):
 
 @pytest.mark.needs("llvm-tools")
 def test_a_fatal_error_that_release_builds_lack_still_shows(session, tmp_path):
-    verdict, _, export = study(session, "pairwise_products", "llvm:O2,target=wasm32", "vector")
+    verdict, _, export = investigate(
+        session, "pairwise_products", "llvm:O2,target=wasm32", "vector"
+    )
     assert "LLVM ERROR" in verdict.message
     files = export()
     assert run_script(files, tmp_path).returncode == 1

@@ -48,7 +48,7 @@ def binary(name, type_="i32"):
     return written(f"%a: {type_}, %b: {type_}", f"arith.{name} %a, %b : {type_}", type_)
 
 
-def study(session, spec, trial, folder, settings=None):
+def investigate(session, spec, trial, folder, settings=None):
     """The verdict and the blame, with the reproducer written to `folder`."""
     (cell,) = open_cells([spec], settings=settings)
     verdict = session.verdict(cell, trial)
@@ -101,7 +101,7 @@ def test_most_generated_programs_run(variant):
     ],
 )
 def test_a_wrong_value_is_blamed_and_shown_by_stock_tools(session, tmp_path, spec, path, guilty):
-    verdict, blame = study(session, spec, load(path), tmp_path)
+    verdict, blame = investigate(session, spec, load(path), tmp_path)
     assert (verdict.kind, blame.name) == ("mismatch", f"mlir:{guilty}")
     assert blame.before != blame.after
     assert statuses(tmp_path) == (1, 0)
@@ -110,7 +110,7 @@ def test_a_wrong_value_is_blamed_and_shown_by_stock_tools(session, tmp_path, spe
 def test_poison_that_prints_the_right_value_is_still_shown(session, tmp_path):
     settings = {"mlir": {"pipelines": {"mine": "cse,canonicalize,sccp"}}}
     trial = load(CONFORMANCE / "flags_that_hold.mlir")
-    verdict, blame = study(session, "mlir:mine", trial, tmp_path, settings)
+    verdict, blame = investigate(session, "mlir:mine", trial, tmp_path, settings)
     assert "poison" in verdict.message
     assert blame.name == "mlir:canonicalize"
     shown = script(tmp_path)
@@ -121,7 +121,7 @@ def test_poison_that_prints_the_right_value_is_still_shown(session, tmp_path):
 def test_a_fault_of_the_lowering_behind_other_passes_has_a_control(session, tmp_path):
     type_ = "vector<1x1xi8>"
     trial = written(f"%a: {type_}", f"math.absi %a : {type_}", type_)
-    _, blame = study(session, "mlir:canonicalize", trial, tmp_path)
+    _, blame = investigate(session, "mlir:canonicalize", trial, tmp_path)
     assert blame.name == "mlir:convert-math-to-llvm"
     assert statuses(tmp_path) == (1, 0)
     assert "canonicalised on its inputs" in script(tmp_path, "control").stdout
@@ -129,7 +129,7 @@ def test_a_fault_of_the_lowering_behind_other_passes_has_a_control(session, tmp_
 
 def test_a_control_that_only_verifies_says_so(session, own_build, tmp_path, monkeypatch):
     folder = own_build('case "$*" in *convert-func-to-llvm*) [ -z "$text" ] || kill $$;; esac')
-    study(session, f"mlir:canonicalize,bin={folder}", binary("addi"), tmp_path)
+    investigate(session, f"mlir:canonicalize,bin={folder}", binary("addi"), tmp_path)
     monkeypatch.setenv("MLIR_BIN", str(folder))
     assert statuses(tmp_path) == (1, 0)
     assert "Nothing is run" in script(tmp_path, "control").stdout
@@ -138,7 +138,7 @@ def test_a_control_that_only_verifies_says_so(session, own_build, tmp_path, monk
 def test_a_missing_or_broken_tool_is_not_the_fault(
     session, own_build, tmp_path, monkeypatch, statuses_without_tools
 ):
-    study(session, "mlir:narrowing", load(CASES / "narrowed_shift.mlir"), tmp_path)
+    investigate(session, "mlir:narrowing", load(CASES / "narrowed_shift.mlir"), tmp_path)
     assert statuses_without_tools(tmp_path / "run.sh", []) == {2}
     runner = own_build() / "mlir-runner"
     runner.unlink()
@@ -153,7 +153,7 @@ def test_invalid_ir_is_a_verdict_on_one_program_of_a_batch(session, tmp_path):
     (verdicts,) = session.run(open_cells(["mlir:narrow-emulation"]), trials)
     assert [verdict.kind for verdict in verdicts] == ["ok", "rejected", "ok"]
     assert verdicts[1].message.startswith("'vector.bitcast' op source/result bitwidth")
-    _, blame = study(session, "mlir:narrow-emulation", trials[1], tmp_path)
+    _, blame = investigate(session, "mlir:narrow-emulation", trials[1], tmp_path)
     assert blame.name == "mlir:test-emulate-narrow-int"
     assert statuses(tmp_path) == (1, 0)
 
@@ -168,7 +168,7 @@ def test_invalid_ir_is_a_verdict_on_one_program_of_a_batch(session, tmp_path):
     ],
 )
 def test_a_script_exits_0_when_the_compiler_is_right(session, tmp_path, spec, trial):
-    verdict, _ = study(session, spec, trial(), tmp_path)
+    verdict, _ = investigate(session, spec, trial(), tmp_path)
     assert verdict.kind == "ok"
     assert script(tmp_path).returncode == 0
 
@@ -183,7 +183,7 @@ def test_a_crash_is_pinned_on_its_program_and_its_pass(session, own_build, tmp_p
     (verdicts,) = session.run(open_cells([spec]), trials)
     assert [verdict.kind for verdict in verdicts] == ["ok", "crash", "ok"]
     assert verdicts[1].message == "f: Assertion `ready' failed"
-    assert study(session, spec, trials[1], tmp_path)[1].name == "mlir:cse"
+    assert investigate(session, spec, trials[1], tmp_path)[1].name == "mlir:cse"
     assert script(tmp_path).returncode == 0
     monkeypatch.setenv("MLIR_BIN", str(folder))
     assert statuses(tmp_path) == (1, 0)
@@ -194,7 +194,7 @@ def test_a_fault_in_the_plain_lowering_is_not_blamed_on_the_variant(session, own
         'case "$*" in *convert-arith-to-llvm*) text=$(echo "$text" | sed s/remsi/remui/);; esac'
     )
     spec = f"mlir:canonicalize,bin={folder}"
-    verdict, blame = study(session, spec, binary("remsi"), tmp_path)
+    verdict, blame = investigate(session, spec, binary("remsi"), tmp_path)
     assert (verdict.kind, blame.name) == ("mismatch", "mlir:convert-arith-to-llvm")
     assert "arith.remsi" in blame.before
     assert "llvm.urem" in blame.after
@@ -202,7 +202,9 @@ def test_a_fault_in_the_plain_lowering_is_not_blamed_on_the_variant(session, own
 
 def test_poison_from_wide_integer_emulation_is_not_blamed_on_llvm(session, tmp_path):
     # An over-wide shift gives 0 in a vector register, which here is the right value.
-    verdict, blame = study(session, "mlir:wide-int", binary("shli", "vector<4xi64>"), tmp_path)
+    verdict, blame = investigate(
+        session, "mlir:wide-int", binary("shli", "vector<4xi64>"), tmp_path
+    )
     assert (verdict.kind, blame.name) == ("mismatch", "mlir:test-arith-emulate-wide-int")
 
 
@@ -225,6 +227,6 @@ def test_the_lowering_takes_what_the_conformance_cases_lack(session):
 
 def test_output_that_cannot_be_read_back_is_blamed_on_the_pass_that_wrote_it(session, tmp_path):
     trial = written("%a: tensor<?xi8>", "arith.cmpi eq, %a, %a : tensor<?xi8>", "tensor<?xi1>")
-    verdict, blame = study(session, "mlir:canonicalize", trial, tmp_path)
+    verdict, blame = investigate(session, "mlir:canonicalize", trial, tmp_path)
     assert (verdict.kind, blame.name) == ("rejected", "mlir:canonicalize")
     assert script(tmp_path).returncode == 1

@@ -13,8 +13,8 @@ judge() {
   exit 2
 }
 
-# attempt FILE PASSES LEVEL CPU FEATURES, for $TRIPLE and by way of $RUNNER
-attempt() {
+# build FILE PASSES LEVEL CPU FEATURES, for $TRIPLE and by way of $RUNNER
+build() {
   source=$1 machine="-mtriple=$TRIPLE -mcpu=$4${5:+ -mattr=$5}" type=obj
   case $TRIPLE in nvptx*) type=asm ;; esac
   if [ -n "$ASSERTIONS" ]; then
