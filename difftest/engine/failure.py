@@ -42,6 +42,8 @@ class Fault(_Fault):
     """If a tool or the compiled code died: a signal's name such as `SIGSEGV`, or `exit N`."""
     stack: tuple[str, ...] = ()
     """The functions that it died in, innermost first."""
+    silent: bool = False
+    """It died without a complaint, so `message` is the backend's description and is not parsed."""
 
     def __new__(
         cls,
@@ -50,9 +52,10 @@ class Fault(_Fault):
         where: tuple[int, int] | None = None,
         ending: str = "",
         stack: tuple[str, ...] = (),
+        silent: bool = False,
     ) -> Self:
         fault = super().__new__(cls, kind, message, where)
-        fault.ending, fault.stack = ending, stack
+        fault.ending, fault.stack, fault.silent = ending, stack, silent
         return fault
 
     def _replace(self, **changes: Any) -> Self:

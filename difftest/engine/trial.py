@@ -38,13 +38,14 @@ def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdic
         case LayoutError():
             return Verdict("mismatch", str(failure))
     parse = parse_log if failure.ending else parse_message
+    complained = failure.kind in ("crash", "rejected") and not failure.silent
     return Verdict(
         failure.kind,
         failure.message,
         failure.where,
         ending=failure.ending,
         stack=failure.stack,
-        diagnostic=parse(failure.message) if failure.kind in ("crash", "rejected") else None,
+        diagnostic=parse(failure.message) if complained else None,
     )
 
 

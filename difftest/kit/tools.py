@@ -61,10 +61,10 @@ class Finished(NamedTuple):
         """A signal's name, or `exit N`."""
         return signal_name(-self.status) if self.status < 0 else f"exit {self.status}"
 
-    def crash(self, otherwise: str, stack: Sequence[str] = ()) -> Fault:
-        """`otherwise` is the message if the tool died without a word."""
-        message = last_words(self.log) or otherwise
-        return Fault("crash", message, ending=self.ending, stack=tuple(stack))
+    def crash(self, description: str, stack: Sequence[str] = (), said: str = "") -> Fault:
+        """`said` is a complaint that only the backend knows, and `description` stands for none."""
+        words = last_words(self.log) or said
+        return Fault("crash", words or description, None, self.ending, tuple(stack), not words)
 
 
 def scratch_problem() -> str | None:

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from difftest.engine.trial import verdict_of
 from difftest.errors import HostError
 from difftest.kit.toolchains import BinFolder, find_program
 from difftest.kit.tools import run_tool
@@ -22,6 +23,13 @@ def test_a_failure_of_the_tool_is_its_own():
     assert shell("echo error: no >&2; exit 1").status == 1
     assert shell("kill -SEGV $$").ending == "SIGSEGV"
     assert shell("kill -40 $$").ending == "signal 40"
+
+
+def test_only_the_tools_own_words_are_parsed():
+    silent = shell("kill -SEGV $$").crash("SIGSEGV in mlir::emitError")
+    assert verdict_of(silent).diagnostic is None
+    fatal = shell("echo LLVM ERROR: no >&2; kill -ABRT $$").crash("SIGABRT")
+    assert verdict_of(fatal).diagnostic.text == "LLVM ERROR: no"
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ class IreeToolchain(BinFolder):
             return Stopped(Fault("rejected", stable(errors[0][1])), suspects)
         ending = f"died of {done.ending}" if done.status < 0 else f"exited with {done.status}"
         uncaught = _UNCAUGHT.search(done.log)
-        crash = done.crash(stable(uncaught[0]) if uncaught else f"iree-compile {ending}")
+        crash = done.crash(f"iree-compile {ending}", said=stable(uncaught[0]) if uncaught else "")
         # A release build dies without a word, so the pass is all that the message can give.
         if len(functions) == 1 and (guilty := self.failing_pass(functions[0], flags)):
             crash = crash._replace(message=f"{crash.message} in {guilty.name}")

@@ -80,7 +80,7 @@ def _require_success(done: Finished, tool: str, setup: Setup, verdicts: Sequence
         )
     if done.ending in verdicts:
         message = f"the compiled code died of {done.ending} under {tool}"
-        raise BatchError(Fault("crash", message, ending=done.ending))
+        raise BatchError(Fault("crash", message, ending=done.ending, silent=True))
     raise (LinkError if "undefined symbol" in said else RuntimeError)(
         f"{tool} ended with {done.ending}: {said}"
     )
