@@ -88,6 +88,8 @@ def reduce(
         write_atomically(out, _with_users_words(failed.check.entry, case, record).text)
         say(describe(case, verdict))
         say(f"{verdict.kind} in {cell_name(failed)}, blame {finding.blame.name}")
+        if record.caveat:
+            say(record.caveat)
         before = failed.failure.case.program.size
         ending = "" if finding.complete else "; the time ran out, and --reduce-time gives more"
         say(f"{count(before, 'op')} to {case.program.size}, in {out}{ending}")

@@ -8,6 +8,7 @@ from difftest.campaign.check import Checked, Result
 from difftest.campaign.summary import CellCount, Sighting, Summary
 from difftest.corpus.record import Record
 from difftest.engine.problem import Problem
+from difftest.ir.tosa_spec import outside_tosa
 from difftest.report.difference import describe
 from difftest.report.wording import count
 
@@ -37,6 +38,9 @@ def case_lines(results: Sequence[Result]) -> Iterator[str]:
         yield f"{file.name}: {kind} in {'; '.join(cells) if few else count(len(cells), 'cell')}"
         if account:
             yield indent(account, "    ")
+    caveat = outside_tosa(file.case.program)
+    if caveat and any(result.verdict.failed for result in results):
+        yield f"    {caveat}"
 
 
 def sighting(result: Result, new: bool) -> Sighting:

@@ -28,6 +28,7 @@ ROOT = Path(__file__).parents[2]
 ENTRY_POINTS = """\
 [difftest.passes]
 bad-xor = tests.plugins.faults:BAD_XOR
+static-tosa = tests.plugins.tosa:STATIC_TOSA
 [difftest.backends]
 mock = tests.plugins.faults:Mock
 recorder = tests.plugins.faults:Recorder
