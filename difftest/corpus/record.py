@@ -5,8 +5,9 @@ The classes below declare the case's notes: msgspec reads and writes each field 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import date
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 import msgspec
 
@@ -57,6 +58,18 @@ class RecordedCell:
         return Pipeline(self.pipeline, schedule(self.passes))
 
 
+class Details(TypedDict, total=False):
+    """The notes that reports show. Replaying a case needs none of them."""
+
+    observed: list[Any]
+    right: list[str]
+    versions: dict[str, str]
+    origin: dict[str, Any]
+    found: Annotated[date, msgspec.Meta(description='a date such as "2026-01-31"')]
+    upstream: str
+    pending: str
+
+
 @dataclass(frozen=True)
 class Record:
     kind: Kind
@@ -67,7 +80,7 @@ class Record:
     cause: str = ""
     root: str = ""
     details: Mapping[str, Any] = field(default_factory=dict)
-    """For people: `observed`, `right`, `versions`, `origin`, `found`, and any other notes."""
+    """For people: the notes of `Details`, and any others, as the file has them."""
     timeout: Seconds | None = None
     """The limit that judged the case."""
     caveat: str = ""
@@ -144,3 +157,8 @@ def read_record(filed: CaseFile) -> Record | None:
     declared = {key: details.pop(key) for key in _DECLARED if key in details}
     notes = {"kind": "mismatch", **declared, "details": details}
     return convert(notes, Record, partial(note_error, filed))
+
+
+def read_details(filed: CaseFile) -> Details:
+    """Raises InputError."""
+    return convert(dict(filed.notes), Details, partial(note_error, filed))

@@ -7,24 +7,13 @@ from pathlib import PurePath
 from typing import Any
 
 from difftest.corpus.casefile import CaseFile
+from difftest.corpus.record import note_error, read_details
 from difftest.corpus.runline import LiteralError, from_json
 from difftest.corpus.store import Entry
 from difftest.engine.cells import SOURCE
-from difftest.errors import InputError
 from difftest.ir.case import Bits
 from difftest.ir.tosa_spec import outside_tosa
-from difftest.report.shapes import misfits
 from difftest.report.wording import cell_name, command, remark
-
-_NOTES = {
-    "observed?": list,
-    "right?": [str],
-    "versions?": {str: str},
-    "origin?": dict,
-    "found?": str,
-    "upstream?": str,
-    "pending?": str,
-}
 
 
 @dataclass
@@ -80,32 +69,21 @@ class ReportedCase:
         return command(verb, self.name, *self.options, *more)
 
 
-def _refuse(file: CaseFile, key: str, cause: object) -> InputError:
-    return InputError(str(file.path), *file.places[key], f"difftest-{key}: {cause}")
-
-
 def _observed(file: CaseFile) -> list[Bits]:
     values, results = file.notes.get("observed", []), file.case.program.results
     if values and len(values) != len(results):
-        raise _refuse(file, "observed", f"expected a list with each result, {len(results)} in all")
+        cause = f"expected a list with each result, {len(results)} in all"
+        raise note_error(file, ("observed",), cause)
     try:
         return [from_json(value, r.type) for value, r in zip(values, results, strict=False)]
     except LiteralError as error:
-        raise _refuse(file, "observed", error) from None
-
-
-def _found(file: CaseFile) -> date | None:
-    try:
-        return date.fromisoformat(file.notes["found"]) if "found" in file.notes else None
-    except ValueError:
-        raise _refuse(file, "found", 'expected a date such as "2026-01-31"') from None
+        raise note_error(file, ("observed",), str(error)) from None
 
 
 def from_entry(entry: Entry) -> ReportedCase:
     """Raises InputError."""
     file, record, _ = entry
-    for route, cause in misfits(dict(file.notes), _NOTES):
-        raise _refuse(file, str(route[0]), cause)
+    details = read_details(file)
     case = ReportedCase(
         file.path,
         record.fingerprint(file) if record else file.name,
@@ -114,7 +92,7 @@ def from_entry(entry: Entry) -> ReportedCase:
         file.title or file.path.name,
         ops=file.case.program.size,
         observed=_observed(file),
-        found=_found(file),
+        found=details.get("found"),
     )
     if record:
         case.kind, case.cell = record.kind, str(record.cell)

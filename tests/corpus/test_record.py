@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from difftest.corpus.casefile import format_case, read_cases
-from difftest.corpus.record import read_record
+from difftest.corpus.record import read_details, read_record
 from difftest.errors import InputError
 from tests.plugins.bench import filed
 
@@ -51,3 +51,19 @@ def test_a_record_reads_back_and_leaves_out_what_it_does_not_know():
     cell = replace(plain.cell, junk=2**70)
     full = replace(plain, cell=cell, timeout=2.5, caveat="Why.", details={"mine": None})
     assert read(format_case(file.case, full.notes())) == full
+
+
+@pytest.mark.parametrize(
+    ("note", "cause"),
+    [
+        ('found: "May"', 'found: expected a date such as "2026-01-31", not "May"'),
+        ('versions: {"llvm": 22}', "versions.llvm: expected a string, not 22"),
+        ('right: "interp"', 'right: expected a list, not "interp"'),
+    ],
+)
+def test_a_bad_note_for_reports_is_refused_there_and_does_not_stop_a_replay(note, cause):
+    (file,) = read_cases(with_note(note))
+    assert read_record(file)
+    with pytest.raises(InputError) as raised:
+        read_details(file)
+    assert (raised.value.line, raised.value.cause) == (3, f"difftest-{cause}")
