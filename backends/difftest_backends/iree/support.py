@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from difftest.ir.ops import LANGUAGE, arith, tosa
+from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
@@ -45,7 +45,7 @@ def _against_op(variant: str, op: Op) -> Iterator[str]:
         source = op.operands[op.kind.main_operand].type
         if (source.bits, op.type.bits) not in op.kind.widths:
             yield f"IREE takes {op.kind.name} only at the types of the TOSA specification"
-    if op.kind is tosa.TABLE and op.type.bits == 8 and op.operands[1].type.count != 256:
+    if op.kind.looks_up and op.type.bits == 8 and op.operands[1].type.count != 256:
         yield "IREE takes an i8 table only with 256 entries"
 
 
