@@ -100,6 +100,8 @@ def _parse(path: Path) -> dict[str, Any]:
         cause, line, column = place.groups() if place else (error, text.count("\n") + 1, 1)
         rest = text.split("\n")[int(line) - 1][int(column) - 1 :]
         cause = with_odd_character(str(cause), rest)
+        if rest.startswith("```"):
+            cause = "this looks like a Markdown code fence; delete it, and the one that closes it"
         raise InputError(str(path), int(line), int(column), cause) from None
 
 

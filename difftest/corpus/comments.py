@@ -28,6 +28,8 @@ _NOT_A_TITLE = re.compile(
     r"difftest-|(?i:difftest[-_][\w-]*\s*:)|-----|(?:RUN|CHECK[\w-]*|REQUIRES|UNSUPPORTED|XFAIL):|$"
 )
 """Our own lines, separators, lit's and FileCheck's directives, and blank comments."""
+_JOINERS = "\u200c\u200d"
+"""Invisible, but part of a Persian or Hindi word, or of an emoji."""
 
 
 class Comment(NamedTuple):
@@ -130,7 +132,7 @@ def read_title(section: Section) -> str:
 
 def format_title(title: str) -> str:
     """One comment line, which cannot be taken for a note or a separator."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in title).split())
+    text = " ".join("".join(c if c.isprintable() or c in _JOINERS else " " for c in title).split())
     # `mlir-opt --split-input-file` cuts at the separator even in the middle of a line.
     text = text.lstrip("/ ").replace("// -----", "// - ----")
     mistakable = any(pattern.match(text) for pattern in (_NOT_A_TITLE, _KEY, _LIKE_A_RUN))

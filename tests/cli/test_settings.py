@@ -64,6 +64,7 @@ def test_settings_do_not_replace_a_recorded_cell(bench):
             "2:1: bakends: there is no such setting; did you mean backends",
         ),
         ("jobs =\u00a01\n", "1:7: Invalid value (found no-break space)"),
+        ("```toml\njobs = 1\n```\n", "1:1: this looks like a Markdown code fence"),
         ("\ncorpus = ''\n", "2:1: corpus: the path is empty"),
         ("jobs = 0\n", "1:1: jobs: 0 is not in the range"),
         ("jobs = [1, 2]\n", "1:1: jobs: expected one value"),

@@ -83,3 +83,9 @@ def test_a_title_that_looks_like_a_run_is_written_so_that_it_reads_back():
     (file,) = read_cases(COPY)
     (saved,) = read_cases(format_case(file.case, {}, f"my run: {WRONG}"))
     assert saved.title == f"(my run: {WRONG})"
+
+
+def test_a_title_keeps_the_joiners_in_its_words_and_loses_control_characters():
+    (file,) = read_cases(COPY)
+    (saved,) = read_cases(format_case(file.case, {}, "\u0645\u06cc\u200c\u0634\u0648\u062f\x1bx"))
+    assert saved.title == "\u0645\u06cc\u200c\u0634\u0648\u062f x"

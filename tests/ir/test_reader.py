@@ -137,6 +137,7 @@ READ = "%r = vector.transfer_read %t[%i, %i], %s"
         ("return %v : vector<4xi8>", "2:1: return: it gives [vector<4xi8>], but the function"),
         ("return %s : i8", "3:1: expected '}' after the return"),
         ("\x1b[32m%r = arith.addi %s, %s : i8", "2:1: this is a terminal's colour code"),
+        ("```", "2:1: this looks like a Markdown code fence"),
         ("%r = arith.addi %s, \u201c : i8", "2:21: unexpected '\\u201c'"),
         ('%r = "arith.addi(%s)', "2:6: the string is not closed"),
         ("%r = tensor.empty(] : i8", "2:19: found ']' before the '(' of line 2 is closed"),

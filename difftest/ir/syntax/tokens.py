@@ -39,6 +39,7 @@ _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATT
 _STRAYS = {
     '"': "the string is not closed",
     "\x1b": "this is a terminal's colour code; save the text without colours",
+    "`": "this looks like a Markdown code fence; delete it, and the one that closes it",
 }
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
