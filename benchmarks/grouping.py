@@ -3,7 +3,7 @@
     python benchmarks/grouping.py [--part tuning|held-out|all] [NAME ...]
 
 The forms go one by one through what a campaign does with a suspect: recognise the known faults,
-reduce and blame the rest, confirm it, and file it in a corpus that starts empty. A group is a file
+reduce and blame the rest, and file it in a corpus that starts empty. A group is a file
 of that corpus. The labels play no part until the files are counted.
 """
 
@@ -16,19 +16,22 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from difftest.campaign.check import Planner
-from difftest.campaign.confirm import UnrepeatableError, confirm
 from difftest.campaign.known import Known
 from difftest.campaign.plan import Rig
 from difftest.campaign.work import Confirmed
+from difftest.corpus.record import Record
 from difftest.corpus.store import Entry, case_text, load_entries
+from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.errors import UserError
 from difftest.triage.finding import investigate
 from difftest.triage.recognise import recognise
-from difftest.triage.reduce import DEFAULT_SECONDS, Failure
+from difftest.triage.reduce import Failure
 
 LABELLED = Path(__file__).with_suffix("")
 MOST_GROUPS_PER_FAULT = 1.3
+TIMEOUT, REDUCE_SECONDS = 120.0, 3600.0
+"""So long that the score does not depend on how busy the machine is."""
 
 
 def faults(part: str) -> list[Path]:
@@ -38,48 +41,39 @@ def faults(part: str) -> list[Path]:
     return sorted({"held-out": paths[:third], "tuning": paths[third:], "all": paths}[part])
 
 
-def groups_of(form: Entry, known: Known) -> set[Path]:
+def groups_of(session: Session, form: Entry, known: Known) -> set[Path]:
     """The files that a form is counted under. Empty if it does not fail on this machine."""
-    rig = Rig()
-    cell = Planner(rig).recorded(form).cell
-    with rig.session() as session:
-        verdict = session.verdict(cell, Trial(form.file.case, form.seed))
-        if not verdict.failed:
-            return set()
-        failure = Failure(form.file.case, cell, form.seed, verdict)
-        keys, rest = recognise(session, failure, known.patterns)
-        if rest:
-            finding = investigate(session, rest, DEFAULT_SECONDS)
-            if not finding.is_among(known.patterns):
-                case, record = (
-                    finding.failure.case,
-                    confirm(rig, session, finding, cell.backend.label),
-                )
-                filed = case_text(case, record), record, finding.blame, case.program.size, 1
-                known.file(Confirmed(finding.fingerprint, *filed))
-            known.learn(finding.patterns)
-            keys.append(finding.fingerprint)
+    cell = Planner(Rig()).recorded(form).cell
+    verdict = session.verdict(cell, Trial(form.file.case, form.seed))
+    if not verdict.failed:
+        return set()
+    failure = Failure(form.file.case, cell, form.seed, verdict)
+    keys, rest = recognise(session, failure, known.patterns)
+    if rest:
+        finding = investigate(session, rest, REDUCE_SECONDS)
+        case, record = finding.failure.case, Record.of(finding.failure, finding.blame)
+        filed = case_text(case, record), record, finding.blame, case.program.size, 1
+        known.file(Confirmed(finding.fingerprint, *filed))
+        known.learn(finding.patterns)
+        keys.append(finding.fingerprint)
     return {sighting.path for key in keys if (sighting := known.sighting(key))}
 
 
-def group(paths: list[Path], folder: Path) -> dict[str, set[Path]]:
-    """Each fault's groups. The faults take turns, so that each meets the others as known ones."""
+def group(paths: list[Path], folder: Path) -> dict[str, list[set[Path]]]:
+    """Each fault's groups, form by form. The faults take turns, so each meets the others."""
     known = Known(folder)
-    groups: dict[str, set[Path]] = {}
+    groups: dict[str, list[set[Path]]] = {}
     turns = zip_longest(*(load_entries([path]) for path in paths))
-    for form in filter(None, chain.from_iterable(turns)):
-        name = f"{form.file.path.stem}:{form.file.section}"
-        try:
-            files = groups_of(form, known)
-        except (UserError, UnrepeatableError) as error:
-            print(f"{name}: left out: {error}", flush=True)
-            continue
-        print(
-            f"{name}: {', '.join(sorted(f.name for f in files)) or 'left out: it passes'}",
-            flush=True,
-        )
-        if files:
-            groups.setdefault(form.file.path.stem, set()).update(files)
+    with Rig(timeout=TIMEOUT).session() as session:
+        for form in filter(None, chain.from_iterable(turns)):
+            try:
+                files = groups_of(session, form, known)
+                outcome = ", ".join(sorted(file.name for file in files)) or "left out: it passes"
+            except UserError as error:
+                files, outcome = set(), f"left out: {error}"
+            print(f"{form.file.path.stem}:{form.file.section}: {outcome}", flush=True)
+            if files:
+                groups.setdefault(form.file.path.stem, []).append(files)
     return groups
 
 
@@ -96,16 +90,18 @@ def main() -> int:
     given = parser.parse_args()
     paths = [path for path in faults(given.part) if path.stem.startswith((*given.names,) or "")]
     with tempfile.TemporaryDirectory() as scratch:
-        groups = group(paths, given.corpus or Path(scratch))
+        forms = group(paths, given.corpus or Path(scratch))
+    groups = {fault: set(chain(*files)) for fault, files in forms.items()}
     for fault, files in groups.items():
         if len(files) > 1:
             print(f"split: {fault} has {len(files)} groups")
     for path in shared(groups):
         print(f"shared: {path.name} holds {', '.join(f for f in groups if path in groups[f])}")
     for part in ("tuning", "held-out", "all"):
-        if counts := [len(groups[path.stem]) for path in faults(part) if path.stem in groups]:
-            mean = sum(counts) / len(counts)
-            print(f"{part}: {len(counts)} faults, {sum(counts)} groups, {mean:.2f} a fault")
+        if names := [path.stem for path in faults(part) if path.stem in groups]:
+            failures, total = (sum(len(each[name]) for name in names) for each in (forms, groups))
+            score = f"{total} groups, {total / len(names):.2f} a fault"
+            print(f"{part}: {len(names)} faults in {failures} forms, {score}")
     print(f"groups that hold two faults: {len(shared(groups))}")
     too_many = sum(map(len, groups.values())) > MOST_GROUPS_PER_FAULT * len(groups)
     return int(not groups or too_many or bool(shared(groups)))

@@ -1,4 +1,4 @@
-"""The faults that a campaign need not study again."""
+"""The faults that a campaign need not reduce again."""
 
 from pathlib import Path
 

@@ -21,6 +21,7 @@ _CANNOT_SELECT = re.compile(r"Cannot select: [^=]*= ([\w:]+)")
 _INCIDENTAL = [
     (re.compile(r"(?:[\w.+-]*/)+[\w.+-]+(?::\d+)*"), ""),  # paths
     (re.compile(r"\b(?:vector|tensor|memref)<[^<>]*>|<\d+ x \w+>|\b(?:nx)?v\d+[if]\d+\b"), "T"),
+    (re.compile(r"\b[su]?i\d+\b"), "T"),
     (re.compile(r"[%@][\w.$#-]+"), "V"),
     (re.compile(r"0x[0-9a-fA-F]+|\d+"), "N"),
     (re.compile(r"\s+"), " "),

@@ -18,7 +18,7 @@ from difftest.ir.program import Op, Program, Value
 from difftest.reduce.editing import CaseEditor, runnable
 from difftest.triage.blame import blame
 from difftest.triage.fingerprint import Facts, Fingerprint, fingerprint, platform_of
-from difftest.triage.op_classes import op_class, width_class, working_ops
+from difftest.triage.op_classes import depends_on_sign, op_class, width_class, working_ops
 from difftest.triage.reduce import Failure
 from difftest.triage.symptom import Symptom
 
@@ -29,13 +29,13 @@ class Culprit(NamedTuple):
     """What blame found by experiment, without what changes as a program's types are reduced."""
 
     name: str
-    root: str
+    labels: tuple[str, str]
     clues: Clues
 
     @staticmethod
     def of(guilty: Blame) -> "Culprit":
         clues = replace(guilty.clues, opcodes=(), lanes=0, lane_bits=0)
-        return Culprit(guilty.name, guilty.root, clues)
+        return Culprit(guilty.name, (guilty.root, guilty.cause), clues)
 
 
 class Pattern(NamedTuple):
@@ -58,6 +58,10 @@ class Recognition(NamedTuple):
     """What still fails once the known faults are cut out."""
 
 
+def _is_like(op: Op, other: Op) -> bool:
+    return op_class(op) == op_class(other) and depends_on_sign(op) == depends_on_sign(other)
+
+
 def _matches(
     wanted: Sequence[Op], ops: Sequence[Op], bound: dict[Value, Value]
 ) -> Iterator[list[Op]]:
@@ -68,7 +72,7 @@ def _matches(
     first = wanted[0]
     needs = {bound[operand] for operand in first.operands if operand in bound}
     for op in ops:
-        if op_class(op) == op_class(first) and needs.issubset(op.operands):
+        if _is_like(op, first) and needs.issubset(op.operands):
             results = dict(zip(first.results, op.results, strict=True))
             for others in _matches(wanted[1:], [o for o in ops if o is not op], bound | results):
                 yield [op, *others]

@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from itertools import islice
 from typing import NamedTuple
 
@@ -153,7 +152,7 @@ def _halves(case: Case) -> list[Case]:
     return [Case(case.program, (group.take(part),)) for part in parts]
 
 
-def _culprit(session: Session, failure: Failure) -> tuple[str, str] | None:
+def _culprit(session: Session, failure: Failure) -> tuple[str, ...] | None:
     """The pass and the pattern that the backend blames, where many faults share the symptom."""
     case, cell, seed, verdict = failure
     if verdict.kind == "mismatch":
@@ -161,23 +160,23 @@ def _culprit(session: Session, failure: Failure) -> tuple[str, str] | None:
     else:
         ask = verdict.kind != "timeout" and isinstance(cell.backend, ProgramBackend)
     guilty = session.blame(cell, Trial(case, seed), verdict) if ask else None
-    return (guilty.name, guilty.clues.rewrite) if guilty else None
+    return (guilty.name, guilty.root, guilty.clues.rewrite) if guilty else None
 
 
 def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS) -> Reduction:
+    deadline = time.monotonic() + seconds
+    if failure.verdict.kind != "timeout":
+        return _reduce(session, failure, deadline)
+    # Every step of a hang's reduction is waited out, even the choice of one input set.
     if seconds <= 0:
         return Reduction(failure, failure.case.program, complete=False)
-    deadline = time.monotonic() + seconds
-    if failure.verdict.kind == "timeout":
-        # Every step of a hang's reduction is waited out.
-        with session.hasty():
-            hasty = _reduce(session, failure, deadline)
-        # The shorter limit also lets through programs that are only slow.
-        with session.hasty(False):
-            verdict = session.verdict(failure.cell, Trial(hasty.failure.case, failure.seed))
+    with session.hasty():
+        hasty = _reduce(session, failure, deadline)
+    # The shorter limit also lets through programs that are only slow.
+    with session.hasty(False):
+        verdict = session.verdict(failure.cell, Trial(hasty.failure.case, failure.seed))
         if verdict.kind == "timeout":
             return hasty._replace(failure=hasty.failure._replace(verdict=verdict))
-    with session.hasty(False) if failure.verdict.kind == "timeout" else nullcontext():
         return _reduce(session, failure, deadline)
 
 

@@ -64,7 +64,7 @@ def test_a_campaign_in_its_cell_takes_up_the_pending_case():
     ((file, record, _),) = load_entries([PENDING])
     (backend,) = open_backends(record.cell.label)
     cell = Cell(backend, record.cell.passes_in_order())
-    suspect = Backlog(Plan(Rig(), Stream(1), FROZEN), [cell], Summary([])).take_leftover()
+    suspect = Backlog(Plan(Rig(), Stream(1), FROZEN), [cell], Summary([]), {}).take_leftover()
     assert (suspect.case.program, suspect.case.sets) == (file.case.program, 35)
     assert (suspect.verdict.kind, suspect.origin["index"]) == ("crash", 68)
 

@@ -1,10 +1,13 @@
-import pytest
-from difftest.triage.signature import signature
+from dataclasses import replace
 
-from difftest.engine.backend import Blame
-from difftest.engine.verdict import Verdict
+import pytest
+
+from difftest.engine.backend import Blame, Fault
+from difftest.engine.trial import verdict_of
 from difftest.triage.finding import investigate
-from difftest.triage.recognise import Pattern, named_fault, recognise
+from difftest.triage.fingerprint import Facts, fingerprint
+from difftest.triage.recognise import Culprit, Pattern, named_fault, recognise
+from difftest.triage.symptom import Symptom
 
 SUM = """
 func.func @main(%a: i64, %b: i64) -> i64 {
@@ -40,41 +43,48 @@ def known(session, cell, failing):
 def test_a_repeat_is_recognised_without_reducing(session, cell, failing, known):
     failure = failing(cell, SUM_AMONG_OTHERS)
     start = session.trials
-    assert recognise(session, failure, known.patterns) == ([known.signature], None)
+    assert recognise(session, failure, known.patterns) == ([known.fingerprint], None)
     assert session.trials - start <= 8
 
 
 def test_a_second_fault_in_the_same_program_is_not_hidden(session, cell, failing, known):
-    signatures, rest = recognise(session, failing(cell, SUM_AND_MASK), known.patterns)
-    assert signatures == [known.signature]
+    fingerprints, rest = recognise(session, failing(cell, SUM_AND_MASK), known.patterns)
+    assert fingerprints == [known.fingerprint]
     second = investigate(session, rest, 60)
     assert (known.blame.name, second.blame.name) == ("pass:split-i64", "pass:lower-trunc-to-i1")
 
 
 def test_the_known_ops_must_fail_by_themselves(session, planted, failing, known):
     failure = failing(planted("i32", "true-extends-to-one"), SUM_AND_MASK)
-    signatures, rest = recognise(session, failure, known.patterns)
-    assert signatures == []
+    fingerprints, rest = recognise(session, failure, known.patterns)
+    assert fingerprints == []
     assert rest is failure
 
 
 def test_another_backends_fault_explains_nothing(session, cell, failing, known):
     elsewhere = [pattern._replace(backend="opencl") for pattern in known.patterns]
-    assert recognise(session, failing(cell, SUM), elsewhere).signatures == []
+    assert recognise(session, failing(cell, SUM), elsewhere).fingerprints == []
+
+
+def test_another_drivers_fault_explains_nothing(session, cell, failing, known):
+    theirs = replace(known.fingerprint, platform="intel")
+    patterns = [pattern._replace(fingerprint=theirs) for pattern in known.patterns]
+    assert recognise(session, failing(cell, SUM), patterns).fingerprints == []
 
 
 def test_the_same_ops_with_another_blame_explain_nothing(session, cell, failing, known):
-    other = known.signature._replace(culprit="llvm:codegen")
-    patterns = [pattern._replace(signature=other) for pattern in known.patterns]
+    other = Culprit.of(Blame("llvm:codegen"))
+    patterns = [pattern._replace(culprit=other) for pattern in known.patterns]
     failure = failing(cell, SUM)
     assert recognise(session, failure, patterns) == ([], failure)
 
 
 @pytest.mark.parametrize(
-    ("message", "named"), [("LLVM ERROR: Cannot select", True), ("killed by SIGSEGV", False)]
+    ("message", "named"), [("LLVM ERROR: Cannot select", True), ("error: bad", False), ("", False)]
 )
 def test_only_a_telling_message_names_a_known_fault(cell, failing, message, named):
-    failure = failing(cell, SUM)._replace(verdict=Verdict("crash", message))
-    key = signature(failure.verdict, Blame("llvm:codegen"), failure.case.program)
-    patterns = [Pattern(key, cell.backend.label, failure.case.program)]
-    assert named_fault(failure, patterns) == (key if named else None)
+    verdict = verdict_of(Fault("crash", message, ending="SIGABRT"))
+    failure = failing(cell, SUM)._replace(verdict=verdict)
+    facts = Facts(Symptom.of(verdict), Blame("llvm:codegen"), failure.case.program)
+    patterns = [Pattern.of(fingerprint(facts), cell.backend.label, facts)]
+    assert named_fault(failure, patterns) == (fingerprint(facts) if named else None)

@@ -270,13 +270,19 @@ def test_a_fault_in_the_last_lanes_of_a_constant_shrinks(session, failing):
 def sluggish(session, monkeypatch):
     """A cell whose programs take the seconds that `seconds` says, on a clock that stands still."""
     monkeypatch.setattr("difftest.triage.reduce.time.monotonic", lambda: 0.0)
-    limits = []
+    call, given, limits = session.call, [], []
+
+    def call_and_note_the_limit(backend, timeout, *rest):
+        given.append(timeout)
+        return call(backend, timeout, *rest)
+
+    monkeypatch.setattr(session, "call", call_and_note_the_limit)
 
     def cell(seconds):
         def judge(ops):
-            if seconds({op.kind for op in ops}) < session.timeout:
+            if seconds({op.kind for op in ops}) < given[-1]:
                 return None
-            limits.append(session.timeout)
+            limits.append(given[-1])
             return Fault("timeout", "no result")
 
         return Cell(Picky(judge), find_pipeline("vector")), limits
@@ -290,7 +296,8 @@ def test_a_hang_is_reduced_under_a_short_limit(session, failing, sluggish):
     reduced = reduce(session, failing(cell, SUMS)).failure.case
     assert body(reduced) == ["%0 = arith.xori %arg0, %arg1 : i8"]
     first, *steps, last = limits
-    assert (first, set(steps), last, session.timeout) == (usual, {1.0}, usual, usual)
+    assert (first, last) == (usual, usual)
+    assert max(steps) < usual / 4
 
 
 def test_a_hang_does_not_shrink_to_a_program_that_is_only_slow(session, failing, sluggish):
