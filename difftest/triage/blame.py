@@ -1,6 +1,7 @@
 """Names where a failure first goes wrong, and the nearest cells that are right."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from difftest.engine.backend import Blame, KernelBackend
@@ -11,6 +12,7 @@ from difftest.errors import MissingBackendError
 from difftest.ir.case import Case
 from difftest.ir.printer import format_ir
 from difftest.ir.program import Op, Program, Value
+from difftest.kit.stages import first_bad
 from difftest.passes.lower import PassError
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline
 from difftest.passes.rewrite import IR, Pass
@@ -80,19 +82,21 @@ def _guilty_pass(session: Session, trial: Trial, passes: Sequence[Pass]) -> Blam
 
     if not wrong_after(len(passes)):
         return None
-    before: IR = trial.case.program
-    try:
-        for count, (step, after) in enumerate(trial.lowering.stages(passes), 1):
-            if isinstance(after, Program):
-                wrong = trial.judge_stage(step.name, after).failed
-            else:
-                wrong = after is not before and wrong_after(count)
-            if wrong:
-                return Blame(OUR_PASS + step.name, format_ir(before), format_ir(after))
-            before = after
-    except PassError as error:
-        return Blame(OUR_PASS + error.name, format_ir(before))
-    return None
+    irs: list[IR] = [trial.case.program]
+    with suppress(PassError):
+        for _, ir in trial.lowering.stages(passes):
+            irs.append(ir)
+
+    def is_right_after(count: int) -> bool:
+        if count >= len(irs):
+            return False
+        if isinstance(ir := irs[count], Program):
+            return not trial.judge_stage(passes[count - 1].name, ir).failed
+        return ir is irs[count - 1] or not wrong_after(count)
+
+    at = first_bad(len(passes), is_right_after).start
+    before, after = format_ir(irs[at]), format_ir(irs[at + 1]) if irs[at + 1 :] else ""
+    return Blame(OUR_PASS + passes[at].name, before, after)
 
 
 def right_cells(session: Session, failure: Failure, settings: BackendSettings) -> list[str]:

@@ -15,6 +15,7 @@ from difftest.triage.symptom import Symptom
 
 OUR_PASS = "pass:"
 """How the blame begins when one of difftest's own passes is at fault."""
+_WORD_BITS = 32
 
 
 class Facts(NamedTuple):
@@ -123,8 +124,11 @@ def by_source_ops(facts: Facts) -> Fingerprint | None:
     # The last op is the one that goes wrong. Those before it set the scene, and many would do.
     last = ops[-1]
     values = last.operands if last.kind.compares else (*last.operands[-1:], *last.results[:1])
-    width = width_class(min(value.type.bits for value in values))
-    return Fingerprint(blame.name, ("sign" if depends_on_sign(last) else last.kind.name, width))
+    bits = min(value.type.bits for value in values)
+    if depends_on_sign(last) and bits < _WORD_BITS:
+        # Compilers move narrow ops to another width, and share the code that extends the operands.
+        return Fingerprint(blame.name, ("sign",))
+    return Fingerprint(blame.name, (last.kind.name, width_class(bits)))
 
 
 def by_instructions(facts: Facts) -> Fingerprint | None:

@@ -13,7 +13,7 @@ import pytest
 from difftest.campaign.backlog import Backlog
 from difftest.campaign.known import Known
 from difftest.campaign.plan import Plan, Rig, Stream
-from difftest.campaign.summary import Summary
+from difftest.campaign.summary import CellCount, Summary
 from difftest.cli import main
 from difftest.corpus.store import load_entries
 from difftest.engine.cells import Cell, open_backends
@@ -64,7 +64,8 @@ def test_a_campaign_in_its_cell_takes_up_the_pending_case():
     ((file, record, _),) = load_entries([PENDING])
     (backend,) = open_backends(record.cell.label)
     cell = Cell(backend, record.cell.passes_in_order())
-    suspect = Backlog(Plan(Rig(), Stream(1), FROZEN), [cell], Summary([]), {}).take_leftover()
+    summary = Summary([CellCount.of(cell)])
+    suspect = Backlog(Plan(Rig(), Stream(1), FROZEN), [cell], summary, {}).take_leftover()
     assert (suspect.case.program, suspect.case.sets) == (file.case.program, 35)
     assert (suspect.verdict.kind, suspect.origin["index"]) == ("crash", 68)
 

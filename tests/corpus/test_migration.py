@@ -49,7 +49,7 @@ def test_no_released_sentence_is_left_in_a_fingerprint(released):
     ("name", "clues"),
     [
         ("iree-vulkan-conversion", Clues(unimplemented=True)),
-        ("llvm-amdgpu-promotes", Clues(caller="DAGTypeLegalizer::PromoteIntRes_TRUNCATE")),
+        ("llvm-aarch64-store", Clues(caller="performSTORECombine", lanes=3, lane_bits=8)),
         ("llvm-avx2-mask", Clues(lanes=24, lane_bits=1)),
         ("llvm-constant-folder", Clues(folder="llvm:constant-folder", folded=("vector.bitcast",))),
         ("llvm-riscv", Clues(opcodes=("minmax",), lane_bits=1)),

@@ -104,10 +104,11 @@ EXAMPLES = {
     ),
     "by_source_ops": (
         source(binary("minsi", "i8")),
-        source(binary("cmpi ult,", "i16", "i1")),
+        source(binary("cmpi ult,", "i3", "i1")),
         [
             source(binary("cmpi eq,", "i8", "i1")),
             source(binary("addi", "i8")),
+            source(binary("minsi", "i32")),
             source(binary("minsi", "i8"), SEGFAULT),
         ],
     ),
