@@ -30,7 +30,7 @@ _PATTERNS = {
     "ALIAS": r"[#!][A-Za-z_][A-Za-z0-9_$.]*",
     "BLOCK": r"\^[A-Za-z0-9_$.-]+",
     "WORD": r"[A-Za-z_][A-Za-z0-9_$.]*",
-    "MARK": r"->|[!#-~]",
+    "MARK": r"->|[!#-_a-~]",
     "STRAY": r".",
 }
 """By the kind of token. The first that matches wins."""
