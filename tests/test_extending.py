@@ -53,7 +53,8 @@ def test_it_is_generated_at_each_of_its_widths_and_at_run_time_sizes(kind):
     [
         ("interp", 7, 24),
         ("llvm:cpu=x86-64-v2", 14, 2),
-        ("opencl", 7, 1),
+        # The wheel's PoCL hangs on 512-bit vectors on some processors.
+        ("opencl:vector-bits=256", 7, 1),
         pytest.param("mlir:plain", 1, 8, marks=pytest.mark.needs("mlir")),
         pytest.param("iree:vmvx", 1, 2, marks=pytest.mark.needs("iree")),
     ],
