@@ -55,7 +55,8 @@ class Result(NamedTuple):
     def is_known(self) -> bool:
         """Whether it fails as its open case says. Another kind or another assertion is news."""
         file, record, _ = entry = self.check.entry
-        if not (entry.is_open and record and self.check.recorded) or self.flaky:
+        says_how = record and self.check.recorded and "kind" in file.notes
+        if not (entry.is_open and record and says_how) or self.flaky:
             return entry.is_open
         was, now = record.facts(file).symptom, Symptom.of(self.verdict)
         return was == now or (

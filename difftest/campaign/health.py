@@ -22,6 +22,8 @@ class _Backend:
     pause: float = 0.0
     vetted: bool = False
     runs_trivial_programs: bool = True
+    stalled_in_checkup: bool = False
+    """One stall can be a busy host's. This is a second, on a trivial program."""
     programs: int = 0
     """These three count from the last time that they were judged."""
     runs: int = 0
@@ -102,6 +104,7 @@ class Health:
         """Says whether it found a new limit on vectors."""
         backend, bits = self._backends[label], report.vector_bits
         if report.unfinished and not report.problems:
+            backend.stalled_in_checkup = label in report.doubted
             return False
         if report.problems and not bits:
             self._summary.add_problem(report.problems[0])
@@ -153,7 +156,7 @@ class Health:
         summary = self._summary
         for label, backend in self._backends.items():
             checked = summary.count(label, "ok")
-            if label in long_behind or (backend.state == "doubted" and not checked):
+            if label in long_behind or (backend.stalled_in_checkup and not checked):
                 cause = "it stalled, and the time ran out before --timeout could judge it"
                 yield Problem(label, "compiler", f"{cause}; raise --time or lower --timeout")
             elif not checked and summary.failures(label):

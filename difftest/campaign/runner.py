@@ -68,7 +68,12 @@ class Runner:
         self.limit_vectors({})
         cells = [cell for cell in self.cells if cell.backend.label == checkup.backend]
         self.session.refresh(cells[0].backend)
-        problem, failure, report.vector_bits = probe.diagnose(self.session, cells)
+        try:
+            problem, failure, report.vector_bits = probe.diagnose(self.session, cells)
+        except OutOfTimeError:
+            if self.session.overdue:
+                report.doubted.add(checkup.backend)
+            raise
         report.problems += [problem] if problem else []
         if failure and report.vector_bits:
             number = self.cells.index(failure.cell)

@@ -128,7 +128,7 @@ class Report:
     stalled: set[int] = field(default_factory=set)
     """Cells that hung, or crashed so often that the others would have waited."""
     doubted: set[str] = field(default_factory=set)
-    """Backends that need a checkup."""
+    """Backends that need a checkup, or another one."""
     problems: list[Problem] = field(default_factory=list)
     vector_bits: int | None = None
     """From a checkup: the size of vectors from which the backend fails."""

@@ -55,9 +55,10 @@ def replay(
     junit_path: Path | None,
     **given: Any,
 ) -> int:
-    """The regression gate: fails if a fixed or an unfiled case fails, or an open one in a new way.
+    """Run the corpus as a regression gate.
 
-    A filed case runs in its recorded cell, and any other in the selected cells.
+    It fails if a fixed or an unfiled case fails, or if an open one fails in a new way. A filed case
+    runs in its recorded cell, and any other in the selected cells.
     """
     from difftest.campaign.check import Planner, run_checks
     from difftest.report.checks import by_case, summarise

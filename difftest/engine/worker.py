@@ -153,6 +153,8 @@ class Worker:
         self._supervisor.wait()
 
     def close(self) -> None:
+        if self._control.closed:
+            return
         self._control.close()
         self._supervisor.wait()
         if self._child:

@@ -22,7 +22,7 @@ _WHOSE = {
 }
 _CONCLUSIONS = {
     0: "Nothing to act on",
-    1: "A compiler disagreed with the reference in a way that the corpus does not know",
+    1: "A compiler failed in a way that the corpus does not know",
     2: "This machine could not do all of the work",
     3: "difftest or a backend failed in its own code",
     130: "Interrupted",

@@ -1,5 +1,6 @@
-"""Failures on their way through `pending/`, with the studies' outcomes made up by the tests."""
+"""Failures on their way through `pending/`, with made-up outcomes of their investigation."""
 
+from collections import Counter
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +10,11 @@ import pytest
 
 from difftest.campaign import fuzz
 from difftest.campaign.backlog import Backlog
+from difftest.campaign.batches import BatchRun
 from difftest.campaign.plan import Plan, Rig, Stream
+from difftest.campaign.runner import Runner
 from difftest.campaign.summary import CellCount, Summary
-from difftest.campaign.work import Lane, Report, Suspect, Tally
+from difftest.campaign.work import Batch, Report, Tally
 from difftest.corpus.store import CaseText, save
 from difftest.engine.verdict import Verdict
 from difftest.generate.options import Options
@@ -24,7 +27,7 @@ UNSTABLE = CaseText("unstable", "// What did not repeat.\n")
 @pytest.fixture
 def suspects(bench):
     report = Report()
-    Lane(PLAN).batch(report, [], range(12), [0])
+    BatchRun(Runner(PLAN), report, Batch(range(12), (0,))).run()
     assert len(report.suspects) >= 4
     return report.suspects
 
@@ -34,7 +37,7 @@ def opened(max_pending, left=()):
         save(PENDING, suspect.unreduced)
     cells = PLAN.rig.cells()
     summary = Summary(list(map(CellCount.of, cells)))
-    return Backlog(replace(PLAN, max_pending=max_pending), cells, summary), summary
+    return Backlog(replace(PLAN, max_pending=max_pending), cells, summary, {}), summary
 
 
 def names():
@@ -60,7 +63,7 @@ def test_a_leftover_that_does_not_confirm_is_kept_in_an_overfull_folder(suspects
 @pytest.mark.parametrize("repeated", [False, True])
 def test_an_unfinished_leftover_needs_action_if_it_failed_again(suspects, repeated):
     backlog, summary = opened(1, suspects[:1])
-    backlog.settle(backlog.take_leftover(), Report(out_of_time=True, repeated=repeated))
+    backlog.settle(backlog.take_leftover(), Report(unfinished=True, repeated=repeated))
     assert (names(), summary.needs_action) == ({suspects[0].unreduced.name}, repeated)
 
 
@@ -110,15 +113,16 @@ def test_leftovers_do_not_take_all_of_a_short_campaign(suspects, monkeypatch):
     opened(9, suspects)
     clock = SimpleNamespace(now=1.0)
 
-    def submit(*arguments):
-        work, done = arguments[-1], Future()
-        report = Report(seconds=20) if isinstance(work, Suspect) else Report(Tally(), seconds=5)
+    def submit(function, arguments, aside):
+        work, done, report = arguments[-1], Future(), Report(seconds=20)
+        if isinstance(work, Batch):
+            report = Report(Tally(verdicts=Counter({(0, "ok"): len(work.indexes)})), seconds=5)
         clock.now += report.seconds
         done.set_result(report)
         return done
 
-    lanes = SimpleNamespace(slots=lambda: 1, submit=submit, close=lambda: None)
-    monkeypatch.setattr(fuzz, "LocalLanes", lambda *_: lanes)
+    pool = SimpleNamespace(slots=lambda: 1, submit=submit, close=lambda: None)
+    monkeypatch.setattr(fuzz, "LocalPool", lambda *_: pool)
     monkeypatch.setattr(
         fuzz, "time", SimpleNamespace(monotonic=lambda: clock.now, process_time=float)
     )

@@ -21,7 +21,7 @@ def test_a_worker_killed_midway_loses_no_program_and_no_finding(bench):
         workers = [bench.start(worker, "dask", log) for _ in range(2)]
 
     client = bench.start(f"fuzz {campaign} --scheduler {address} --json out.json")
-    wait_for(lambda: len(list(bench.state.glob("lane-*"))) == 2, "a batch on each worker")
+    wait_for(lambda: len(list(bench.state.glob("runner-*"))) == 2, "a batch on each worker")
     workers[0].kill()
     gate.touch()
     output, _ = client.communicate(timeout=180)

@@ -1,5 +1,6 @@
 """Campaigns that are stopped, killed, starved of disk or run side by side."""
 
+import errno
 import json
 import os
 import resource
@@ -32,13 +33,15 @@ def assert_nothing_is_left(bench):
 def test_the_time_limit_ends_a_campaign_even_while_a_compiler_hangs(bench):
     process = bench.start(f"fuzz -j 1 {small()} -b mock:hang -p bytes --time 3 --timeout 1h")
     output, _ = process.communicate(timeout=180)
-    assert process.returncode == 0, output
+    assert process.returncode in (1, 2), output  # By whether the hang had begun.
     assert "0 new findings" in output
-    assert "got no verdict before the end" in output
+    assert "the time ran out" in output
     assert_nothing_is_left(bench)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=lambda stop: stop.name
+)
 def test_a_signal_saves_the_findings_and_writes_the_reports(bench, stop):
     process = bench.start(f"{ENDLESS} --json out.json --junit out.xml", start_new_session=True)
     wait_for(findings, "a finding")
@@ -93,6 +96,33 @@ def test_after_a_full_disk_the_corpus_is_as_it_was(bench):
     assert bench.files() == before
     assert bench("replay").status == 0
     assert_nothing_is_left(bench)
+
+
+def test_a_full_corpus_disk_does_not_leave_results_that_look_clean(bench, monkeypatch):
+    replace = Path.replace
+
+    def full_in_the_corpus(path, target):
+        if "corpora" in Path(target).parts:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", full_in_the_corpus)
+    outcome = bench.fuzz(f"{WRONG} --programs 4 --junit out.xml")
+    (problem,) = outcome.json["problems"]
+    assert (outcome.status, problem["owner"]) == (2, "host")
+    assert "No space left on device" in problem["message"]
+    assert ElementTree.parse("out.xml").findall(".//error")
+
+
+def test_a_torn_case_is_named_and_stops_only_replay(bench):
+    bench.fuzz(f"{WRONG} --programs 4")
+    torn = bench.write("corpora/regressions/torn.mlir", filed()[:-40])
+    fuzzed, reported = bench.fuzz(f"{WRONG} --programs 4"), bench("report --out report.html")
+    assert (fuzzed.status, len(fuzzed.json["findings"]), reported.status) == (0, 1, 0)
+    assert "1 open finding" in Path("report.html").read_text()
+    replayed = bench("replay")
+    assert replayed.status == 2
+    assert all(f"{torn}:" in outcome.err for outcome in (fuzzed, reported, replayed))
 
 
 def test_two_campaigns_share_a_corpus(bench):

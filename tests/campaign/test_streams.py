@@ -5,6 +5,7 @@ from pathlib import Path
 
 from difftest.campaign.pacing import Pacing
 from difftest.campaign.plan import Plan, Rig, Stream
+from difftest.campaign.work import Report, Tally
 from difftest.corpus.store import load_entries
 from tests.plugins.faults import fingerprint
 
@@ -42,12 +43,12 @@ def test_a_fair_schedule_takes_every_cell_through_a_bounded_stream(bench):
 
 
 def test_a_fair_schedule_gives_a_cheap_cell_more_programs():
-    pacing, clock = Pacing(Plan(Rig(), Stream(1), seconds=600, schedule="fair"), 2), 0.0
+    pacing = Pacing(Plan(Rig(), Stream(1), seconds=600, schedule="fair"), ["cheap", "dear"])
+    clock = 0.0
     while batch := pacing.next(600 - clock, 1):
-        track, indexes = batch
-        seconds = len(indexes) * (0.02, 0.2)[track.cells[0]]
-        pacing.finish(track, len(indexes), seconds)
+        seconds = len(batch.indexes) * (0.02, 0.2)[batch.cells[0]]
         clock += seconds
-    cheap, dear = pacing.tracks
+        pacing.finish(batch, Report(Tally(), seconds=seconds), clock)
+    cheap, dear = pacing.cursors
     assert clock <= 600
-    assert 9 < cheap.done / dear.done < 11
+    assert 9 < cheap.position / dear.position < 11

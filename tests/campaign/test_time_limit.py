@@ -1,5 +1,6 @@
 """The end of a campaign's time, on a clock that the test moves."""
 
+from collections import Counter
 from concurrent.futures import Future
 from types import SimpleNamespace
 
@@ -18,10 +19,10 @@ def test_a_batch_that_the_overtime_stopped_is_still_counted(tmp_path, monkeypatc
 
     def hand_in(summary):
         if not batch.done():
-            batch.set_result(Report(Tally(4), seconds=107))
+            batch.set_result(Report(Tally(4, verdicts=Counter({(0, "ok"): 4})), seconds=107))
 
-    lanes = SimpleNamespace(slots=lambda: 1, submit=submit, close=lambda: None)
-    monkeypatch.setattr(fuzz, "LocalLanes", lambda *_: lanes)
+    pool = SimpleNamespace(slots=lambda: 1, submit=submit, close=lambda: None)
+    monkeypatch.setattr(fuzz, "LocalPool", lambda *_: pool)
     monkeypatch.setattr(
         fuzz, "time", SimpleNamespace(monotonic=lambda: clock.now, process_time=float)
     )

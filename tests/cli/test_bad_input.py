@@ -17,7 +17,6 @@ COMMANDS = [
     f"blame {BAD}",
     f"export {BAD} --out exported",
     f"lower {BAD} -p bytes",
-    "fuzz -b interp --programs 1 --json out.json",
 ]
 
 

@@ -81,9 +81,11 @@ def test_update_marks_only_the_cases_that_now_pass(bench):
 
 def test_a_cell_that_this_host_cannot_run_is_skipped_with_the_reason(bench):
     path = bench.write("corpora/case.mlir", filed())
+    bench.write("corpora/other.mlir", filed("fixed", "interp"))
     bench.remove_mock()
     outcome = bench.json("replay --update")
     assert outcome.status == 0
+    assert outcome.out.endswith("2 cases: 1 passed, 1 skipped\n")
     assert f"{path}: skipped: the mock is not installed" in outcome.out
     assert list(outcome.json["skipped"]) == [str(path)]
     assert path.read_text() == filed()
@@ -93,3 +95,43 @@ def test_an_unsupported_case_is_not_taken_for_mended(bench):
     path = bench.write("corpora/case.mlir", filed(backend="mock:refuse"))
     assert bench("replay --update").out.endswith("1 case: 1 unsupported\n")
     assert path.read_text() == filed(backend="mock:refuse")
+
+
+@pytest.mark.parametrize("backend", ["mock:wrong", "mock:refuse"])
+def test_a_replay_that_ran_no_case_is_no_pass(bench, backend):
+    bench.write("corpora/case.mlir", filed(backend=backend))
+    if backend == "mock:wrong":
+        bench.remove_mock()
+    outcome = bench.json("replay")
+    assert (outcome.status, [p["owner"] for p in outcome.json["problems"]]) == (2, ["host"])
+
+
+def test_a_mistake_in_the_settings_is_not_taken_for_a_missing_backend(bench):
+    bench.write("corpora/case.mlir", filed("fixed", "llvm:O0"))
+    bench.write("corpora/other.mlir", filed("fixed", "interp"))
+    bench.write("difftest.toml", "[backend.llvm]\nplugnis = []\n")
+    outcome = bench("replay")
+    assert (outcome.status, "plugnis" in outcome.err) == (2, True)
+
+
+def test_an_open_case_that_fails_in_a_new_way_needs_action(bench):
+    path = bench.write("corpora/case.mlir", filed(backend="mock:abort", kind="mismatch"))
+    outcome = bench("replay --update")
+    assert outcome.status == 1
+    assert f"{path}: fails in a new way; it was filed as mismatch" in outcome.out
+    bench.write(path, filed(backend="mock:abort", kind="crash"))
+    assert bench("replay").status == 0
+
+
+def test_a_flaky_case_is_not_marked_fixed_on_one_pass(bench):
+    text = filed(backend="mock:flicker", kind="crash")
+    path = bench.write("corpora/case.mlir", text)
+    outcome = bench("replay --update")
+    assert (outcome.status, outcome.out.splitlines()[-1]) == (0, "1 case: 1 flaky")
+    assert path.read_text() == text
+
+
+def test_a_broken_host_does_not_pass_for_a_known_crash(bench):
+    bench.write("corpora/case.mlir", filed(backend="mock:lack,on=all", kind="crash"))
+    outcome = bench.json("replay")
+    assert (outcome.status, [p["owner"] for p in outcome.json["problems"]]) == (2, ["host"])

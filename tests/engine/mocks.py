@@ -76,3 +76,7 @@ class Counting(InterpBackend):
     def run(self, jobs):
         self.batches.append(len(jobs))
         return super().run(jobs)
+
+
+def start_detached_tool():
+    return subprocess.Popen(["sleep", "600"], start_new_session=True).pid

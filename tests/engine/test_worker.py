@@ -68,3 +68,19 @@ def test_a_killed_owner_leaves_nothing_behind(tmp_path, end):
         time.sleep(0.02)
     assert not any(map(is_running, processes))
     assert not any(folder.iterdir())
+
+
+def test_a_flood_of_output_is_capped_and_its_end_is_kept():
+    with Worker() as worker:
+        worker.call(print, "x" * 2**23 + "the end")
+        log = worker.log()
+    assert len(log) <= 2**18
+    assert log.rstrip().endswith("the end")
+
+
+@pytest.mark.parametrize("end", [Worker.restart, Worker.close])
+def test_a_tool_that_left_the_workers_process_group_ends_with_it(end):
+    with Worker() as worker:
+        tool = psutil.Process(worker.call(mocks.start_detached_tool))
+        end(worker)
+        assert not is_running(tool)

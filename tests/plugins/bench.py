@@ -35,6 +35,8 @@ recorder = tests.plugins.faults:Recorder
 unloadable = tests.plugins.absent:Backend
 bad-llvm = tests.plugins.emitters:BadLlvm
 bad-opencl = tests.plugins.emitters:BadOpencl
+wide-crash = tests.plugins.emitters:WideCrash
+wide-hang = tests.plugins.emitters:WideHang
 """
 
 
@@ -69,10 +71,11 @@ func.func @main(%a: vector<3xi8>, %b: vector<3xi8>) -> vector<3xi8> {
 """
 
 
-def filed(status="open", backend="mock:wrong"):
+def filed(status="open", backend="mock:wrong", kind=None):
     """XOR_CASE as a finding."""
     cell = {"label": backend, "backend": backend, "pipeline": "bytes", "passes": ["outline"]}
     notes = f"// difftest-status: {status}\n// difftest-cell: {json.dumps({**cell, 'junk': 0})}\n"
+    notes += f'// difftest-kind: "{kind}"\n' if kind else ""
     return XOR_CASE.replace("// difftest-run", f"{notes}// difftest-run")
 
 

@@ -14,6 +14,8 @@ from difftest import (
     format_program,
     rewrite,
 )
+from difftest.engine.session import widest_vector
+from difftest.errors import HostError
 from difftest_backends.interp import InterpBackend
 
 MENDED = "DIFFTEST_TEST_MENDED"
@@ -32,21 +34,30 @@ def xor_as_or(op, build):
 BAD_XOR = Pass("bad-xor", lambda ir: rewrite(ir, xor_as_or), before=("outline",))
 
 
-def holds_xor(job):
-    return any(op.kind.name == "arith.xori" for kernel in job.code.kernels for op in kernel.ops)
+def holding(*names):
+    return lambda job: any(op.kind.name in names for k in job.code.kernels for op in k.ops)
+
+
+TRIGGERS = {
+    "xor": holding("arith.xori"),
+    "nonadd": holding("arith.xori", "arith.subi"),
+    "all": lambda job: True,
+    "wide": lambda job: widest_vector(job.code) >= 512,
+}
 
 
 class Mock(InterpBackend):
     """`mock:ACT` interprets, but calls the method ACT first on a batch that holds the op.
 
-    `tool=NAME` stands for a program to execute, and leaves a file of that name.
+    `on=` names another of the TRIGGERS. `tool=NAME` stands for a program to execute, and leaves a
+    file of that name.
     """
 
     host_options = ("tool",)
 
-    def __init__(self, act):
-        self.act, self.isolated = act, act != "wrong"
-        self.label = self.resolved = f"mock:{act}"
+    def __init__(self, act, on=None):
+        self.act, self.on, self.isolated = act, on or "xor", act != "wrong"
+        self.label = self.resolved = f"mock:{act}" + f",on={on}" * bool(on)
 
     @classmethod
     def open(cls, options, settings):
@@ -54,7 +65,11 @@ class Mock(InterpBackend):
             raise MissingBackendError("the mock is not installed: unset the variable")
         if "tool" in options:
             Path(os.environ[FOLDER], options["tool"]).touch()
-        return [cls(act) for act in [name for name in options if name != "tool"] or ["wrong"]]
+        acts = [name for name in options if name not in ("tool", "on")] or ["wrong"]
+        return [cls(act, options.get("on")) for act in acts]
+
+    def host_problem(self):
+        return "install the linker" if self.act == "lack" and is_broken() else None
 
     def unsupported(self, subject):
         return "it takes nothing" if self.act == "refuse" else None
@@ -63,8 +78,9 @@ class Mock(InterpBackend):
         return rewrite(subject, xor_as_or) if self.act == "wrong" else subject
 
     def run(self, jobs):
-        if self.isolated and is_broken() and any(map(holds_xor, jobs)):
-            getattr(self, self.act)(jobs)
+        acts = self.isolated and is_broken() and any(map(TRIGGERS[self.on], jobs))
+        if acts and (outcomes := getattr(self, self.act)(jobs)) is not None:
+            return outcomes
         return super().run(jobs)
 
     def abort(self, jobs):
@@ -91,6 +107,35 @@ class Mock(InterpBackend):
         if len(jobs) > 1:
             self.abort(jobs)
 
+    def jam(self, jobs):
+        if len(jobs) > 1:
+            self.hang(jobs)
+
+    def lack(self, jobs):
+        self.abort(jobs)
+
+    def throw(self, jobs):
+        raise KeyError("no such register")
+
+    def drop(self, jobs):
+        return super().run(jobs)[1:]
+
+    def signal(self, jobs):
+        os.kill(os.getpid(), 40)
+
+    def exhaust(self, jobs):
+        raise HostError("the GPU is out of memory")
+
+    def flicker(self, jobs):
+        """It aborts two times in three, beginning with the second."""
+        if self._count_call() % 3 != 1:
+            self.abort(jobs)
+
+    def _count_call(self):
+        with Path(os.environ[FOLDER], "calls").open("a") as calls:
+            calls.write(".")
+            return calls.tell()
+
 
 def fingerprint(program, groups):
     data = b"".join(value.tobytes() for group in groups for value in group.values)
@@ -112,7 +157,7 @@ class Recorder(ProgramBackend):
 
     def run(self, jobs):
         folder = Path(os.environ[FOLDER])
-        (folder / f"lane-{os.getpid()}").touch()
+        (folder / f"runner-{os.getpid()}").touch()
         while self.gated and not (folder / "gate").exists():
             time.sleep(0.05)
         with (folder / "log").open("a") as log:

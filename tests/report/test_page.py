@@ -163,9 +163,11 @@ def test_bad_json_is_refused_with_its_place(folder, capsys, text, error):
 @pytest.mark.parametrize(
     ("key", "value"), [("observed", [[1]]), ("observed", [1, 2]), ("found", "May"), ("right", 3)]
 )
-def test_a_bad_note_is_refused_with_its_place(folder, capsys, key, value):
-    assert main(["report", folder.case("a.mlir", **{key: value}), "--out", "r.html"]) == 2
-    assert re.match(rf"a.mlir:\d+:\d+: difftest-{key}: ", capsys.readouterr().err)
+def test_a_case_with_a_bad_note_is_named_with_its_place(folder, capsys, key, value):
+    folder.case("a.mlir", **{key: value})
+    folder.case("b.mlir")
+    assert "<h1>1 open finding</h1>" in folder.report("r.html", ".")
+    assert re.search(rf"a.mlir:\d+:\d+: difftest-{key}: ", capsys.readouterr().err)
 
 
 def test_a_folder_may_hold_other_json(folder):
