@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -96,7 +95,6 @@ class IreeToolchain(BinFolder):
         return Blame(f"iree:{name}", before=log[dumps[-1].end() :].strip() + "\n")
 
 
-@cache
 def find_tools() -> IreeToolchain:
     """Those of the installed wheel. Raises MissingBackendError."""
     _package_versions()
