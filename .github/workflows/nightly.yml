@@ -43,11 +43,14 @@ jobs:
           NAME: shard-${{ matrix.shard }}
           SEED: ${{ inputs.seed || github.run_number }}
           TIME: ${{ inputs.time || '1h' }}
-        # Exit status 1 means findings, which the report shows. Any other is a broken job.
+        # Findings give exit status 1, and are for the report. A backend that checked too little
+        # can give 1 as well, so the problems are read from the results.
         run: |
           difftest fuzz --time "$TIME" --seed "$SEED" --shard "$SHARD" \
             --json "results/$NAME.json" --junit "results/$NAME.xml" || [ $? -eq 1 ]
-          test -s "results/$NAME.json"
+          python -c 'import json, sys
+          problems = json.load(sys.stdin)["problems"]
+          sys.exit(any(not problem["known"] for problem in problems))' < "results/$NAME.json"
       - uses: actions/upload-artifact@v4
         if: ${{ always() }}
         with:

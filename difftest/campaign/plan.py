@@ -20,6 +20,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _generator() -> str:
+    return f"difftest {version('difftest')}, Hypothesis {version('hypothesis')}"
+
+
 @dataclass(frozen=True)
 class Rig:
     """The cells and the workers' limits. With no backends or no pipelines, the default ones."""
@@ -52,14 +56,14 @@ class Stream:
     shard: tuple[int, int] = (1, 1)
     arguments: tuple[str, ...] = ()
     """The generator's options as the user wrote them, for a case to record."""
-    hypothesis: str = field(default_factory=lambda: version("hypothesis"))
-    """Its version decides the programs too."""
+    generator: str = field(default_factory=_generator)
+    """These versions decide the programs too."""
 
-    def require_same_hypothesis(self) -> None:
-        if (here := version("hypothesis")) != self.hypothesis:
+    def require_same_generator(self) -> None:
+        if (here := _generator()) != self.generator:
             raise HostError(
-                f"{platform.node()} has Hypothesis {here} and the campaign has {self.hypothesis}, "
-                "so a seed could give each other programs; install one version on every host"
+                f"{platform.node()} has {here} and the campaign has {self.generator}, "
+                "so a seed could give each other programs; install the same on every host"
             )
 
     @property

@@ -25,7 +25,7 @@ def narrowed(backend: AnyBackend, bits: int | None) -> AnyBackend:
 
 class Runner:
     def __init__(self, plan: Plan) -> None:
-        plan.stream.require_same_hypothesis()
+        plan.stream.require_same_generator()
         self.plan, self._opened, self.session = plan, plan.rig.cells(), plan.rig.session()
         self.cells, self.knowledge = self._opened, Knowledge()
         self.options = generator_options(plan.stream.options, self.cells)

@@ -91,19 +91,19 @@ def _read_runs(paths: Sequence[Path]) -> list[Run]:
         for file in _below(path, "*.json") if path.is_dir() else [path] * _is_run(path):
             files.setdefault(file.resolve(), file)
     runs = [run for file in files.values() if (run := read_run(file, required=file in paths))]
-    _require_one_hypothesis(runs)
+    _require_one_generator(runs)
     return runs
 
 
-def _require_one_hypothesis(runs: Sequence[Run]) -> None:
+def _require_one_generator(runs: Sequence[Run]) -> None:
     """Shards with different versions did not share out one stream of programs."""
     firsts: dict[tuple[int, int], Run] = {}
     for run in runs:
-        shards, version = (run.data.get("shard") or [1])[-1], run.data.get("hypothesis")
+        shards, version = (run.data.get("shard") or [1])[-1], run.data.get("generator")
         first = firsts.setdefault((run.data.get("seed", 0), shards), run)
-        if shards > 1 and (other := first.data.get("hypothesis")) != version:
+        if shards > 1 and (other := first.data.get("generator")) != version:
             raise UserError(
-                f"{run.path}: this shard ran with Hypothesis {version} and {first.path} with "
+                f"{run.path}: this shard ran with {version} and {first.path} with "
                 f"{other}, so they are not one campaign; report on each by itself"
             )
 

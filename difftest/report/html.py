@@ -15,27 +15,27 @@ from difftest.report.digest import Digest
 from difftest.report.runs import merge_coverage, merge_grid
 from difftest.report.timeline import charts
 
-_MOST_LANES = 64
+_MOST_ELEMENTS = 64
 
 
-class _Lane(NamedTuple):
+class _Element(NamedTuple):
     position: str
     expected: str
     observed: str
 
 
-def _lanes(result: elements.WrongResult) -> list[_Lane]:
+def _shown_elements(result: elements.WrongResult) -> list[_Element]:
     """Every element of a small result, and the first that differ of a large one."""
     if not result.same_shape:
         return []
     expected, observed = result.spelled()
-    lanes = [
-        _Lane(",".join(map(str, at)), *pair)
+    shown = [
+        _Element(",".join(map(str, at)), *pair)
         for at, *pair in zip(np.ndindex(result.expected.shape), expected, observed, strict=True)
     ]
-    if len(lanes) <= _MOST_LANES:
-        return lanes
-    return [lane for lane in lanes if lane.expected != lane.observed][:_MOST_LANES]
+    if len(shown) <= _MOST_ELEMENTS:
+        return shown
+    return [each for each in shown if each.expected != each.observed][:_MOST_ELEMENTS]
 
 
 def _changes(before: str, after: str) -> Iterator[list[tuple[str, bool]]]:
@@ -66,7 +66,7 @@ def page(digest: Digest) -> str:
         changes=_changes,
         count=wording.count,
         elements=elements,
-        lanes=_lanes,
+        shown_elements=_shown_elements,
         format_program=format_program,
         wording=wording,
     )

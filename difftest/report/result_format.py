@@ -81,7 +81,7 @@ class Results(TypedDict):
     # Of a campaign.
     seed: NotRequired[int | None]
     shard: NotRequired[list[Count]]
-    hypothesis: NotRequired[str]
+    generator: NotRequired[str]
     unreadable: NotRequired[list[str]]
     interrupted: NotRequired[bool]
     unfinished: NotRequired[Count]

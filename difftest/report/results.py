@@ -58,7 +58,7 @@ def _results(summary: Summary) -> dict[str, Any]:
     return data | {
         "seed": summary.stream.seed,
         "shard": list(summary.stream.shard),
-        "hypothesis": summary.stream.hypothesis,
+        "generator": summary.stream.generator,
         "unreadable": summary.unreadable,
         "interrupted": summary.interrupted,
         "unfinished": summary.unfinished,

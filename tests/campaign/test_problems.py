@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from difftest.campaign.plan import Stream
+from difftest.campaign.plan import Plan, Rig, Stream
+from difftest.campaign.runner import Runner
 from difftest.corpus.store import load_entries
 from difftest.engine import problem
 from difftest.errors import HostError
@@ -142,6 +143,6 @@ def test_a_driver_that_fails_on_wide_vectors_is_given_narrower_ones(bench):
     assert (outcome.status, outcome.json["cells"][0]["ok"], len(filed_cases())) == (1, 24, 1)
 
 
-def test_a_campaign_refuses_a_host_with_another_hypothesis():
-    with pytest.raises(HostError, match="the campaign has 6x"):
-        Stream(1, hypothesis="6x").require_same_hypothesis()
+def test_a_campaign_refuses_a_host_with_another_generator():
+    with pytest.raises(HostError, match="the campaign has difftest 0, Hypothesis 6"):
+        Runner(Plan(Rig(), Stream(1, generator="difftest 0, Hypothesis 6")))

@@ -40,6 +40,13 @@ wide-hang = tests.plugins.emitters:WideHang
 """
 
 
+def install_plugins(site):
+    distribution = site / "faults-1.dist-info"
+    distribution.mkdir(parents=True)
+    (distribution / "METADATA").write_text("Metadata-Version: 2.1\nName: faults\nVersion: 1\n")
+    (distribution / "entry_points.txt").write_text(ENTRY_POINTS)
+
+
 def holds_xor(seed, programs):
     """For each of a seed's first programs under `small`."""
     options = Options.parse(["xori,addi,subi"], ["i8"], ["scalar,vector-1d"], 6)
@@ -170,11 +177,9 @@ class Bench:
 @pytest.fixture
 def bench(tmp_path, capsys, monkeypatch):
     made, site = Bench(tmp_path, capsys, monkeypatch), tmp_path / "site"
-    distribution = site / "faults-1.dist-info"
-    for folder in (distribution, made.state, made.temporary, tmp_path / "work"):
-        folder.mkdir(parents=True)
-    (distribution / "METADATA").write_text("Metadata-Version: 2.1\nName: faults\nVersion: 1\n")
-    (distribution / "entry_points.txt").write_text(ENTRY_POINTS)
+    for folder in (made.state, made.temporary, tmp_path / "work"):
+        folder.mkdir()
+    install_plugins(site)
     monkeypatch.syspath_prepend(site)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(site), str(ROOT)]))
     monkeypatch.setenv(faults.FOLDER, str(made.state))

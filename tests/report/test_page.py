@@ -186,3 +186,18 @@ def test_two_shards_cases_with_one_root_are_one_fault(folder):
     folder.case("2/b.mlir", op="muli", kind="crash", blame="llvm:gvn", root="a partial load")
     folder.case("2/c.mlir", op="subi", root="another")
     assert "2 open findings" in folder.report("r.html", "1", "2")
+
+
+@pytest.mark.parametrize("out", ["r.html", "r.md"])
+def test_a_problem_is_shown_as_text_and_the_night_does_not_look_clean(folder, out):
+    problem = {"backend": "opencl", "owner": "host", "message": "no <b>linker</b>"}
+    text = folder.report(out, folder.results("a.json", problems=[problem]), ".")
+    assert "1 problem" in text
+    assert ("no &lt;b&gt;linker" if out == "r.html" else "`no <b>linker</b>`") in text
+
+
+def test_shards_from_different_generators_are_not_one_campaign(folder, capsys):
+    for shard in (1, 2):
+        folder.results(f"{shard}.json", seed=1, shard=[shard, 2], generator=f"Hypothesis {shard}")
+    assert main(["report", ".", "--out", "r.html"]) == 2
+    assert capsys.readouterr().err.startswith("2.json: this shard ran with Hypothesis 2 and 1.json")
