@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 from difftest.engine import cost
 from difftest.engine.backend import Fault
+from difftest.engine.problem import scratch_problem
 from difftest.engine.worker import signal_name
 from difftest.errors import HostError
 from difftest.kit.diagnostics import headline, parse_log
@@ -21,7 +21,6 @@ Command = Sequence[str | Path]
 Files = Iterable[tuple[str, str | bytes]]
 """Each file's name and content."""
 
-_LEAST_FREE_BYTES = 2**20
 _MAKE_ROOM = "free some space there, or set TMPDIR to another folder"
 _RAISE_LIMITS = "run fewer workers with -j, or raise the limits on processes, files and memory"
 _REINSTALL = "install it again, with the libraries that it needs"
@@ -67,20 +66,13 @@ class Finished(NamedTuple):
         return Fault("crash", words or description, None, self.ending, tuple(stack), not words)
 
 
-def scratch_problem() -> str | None:
-    """Tools on a full disk fail in many ways, and a linker may only die of SIGBUS."""
-    folder = os.environ.get("TMPDIR", "/tmp")
-    if Path(folder).is_dir() and shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
-        return f"the temporary folder {folder} is full; {_MAKE_ROOM}"
-    return None
-
-
 def _host_problem(tool: str | Path, done: Finished) -> str | None:
     for words, remedy in _SAID_OF_THE_HOST.items():
         if line := next(filter(words.search, done.log.splitlines()), None):
             return f"{tool} cannot run here: {line.strip()}; {remedy}"
     if done.status in _COULD_NOT_START:
         return f"{tool} cannot start: {done.log.strip() or done.status}; {_REINSTALL}"
+    # Tools on a full disk fail in many ways, and a linker may only die of SIGBUS.
     return scratch_problem()
 
 

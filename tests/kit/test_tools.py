@@ -1,6 +1,6 @@
 import errno
-import shutil
 import subprocess
+import tempfile
 
 import pytest
 
@@ -47,9 +47,8 @@ def test_a_failure_of_the_machine_has_a_remedy(text, remedy):
 
 
 def test_a_silent_death_on_a_full_disk_is_the_machines(monkeypatch):
-    usage = shutil.disk_usage("/")._replace(free=0)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    with pytest.raises(HostError, match="is full"):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: open("/dev/full", "wb"))  # noqa: SIM115
+    with pytest.raises(HostError, match="make room"):
         shell("kill -BUS $$")
 
 

@@ -19,6 +19,7 @@ from difftest.engine.backend import (
     Options,
     Outcome,
 )
+from difftest.engine.problem import scratch_problem
 from difftest.errors import HostError, UserError
 from difftest.ir.module import Module
 from difftest.kit.batches import in_groups
@@ -30,7 +31,6 @@ from difftest.kit.options import (
     refuse_settings,
     spell_spec,
 )
-from difftest.kit.tools import scratch_problem
 from difftest.passes.legalise_vectors import legalise_vectors_within
 from difftest_backends.opencl import discovery, oclgrind
 from difftest_backends.opencl.device import Device

@@ -1,4 +1,5 @@
 # OPT, LLC, CC, LLD, QEMU and PYTHON name other tools. Setting LLC also replaces llvmlite.
+# ASSERTIONS is `yes` to compile with llvmlite, and `next` to do so only if opt and llc pass.
 [ -n "${LLC-}" ] && ASSERTIONS=
 NEXT=
 [ "$ASSERTIONS" = next ] && ASSERTIONS= NEXT=yes
