@@ -1,8 +1,11 @@
 from random import Random
 
-from hypothesis import find, given, settings
+import pytest
+from hypothesis import Phase, find, given, settings
 
 from difftest.generate.strategies import cases, programs, types
+from difftest.ir.ops import arith
+from difftest.ir.reader import read_program
 from difftest.ir.verify import check_type, verify
 from difftest.reference.evaluate import evaluate
 
@@ -41,8 +44,28 @@ def test_the_simplest_program_is_one_scalar_op():
     assert all(value.type.is_scalar for value in program.values())
 
 
-def test_a_program_shrinks_to_little_more_than_the_op_at_fault():
-    def has_shift(program):
-        return any(op.kind.name == "arith.shrsi" and op.type.count > 2 for op in program.ops)
+def test_a_search_for_one_op_ends_with_only_that_op():
+    program = smallest(programs(), lambda p: any(op.kind is arith.TRUNCI for op in p.ops))
+    assert program.size == 1
 
-    assert smallest(programs(ops=["sh*i", "addi", "trunci", "select"]), has_shift).size <= 2
+
+@pytest.mark.parametrize("strategy", [programs, cases])
+def test_a_failing_test_prints_the_program(strategy):
+    seen = []
+
+    @settings(PINNED, phases=[Phase.generate])
+    @given(strategy())
+    def fails(drawn):
+        seen.append(getattr(drawn, "program", drawn))
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        fails()
+    _, text, _ = "\n".join(raised.value.__notes__).split('"""')
+    assert read_program(text) == seen[-1]
+
+
+def test_a_test_gets_mostly_distinct_programs():
+    seen = []
+    PINNED(given(programs())(lambda program: seen.append(program)))()
+    assert len(set(seen)) >= 0.8 * len(seen) >= 80

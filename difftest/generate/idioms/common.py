@@ -18,7 +18,7 @@ UNARY = [kind for kind in _INTEGER_OPS if kind.arity == 1]
 BINARY = [kind for kind in _INTEGER_OPS if kind.arity == 2]
 TOTAL = [kind for kind in BINARY if not kind.roles]
 """The binary ops that are defined on all operands."""
-SHIFTS = (arith.SHRUI, arith.SHLI, arith.SHRSI)
+SHIFTS = [kind for kind in BINARY if kind.shifts]
 BITWISE = (arith.ANDI, arith.ORI, arith.XORI)
 ORDERINGS = arith.PREDICATES[2:]
 
