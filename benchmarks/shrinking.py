@@ -7,19 +7,20 @@ import argparse
 import time
 from random import Random
 
-from hypothesis import find, settings
+from hypothesis import Phase, find, settings
 
 from difftest import Program, programs
 
 OPS = ("arith.muli", "arith.trunci", "vector.bitcast", "tosa.table")
+SETTINGS = settings(max_examples=2000, database=None, phases=[Phase.generate, Phase.shrink])
+"""`find`'s own, less the database, which would recall the last try, and the slow explain phase."""
 
 
 def smallest_with(name: str, seed: int) -> Program:
-    """These are `find`'s own settings, less the database, which would remember the last try."""
     return find(
         programs(),
         lambda program: any(op.kind.name == name for op in program.ops),
-        settings=settings(max_examples=2000, database=None),
+        settings=SETTINGS,
         random=Random(seed),
     )
 

@@ -13,7 +13,8 @@ PINNED = settings(derandomize=True, database=None, deadline=None, max_examples=1
 
 
 def smallest(strategy, condition):
-    return find(strategy, condition, settings=settings(PINNED, max_examples=300), random=Random(1))
+    quick = settings(PINNED, max_examples=300, phases=[Phase.generate, Phase.shrink])
+    return find(strategy, condition, settings=quick, random=Random(1))
 
 
 @PINNED
