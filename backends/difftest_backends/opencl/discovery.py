@@ -89,8 +89,8 @@ def _matching(devices: list[Device], options: Options) -> list[Device]:
     platform, device, exact = options.get("platform"), options.get("device"), "exact" in options
     if platform and platform.isdecimal():
         devices = [each for each in devices if each.platform_number == int(platform)]
-    elif platform == "wheel":
-        devices = [each for each in devices if each.origin == "wheel"]
+    elif platform in ("system", "wheel"):
+        devices = [each for each in devices if each.origin == platform]
     elif platform:
         devices = _named(devices, "platform", platform, exact)
     if device and device.isdecimal() and len(device) <= 2:  # 4090 is part of a name

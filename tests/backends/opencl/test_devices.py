@@ -47,6 +47,14 @@ def test_a_spec_chooses_a_device_and_its_resolved_form_pins_it(devices, spec, de
     assert (again.device, again.settings) == (device, backend.settings)
 
 
+def test_a_bare_spec_takes_a_gpu_then_the_systems_cpu_driver_then_the_wheels(devices):
+    wheel = CPU._replace(name="pthread-wheel", origin="wheel")
+    devices[:] = [wheel, CPU, GPU]
+    assert backend_of("opencl:platform=wheel").device == wheel
+    while devices:
+        assert backend_of("opencl").device == devices.pop()
+
+
 def test_a_recorded_device_is_not_taken_for_one_with_a_longer_name(devices):
     resolved = backend_of("opencl").resolved
     devices.remove(GPU)
