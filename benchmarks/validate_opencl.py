@@ -65,7 +65,7 @@ def validate(device: Device, out: Path, programs: int, options: Sequence[str]) -
     new = sum(finding["new"] for finding in campaign["findings"])
     row = (
         device.title,
-        f"{device.platform_title}; {device.version}",
+        f"{device.platform_title}; {device.full_version}",
         runs_right(cases),
         f"{campaign['programs']:,}",
         runs_right(campaign),

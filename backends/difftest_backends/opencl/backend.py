@@ -32,6 +32,7 @@ from difftest.kit.options import (
     spell_spec,
 )
 from difftest.passes.legalise_vectors import legalise_vectors_within
+from difftest.passes.rewrite import Pass
 from difftest_backends.opencl import discovery, oclgrind
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.emit import Call, emit
@@ -48,6 +49,7 @@ _OPTIONS = {
     ),
     **dict.fromkeys(("noopt", "exact"), NO_VALUE),
     **dict.fromkeys(("local", "workers"), Takes(r"[1-9]\d{0,4}", "a number from 1 to 99999")),
+    "cpu": one_of(("builtins", "detected")),
     "form": one_of(FORMS),
     "vector-bits": one_of([str(bits) for bits in _VECTOR_BITS]),
 }
@@ -69,12 +71,8 @@ def _linking_problem(device: Device) -> str | None:
     return None
 
 
-_NOT_IMPLEMENTED = "Undefined external function"
-"""What a simulator says of an intrinsic or a built-in that it lacks."""
-
-
 class OpenclBackend(KernelBackend):
-    legalising = ("legalise-vectors", "promote-widths")
+    legalising: tuple[str | Pass, ...] = ("legalise-vectors", "promote-widths")
     preload = ("pyopencl",)
     vary_every = 64
 
@@ -139,7 +137,7 @@ class OpenclBackend(KernelBackend):
     def versions(self) -> Mapping[str, str]:
         return {
             "opencl platform": self.device.platform_version,
-            "opencl device": f"{self.device.title}; {self.device.version}",
+            "opencl device": f"{self.device.title}; {self.device.full_version}",
             "pyopencl": metadata.version("pyopencl"),
         }
 
@@ -177,11 +175,12 @@ class OpenclBackend(KernelBackend):
 
     def _others(self) -> list[Device]:
         devices = (*discovery.installed(), *discovery.simulated())
-        return [device for device in devices if device.pinned != self.device.pinned]
+        own = self.device.platform, self.device.name
+        return [device for device in devices if (device.platform, device.name) != own]
 
     def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
         needs_optimiser = not self.settings.noopt and evidence.retry({"noopt": ""}).kind == "ok"
-        clues = Clues(unimplemented=_NOT_IMPLEMENTED in evidence.verdict.message)
+        clues = Clues(unimplemented=oclgrind.NOT_IMPLEMENTED in evidence.verdict.message)
         return Blame("opencl:optimiser" if needs_optimiser else "opencl:compiler", clues=clues)
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:

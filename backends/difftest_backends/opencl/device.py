@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from difftest_backends.opencl.pocl_wheel import builtins_cpu
+
 Origin = Literal["system", "wheel", "oclgrind"]
 """Where a driver comes from. A worker loads the drivers of one origin only."""
 
@@ -27,6 +29,14 @@ class Device(NamedTuple):
     origin: Origin = "system"
     position: int = 0
     """Among the devices of its origin."""
+    retargeted: bool = False
+    """The wheel's PoCL compiles for the CPU of its built-in functions, not the one it detects."""
+
+    @property
+    def full_version(self) -> str:
+        return (
+            f"{self.version}, compiling for {builtins_cpu()}" if self.retargeted else self.version
+        )
 
     @property
     def is_oclgrind(self) -> bool:
@@ -44,4 +54,5 @@ class Device(NamedTuple):
     @property
     def pinned(self) -> str:
         """The options that name this device and no other."""
-        return f"platform={self.platform},device={self.name},exact"
+        cpu = ",cpu=builtins" * self.retargeted
+        return f"platform={self.platform},device={self.name},exact{cpu}"

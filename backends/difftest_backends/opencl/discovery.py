@@ -87,6 +87,8 @@ def _named(devices: list[Device], field: str, wanted: str, exact: bool) -> list[
 
 def _matching(devices: list[Device], options: Options) -> list[Device]:
     platform, device, exact = options.get("platform"), options.get("device"), "exact" in options
+    if "cpu" in options:
+        devices = [each for each in devices if each.origin == "wheel"]
     if platform and platform.isdecimal():
         devices = [each for each in devices if each.platform_number == int(platform)]
     elif platform in ("system", "wheel"):
@@ -100,7 +102,8 @@ def _matching(devices: list[Device], options: Options) -> list[Device]:
 
 def choose(options: Options) -> Device:
     """Of the devices that the options allow, the first of those most preferred."""
-    asked = ",".join(f"{key}={options[key]}" for key in ("platform", "device") if key in options)
+    keys = ("platform", "device", "cpu")
+    asked = ",".join(f"{key}={options[key]}" for key in keys if key in options)
     wants_oclgrind = "oclgrind" in asked.lower()
     devices = simulated() if wants_oclgrind else installed()
     if not devices and wants_oclgrind:
@@ -111,4 +114,8 @@ def choose(options: Options) -> Device:
     if not matching:
         known = "; ".join(f"platform={each.platform},device={each.name}" for each in devices)
         raise MissingBackendError(f"there is no OpenCL device with {asked}; this host has {known}")
-    return max(matching, key=lambda device: device.preference)
+    chosen = max(matching, key=lambda device: device.preference)
+    # An exact SPEC leaves nothing to the host, so that a case runs as it did when it was filed.
+    if "cpu" in options or "exact" in options:
+        return chosen._replace(retargeted=options.get("cpu") == "builtins")
+    return chosen

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import pyopencl as cl
 
@@ -37,20 +37,20 @@ def _usable(handle: cl.Device) -> bool:
 
 
 def _describe(handle: cl.Device, origin: Origin, platform_number: int, position: int) -> Device:
-    platform, cpu = slug(handle.platform.name), pocl_wheel.set_cpu(handle)
-    version = f"{handle.version.strip()}, driver {handle.driver_version.strip()}"
+    platform = slug(handle.platform.name)
     return Device(
         platform=platform,
         name=slug(handle.name),
         platform_number=platform_number,
         title=handle.name.strip(),
         platform_version=" ".join(handle.platform.version.split()),
-        version=f"{version}, compiling for {cpu}" if cpu else version,
+        version=f"{handle.version.strip()}, driver {handle.driver_version.strip()}",
         is_gpu=bool(handle.type & cl.device_type.GPU) and platform != "oclgrind",
         most_items=min(handle.max_work_group_size, handle.max_work_item_sizes[0]),
         platform_title=handle.platform.name.strip(),
         origin=origin,
         position=position,
+        retargeted=pocl_wheel.misjudges_cpu(handle),
     )
 
 
@@ -101,6 +101,8 @@ class Connection:
                 break
         else:
             raise MissingBackendError(f"the OpenCL device {self.title} is gone")
+        if device.retargeted:
+            pocl_wheel.set_cpu(self.handle, pocl_wheel.builtins_cpu())
         with self._allocating():
             # Not every driver's queue keeps its context alive.
             self.context = cl.Context([self.handle])
@@ -144,13 +146,15 @@ class Connection:
         with self._under_test(), cost.compiling():
             for name in dict.fromkeys(dispatch.kernel for dispatch in plan.dispatches):
                 handle = cl.Kernel(program, name)
-                named[name] = Kernel(handle, handle.get_work_group_info(limit, self.handle))
+                most_items = cast(int, handle.get_work_group_info(limit, self.handle))
+                named[name] = Kernel(handle, most_items)
         return named
 
     def execute(self, kernels: dict[str, Kernel], plan: Plan) -> None:
         """Leaves in the plan's buffers what the device made of them."""
         given = [buffer[:extent] for buffer, extent in zip(plan.buffers, plan.extents, strict=True)]
-        flags, launched = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, set()
+        flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+        launched, events = set(), []
         with self._allocating():
             held = [cl.Buffer(self.context, flags, hostbuf=each) for each in (*given, *plan.tables)]
         with self._under_test():
@@ -164,12 +168,15 @@ class Connection:
                     cl.enqueue_nd_range_kernel, self.queue, kernel, grid, (local, 1, 1)
                 )
                 if name in launched:
-                    launch()
+                    events.append(launch())
                     continue
                 # PoCL generates code at a kernel's first launch.
                 launched.add(name)
                 with cost.compiling():
                     launch().wait()
+            # Only its own event has to say that a kernel ended abnormally.
+            for event in events:
+                event.wait()
             for array, buffer in zip(given, held, strict=False):
                 cl.enqueue_copy(self.queue, array, buffer)
 

@@ -1,7 +1,6 @@
 """Writes a reproducer that needs only PyOpenCL."""
 
 import json
-import os
 import shlex
 import sys
 from collections.abc import Iterable
@@ -22,7 +21,7 @@ _FUNCTIONS = """
 # Set PYTHON to a Python with PyOpenCL, and DEVICE to part of another device's name.
 need "${PYTHON:=python3}"
 export PYOPENCL_NO_CACHE=1 PYTHONDONTWRITEBYTECODE=1 POCL_CACHE_DIR="$work"
-unset OCLGRIND_LOG
+unset OCLGRIND_LOG RETARGET_POCL
 
 # check DEVICE BUILD_OPTION...
 check() {
@@ -74,8 +73,8 @@ def _commands(variant: Variant, *, on_failing_device: bool) -> str:
         lines += [*oclgrind.FIND_IN_SHELL, f'export {checks} OCLGRIND_LOG="$work/oclgrind.log"']
     elif device.origin == "wheel":
         lines += ['[ -d "${OCL_ICD_VENDORS-}" ] || unset OCL_ICD_VENDORS # it would hide PoCL']
-    if cpu := os.environ.get("POCL_LLVM_CPU_NAME"):
-        lines += [f"export POCL_LLVM_CPU_NAME={shlex.quote(cpu)}"]
+    if device.retargeted:
+        lines += ["export RETARGET_POCL=1 # pocl_wheel.py says why"]
     name = "${DEVICE:-$device}" if on_failing_device else "$device"
     return "\n".join([*lines, f'check "{name}" {shlex.join(variant.settings.flags)}'])
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import pyopencl as cl
 
-from difftest_backends.opencl.pocl_wheel import set_cpu
+from difftest_backends.opencl.pocl_wheel import builtins_cpu, set_cpu
 
 # Not OUT_OF_RESOURCES, which is also how NVIDIA reports a kernel's bad access.
 OUT_OF_MEMORY = (cl.status_code.OUT_OF_HOST_MEMORY, cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE)
@@ -67,7 +67,8 @@ def main(probe: bool, name: str, *options: str) -> int:
     if device is None:
         print(f"no device is named {name}; set DEVICE to one of {list(devices)}")
         return 2
-    set_cpu(device)
+    if "RETARGET_POCL" in os.environ:
+        set_cpu(device, builtins_cpu())
     if probe:
         run(device, TRIVIAL_SOURCE, list(options), TRIVIAL_PLAN)
         return 0

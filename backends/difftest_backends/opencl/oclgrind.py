@@ -14,6 +14,9 @@ HOW_TO_GET = "install it with `apt-get install oclgrind`"
 
 CHECKS = {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNIFORM_WRITES": "1"}
 
+NOT_IMPLEMENTED = "Undefined external function"
+"""What it says of an intrinsic or a built-in that it lacks."""
+
 _LIBRARY = "liboclgrind-rt-icd.so"
 _FOLDERS = ("lib/oclgrind", "lib64/oclgrind", "lib", "lib64")
 

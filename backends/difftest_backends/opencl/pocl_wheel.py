@@ -1,35 +1,44 @@
-"""Tells the PoCL that pip installs which CPU to compile for.
+"""Makes the PoCL that pip installs compile for the same CPU as its built-in functions.
 
-Its LLVM 14 calls every newer AMD processor `generic`, and then refuses to build anything for that
-name. Later PoCLs take the name from POCL_LLVM_CPU_NAME. This one has no such setting, so the name
-is written into its record of the device, in this process only.
+It picks those functions by the host's features, and the kernels' CPU by a name from LLVM 14.
+That calls a Zen 4 `znver3`, which lacks AVX-512, so a kernel and a built-in disagree on how to pass
+a 512-bit vector. It calls a Zen 5 `generic`, for which nothing builds. This PoCL has no setting for
+the name, so the name is written into its record of the device, in this process only.
 """
 
 import ctypes
-import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pyopencl as cl
+if TYPE_CHECKING:
+    import pyopencl as cl
 
 _BUILD = "OpenCL 3.0 PoCL 3.0-rc2  Linux, Release, RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG"
 _CPU_NAME_OFFSET = 640
 """Of `llvm_cpu` in that one build's `struct _cl_device_id`."""
+_CPUS = {"avx512f": "skylake-avx512", "avx2": "haswell", "avx": "sandybridge"}
 
 
-def _library_cpu() -> str:
+def builtins_cpu() -> str:
     """The CPU for which the built-in functions that PoCL picks on this host were compiled."""
-    return "skylake-avx512" if "avx512f" in Path("/proc/cpuinfo").read_text().split() else "haswell"
+    features = Path("/proc/cpuinfo").read_text().split()
+    return next((cpu for feature, cpu in _CPUS.items() if feature in features), "x86-64")
 
 
-def set_cpu(device: cl.Device) -> str | None:
-    """Gives the name that was set, or None if the device is left as it is."""
-    if device.platform.version != _BUILD or "x86_64-unknown-linux-gnu" not in device.version:
-        return None
-    name = os.environ.get("POCL_LLVM_CPU_NAME")
-    if not name and not device.version.endswith("-generic"):
-        return None
-    name = name or _library_cpu()
-    copy = ctypes.CDLL(None).strdup  # PoCL owns the string
-    copy.restype = ctypes.c_void_p
-    ctypes.c_void_p.from_address(device.int_ptr + _CPU_NAME_OFFSET).value = copy(name.encode())
-    return name
+def _detected_cpu(device: "cl.Device") -> str:
+    """Empty for any other driver."""
+    is_the_build = device.platform.version == _BUILD
+    return device.version.partition("x86_64-unknown-linux-gnu-")[2] if is_the_build else ""
+
+
+def misjudges_cpu(device: "cl.Device") -> bool:
+    cpu = _detected_cpu(device)
+    return cpu == "generic" or (cpu.startswith("znver") and builtins_cpu() == _CPUS["avx512f"])
+
+
+def set_cpu(device: "cl.Device", name: str) -> None:
+    """Any other driver is left as it is."""
+    if _detected_cpu(device):
+        copy = ctypes.CDLL(None).strdup  # PoCL owns the string
+        copy.restype = ctypes.c_void_p
+        ctypes.c_void_p.from_address(device.int_ptr + _CPU_NAME_OFFSET).value = copy(name.encode())

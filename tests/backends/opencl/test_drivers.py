@@ -159,14 +159,6 @@ def test_a_driver_that_dies_on_loading_is_named_and_hides_no_other(listed, tmp_p
     assert "SIGABRT" in caplog.text
 
 
-def test_the_wheels_pocl_compiles_for_the_cpu_that_it_is_told(listed, monkeypatch):
-    *_, wheel = listed(POCL_LLVM_CPU_NAME="no-such-cpu")
-    assert wheel.version.endswith("compiling for no-such-cpu")
-    monkeypatch.setattr(discovery, "installed", lambda: [wheel])
-    with driver_with("") as run, pytest.raises(BatchError, match="unknown target CPU 'no-such-cpu"):
-        run()
-
-
 def validate(folder, *arguments, **variables):
     command = [sys.executable, VALIDATE, "--out", folder, *arguments]
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
