@@ -1,6 +1,7 @@
 import errno
 import subprocess
 import tempfile
+from functools import partial
 
 import pytest
 
@@ -47,7 +48,7 @@ def test_a_failure_of_the_machine_has_a_remedy(text, remedy):
 
 
 def test_a_silent_death_on_a_full_disk_is_the_machines(monkeypatch):
-    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: open("/dev/full", "wb"))  # noqa: SIM115
+    monkeypatch.setattr(tempfile, "TemporaryFile", partial(open, "/dev/full", "wb"))
     with pytest.raises(HostError, match="make room"):
         shell("kill -BUS $$")
 
