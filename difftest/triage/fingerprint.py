@@ -118,7 +118,7 @@ def by_source_ops(facts: Facts) -> Fingerprint | None:
     ops = working_ops(program)
     if not (blame.clues.on_source and ops) or symptom.kind == "timeout":
         return None
-    if symptom.kind != "mismatch" and not symptom.is_division_trap:
+    if symptom.kind != "mismatch":
         # Without assertions, one mistake crashes on some types and fails to verify on others.
         return Fingerprint(blame.name, ("stops", *_distinct(op.kind.name for op in ops)))
     # The last op is the one that goes wrong. Those before it set the scene, and many would do.

@@ -38,5 +38,5 @@ class Symptom:
 
     @property
     def is_division_trap(self) -> bool:
-        """The program is defined, so the compiled code has divided by a wrong value."""
+        """The program is defined, so a wrong value has probably reached a division."""
         return self.ending == "SIGFPE"

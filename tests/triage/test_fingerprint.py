@@ -109,6 +109,7 @@ EXAMPLES = {
             source(binary("cmpi eq,", "i8", "i1")),
             source(binary("addi", "i8")),
             source(binary("minsi", "i32")),
+            source(binary("remsi", "i8"), Verdict("crash", ending="SIGFPE")),
             source(binary("minsi", "i8"), SEGFAULT),
         ],
     ),
