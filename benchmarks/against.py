@@ -1,6 +1,7 @@
-"""Programs a CPU second, against another checkout's: `python benchmarks/against.py CHECKOUT`.
+"""Programs a CPU second, against another checkout's: `python benchmarks/against.py DIR [SPEC]`.
 
-The two take turns over the same seeds, and the other's dependencies must be installed too.
+The two take turns over the same seeds, and the other's dependencies must be installed too. SPEC
+names an OpenCL device that is sound under both.
 """
 
 import os
@@ -10,7 +11,7 @@ from pathlib import Path
 from speed import fuzz
 
 CAMPAIGNS = {
-    "the default cells": "--programs 192",
+    "the default cells": "--programs 192 -b interp -b llvm -b {opencl}",
     "interp": "--programs 400 -b interp",
     "llvm:O2 on vector-packed": "--programs 800 -b llvm:O2,cpu=x86-64-v2 -p vector-packed",
 }
@@ -23,10 +24,10 @@ def cpu_seconds(checkout: Path, options: str) -> float:
 
 
 if __name__ == "__main__":
-    (other,) = sys.argv[1:]
+    other, opencl = [*sys.argv[1:], "opencl"][:2]
     checkouts = Path(__file__).parents[1].resolve(), Path(other).resolve()
-    os.environ["POCL_LLVM_CPU_NAME"] = "haswell"  # The wheel's PoCL can hang with AVX-512.
-    for name, options in CAMPAIGNS.items():
+    for name, template in CAMPAIGNS.items():
+        options = template.format(opencl=opencl)
         turns = [[cpu_seconds(c, f"{options} --seed {seed}") for c in checkouts] for seed in SEEDS]
         ours, theirs = map(sum, zip(*turns, strict=True))
         print(f"{name}: {theirs / ours:.2f} ({ours:.1f} CPU s against {theirs:.1f})", flush=True)

@@ -17,8 +17,6 @@ from tests.plugins.bench import install_plugins  # noqa: E402
 from tests.plugins.faults import FOLDER, MENDED  # noqa: E402
 
 DEFAULT_CELLS = "-b interp -b llvm -b wide-hang"
-SOUND_POCL = {"POCL_LLVM_CPU_NAME": "haswell"}
-"""So that the only hang is the planted one, whatever this host's processor is."""
 
 
 def programs(folder: Path, corpus: str, options: str, **variables: str) -> dict[str, int]:
@@ -53,8 +51,8 @@ def beside_a_hang(folder: Path) -> None:
 
 
 def wide_vectors(folder: Path) -> None:
-    sound = programs(folder, "sound", DEFAULT_CELLS, **SOUND_POCL, **{MENDED: "1"})
-    hanging = programs(folder, "hanging", DEFAULT_CELLS, **SOUND_POCL)
+    sound = programs(folder, "sound", DEFAULT_CELLS, **{MENDED: "1"})
+    hanging = programs(folder, "hanging", DEFAULT_CELLS)
     what = "every default cell, with a driver that hangs on 512-bit vectors"
     show(what, min(hanging.values()), min(sound.values()))
 

@@ -13,6 +13,7 @@ import shutil
 import signal
 import socket
 import sys
+import tempfile
 import traceback
 from contextlib import suppress
 from importlib import import_module
@@ -101,6 +102,8 @@ def _reap(child: int) -> tuple[int, float]:
 
 def main(descriptor: str, scratch: str, *preload: str) -> None:
     control, child = Connection(int(descriptor)), None
+    # Once it is full, Python would quietly take another folder, and compilers would not.
+    tempfile.tempdir = scratch
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # A service manager signals every process at once; the owner decides when this one ends.
     for stop in (signal.SIGTERM, signal.SIGHUP):
