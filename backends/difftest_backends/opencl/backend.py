@@ -150,7 +150,8 @@ class OpenclBackend(KernelBackend):
     def run(self, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
         from difftest_backends.opencl import running
 
-        if lacking := scratch_problem():
+        # Another PoCL may have a linker of its own, so it is asked only once it has failed.
+        if lacking := self.host_problem() if self.device.origin == "wheel" else scratch_problem():
             raise HostError(lacking)
         run = running.run_checked if self.device.is_oclgrind else running.run_together
         # PoCL compiles a whole build again for each local size, so each size gets its own.

@@ -29,8 +29,10 @@ class Device(NamedTuple):
     origin: Origin = "system"
     position: int = 0
     """Among the devices of its origin."""
+    detected_cpu: str = ""
+    """What the wheel's PoCL takes the host for."""
     retargeted: bool = False
-    """The wheel's PoCL compiles for the CPU of its built-in functions, not the one it detects."""
+    """The wheel's PoCL compiles for the CPU of its built-in functions instead."""
 
     @property
     def full_version(self) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from difftest.engine.backend import Options
 from difftest.engine.worker import Worker, WorkerError
 from difftest.errors import MissingBackendError
-from difftest_backends.opencl import loader, oclgrind
+from difftest_backends.opencl import loader, oclgrind, pocl_wheel
 from difftest_backends.opencl.device import Device, Origin, slug
 
 HOW_TO_GET_ONE = (
@@ -117,5 +117,7 @@ def choose(options: Options) -> Device:
     chosen = max(matching, key=lambda device: device.preference)
     # An exact SPEC leaves nothing to the host, so that a case runs as it did when it was filed.
     if "cpu" in options or "exact" in options:
-        return chosen._replace(retargeted=options.get("cpu") == "builtins")
+        chosen = chosen._replace(retargeted=options.get("cpu") == "builtins")
+    if chosen.detected_cpu == pocl_wheel.UNKNOWN_CPU and not chosen.retargeted:
+        raise MissingBackendError("the wheel's PoCL does not know this CPU, so needs cpu=builtins")
     return chosen

@@ -37,7 +37,7 @@ def _usable(handle: cl.Device) -> bool:
 
 
 def _describe(handle: cl.Device, origin: Origin, platform_number: int, position: int) -> Device:
-    platform = slug(handle.platform.name)
+    platform, cpu = slug(handle.platform.name), pocl_wheel.detected_cpu(handle)
     return Device(
         platform=platform,
         name=slug(handle.name),
@@ -50,7 +50,8 @@ def _describe(handle: cl.Device, origin: Origin, platform_number: int, position:
         platform_title=handle.platform.name.strip(),
         origin=origin,
         position=position,
-        retargeted=pocl_wheel.misjudges_cpu(handle),
+        detected_cpu=cpu,
+        retargeted=pocl_wheel.is_misjudged(cpu),
     )
 
 

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pyopencl as cl
 
+UNKNOWN_CPU = "generic"
+
 _BUILD = "OpenCL 3.0 PoCL 3.0-rc2  Linux, Release, RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG"
 _CPU_NAME_OFFSET = 640
 """Of `llvm_cpu` in that one build's `struct _cl_device_id`."""
@@ -25,20 +27,19 @@ def builtins_cpu() -> str:
     return next((cpu for feature, cpu in _CPUS.items() if feature in features), "x86-64")
 
 
-def _detected_cpu(device: "cl.Device") -> str:
+def detected_cpu(device: "cl.Device") -> str:
     """Empty for any other driver."""
     is_the_build = device.platform.version == _BUILD
     return device.version.partition("x86_64-unknown-linux-gnu-")[2] if is_the_build else ""
 
 
-def misjudges_cpu(device: "cl.Device") -> bool:
-    cpu = _detected_cpu(device)
-    return cpu == "generic" or (cpu.startswith("znver") and builtins_cpu() == _CPUS["avx512f"])
+def is_misjudged(cpu: str) -> bool:
+    return cpu == UNKNOWN_CPU or (cpu.startswith("znver") and builtins_cpu() == _CPUS["avx512f"])
 
 
 def set_cpu(device: "cl.Device", name: str) -> None:
     """Any other driver is left as it is."""
-    if _detected_cpu(device):
+    if detected_cpu(device):
         copy = ctypes.CDLL(None).strdup  # PoCL owns the string
         copy.restype = ctypes.c_void_p
         ctypes.c_void_p.from_address(device.int_ptr + _CPU_NAME_OFFSET).value = copy(name.encode())

@@ -4,8 +4,13 @@ import threading
 
 import pytest
 
+from difftest.engine.backend import Blame
 from difftest.engine.cells import open_backends, open_cells
+from difftest.engine.verdict import Verdict
 from difftest.errors import MissingBackendError, UserError
+from difftest.ir.reader import read_program
+from difftest.triage.fingerprint import Facts, fingerprint
+from difftest.triage.symptom import Symptom
 from difftest_backends.opencl import OpenclBackend, discovery
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.slots import slot
@@ -60,6 +65,15 @@ def test_a_recorded_device_is_not_taken_for_one_with_a_longer_name(devices):
     devices.remove(GPU)
     with pytest.raises(MissingBackendError, match="this host has platform=pocl,device=pthread-cpu"):
         backend_of(resolved)
+
+
+def test_one_failure_on_two_drivers_has_two_fingerprints(devices):
+    program = read_program("func.func @main(%a: i8) -> i8 { return %a : i8 }")
+    facts = Facts(Symptom.of(Verdict("timeout")), Blame("opencl:compiler"), program)
+    cpu, gpu, twin = (
+        fingerprint(facts, backend_of(f"opencl:device={number}").resolved) for number in range(3)
+    )
+    assert cpu != gpu == twin
 
 
 def test_the_local_size_varies_within_the_devices_limit_and_is_recorded(devices):

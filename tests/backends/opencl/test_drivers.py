@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -17,12 +18,15 @@ from difftest.errors import UserError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.reader import read_program
-from difftest_backends.opencl import discovery
+from difftest_backends.opencl import discovery, loader
+
+needs_the_wheel = pytest.mark.skipif(not loader.wheel_library(), reason="needs the wheel's PoCL")
 
 VALIDATE = Path(__file__).parents[3] / "benchmarks" / "validate_opencl.py"
 PROGRAM = """
 func.func @main(%a: tensor<5xi8>) -> tensor<5xi8> {
-  %r = arith.muli %a, %a : tensor<5xi8>
+  %square = arith.muli %a, %a : tensor<5xi8>
+  %r = arith.muli %square, %a : tensor<5xi8>
   return %r : tensor<5xi8>
 }"""
 
@@ -50,14 +54,29 @@ def enqueue(queue, kernel, grid, local, real=cl.enqueue_nd_range_kernel):
 cl.Kernel.get_work_group_info = lambda *_: 3
 cl.enqueue_nd_range_kernel = enqueue
 """
+SECOND_LAUNCH_ENDS_ABNORMALLY = """
+class Abnormal:
+    def wait(self):
+        fail("EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST")
+
+def enqueue(*arguments, real=cl.enqueue_nd_range_kernel):
+    cl.enqueue_nd_range_kernel = lambda *_: Abnormal()
+    return real(*arguments)
+
+cl.enqueue_nd_range_kernel = enqueue
+"""
+
+
+def cell_and_trial():
+    (cell,) = open_cells(["opencl:platform=portable,local=8"], ["bytes"])
+    program = read_program(PROGRAM)
+    return cell, Trial(Case(program, generate_inputs(program, seed=1)))
 
 
 @contextmanager
 def driver_with(change):
     """Gives a function that runs PROGRAM there, and gives the verdict's kind."""
-    (cell,) = open_cells(["opencl:platform=portable,local=8"], ["bytes"])
-    program = read_program(PROGRAM)
-    trial = Trial(Case(program, generate_inputs(program, seed=1)))
+    cell, trial = cell_and_trial()
     module = trial.lowering.through(cell.passes(0))
     job = Job(cell.backend.translate(module, {}), {}, trial.inputs(module))
     with Worker(cell.backend.environment) as worker:
@@ -101,21 +120,37 @@ def test_another_error_comes_back_as_a_crash(call):
     assert "OUT_OF_RESOURCES" in raised.value.fault.message
 
 
-def test_a_full_temporary_folder_is_the_hosts_failure():
-    full = """
-import os
-real = os.statvfs
-os.statvfs = lambda path: os.statvfs_result((*real(path)[:3], 0, 0, *real(path)[5:]))
-"""
-    with driver_with(full) as run, pytest.raises(UserError, match="set TMPDIR"):
+def test_a_kernel_that_ends_abnormally_is_a_crash_though_its_buffers_can_be_read():
+    with driver_with(SECOND_LAUNCH_ENDS_ABNORMALLY) as run, pytest.raises(BatchError) as raised:
         run()
+    assert "EXEC_STATUS_ERROR" in raised.value.fault.message
 
 
-def test_without_a_linker_the_host_says_so(monkeypatch, tmp_path):
-    (cell,) = open_cells(["opencl:platform=portable"], ["bytes"])
-    assert cell.backend.host_problem() is None
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert "binutils" in cell.backend.host_problem()
+def test_a_context_that_a_kernel_killed_is_not_used_again(session):
+    cell, trial = cell_and_trial()
+    session.call(cell.backend, 60, exec, PRELUDE + failing("enqueue_copy", "OUT_OF_RESOURCES"), {})
+    assert [session.verdict(cell, trial).kind for _ in range(2)] == ["crash", "ok"]
+
+
+def without_a_linker(folder):
+    return {"env": os.environ | {"PATH": str(folder)}}
+
+
+def without_room(folder):
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**18, 2**18))}
+
+
+@needs_the_wheel
+@pytest.mark.parametrize(
+    ("host", "remedy"), [(without_a_linker, "install binutils"), (without_room, "set TMPDIR")]
+)
+def test_a_campaign_files_nothing_for_what_the_host_lacks(tmp_path, host, remedy):
+    options = "-b opencl:platform=wheel -p bytes -j 1 --seed 1 --programs 2"
+    command = [sys.executable, "-m", "difftest", "fuzz", *options.split()]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **host(tmp_path))
+    assert ran.returncode == 2, ran.stdout + ran.stderr
+    assert remedy in ran.stdout
+    assert not list(tmp_path.rglob("*.mlir"))
 
 
 @pytest.fixture
@@ -127,11 +162,10 @@ def listed(monkeypatch):
             monkeypatch.setenv(name, str(value))
         return discovery._listed.__wrapped__("system", "wheel")
 
-    if not discovery.loader.wheel_library():
-        pytest.skip("needs the wheel's PoCL")
     return devices
 
 
+@needs_the_wheel
 @pytest.mark.needs("oclgrind")
 @pytest.mark.parametrize("named", ["folder", "entry", "library", "addition"])
 def test_the_systems_drivers_and_the_wheels_do_not_hide_each_other(listed, tmp_path, named):
@@ -149,6 +183,7 @@ def test_the_systems_drivers_and_the_wheels_do_not_hide_each_other(listed, tmp_p
     ]
 
 
+@needs_the_wheel
 @pytest.mark.needs("cc")
 def test_a_driver_that_dies_on_loading_is_named_and_hides_no_other(listed, tmp_path, caplog):
     source = "__attribute__((constructor)) void load(void) { __builtin_abort(); }"

@@ -8,6 +8,7 @@ from difftest.engine.backend import BatchError
 from difftest.engine.cells import open_backends, open_cells
 from difftest.engine.trial import Trial
 from difftest.engine.worker import Worker
+from difftest.errors import MissingBackendError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.reader import read_program
@@ -15,6 +16,8 @@ from difftest_backends.opencl import discovery, loader, pocl_wheel
 from difftest_backends.opencl.device import Device
 
 needs_the_wheel = pytest.mark.skipif(not loader.wheel_library(), reason="needs the wheel's PoCL")
+
+WHEEL = Device("pocl", "cpu", 0, "CPU", "3", "3", False, 64, origin="wheel", retargeted=True)
 
 
 def handle(cpu, build=pocl_wheel._BUILD):
@@ -34,12 +37,12 @@ def handle(cpu, build=pocl_wheel._BUILD):
 )
 def test_only_a_cpu_that_it_misjudges_is_replaced(monkeypatch, detected, builtins, misjudged):
     monkeypatch.setattr(pocl_wheel, "builtins_cpu", lambda: builtins)
-    assert pocl_wheel.misjudges_cpu(handle(detected)) == misjudged
+    assert pocl_wheel.is_misjudged(pocl_wheel.detected_cpu(handle(detected))) == misjudged
 
 
 def test_no_other_build_is_touched():
     other = handle("generic", "OpenCL 3.0 PoCL 3.1+debian")
-    assert not pocl_wheel.misjudges_cpu(other)
+    assert not pocl_wheel.detected_cpu(other)
     pocl_wheel.set_cpu(other, "haswell")
 
 
@@ -53,13 +56,18 @@ def test_no_other_build_is_touched():
     ],
 )
 def test_a_case_runs_for_the_cpu_that_it_was_filed_with(monkeypatch, spec, retargeted):
-    wheel = Device("pocl", "cpu", 0, "CPU", "3", "3", False, 64, origin="wheel", retargeted=True)
-    monkeypatch.setattr(discovery, "installed", lambda: [wheel])
+    monkeypatch.setattr(discovery, "installed", lambda: [WHEEL])
     monkeypatch.setattr(discovery, "simulated", list)
     (backend,) = open_backends(spec)
     (again,) = open_backends(backend.resolved)
     assert backend.device.retargeted == again.device.retargeted == retargeted
     assert len(backend.neighbours()) == 1
+
+
+def test_a_case_filed_for_the_detected_cpu_is_skipped_where_nothing_builds_for_that(monkeypatch):
+    monkeypatch.setattr(discovery, "installed", lambda: [WHEEL._replace(detected_cpu="generic")])
+    with pytest.raises(MissingBackendError, match="cpu=builtins"):
+        open_backends("opencl:platform=pocl,device=cpu,exact")
 
 
 def widest_vectors():
