@@ -126,7 +126,7 @@ class CaseTest(_InFile):
     def __init__(self, *, check: Check, runner: CaseRunner, **node: Any) -> None:
         super().__init__(**node)
         self.check, self.runner = check, runner
-        if check.entry.is_open:
+        if check.entry.is_open or check.entry.is_muted:
             # As in `replay`, a finding that has been mended is no failure.
             reason = f"open finding: {check.entry.file.title}".rstrip(": ")
             self.add_marker(

@@ -55,6 +55,8 @@ class Result(NamedTuple):
     def is_known(self) -> bool:
         """Whether it fails as its open case says. Another kind or another assertion is news."""
         file, record, _ = entry = self.check.entry
+        if entry.is_muted:
+            return True
         says_how = record and self.check.recorded and "kind" in file.notes
         if not (entry.is_open and record and says_how) or self.flaky:
             return entry.is_open

@@ -24,6 +24,7 @@ class Known:
         self._released: dict[Fingerprint, Sighting] = {}
         """The cases that difftest 0.1 filed, by what it knew of them."""
         self._patterns: dict[Fingerprint, dict[Pattern, None]] = {}
+        self._merged: dict[str, Sighting] = {}
         self._read: set[Path] = set()
         self._load_new_files()
 
@@ -40,15 +41,17 @@ class Known:
                 self._load(entries)
 
     def _load(self, sections: list[store.Entry]) -> None:
-        """A file's sections are one fault."""
+        """A file's sections are one fault, and so are files that a person has merged."""
         first = None
         for entry in sections:
             file, record, _ = entry
-            if not (record and entry.is_open):
+            if not (record and (entry.is_open or entry.is_muted)):
                 continue
             facts, spec = record.facts(file), record.cell.backend
             key = fingerprint(facts, spec)
             first = first or Sighting(file.path, record, facts.program.size, new=False)
+            if merged := file.notes.get("merged"):
+                first = self._merged.setdefault(str(merged), self._sightings.get(key, first))
             first = self._sightings.setdefault(key, first)
             if record.symptom is None:
                 self._released.setdefault(fingerprint(as_released(facts), spec), first)

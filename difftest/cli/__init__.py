@@ -5,7 +5,19 @@ import traceback
 
 import click
 
-from difftest.cli import blame, export, fuzz, listing, lower, reduce, replay, report, run, selftest
+from difftest.cli import (
+    blame,
+    export,
+    fuzz,
+    listing,
+    lower,
+    reduce,
+    replay,
+    report,
+    run,
+    selftest,
+    triage,
+)
 from difftest.cli.common import BAD_INPUT, HARNESS_FAULT, INTERRUPTED, STATUS_BY_OWNER, complain
 from difftest.errors import UserError
 
@@ -29,7 +41,7 @@ def commands() -> None:
 
 for _command in (
     *(fuzz.fuzz, fuzz.gen, run.run, replay.replay, reduce.reduce, blame.blame, export.export),
-    *(lower.lower, listing.list_, report.report, selftest.selftest),
+    *(lower.lower, listing.list_, report.report, selftest.selftest, triage.triage),
 ):
     commands.add_command(_command)
 

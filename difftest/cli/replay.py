@@ -21,7 +21,7 @@ def _replay_outcome(results: list["Result"], update: bool) -> str:
 
     entry, failures = results[0].check.entry, [r for r in results if r.verdict.failed]
     if failures and all(failure.is_known for failure in failures):
-        word = "flaky" if failures[0].flaky else "known"
+        word = "muted" if entry.is_muted else "flaky" if failures[0].flaky else "known"
         say(f"{entry.file.name}: {word} {failures[0].verdict.kind} in {cell_name(failures[0])}")
         return word
     if failures and entry.is_open and entry.record:

@@ -67,6 +67,9 @@ class Details(TypedDict, total=False):
     origin: dict[str, Any]
     found: Annotated[date, msgspec.Meta(description='a date such as "2026-01-31"')]
     upstream: str
+    muted: str
+    remarks: list[str]
+    merged: str
     pending: str
 
 

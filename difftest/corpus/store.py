@@ -1,4 +1,4 @@
-"""A corpus is a folder of case files and nothing else, so corpora merge by copying."""
+"""A corpus is a folder of files with no index, so corpora merge by copying."""
 
 import hashlib
 import re
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from difftest.corpus.casefile import CaseFile, format_case, load_cases
+from difftest.corpus.decisions import with_decisions
 from difftest.corpus.record import Record, Seed, note_error, read_record
 from difftest.errors import InputError
 from difftest.files import write_atomically
@@ -33,6 +34,10 @@ class Entry(NamedTuple):
     @property
     def is_open(self) -> bool:
         return self.file.notes.get("status") == "open"
+
+    @property
+    def is_muted(self) -> bool:
+        return bool(self.file.notes.get("muted"))
 
 
 class Corpus(NamedTuple):
@@ -106,7 +111,7 @@ def read_corpus(paths: Iterable[Path], function: str | None = None) -> Corpus:
     corpus = Corpus([], [])
     for path in dict.fromkeys(case_paths(paths)):
         try:
-            corpus.entries.extend([_entry(file) for file in load_cases(path, function)])
+            corpus.entries.extend([*map(_entry, with_decisions(load_cases(path, function)))])
         except InputError as error:
             corpus.errors.append(error)
     return corpus

@@ -38,8 +38,18 @@ class FaultGroup(NamedTuple):
     def was_fixed(self) -> bool:
         return any(case.status == "fixed" for case in self.cases)
 
+    def noted(self, key: str) -> Any:
+        """What a person has said of any of its cases."""
+        return next((case.notes[key] for case in self.cases if case.notes.get(key)), None)
+
+    @property
+    def remarks(self) -> list[str]:
+        return list(dict.fromkeys(r for case in self.cases for r in case.notes.get("remarks", ())))
+
     @property
     def state(self) -> str:
+        if self.noted("muted"):
+            return "muted"
         return "new" if self.lead.new else "fixed" if self.lead.status == "fixed" else "known"
 
 
@@ -170,7 +180,17 @@ def _attach(
     case.sightings.append(finding)
 
 
+def _join_merged(cases: Sequence[ReportedCase]) -> None:
+    """Merging two cases joins all that share a fault with either."""
+    faults: dict[str, ReportedCase] = {}
+    for merged in (case for case in cases if "merged" in case.notes):
+        old, new = merged.fault, faults.setdefault(merged.notes["merged"], merged).fault
+        for case in (case for case in cases if case.fault == old):
+            case.fault = new
+
+
 def _group(cases: Sequence[ReportedCase]) -> list[FaultGroup]:
+    _join_merged(cases)
     grouped: dict[Hashable, FaultGroup] = {}
     for case in sorted(cases, key=lambda e: (not e.new, e.status == "fixed", e.section, e.ops)):
         grouped.setdefault(case.fault, FaultGroup([])).cases.append(case)
