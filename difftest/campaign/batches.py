@@ -51,7 +51,7 @@ class BatchRun:
     def _draw(self) -> Tally:
         tally, stream = Tally(), self.runner.plan.stream
         for index in self.batch.indexes:
-            case, dropped = draw_case(stream.seed, index, self.runner.options)
+            case, dropped = draw_case(stream.seed, index, self.runner.options[self.batch.cells[0]])
             self.trials[index] = Trial(case, stream.trial_seed(index))
             if self.batch.fresh:
                 tally.programs += 1
@@ -141,7 +141,7 @@ class BatchRun:
             for index, trial in self.trials.items():
                 if trial is task.trial:
                     failure = Failure(trial.case, task.cell, trial.seed, Verdict("timeout"))
-                    origin = self.runner.plan.origin(index)
+                    origin = self.runner.plan.origin(index, task.cell.backend)
                     self.report.overdue = pending(failure, origin, NOT_REDUCED)
 
     def _distinct_failures(self) -> Iterator[list[_Place]]:
@@ -162,7 +162,7 @@ class BatchRun:
                 suspect = Suspect.of(
                     rest,
                     place.cell,
-                    self.runner.plan.origin(place.program),
+                    self.runner.plan.origin(place.program, failure.cell.backend),
                     hits=hits,
                     batch=self.batch.indexes,
                     vector_bits=self.runner.vector_limits.get(self._label(place.cell)),

@@ -4,6 +4,8 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import reduce
+from operator import or_
 from queue import Empty, SimpleQueue
 from uuid import uuid4
 
@@ -11,7 +13,7 @@ from difftest.campaign.backlog import Backlog
 from difftest.campaign.dispatch import perform
 from difftest.campaign.health import Health
 from difftest.campaign.known import Known
-from difftest.campaign.pacing import Pacing
+from difftest.campaign.pacing import Cursor, Pacing
 from difftest.campaign.plan import Plan, generator_options
 from difftest.campaign.pool import ClusterPool, LocalPool, Pending, Pool
 from difftest.campaign.summary import CellCount, Summary
@@ -48,12 +50,14 @@ class Campaign:
         self.plan, self.cells = plan, plan.rig.cells()
         self._started = started or time.monotonic()
         options = generator_options(plan.stream.options, self.cells)
-        self.summary = Summary([CellCount.of(cell) for cell in self.cells], plan.stream, options)
+        language = reduce(or_, (own.subset for own in options))
+        self.summary = Summary([CellCount.of(cell) for cell in self.cells], plan.stream, language)
         self._known = Known(plan.corpus / store.REGRESSIONS)
         self.summary.unreadable = self._known.unreadable
         self._health, self._timings = Health(self.summary), Timings()
         self._backlog = Backlog(plan, self.cells, self.summary, self._health.vector_limits)
-        self._pacing = Pacing(plan, [cell.backend.label for cell in self.cells])
+        streams = zip(self.cells, map(options.index, options), strict=True)
+        self._pacing = Pacing(plan, [Cursor(cell.backend.label, at) for cell, at in streams])
         self._running: dict[Pending, Work] = {}
         self._finished: SimpleQueue[Pending] = SimpleQueue()
         self._investigating_seconds = 0.0
@@ -82,7 +86,7 @@ class Campaign:
             summary.errors.append(f"in the campaign: {traceback.format_exc()}")
         summary.spent.total += time.process_time() - cpu_before
         summary.seconds = self._elapsed
-        summary.unfinished = self._pacing.front - min(cell.programs for cell in summary.cells)
+        summary.unfinished = max(self._lags())
         if not (summary.interrupted or summary.errors or summary.has_problem("")):
             self._health.close(self._long_behind())
         return summary
@@ -93,14 +97,19 @@ class Campaign:
                 self._backlog.abandon(work)
         self._backlog.close()
 
+    def _lags(self) -> list[int]:
+        """For each cell, the programs of its stream that it has given no verdict on."""
+        cells = zip(self._pacing.cursors, self.summary.cells, strict=True)
+        return [self._pacing.front(cursor.stream) - cell.programs for cursor, cell in cells]
+
     def _long_behind(self) -> list[str]:
         """Backends that were stalled for most of a campaign that ran out of time, unexplained."""
         return [
             cursor.backend
-            for cursor, cell in zip(self._pacing.cursors, self.summary.cells, strict=True)
+            for cursor, lag in zip(self._pacing.cursors, self._lags(), strict=True)
             if cursor.behind_since is not None
             and cursor.behind_since < self._elapsed / 2
-            and cell.programs < self._pacing.front
+            and lag
             and (self._left() <= 0 and not self.summary.failures(cursor.backend))
         ]
 

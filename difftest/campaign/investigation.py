@@ -95,7 +95,9 @@ class Investigation:
         for index in suspect.batch:
             seed = stream.trial_seed(index)
             if seed != suspect.seed and seed in (suspect.verdict.batch or [seed]):
-                case = draw_case(stream.seed, index, self.runner.options).case.only(0, 0)
+                case = draw_case(stream.seed, index, self.runner.options[suspect.cell]).case.only(
+                    0, 0
+                )
                 cell_note = Record.of(failure._replace(seed=seed)).notes()["cell"]
                 sections.append(
                     format_case(case, {"cell": cell_note}, f"Program {index} of that batch.")

@@ -1,7 +1,8 @@
 """Decides which programs and cells the next batch has.
 
-Healthy cells move through the stream in step. A cell that stalls is left behind: it follows at its
-own pace, in batches that run aside, until it has been healthy for long enough.
+Cells that take the same language share a stream of programs, and streams get equal time. Healthy
+cells move through theirs in step. A cell that stalls is left behind: it follows at its own pace, in
+batches that run aside, until it has been healthy for long enough.
 """
 
 from collections import defaultdict
@@ -27,9 +28,10 @@ _HEALTHY = ("ok", "mismatch", "unsupported")
 
 @dataclass
 class Cursor:
-    """Where one cell stands in the stream."""
+    """Where one cell stands in its stream."""
 
     backend: str
+    stream: int = 0
     position: int = 0
     unrun: list[int] = field(default_factory=list)
     """Programs before `position` that it was given, and has yet to give a verdict on."""
@@ -57,17 +59,16 @@ class _Cost:
 
 
 class Pacing:
-    def __init__(self, plan: Plan, backends: Sequence[str]) -> None:
-        """`backends` has each cell's label."""
+    def __init__(self, plan: Plan, cursors: Sequence[Cursor]) -> None:
+        """There is a cursor for each cell."""
         self.plan, self._indexes = plan, plan.stream.indexes
         self._fair = plan.schedule == "fair"
-        self.cursors = [Cursor(backend) for backend in backends]
+        self.cursors = cursors
         self._costs: defaultdict[tuple[int, ...], _Cost] = defaultdict(_Cost)
 
-    @property
-    def front(self) -> int:
-        """How many programs have been given to at least one cell."""
-        return max(cursor.position for cursor in self.cursors)
+    def front(self, stream: int) -> int:
+        """How many of its programs have been given to at least one cell."""
+        return max(cursor.position for cursor in self.cursors if cursor.stream == stream)
 
     @property
     def share_behind(self) -> float:
@@ -81,22 +82,27 @@ class Pacing:
         in_step = [n for n in ready if self.cursors[n].behind_since is None]
         groups: dict[object, list[int]] = {}
         for n in [n for n in ready if n not in in_step] if aside else in_step:
-            key = n if self._fair else self.cursors[n].backend if aside else None
+            cursor = self.cursors[n]
+            key = n if self._fair else cursor.backend if aside else cursor.stream
             groups.setdefault(key, []).append(n)
         # A cell that is behind does not overtake the others.
-        end = self.front if aside and in_step and not self._fair else len(self._indexes)
-        choices = (self._hindmost(group, end) for group in groups.values())
+        led = {self.cursors[n].stream for n in in_step if aside and not self._fair}
+        choices = (self._hindmost(group, led) for group in groups.values())
         timely = [c for c in choices if c and self._costs[c[0]].each < seconds_left]
         if not timely:
             return None
         cells, owed = min(timely, key=lambda choice: (self._costs[choice[0]].turn, choice[1][0]))
         return self._hand_out(cells, owed[: self._size(cells, seconds_left, slots, aside)], aside)
 
-    def _hindmost(self, group: list[int], end: int) -> tuple[tuple[int, ...], Sequence[int]] | None:
+    def _hindmost(
+        self, group: list[int], led: set[int]
+    ) -> tuple[tuple[int, ...], Sequence[int]] | None:
         """The cells that lag most, and the programs that would bring them level with the next."""
         cursors = {number: self.cursors[number] for number in group}
         if unrun := next((cursor.unrun for cursor in cursors.values() if cursor.unrun), None):
             return tuple(n for n, cursor in cursors.items() if cursor.unrun == unrun), unrun
+        stream = cursors[group[0]].stream
+        end = self.front(stream) if stream in led else len(self._indexes)
         start, *ahead = sorted({cursor.position for cursor in cursors.values()})
         cells = tuple(n for n, cursor in cursors.items() if cursor.position == start)
         owed = self._indexes[start : min([end, *ahead])]
@@ -104,7 +110,7 @@ class Pacing:
 
     def _hand_out(self, cells: tuple[int, ...], indexes: Sequence[int], aside: bool) -> Batch:
         first = self.cursors[cells[0]]
-        fresh = not first.unrun and first.position == self.front
+        fresh = not first.unrun and first.position == self.front(first.stream)
         for cursor in (self.cursors[number] for number in cells):
             if cursor.unrun:
                 cursor.unrun = cursor.unrun[len(indexes) :]
@@ -125,6 +131,8 @@ class Pacing:
         size = ceil(total / (ceil(total / (batch * slots)) * slots))
         if self.plan.seconds is None:
             return size
+        # Every stream should get a turn.
+        seconds_left /= max(1, len({cursor.stream for cursor in self.cursors}) / slots)
         affordable = 0.6 * seconds_left / cost.each if cost.each else seconds_left / 5
         return max(1, min(size, int(affordable), max(_FIRST_BATCH, _GROWTH * cost.programs)))
 
@@ -150,6 +158,5 @@ class Pacing:
     def skip_ahead(self, backend: str) -> None:
         """After a stop. In an endless stream, making up for it would only hold the others back."""
         if self.plan.stream.programs is None and not self._fair:
-            front = self.front
             for cursor in (cursor for cursor in self.cursors if cursor.backend == backend):
-                cursor.position, cursor.unrun = front, []
+                cursor.position, cursor.unrun = self.front(cursor.stream), []

@@ -2,14 +2,15 @@
 
 import os
 import platform
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
-from difftest.engine.cells import BackendSettings, Cell, open_cells
+from difftest.engine.cells import AnyBackend, BackendSettings, Cell, open_cells
 from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT, Session
-from difftest.errors import HostError
+from difftest.errors import HostError, UserError
 from difftest.generate.options import Options
 from difftest.triage.reduce import DEFAULT_SECONDS
 
@@ -91,21 +92,21 @@ class Plan:
     max_pending: int = 200
     scheduler: str | None = None
 
-    def origin(self, index: int) -> dict[str, Any]:
-        """Enough to draw a program again. The backends narrow what the generator makes."""
-        backends = [word for spec in self.rig.backends for word in ("-b", spec)]
-        return {
-            "seed": self.stream.seed,
-            "index": index,
-            "options": [*backends, *self.stream.arguments],
-        }
+    def origin(self, index: int, backend: AnyBackend) -> dict[str, Any]:
+        """Enough to draw a program again."""
+        options = ["-b", backend.label, *self.stream.arguments]
+        return {"seed": self.stream.seed, "index": index, "options": options}
 
 
-def generator_options(options: Options, cells: list[Cell]) -> Options:
-    """Narrowed to what every selected backend takes. Raises UserError if nothing is left."""
-    subset = options.subset
-    for cell in cells:
-        subset &= cell.backend.takes
-    narrowed = Options(subset, options.max_ops, options.sweep)
-    narrowed.check()
+def generator_options(options: Options, cells: Sequence[Cell]) -> list[Options]:
+    """For each cell, narrowed to what its backend takes. Equal options give equal programs.
+
+    Raises UserError if nothing is left for one.
+    """
+    narrowed = [replace(options, subset=options.subset & cell.backend.takes) for cell in cells]
+    for own, cell in dict(zip(narrowed, cells, strict=True)).items():
+        try:
+            own.check()
+        except UserError as error:
+            raise UserError(f"for {cell.backend.label}, {error}") from None
     return narrowed

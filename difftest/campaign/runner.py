@@ -29,6 +29,7 @@ class Runner:
         self.plan, self._opened, self.session = plan, plan.rig.cells(), plan.rig.session()
         self.cells, self.knowledge = self._opened, Knowledge()
         self.options = generator_options(plan.stream.options, self.cells)
+        """For each cell."""
         self.vector_limits: Mapping[str, int] = {}
         self.probed: set[str] = set()
         """The backends that have looked sound in this runner."""

@@ -13,7 +13,7 @@ from difftest.engine.cells import Cell
 from difftest.engine.cost import Cost
 from difftest.engine.problem import Problem
 from difftest.engine.verdict import KINDS
-from difftest.generate.options import Options
+from difftest.ir.subset import Subset
 
 FAILURES = tuple(kind for kind in KINDS if kind not in ("ok", "unsupported"))
 
@@ -54,8 +54,8 @@ class Sighting:
 class Summary:
     cells: list[CellCount]
     stream: Stream | None = None
-    options: Options | None = None
-    """The generator's, if programs were generated."""
+    language: Subset | None = None
+    """What the generator could make, if programs were generated."""
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     seconds: float = 0.0
     programs: int = 0

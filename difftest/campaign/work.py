@@ -22,7 +22,7 @@ NOT_REDUCED = "it is not reduced yet"
 
 
 class Batch(NamedTuple):
-    """Programs to run, by their index in the stream, and the cells to run them in, by number."""
+    """Programs to run, by their index, and the cells to run them in, which share their stream."""
 
     indexes: Sequence[int]
     cells: tuple[int, ...]

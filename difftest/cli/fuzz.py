@@ -176,6 +176,7 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     """Write the cases that fuzz runs for a seed.
 
     Give it the same generator options and backends as fuzz, since both narrow the programs.
+    Backends that take different parts of the language get a subfolder each.
     """
     from difftest.campaign.plan import generator_options
     from difftest.corpus.casefile import format_case
@@ -189,11 +190,14 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     if stream.programs is None:
         raise click.UsageError("Missing option '--programs'.")
     cells = open_cells(backends, (), settings.backends) if backends else []
-    options = generator_options(stream.options, cells)
-    for index in stream.indexes:
-        case = draw_case(stream.seed, index, options).case
-        title = f"Program {index} of seed {stream.seed}."
-        text = format_case(case, {"junk": stream.trial_seed(index)}, title)
-        save(out, CaseText(f"seed-{stream.seed}-program-{index:06}", text))
-    say(f"seed {stream.seed}: wrote {count(len(stream.indexes), 'case')} to {out}")
+    owners = zip(generator_options(stream.options, cells), cells, strict=True)
+    streams = {options: cell.backend.label for options, cell in reversed(list(owners))}
+    for options, label in (streams or {stream.options: ""}).items():
+        folder = out / re.sub(r"\W+", "-", label) if len(streams) > 1 else out
+        for index in stream.indexes:
+            case = draw_case(stream.seed, index, options).case
+            title = f"Program {index} of seed {stream.seed}."
+            text = format_case(case, {"junk": stream.trial_seed(index)}, title)
+            save(folder, CaseText(f"seed-{stream.seed}-program-{index:06}", text))
+        say(f"seed {stream.seed}: wrote {count(len(stream.indexes), 'case')} to {folder}")
     return common.FINE

@@ -101,7 +101,7 @@ def merge(finding: str, other: str, corpus: Path, **_: object) -> int:
     from difftest.corpus.decisions import case_id
 
     faults = _faults(corpus)
-    (_, one), (_, two) = _find(faults, finding), _find(faults, other)
+    one, two = (_find(faults, name)[1] for name in (finding, other))
     if case_id(one) == case_id(two):
         raise UserError(f"{finding} and {other} are the same case")
     return _record((one, "merge", case_id(two)), (two, "merge", case_id(one)))

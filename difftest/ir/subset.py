@@ -37,3 +37,11 @@ class Subset:
             self.shapes & other.shapes,
             self.whole_bytes or other.whole_bytes,
         )
+
+    def __or__(self, other: "Subset") -> "Subset":
+        return Subset(
+            self.ops | other.ops,
+            self.elements | other.elements,
+            self.shapes | other.shapes,
+            self.whole_bytes and other.whole_bytes,
+        )

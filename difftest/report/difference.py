@@ -8,7 +8,7 @@ from difftest.engine.verdict import Verdict
 from difftest.ir.case import Bits, Case
 from difftest.ir.printer import format_program
 from difftest.report.elements import WrongResult, inputs, wrong_results
-from difftest.report.wording import remark, visible
+from difftest.report.wording import visible
 
 _WIDTH = 84
 _MOST_ROWS = 6
@@ -48,7 +48,8 @@ def describe(case: Case, verdict: Verdict) -> str:
         line if len(line) <= 2 * _WIDTH else f"{line[:_WIDTH]} ... {line[-_WIDTH // 2 :]}"
         for line in format_program(case.program).splitlines()
     ]
-    lines += remark(verdict.message).splitlines()[:_MOST_MESSAGE_LINES]
+    if verdict.stage or not verdict.observed:  # Otherwise the values say it all.
+        lines += verdict.message.splitlines()[:_MOST_MESSAGE_LINES]
     if verdict.where:
         observed = [bits[0] for bits in verdict.observed.values] if verdict.observed else []
         lines += describe_values(case.only(*verdict.where), observed)

@@ -13,7 +13,7 @@ from difftest.corpus.store import Entry
 from difftest.engine.cells import SOURCE
 from difftest.ir.case import Bits
 from difftest.ir.tosa_spec import outside_tosa
-from difftest.report.wording import cell_name, command, remark
+from difftest.report.wording import cell_name, command
 
 
 @dataclass
@@ -96,7 +96,7 @@ def from_entry(entry: Entry) -> ReportedCase:
     )
     if record:
         case.kind, case.cell = record.kind, str(record.cell)
-        case.blame, case.message = record.blame, remark(record.message)
+        case.blame, case.message = record.blame, "" if case.observed else record.message
     return case
 
 
@@ -112,7 +112,7 @@ def from_finding(finding: Mapping[str, Any], file: CaseFile | None) -> ReportedC
         kind=finding["kind"],
         cell=cell_name(finding),
         blame=finding["blame"],
-        message=remark(finding.get("message", "")),
+        message=finding.get("message", ""),
         ops=finding["ops"],
         # A finding with a blame was filed, and -b would replace its fully recorded cell.
         options=() if finding["blame"] else ("-b", finding["backend"], *pipeline),

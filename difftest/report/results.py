@@ -53,7 +53,7 @@ def _results(summary: Summary) -> dict[str, Any]:
         "problems": [problem._asdict() for problem in summary.problems],
         "unsupported": dict(tally.unsupported.most_common()),
     }
-    if summary.options is None or summary.stream is None:
+    if summary.language is None or summary.stream is None:
         return data | {"skipped": summary.skipped}
     return data | {
         "seed": summary.stream.seed,
@@ -69,5 +69,5 @@ def _results(summary: Summary) -> dict[str, Any]:
         "cpu_seconds": {name: round(value, 2) for name, value in vars(summary.spent).items()},
         "mean_ops": round(tally.ops / max(tally.programs, 1), 2),
         "input_sets": {"run": tally.input_sets, "dropped": tally.dropped_sets},
-        "coverage": tally.coverage.to_json(summary.options.subset),
+        "coverage": tally.coverage.to_json(summary.language),
     }

@@ -90,14 +90,14 @@ def summary_lines(summary: Summary, status: int) -> Iterator[str]:
         yield f"{count(summary.unfinished, 'program')} did not get a verdict in every cell"
     for reason, times in tally.unsupported.most_common():
         yield f"unsupported, {count(times, 'time')}: {reason}"
-    if tally.programs and summary.options:
+    if tally.programs and summary.language:
         dropped = tally.dropped_sets / (tally.dropped_sets + tally.input_sets)
         yield (
             f"a program had {tally.ops / tally.programs:.1f} ops and "
             f"{tally.input_sets / tally.programs:.0f} input sets on average; "
             f"{dropped:.0%} of the candidate sets were undefined and dropped"
         )
-        yield f"coverage: {tally.coverage.summary(summary.options.subset)}"
+        yield f"coverage: {tally.coverage.summary(summary.language)}"
         share = spent.compiling / spent.total
         split = f"{share:.0%} in the compilers under test, {1 - share:.0%} in difftest"
         yield f"CPU: {spent.total:.1f} s, {split}"

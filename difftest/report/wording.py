@@ -1,4 +1,4 @@
-"""The phrases and shell commands that the reports share."""
+"""The wording and the shell commands that the reports share."""
 
 import re
 import shlex
@@ -7,7 +7,7 @@ from typing import Any
 
 from difftest.campaign.summary import FAILURES as FAILURES
 from difftest.engine.failure import Blame
-from difftest.engine.verdict import KINDS, WRONG_VALUES
+from difftest.engine.verdict import KINDS
 
 _UNSHOWABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -25,11 +25,6 @@ def count(number: int, noun: str) -> str:
 
 def abridged(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[:longest]} ..."
-
-
-def remark(message: str) -> str:
-    """A verdict's message, unless it adds nothing to the values that are shown with it."""
-    return "" if message == WRONG_VALUES else message
 
 
 def narrowed_to(blame: Blame) -> str:

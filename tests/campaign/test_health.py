@@ -3,7 +3,7 @@
 from collections import Counter
 
 from difftest.campaign.health import Health
-from difftest.campaign.pacing import Pacing
+from difftest.campaign.pacing import Cursor, Pacing
 from difftest.campaign.plan import Plan, Rig, Stream
 from difftest.campaign.summary import CellCount, Summary
 from difftest.campaign.work import Checkup, Report, Tally
@@ -17,7 +17,7 @@ def passed(batch, cells):
 
 
 def test_a_cell_that_stalls_is_left_behind_and_later_gets_every_program_that_it_missed():
-    pacing = Pacing(Plan(Rig(batch=8), Stream(1, programs=80)), ["a", "b", "hangs"])
+    pacing = Pacing(Plan(Rig(batch=8), Stream(1, programs=80)), [*map(Cursor, ["a", "b", "hangs"])])
     first = pacing.next(FOREVER, 1)
     stalled = Report(passed(first, (0, 1)), unrun={2: list(first.indexes)}, stalled={2})
     pacing.finish(first, stalled, 1.0)

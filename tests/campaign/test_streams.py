@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from difftest.campaign.pacing import Pacing
+from difftest.campaign.pacing import Cursor, Pacing
 from difftest.campaign.plan import Plan, Rig, Stream
 from difftest.campaign.work import Report, Tally
 from difftest.corpus.store import load_entries
@@ -30,6 +30,20 @@ def test_a_seed_gives_the_same_cases_whatever_the_jobs_batch_and_shards(bench):
     assert not set(whole) & set(generated(bench, "--seed 8", "other"))
 
 
+def test_backends_that_take_different_languages_each_get_their_own_stream(bench):
+    narrow = ["-b recorder:only=i8", "-b recorder:only=i16"]
+    alone = [generated(bench, f"--seed 7 {b}", f"out{n}") for n, b in enumerate(["", *narrow])]
+    together = sorted(case for stream in alone for case in stream)
+    assert len(set(together)) == 27
+    assert fuzzed(bench, f"--seed 7 -j 1 {' '.join(narrow)}") == together
+    assert generated(bench, f"--seed 7 -b recorder {' '.join(narrow)}", "all") == together
+
+
+def test_options_that_leave_a_backend_nothing_name_it(bench):
+    outcome = bench("fuzz -b interp -b recorder:only=i8 --types i16")
+    assert (outcome.status, outcome.err.startswith("for recorder:only=i8, no program")) == (2, True)
+
+
 def test_a_seed_is_chosen_and_printed(bench):
     outcome = bench.json("fuzz -b recorder --programs 9 -j 1")
     seed = int(re.match(r"seed (\d+)", outcome.out)[1])
@@ -43,7 +57,9 @@ def test_a_fair_schedule_takes_every_cell_through_a_bounded_stream(bench):
 
 
 def test_a_fair_schedule_gives_a_cheap_cell_more_programs():
-    pacing = Pacing(Plan(Rig(), Stream(1), seconds=600, schedule="fair"), ["cheap", "dear"])
+    pacing = Pacing(
+        Plan(Rig(), Stream(1), seconds=600, schedule="fair"), [Cursor("a"), Cursor("b")]
+    )
     clock = 0.0
     while batch := pacing.next(600 - clock, 1):
         seconds = len(batch.indexes) * (0.02, 0.2)[batch.cells[0]]

@@ -16,6 +16,7 @@ from difftest import (
 )
 from difftest.engine.session import widest_vector
 from difftest.errors import HostError
+from difftest.ir.subset import Subset
 from difftest_backends.interp import InterpBackend
 
 MENDED = "DIFFTEST_TEST_MENDED"
@@ -143,7 +144,10 @@ def fingerprint(program, groups):
 
 
 class Recorder(ProgramBackend):
-    """Logs each case that it is given. `recorder:gate` holds each batch until a file appears."""
+    """Logs each case that it is given. `recorder:gate` holds each batch until a file appears.
+
+    `recorder:only=TYPE` takes just that element type.
+    """
 
     isolated, compile_only = False, True
 
@@ -153,7 +157,11 @@ class Recorder(ProgramBackend):
 
     @classmethod
     def open(cls, options, settings):
-        return [cls("gate" in options)]
+        recorder = cls("gate" in options)
+        if "only" in options:
+            recorder.takes = Subset(elements=frozenset([options["only"]]))
+            recorder.label = recorder.resolved = f"recorder:only={options['only']}"
+        return [recorder]
 
     def run(self, jobs):
         folder = Path(os.environ[FOLDER])
