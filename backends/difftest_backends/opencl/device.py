@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from difftest_backends.opencl.pocl_wheel import builtins_cpu
+from difftest_backends.opencl.pocl_wheel import builtins_cpu, is_misjudged
 
 Origin = Literal["system", "wheel", "oclgrind"]
 """Where a driver comes from. A worker loads the drivers of one origin only."""
@@ -56,5 +56,7 @@ class Device(NamedTuple):
     @property
     def pinned(self) -> str:
         """The options that name this device and no other."""
-        cpu = ",cpu=builtins" * self.retargeted
-        return f"platform={self.platform},device={self.name},exact{cpu}"
+        named = f"platform={self.platform},device={self.name},exact"
+        if self.retargeted:
+            return f"{named},cpu=builtins"
+        return f"{named},cpu=detected" if is_misjudged(self.detected_cpu) else named

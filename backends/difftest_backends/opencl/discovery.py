@@ -100,6 +100,18 @@ def _matching(devices: list[Device], options: Options) -> list[Device]:
     return _named(devices, "name", device, exact) if device else devices
 
 
+def _with_cpu(device: Device, options: Options) -> Device:
+    """An exact SPEC leaves nothing to the host, so that a case runs as it did when it was filed."""
+    cpu, exact = options.get("cpu"), "exact" in options
+    if not (cpu or exact):
+        return device
+    if cpu != "builtins" and device.detected_cpu == pocl_wheel.UNKNOWN_CPU:
+        raise MissingBackendError("the wheel's PoCL does not know this CPU, so needs cpu=builtins")
+    if cpu == "detected" and exact and not pocl_wheel.is_misjudged(device.detected_cpu):
+        raise MissingBackendError("cpu=detected,exact needs a CPU that the wheel's PoCL misjudges")
+    return device._replace(retargeted=cpu == "builtins")
+
+
 def choose(options: Options) -> Device:
     """Of the devices that the options allow, the first of those most preferred."""
     keys = ("platform", "device", "cpu")
@@ -114,10 +126,4 @@ def choose(options: Options) -> Device:
     if not matching:
         known = "; ".join(f"platform={each.platform},device={each.name}" for each in devices)
         raise MissingBackendError(f"there is no OpenCL device with {asked}; this host has {known}")
-    chosen = max(matching, key=lambda device: device.preference)
-    # An exact SPEC leaves nothing to the host, so that a case runs as it did when it was filed.
-    if "cpu" in options or "exact" in options:
-        chosen = chosen._replace(retargeted=options.get("cpu") == "builtins")
-    if chosen.detected_cpu == pocl_wheel.UNKNOWN_CPU and not chosen.retargeted:
-        raise MissingBackendError("the wheel's PoCL does not know this CPU, so needs cpu=builtins")
-    return chosen
+    return _with_cpu(max(matching, key=lambda device: device.preference), options)

@@ -56,7 +56,8 @@ def test_no_other_build_is_touched():
     ],
 )
 def test_a_case_runs_for_the_cpu_that_it_was_filed_with(monkeypatch, spec, retargeted):
-    monkeypatch.setattr(discovery, "installed", lambda: [WHEEL])
+    monkeypatch.setattr(pocl_wheel, "builtins_cpu", lambda: "skylake-avx512")
+    monkeypatch.setattr(discovery, "installed", lambda: [WHEEL._replace(detected_cpu="znver3")])
     monkeypatch.setattr(discovery, "simulated", list)
     (backend,) = open_backends(spec)
     (again,) = open_backends(backend.resolved)
@@ -64,10 +65,15 @@ def test_a_case_runs_for_the_cpu_that_it_was_filed_with(monkeypatch, spec, retar
     assert len(backend.neighbours()) == 1
 
 
-def test_a_case_filed_for_the_detected_cpu_is_skipped_where_nothing_builds_for_that(monkeypatch):
-    monkeypatch.setattr(discovery, "installed", lambda: [WHEEL._replace(detected_cpu="generic")])
-    with pytest.raises(MissingBackendError, match="cpu=builtins"):
-        open_backends("opencl:platform=pocl,device=cpu,exact")
+@pytest.mark.parametrize(
+    ("detected", "recorded", "reason"),
+    [("generic", "exact", "needs cpu=builtins"), ("znver3", "exact,cpu=detected", "misjudges")],
+)
+def test_a_case_is_skipped_on_a_cpu_where_it_cannot_show(monkeypatch, detected, recorded, reason):
+    monkeypatch.setattr(pocl_wheel, "builtins_cpu", lambda: "haswell")
+    monkeypatch.setattr(discovery, "installed", lambda: [WHEEL._replace(detected_cpu=detected)])
+    with pytest.raises(MissingBackendError, match=reason):
+        open_backends(f"opencl:platform=pocl,device=cpu,{recorded}")
 
 
 def widest_vectors():
