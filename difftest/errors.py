@@ -22,6 +22,10 @@ class MissingBackendError(UserError):
     """This host cannot run a backend. The message says how to get it."""
 
 
+class MissingPassError(MissingBackendError):
+    """A build of a compiler works, but lacks a pass, a plugin or a target that was asked for."""
+
+
 class HostError(UserError):
     """The machine cannot do the work, so no compiler is at fault. The message gives the remedy."""
 

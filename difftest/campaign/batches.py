@@ -71,6 +71,7 @@ class BatchRun:
             self._judge_hangs(self._run_places(places))
         except StallError:
             self.report.stalled.update(p.cell for p in places if p not in self.verdicts)
+            self.report.doubted.add(label)
         except ProblemError as error:
             self.report.problems.append(error.problem)
         finally:
@@ -129,6 +130,7 @@ class BatchRun:
         if not any(self.verdicts[place].observed is None for place in failed):
             return
         backend = self.runner.cells[failed[0].cell].backend
+        self.session.refresh(backend)  # A program may have spoilt the worker, and not the host.
         with suppress(OutOfTimeError):
             if probe.check_working(self.session, backend).problem:
                 self.report.doubted.add(backend.label)
@@ -144,19 +146,43 @@ class BatchRun:
                     origin = self.runner.plan.origin(index, task.cell.backend)
                     self.report.overdue = pending(failure, origin, NOT_REDUCED)
 
-    def _distinct_failures(self) -> Iterator[list[_Place]]:
+    def _distinct_failures(self) -> list[list[_Place]]:
         """Cells that fail one program in the same way do so by the same fault."""
         alike: dict[object, list[_Place]] = {}
         for place, verdict in sorted(self.verdicts.items()):
             if verdict.failed and place not in self._recognised:
                 values = verdict.observed.values if verdict.observed else ()
                 way = Symptom.of(verdict), verdict.where, tuple(v.tobytes() for v in values)
-                alike.setdefault((place.program, way), []).append(place)
-        return iter(alike.values())
+                # Each backend has a baseline of its own to ask.
+                backend = self.runner.cells[place.cell].backend
+                gate = backend.label if self.session.gates(backend) else None
+                alike.setdefault((place.program, way, gate), []).append(place)
+        return list(alike.values())
+
+    def _not_in_baseline(self, failures: list[list[_Place]]) -> Iterator[list[_Place]]:
+        """One that the baseline cannot be asked about loses its verdict, and is run again."""
+        firsts = [places[0] for places in failures]
+        cells = self.runner.cells
+        asked = [(cells[p.cell], self.trials[p.program], self.verdicts[p]) for p in firsts]
+        try:
+            shared = self.session.fail_in_baseline(asked)
+        except (OutOfTimeError, ProblemError) as error:
+            self.report.problems += [error.problem] if isinstance(error, ProblemError) else []
+            for places in failures:
+                if not self.session.gates(cells[places[0].cell].backend):
+                    yield places
+                else:
+                    self.verdicts = {p: v for p, v in self.verdicts.items() if p not in places}
+            return
+        for places, too in zip(failures, shared, strict=True):
+            if too:
+                self.report.excuse(self._failure(places[0], self.verdicts[places[0]]), len(places))
+            else:
+                yield places
 
     def _sort_failures(self) -> None:
-        """Into repeats of known faults, and suspects."""
-        for place, *others in self._distinct_failures():
+        """Into those of the baseline, repeats of known faults, and suspects."""
+        for place, *others in self._not_in_baseline(self._distinct_failures()):
             failure, hits = self._failure(place, self.verdicts[place]), 1 + len(others)
             if rest := self.runner.unexplained(self.report, failure, hits):
                 suspect = Suspect.of(

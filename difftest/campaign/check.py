@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from difftest.campaign.baseline import GatedSession
 from difftest.campaign.confirm import STEADY_RUNS
 from difftest.campaign.plan import Rig
-from difftest.campaign.probe import check_working
+from difftest.campaign.probe import check_working, require_baselines
 from difftest.corpus.store import Entry
 from difftest.engine.cells import (
     SOURCE,
@@ -18,7 +19,9 @@ from difftest.engine.cells import (
     backend_name,
     open_backends,
     pair,
+    takes_bin,
     trusted,
+    with_bin,
 )
 from difftest.engine.problem import Problem, ProblemError
 from difftest.engine.session import Session, Task
@@ -38,11 +41,14 @@ class Check(NamedTuple):
     entry: Entry
     cell: Cell
     recorded: bool = False
+    bin: str | None = None
+    """The folder of tools that stands in for the recorded cell's."""
 
     @property
     def label(self) -> str:
         record = self.entry.record
-        return record.cell.label if record and self.recorded else self.cell.backend.label
+        as_filed = record and self.recorded and not self.bin
+        return record.cell.label if record and as_filed else self.cell.backend.label
 
 
 class Result(NamedTuple):
@@ -50,24 +56,32 @@ class Result(NamedTuple):
     verdict: Verdict
     flaky: bool = False
     """It passed at first, and failed when it ran again."""
+    in_baseline: bool | None = None
+    """Whether it fails with the baseline too, if its backend has one."""
 
     @property
-    def is_known(self) -> bool:
-        """Whether it fails as its open case says. Another kind or another assertion is news."""
-        file, record, _ = entry = self.check.entry
-        if entry.is_muted:
+    def fails_as_filed(self) -> bool:
+        """Another kind or another assertion is a new way, unless the case names no kind."""
+        file, record, _ = self.check.entry
+        if not (record and self.check.recorded and "kind" in file.notes):
             return True
-        says_how = record and self.check.recorded and "kind" in file.notes
-        if not (entry.is_open and record and says_how) or self.flaky:
-            return entry.is_open
         was, now = record.facts(file).symptom, Symptom.of(self.verdict)
         return was == now or (
             was.kind == now.kind and not (was.names_the_fault and now.names_the_fault)
         )
 
     @property
+    def is_known(self) -> bool:
+        """Whether its failure needs no action."""
+        entry = self.check.entry
+        if entry.is_muted or self.in_baseline is not None:
+            return entry.is_muted or bool(self.in_baseline)
+        # Another build may stop on an open case for reasons of its own.
+        return entry.is_open and (bool(self.check.bin) or self.fails_as_filed)
+
+    @property
     def failure(self) -> Failure:
-        entry, cell, _ = self.check
+        entry, cell, *_ = self.check
         return Failure(entry.file.case, cell, entry.seed, self.verdict)
 
 
@@ -88,13 +102,15 @@ class Planner:
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
         self.selected = cache(rig.cells)
-        self._backend = cache(lambda spec: open_backends(trusted(spec), rig.settings)[0])
+        self._backend = cache(
+            lambda spec: open_backends(with_bin(trusted(spec), rig.bin), rig.settings)[0]
+        )
 
     def recorded(self, entry: Entry) -> Check:
         """Raises UserError if this host cannot run the case's cell."""
         assert entry.record is not None
         cell = entry.record.cell_on(self._backend(entry.record.cell.backend))
-        return Check(entry, cell, recorded=True)
+        return Check(entry, cell, True, self.rig.bin if takes_bin(cell.backend.resolved) else None)
 
     def unrecorded(self, entry: Entry) -> list[Check]:
         return [Check(entry, cell) for cell in self.selected()]
@@ -125,6 +141,8 @@ class Planner:
             except UserError as error:
                 self.require_good_settings(entry)
                 skips.append(Skip(entry, str(error)))
+        if self.rig.bin:
+            checks = [check for check in checks if takes_bin(check.cell.backend.resolved)]
         return checks, skips
 
     def require_good_settings(self, entry: Entry) -> None:
@@ -173,6 +191,16 @@ def _checked(session: Session, checks: Sequence[Check]) -> Checked:
     return checked
 
 
+def _against_baseline(session: GatedSession, results: list[Result]) -> list[Result]:
+    failed = [r for r in results if r.verdict.failed and session.gates(r.check.cell.backend)]
+    failures = (result.failure for result in failed)
+    shared = session.fail_in_baseline(
+        [(f.cell, Trial(f.case, f.seed), f.verdict) for f in failures]
+    )
+    too = dict(zip(map(id, failed), shared, strict=True))
+    return [result._replace(in_baseline=too.get(id(result))) for result in results]
+
+
 def run_on(session: Session, checks: Sequence[Check]) -> list[Result]:
     """For checks on one backend. Raises ProblemError."""
     results, problems = _checked(session, checks)
@@ -185,7 +213,7 @@ def _run_passing_open_cases_again(session: Session, results: list[Result]) -> No
     for _ in range(STEADY_RUNS - 1):
         passing = [
             number
-            for number, (check, verdict, _) in enumerate(results)
+            for number, (check, verdict, *_) in enumerate(results)
             if check.entry.is_open and verdict.kind == "ok"
         ]
         if not passing:
@@ -208,6 +236,8 @@ def run_checks(rig: Rig, checks: Sequence[Check], doubt_passes: bool = False) ->
 
     With `doubt_passes`, an open case has to pass several times in a row.
     """
+    if checks:
+        require_baselines(rig, (check.cell.backend for check in checks))
     alike: dict[tuple[AnyBackend, float], list[Check]] = {}
     for check in checks:
         alike.setdefault((check.cell.backend, _timeout(rig, check)), []).append(check)
@@ -215,12 +245,13 @@ def run_checks(rig: Rig, checks: Sequence[Check], doubt_passes: bool = False) ->
     shares = [own[at : at + size] for own in alike.values() for at in range(0, len(own), size)]
     sessions = [replace(rig, timeout=_timeout(rig, share[0])).session() for share in shares]
 
-    def run_share(session: Session, share: list[Check]) -> Checked:
+    def run_share(session: GatedSession, share: list[Check]) -> Checked:
         try:
             with session:
                 results, problems = _checked(session, share)
                 if doubt_passes:
                     _run_passing_open_cases_again(session, results)
+                results = _against_baseline(session, results)
         except ProblemError as error:
             results, problems = [], [error.problem]
         return Checked(results, [p._replace(backend=share[0].label) for p in problems])

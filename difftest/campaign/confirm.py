@@ -11,7 +11,7 @@ from difftest.campaign.plan import Rig
 from difftest.corpus.casefile import read_cases
 from difftest.corpus.record import Record, read_record
 from difftest.corpus.store import case_text
-from difftest.engine.cells import AnyBackend, Cell, open_backends, trusted
+from difftest.engine.cells import AnyBackend, Cell, open_backends, trusted, versions_of
 from difftest.engine.problem import ProblemError
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
@@ -32,7 +32,7 @@ class UnrepeatableError(Exception):
 
 def _versions(backend: AnyBackend) -> dict[str, str]:
     own = {name: version(name) for name in ("difftest", "hypothesis", "numpy")}
-    return {**backend.versions(), **own, "python": platform.python_version()}
+    return {**versions_of(backend), **own, "python": platform.python_version()}
 
 
 def _require_steady(session: Session, cell: Cell, trial: Trial, like: Verdict) -> Verdict:

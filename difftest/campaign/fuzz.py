@@ -16,9 +16,11 @@ from difftest.campaign.known import Known
 from difftest.campaign.pacing import Cursor, Pacing
 from difftest.campaign.plan import Plan, generator_options
 from difftest.campaign.pool import ClusterPool, LocalPool, Pending, Pool
+from difftest.campaign.probe import require_baselines
 from difftest.campaign.summary import CellCount, Summary
 from difftest.campaign.work import Batch, Checkup, Knowledge, Report, Suspect, Work
 from difftest.corpus import store
+from difftest.engine.cells import takes_bin
 from difftest.engine.problem import Problem, scratch_problem
 from difftest.engine.timings import Timings
 from difftest.errors import UserError
@@ -48,6 +50,7 @@ class Campaign:
         for folder in (store.REGRESSIONS, store.PENDING):
             require_writable(plan.corpus / folder, is_folder=True)
         self.plan, self.cells = plan, plan.rig.cells()
+        require_baselines(plan.rig, (cell.backend for cell in self.cells))
         self._started = started or time.monotonic()
         options = generator_options(plan.stream.options, self.cells)
         language = reduce(or_, (own.subset for own in options))
@@ -88,7 +91,7 @@ class Campaign:
         summary.seconds = self._elapsed
         summary.unfinished = max(self._lags())
         if not (summary.interrupted or summary.errors or summary.has_problem("")):
-            self._health.close(self._long_behind())
+            self._health.close(self._long_stalled())
         return summary
 
     def _save_what_is_left(self) -> None:
@@ -102,15 +105,13 @@ class Campaign:
         cells = zip(self._pacing.cursors, self.summary.cells, strict=True)
         return [self._pacing.front(cursor.stream) - cell.programs for cursor, cell in cells]
 
-    def _long_behind(self) -> list[str]:
-        """Backends that were stalled for most of a campaign that ran out of time, unexplained."""
+    def _long_stalled(self) -> list[str]:
+        """Backends that finished nothing in the second half of a campaign that ran out of time."""
+        stalls = ((cursor.backend, cursor.stalled_since) for cursor in self._pacing.cursors)
         return [
-            cursor.backend
-            for cursor, lag in zip(self._pacing.cursors, self._lags(), strict=True)
-            if cursor.behind_since is not None
-            and cursor.behind_since < self._elapsed / 2
-            and lag
-            and (self._left() <= 0 and not self.summary.failures(cursor.backend))
+            backend
+            for backend, since in stalls
+            if since is not None and since < self._elapsed / 2 and self._left() <= 0
         ]
 
     @property
@@ -227,21 +228,28 @@ class Campaign:
         return report
 
     def _file(self, report: Report) -> bool:
-        """Files its finding and counts its repeats. Says whether they were all in the corpus."""
+        """Files its finding and counts its repeats. Says whether none of them is news."""
         if report.confirmed:
             self._known.file(report.confirmed)
             report.repeats[report.confirmed.fingerprint] += report.confirmed.hits
         self._known.learn(report.patterns)
+        self.summary.in_baseline += report.in_baseline
         sightings = []
         for fingerprint, hits in report.repeats.items():
             sighting = self._known.sighting(fingerprint)
             assert sighting is not None
             if not sighting.hits:
+                # The baseline is right, so the gate stays shut even once the corpus holds the case.
+                record = sighting.record
+                if self.plan.rig.baseline and takes_bin(record.cell.backend):
+                    sighting.new = not record.details.get("muted")
                 sighting.seconds = self._elapsed
                 self.summary.findings.append(sighting)
             sighting.hits += hits
             sightings.append(sighting)
-        return bool(sightings) and not any(sighting.new for sighting in sightings)
+        return bool(sightings or report.in_baseline) and not any(
+            sighting.new for sighting in sightings
+        )
 
     def _count(self, batch: Batch, report: Report) -> None:
         now = self._elapsed

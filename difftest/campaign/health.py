@@ -103,8 +103,8 @@ class Health:
     def after_checkup(self, label: str, report: Report, now: float) -> bool:
         """Says whether it found a new limit on vectors."""
         backend, bits = self._backends[label], report.vector_bits
+        backend.stalled_in_checkup = label in report.doubted
         if report.unfinished and not report.problems:
-            backend.stalled_in_checkup = label in report.doubted
             return False
         if report.problems and not bits:
             self._summary.add_problem(report.problems[0])
@@ -137,26 +137,27 @@ class Health:
             backend.pause = min(max(2 * backend.pause, _FIRST_PAUSE, at_least), _LONGEST_PAUSE)
             backend.state, backend.checkup_at = "stopped", now + backend.pause
 
-    def close(self, long_behind: Sequence[str]) -> None:
-        """A backend that checked nothing is a problem too. `long_behind` ones stalled early."""
-        summary = self._summary
-        for problem in self._unchecked(long_behind):
+    def close(self, long_stalled: Sequence[str]) -> None:
+        """A backend that checked nothing, or is still stalled, is a problem too."""
+        summary, backends = self._summary, self._backends.items()
+        stalled = {*long_stalled, *(label for label, one in backends if one.stalled_in_checkup)}
+        for problem in self._unchecked(stalled):
             if not any(
                 said.backend == problem.backend and not said.known for said in summary.problems
             ):
                 summary.problems.append(problem)
         for number, problem in enumerate(summary.problems):
             label = problem.backend
-            if problem.owner == "compiler" and label not in long_behind:
+            if problem.owner == "compiler" and label not in stalled:
                 explained = summary.count(label, "ok") and summary.failures(label)
                 if explained and not summary.has_news(label):
                     summary.problems[number] = problem._replace(known=True)
 
-    def _unchecked(self, long_behind: Sequence[str]) -> Iterator[Problem]:
+    def _unchecked(self, stalled: set[str]) -> Iterator[Problem]:
         summary = self._summary
-        for label, backend in self._backends.items():
+        for label in self._backends:
             checked = summary.count(label, "ok")
-            if label in long_behind or (backend.stalled_in_checkup and not checked):
+            if label in stalled:
                 cause = "it stalled, and the time ran out before --timeout could judge it"
                 yield Problem(label, "compiler", f"{cause}; raise --time or lower --timeout")
             elif not checked and summary.failures(label):

@@ -3,6 +3,7 @@
 import time
 
 from difftest.campaign import probe
+from difftest.campaign.baseline import IN_BASELINE
 from difftest.campaign.confirm import UnrepeatableError, confirm
 from difftest.campaign.runner import Runner
 from difftest.campaign.work import Confirmed, Report, Suspect, pending
@@ -38,6 +39,10 @@ class Investigation:
         suspect = self.suspect
         self.session.refresh(self.cell.backend)
         verdict = self.session.verdict(self.cell, Trial(suspect.case, suspect.seed))
+        if verdict is IN_BASELINE:
+            failure = Failure(suspect.case, self.cell, suspect.seed, suspect.verdict)
+            self.report.excuse(failure, suspect.hits)
+            return None
         if not verdict.failed:
             self.report.unstable = self._unrepeated()
             return None

@@ -35,7 +35,9 @@ class Cursor:
     position: int = 0
     unrun: list[int] = field(default_factory=list)
     """Programs before `position` that it was given, and has yet to give a verdict on."""
-    behind_since: float | None = None
+    behind: bool = False
+    stalled_since: float | None = None
+    """Unless it has finished a batch after that."""
     strikes: int = 0
     healthy_run: int = 0
 
@@ -72,14 +74,14 @@ class Pacing:
 
     @property
     def share_behind(self) -> float:
-        return sum(c.behind_since is not None for c in self.cursors) / len(self.cursors)
+        return sum(c.behind for c in self.cursors) / len(self.cursors)
 
     def next(
         self, seconds_left: float, slots: int, aside: bool = False, held: Collection[str] = ()
     ) -> Batch | None:
         """None if no program is left, or none would finish in time. `held` backends get none."""
         ready = [n for n, cursor in enumerate(self.cursors) if cursor.backend not in held]
-        in_step = [n for n in ready if self.cursors[n].behind_since is None]
+        in_step = [n for n in ready if not self.cursors[n].behind]
         groups: dict[object, list[int]] = {}
         for n in [n for n in ready if n not in in_step] if aside else in_step:
             cursor = self.cursors[n]
@@ -146,14 +148,16 @@ class Pacing:
         for number in batch.cells:
             cursor, unrun = self.cursors[number], report.unrun.get(number, [])
             cursor.unrun = sorted([*cursor.unrun, *unrun])
-            if number in report.stalled and cursor.behind_since is None:
-                cursor.behind_since, cursor.healthy_run = now, 0
+            if len(unrun) < len(batch.indexes) and not report.unfinished:
+                cursor.stalled_since = None
+            if number in report.stalled and not cursor.behind:
+                cursor.behind, cursor.stalled_since, cursor.healthy_run = True, now, 0
             elif batch.aside and number in troubled:
                 cursor.strikes, cursor.healthy_run = min(cursor.strikes + 1, _MOST_STRIKES), 0
             elif batch.aside:
                 cursor.healthy_run += len(batch.indexes) - len(unrun)
                 if cursor.healthy_run >= _PROBATION * _PROBATION_GROWTH**cursor.strikes:
-                    cursor.behind_since = None
+                    cursor.behind = False
 
     def skip_ahead(self, backend: str) -> None:
         """After a stop. In an endless stream, making up for it would only hold the others back."""

@@ -8,8 +8,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
-from difftest.engine.cells import AnyBackend, BackendSettings, Cell, open_cells
-from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT, Session
+from difftest.campaign.baseline import GatedSession
+from difftest.engine.cells import (
+    DEFAULT_BACKENDS,
+    AnyBackend,
+    BackendSettings,
+    Cell,
+    open_cells,
+    with_bin,
+)
+from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT
 from difftest.errors import HostError, UserError
 from difftest.generate.options import Options
 from difftest.triage.reduce import DEFAULT_SECONDS
@@ -38,12 +46,17 @@ class Rig:
     memory_mb: int = DEFAULT_MEMORY_MB
     timeout_is_given: bool = False
     """Then it overrides the one that a case records."""
+    bin: str | None = None
+    """A folder of tools, for each backend that takes one."""
+    baseline: str | None = None
+    """Another such folder. What fails with its tools too does not count."""
 
     def cells(self) -> list[Cell]:
-        return open_cells(self.backends, self.pipelines, self.settings)
+        specs = [with_bin(spec, self.bin) for spec in self.backends or DEFAULT_BACKENDS]
+        return open_cells(specs, self.pipelines, self.settings)
 
-    def session(self) -> Session:
-        return Session(self.timeout, self.batch, self.memory_mb)
+    def session(self) -> GatedSession:
+        return GatedSession(self.baseline, self.settings, self.timeout, self.batch, self.memory_mb)
 
 
 @dataclass(frozen=True)

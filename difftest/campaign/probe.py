@@ -1,16 +1,18 @@
 """Trivial programs that tell a broken backend or host from a compiler's fault on one program."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from difftest.campaign.plan import Rig
 from difftest.engine.cells import AnyBackend, Cell, pair
-from difftest.engine.problem import Problem, ProblemError, scratch_problem
+from difftest.engine.problem import Problem, ProblemError, backend_code, scratch_problem
 from difftest.engine.session import Session, StallError, widest_vector
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
+from difftest.errors import HostError, UserError
 from difftest.ir.builder import Builder
 from difftest.ir.case import Case, Group
 from difftest.ir.types import I8, I32, Element, Type, integer
@@ -96,7 +98,10 @@ def _failures(session: Session, probes: Sequence[tuple[Cell, Trial]]) -> list[Fa
     """Each probe's failure, or nothing if one of them passes."""
     failures = []
     for cell, trial in probes:
-        verdict = session.verdict(cell, trial)
+        # Not `session.verdict`, which would excuse a failure that a baseline shares.
+        (task,) = session.plan([(cell, trial)])
+        session.settle([task])
+        verdict = task.verdict
         if not verdict.failed:
             return []
         failures.append(Failure(trial.case, cell, trial.seed, verdict))
@@ -133,7 +138,11 @@ def check_working(session: Session, backend: AnyBackend) -> Diagnosis:
         diagnosis = Diagnosis(Problem(backend.label, "compiler", cause), failures[0])
     except ProblemError as error:
         diagnosis = Diagnosis(error.problem)
-    lacking = backend.host_problem()
+    try:
+        with backend_code(backend.label):
+            lacking = backend.host_problem()
+    except ProblemError as error:
+        return Diagnosis(error.problem)
     return Diagnosis(Problem(backend.label, "host", lacking)) if lacking else diagnosis
 
 
@@ -162,3 +171,16 @@ def diagnose(session: Session, cells: Sequence[Cell]) -> Diagnosis:
     """For the cells of one backend. This can take as long as the session's timeout."""
     diagnosis = check_working(session, cells[0].backend)
     return diagnosis if diagnosis.problem else check_vectors(session, cells)
+
+
+def require_baselines(rig: Rig, backends: Iterable[AnyBackend]) -> None:
+    """A baseline that fails everything would excuse everything. Raises UserError."""
+    if rig.baseline is None:
+        return
+    with rig.session() as session:
+        gated = [backend for backend in dict.fromkeys(backends) if session.gates(backend)]
+        if not gated:
+            raise UserError("--baseline needs a backend that takes bin=DIR: llvm, mlir or iree")
+        for baseline in filter(None, map(session.baseline_of, gated)):
+            if problem := check_working(session, baseline).problem:
+                raise HostError(f"the baseline {baseline.label} cannot judge: {problem.message}")

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from difftest.campaign.plan import Stream
 from difftest.campaign.work import Tally
-from difftest.corpus.record import Record
+from difftest.corpus.record import Presence, Record
 from difftest.engine.backend import Blame
 from difftest.engine.cells import Cell
 from difftest.engine.cost import Cost
 from difftest.engine.problem import Problem
-from difftest.engine.verdict import KINDS
+from difftest.engine.verdict import KINDS, Kind
 from difftest.ir.subset import Subset
 
 FAILURES = tuple(kind for kind in KINDS if kind not in ("ok", "unsupported"))
@@ -74,6 +74,10 @@ class Summary:
     """Faults in the harness itself."""
     skipped: dict[str, str] = field(default_factory=dict)
     """Cases whose cell this host cannot run, with the reason."""
+    in_baseline: Counter[tuple[str, Kind, str]] = field(default_factory=Counter)
+    """Failures that the baseline has too, by backend, kind and message."""
+    builds: dict[str, dict[str, Presence]] = field(default_factory=dict)
+    """By case, then by the folder of a build."""
     interrupted: bool = False
     problems: list[Problem] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)

@@ -11,9 +11,10 @@ from difftest.engine import cost
 from difftest.engine.backend import Blame
 from difftest.engine.problem import Problem
 from difftest.engine.timings import Timings
-from difftest.engine.verdict import Verdict
+from difftest.engine.verdict import Kind, Verdict
 from difftest.generate.coverage import Coverage
 from difftest.ir.case import Case
+from difftest.kit.diagnostics import headline
 from difftest.triage.fingerprint import Fingerprint
 from difftest.triage.recognise import Pattern
 from difftest.triage.reduce import Failure
@@ -133,6 +134,8 @@ class Report:
     vector_bits: int | None = None
     """From a checkup: the size of vectors from which the backend fails."""
     repeats: Counter[Fingerprint] = field(default_factory=Counter)
+    in_baseline: Counter[tuple[str, Kind, str]] = field(default_factory=Counter)
+    """Failures that the baseline has too, by backend, kind and message."""
     patterns: list[Pattern] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     confirmed: Confirmed | None = None
@@ -147,3 +150,9 @@ class Report:
     timings: Timings = field(default_factory=Timings)
     spent: cost.Cost = field(default_factory=cost.Cost)
     seconds: float = 0.0
+
+    def excuse(self, failure: Failure, hits: int) -> None:
+        verdict = failure.verdict
+        self.in_baseline[failure.cell.backend.label, verdict.kind, headline(verdict.message)] += (
+            hits
+        )

@@ -58,7 +58,7 @@ def main(arguments: list[str] | None = None) -> int:
         return BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         from difftest.engine.problem import ProblemError
 
         if isinstance(error, ProblemError):

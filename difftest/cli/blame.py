@@ -11,6 +11,7 @@ from difftest.cli import cases, common
 @click.command()
 @click.argument("file", type=common.FILE)
 @common.cell_options
+@common.bin_option
 @common.function_option
 def blame(file: Path, function: str | None, **given: Any) -> int:
     """Name the pass where a failing case first goes wrong.

@@ -65,6 +65,15 @@ def duration(text: object) -> float:
     return seconds
 
 
+def tool_folder(text: str) -> str:
+    """It need not exist, since a commit that git bisect visits may not have built."""
+    if "," in text or not text.strip():
+        raise ValueError(
+            f"{text!r} cannot stand in a SPEC; give a folder with no comma in its path"
+        )
+    return text
+
+
 def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         for decorator in reversed(decorators):
@@ -89,6 +98,15 @@ backend_option = click.option(
     metavar="SPEC",
     multiple=True,
     help="Such as llvm:O2,cpu=x86-64-v3; repeatable. [default: interp, llvm, opencl]",
+)
+bin_option = click.option(
+    "--bin", type=tool_folder, metavar="DIR", help="Run llvm, mlir and iree with the tools in DIR."
+)
+baseline_option = click.option(
+    "--baseline",
+    type=tool_folder,
+    metavar="DIR",
+    help="A failure that the tools in DIR have too is shown, and does not count.",
 )
 function_option = click.option(
     "--function",

@@ -14,6 +14,7 @@ from difftest.files import write_atomically
 @click.argument("file", type=common.FILE)
 @common.out_option(common.OUTPUT_FOLDER, "The folder to write to.")
 @common.cell_options
+@common.bin_option
 @common.function_option
 def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
     """Write a reproducer that needs only the compiler's own tools."""

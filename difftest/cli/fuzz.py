@@ -84,6 +84,8 @@ def _take_stream(given: dict[str, Any]) -> "Stream":
 @stream_options
 @common.corpus_option("Findings go to its regressions/.")
 @common.cell_options
+@common.bin_option
+@common.baseline_option
 @click.option(
     "--schedule",
     type=click.Choice(["all", "fair"]),
@@ -128,6 +130,9 @@ def fuzz(
     started = time.monotonic()
     from difftest.campaign.fuzz import Campaign
     from difftest.campaign.plan import Plan
+    from difftest.campaign.summary import Summary
+    from difftest.engine.cells import versions_of
+    from difftest.engine.problem import ProblemError
     from difftest.report.terminal import Progress, say, summary_lines
     from difftest.report.wording import count, versions
 
@@ -138,12 +143,16 @@ def fuzz(
     plan = Plan(
         rig, stream, corpus, seconds, schedule, reduce_time, reduce_share, max_pending, scheduler
     )
-    campaign = Campaign(plan, started)
+    try:
+        campaign = Campaign(plan, started)
+        tools = {cell.backend: versions_of(cell.backend) for cell in campaign.cells}
+    except ProblemError as error:
+        return common.finish(Summary([], problems=[error.problem]), json_path, junit_path)
     cells = f"{count(len(campaign.cells), 'cell')} (a cell is one backend with one pipeline)"
     say(f"seed {stream.seed}, {cells}")
-    for backend in dict.fromkeys(cell.backend for cell in campaign.cells):
+    for backend, own in tools.items():
         label = backend.label + ", compile-only" * backend.compile_only
-        say(f"  {label}: {versions(backend.versions())}")
+        say(f"  {label}: {versions(own)}")
     for damage in campaign.summary.unreadable:
         common.complain(f"left out of the corpus: {damage}")
     # Under nohup, a hangup is ignored and has to stay so.
@@ -162,8 +171,8 @@ def fuzz(
             common.write_reports(summary, json_path, junit_path)
         for stop, handler in zip(stops, handlers, strict=True):
             signal.signal(stop, handler)
-    for error in summary.errors:
-        common.complain(f"A fault in difftest itself, {error}")
+    for own_fault in summary.errors:
+        common.complain(f"A fault in difftest itself, {own_fault}")
     return common.exit_status(summary)
 
 

@@ -20,6 +20,7 @@ _OUTDATED_NOTES = {
     "observed",
     "failing-run",
     "right",
+    "builds",
     "versions",
     "pending",
     "junk",
@@ -47,6 +48,7 @@ def _with_users_words(earlier: "Entry", case: "Case", record: "Record") -> "Case
 @common.out_option(common.OUTPUT_FILE, "Where to write the reduced case.")
 @common.reduce_time_option
 @common.cell_options
+@common.bin_option
 @common.function_option
 @common.output_options
 def reduce(

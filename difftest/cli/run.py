@@ -12,6 +12,7 @@ from difftest.cli import cases, common
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=common.ANY_PATH)
 @common.cell_options
+@common.bin_option
 @common.function_option
 @common.output_options
 def run(

@@ -29,6 +29,8 @@ from difftest.triage.symptom import Symptom
 
 Seed = Annotated[int, msgspec.Meta(ge=0)]
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
+Presence = Literal["wrong", "right", "cannot tell"]
+"""Of a case's fault, in one build of its compiler."""
 
 _NO_BLAME = Blame("")
 
@@ -66,6 +68,7 @@ class Details(TypedDict, total=False):
     versions: dict[str, str]
     origin: dict[str, Any]
     found: Annotated[date, msgspec.Meta(description='a date such as "2026-01-31"')]
+    builds: dict[str, Presence]
     upstream: str
     muted: str
     remarks: list[str]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from difftest.corpus.casefile import CaseFile, format_case, load_cases
+from difftest.corpus.comments import format_note
 from difftest.corpus.decisions import with_decisions
 from difftest.corpus.record import Record, Seed, note_error, read_record
 from difftest.errors import InputError
@@ -125,10 +126,24 @@ def load_entries(paths: Iterable[Path], function: str | None = None) -> list[Ent
     return entries
 
 
+def _lines(file: CaseFile) -> list[str]:
+    return [line.decode() for line in file.path.read_bytes().splitlines(keepends=True)]
+
+
 def mark_fixed(file: CaseFile) -> None:
     """Change the one word, and leave the rest of the file as it is."""
-    lines = [line.decode() for line in file.path.read_bytes().splitlines(keepends=True)]
-    line, column = file.places["status"]
+    lines, (line, column) = _lines(file), file.places["status"]
     before, after = lines[line - 1][: column - 1], lines[line - 1][column - 1 :]
     lines[line - 1] = before + after.replace("open", "fixed", 1)
+    write_atomically(file.path, "".join(lines))
+
+
+def set_note(file: CaseFile, key: str, value: object) -> None:
+    """Replace a filed case's note, or add it below its cell. The rest stays as it is."""
+    lines, (line, _) = _lines(file), file.places.get(key, file.places["cell"])
+    text = lines[line - 1].rstrip("\r\n")
+    ending = lines[line - 1].removeprefix(text) or "\n"
+    lines[line - 1] = (
+        f"{text}{ending}" * (key not in file.places) + format_note(key, value) + ending
+    )
     write_atomically(file.path, "".join(lines))

@@ -5,6 +5,7 @@ from importlib.metadata import entry_points
 from typing import Any, NamedTuple
 
 from difftest.engine.backend import Backend, KernelBackend, Options
+from difftest.engine.problem import backend_code
 from difftest.errors import MissingBackendError, UserError
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline, schedule
 from difftest.passes.rewrite import Pass
@@ -70,6 +71,10 @@ def _parse(spec: str) -> tuple[str, dict[str, str]]:
     return name, dict(option.strip().partition("=")[::2] for option in text.split(",") if option)
 
 
+def spec_options(spec: str) -> Options:
+    return _parse(spec)[1]
+
+
 def trusted(recorded: str, label: str = "") -> str:
     """A case file's SPEC, with the host options of the backend that the user named `label`."""
     name, options = _parse(recorded)
@@ -80,10 +85,32 @@ def trusted(recorded: str, label: str = "") -> str:
     return f"{recorded}{',' if ':' in recorded else ':'}{','.join(own)}" if own else recorded
 
 
+def takes_bin(spec: str) -> bool:
+    """Whether `bin=DIR` makes the backend run the tools in DIR."""
+    return "bin" in _load(backend_name(spec)).host_options
+
+
+def with_bin(spec: str, folder: str | None) -> str:
+    """The SPEC itself if there is no folder, or its backend takes none."""
+    if folder is None or not takes_bin(spec):
+        return spec
+    name, options = _parse(spec)
+    words = (
+        f"{key}={value}" if value else key for key, value in (options | {"bin": folder}).items()
+    )
+    return f"{name}:{','.join(words)}"
+
+
 def open_backends(spec: str, settings: BackendSettings | None = None) -> Sequence[AnyBackend]:
     name, options = _parse(spec)
-    backends: Sequence[AnyBackend] = _load(name).open(options, (settings or {}).get(name, {}))
+    with backend_code(spec, UserError):
+        backends: Sequence[AnyBackend] = _load(name).open(options, (settings or {}).get(name, {}))
     return backends
+
+
+def versions_of(backend: AnyBackend) -> Mapping[str, str]:
+    with backend_code(backend.label):
+        return backend.versions()
 
 
 def pair(backends: Iterable[AnyBackend], pipelines: Sequence[Pipeline]) -> list[Cell]:

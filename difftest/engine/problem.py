@@ -3,6 +3,8 @@
 import errno
 import tempfile
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +38,7 @@ class ProblemError(Exception):
         return f"{self.problem.backend}: {self.problem.message}"
 
 
-def note_origin(error: Exception) -> None:
+def note_origin(error: BaseException) -> None:
     """Keep where an exception was raised, since its traceback stays behind in a worker."""
     frames = traceback.extract_tb(error.__traceback__)
     if frames:
@@ -44,7 +46,7 @@ def note_origin(error: Exception) -> None:
         vars(error).setdefault("_raised_in", place)
 
 
-def problem_of(backend: str, error: Exception) -> ProblemError:
+def problem_of(backend: str, error: BaseException) -> ProblemError:
     """For an exception out of a backend's code. A full TMPDIR can cause any of them."""
     if isinstance(error, UserError):
         problem = Problem(backend, "host", str(error))
@@ -60,6 +62,17 @@ def problem_of(backend: str, error: Exception) -> ProblemError:
     wrapped = ProblemError(problem)
     wrapped.__cause__ = error
     return wrapped
+
+
+@contextmanager
+def backend_code(backend: str, *expected: type[Exception]) -> Iterator[None]:
+    """Whatever else a backend's code raises within it, `sys.exit` too, becomes a ProblemError."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if isinstance(error, (ProblemError, *expected)):
+            raise
+        raise problem_of(backend, error) from error
 
 
 def scratch_problem() -> str | None:

@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 from difftest.engine.backend import Backend, BatchError, Blame, Job, Memory, Options
 from difftest.engine.cells import AnyBackend, Cell
 from difftest.engine.layout import LayoutError
-from difftest.engine.problem import ProblemError, problem_of
+from difftest.engine.problem import ProblemError, backend_code, problem_of
 from difftest.engine.timings import Timings
 from difftest.engine.trial import Trial, verdict_of
 from difftest.engine.verdict import Verdict
@@ -161,13 +161,10 @@ class Session:
         """The backend's own, or just its name if one of its experiments crashes or hangs."""
         evidence = self.evidence(cell, trial, verdict)
         try:
-            return cell.backend.blame(evidence)
+            with backend_code(cell.backend.label, WorkerError, OutOfTimeError):
+                return cell.backend.blame(evidence)
         except WorkerError:
             return Backend.blame(cell.backend, evidence)
-        except (OutOfTimeError, ProblemError):
-            raise
-        except Exception as error:
-            raise problem_of(cell.backend.label, error) from error
 
     def refresh(self, backend: AnyBackend) -> None:
         """Give the backend's next job a worker that has run nothing."""
@@ -209,11 +206,11 @@ class Session:
             for alike in planned:
                 if alike.subject == task.subject:
                     return alike
-            with _backend_code(backend):
+            with backend_code(backend.label, UnsupportedError):
                 self._require_support(backend, task.subject)
             inputs: Sequence[Any] = trial.inputs(task.subject)
             options = cell.options(trial.seed)
-            with _backend_code(backend):
+            with backend_code(backend.label, UnsupportedError):
                 task.job = Job(backend.translate(task.subject, options), options, inputs)
             planned.append(task)
         except UnsupportedError as error:
@@ -252,6 +249,9 @@ class Session:
     def _settle(self, tasks: list[Task], stall_at: float) -> bool:
         """Says whether the batch had to be taken apart."""
         stop = self._attempt(tasks)
+        if isinstance(stop, Verdict) and stop.ending == "SIGKILL":
+            # A person or the kernel sent it, and perhaps for another process's sake.
+            stop = self._attempt(tasks)
         if stop is None:
             return False
         if isinstance(stop, ProblemError) and stop.problem.owner == "host":
@@ -314,7 +314,7 @@ class Session:
             if len(tasks) > 1:
                 self._tend(backend, verdicts)
                 return verdicts[0]
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.refresh(backend)
             return problem_of(backend.label, error)
         if worker := self._workers.get(backend.resolved):
@@ -336,16 +336,6 @@ class Session:
             damaged = any(verdict.stray_write or verdict.kind == "crash" for verdict in verdicts)
             if worn or damaged or worker.memory() > _LEAKED_BYTES:
                 self.refresh(backend)
-
-
-@contextmanager
-def _backend_code(backend: AnyBackend) -> Iterator[None]:
-    try:
-        yield
-    except UnsupportedError:
-        raise
-    except Exception as error:
-        raise problem_of(backend.label, error) from error
 
 
 def _halves(tasks: list[Task]) -> list[list[Task]]:

@@ -33,15 +33,14 @@ def _prctl(option: int, value: int) -> None:
         ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value))
 
 
-def _portable(error: Exception) -> Exception:
+def _portable(raised: BaseException) -> Exception:
     """The error, or its words if it would not survive the way to the owner."""
-    note_origin(error)
-    try:
-        pickle.loads(pickle.dumps(error))
-    except Exception:
-        origin = vars(error)["_raised_in"]
-        error = RuntimeError(f"{type(error).__name__}: {error}")
-        vars(error)["_raised_in"] = origin
+    note_origin(raised)
+    error: Exception = RuntimeError(f"{type(raised).__name__}: {raised}")
+    vars(error)["_raised_in"] = vars(raised)["_raised_in"]
+    with suppress(Exception):
+        pickle.loads(pickle.dumps(raised))
+        error = raised if isinstance(raised, Exception) else error
     error.add_note(f"In the worker:\n{traceback.format_exc()}")
     return error
 
@@ -53,7 +52,7 @@ def _serve(calls: Connection) -> NoReturn:
             try:
                 function, arguments = pickle.loads(request)
                 reply = pickle.dumps((False, function(*arguments), cost.spent()))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 reply = pickle.dumps((True, _portable(error), cost.spent()))
             sys.stdout.flush()
             calls.send_bytes(reply)

@@ -22,6 +22,7 @@ from difftest.engine.output import Output
 
 Result = TypeVar("Result")
 
+_START_SECONDS = 60
 _POLL_SECONDS = 0.25
 
 
@@ -178,8 +179,10 @@ class Worker:
             self._control.send("fork")
             with socket.socket(fileno=os.dup(self._control.fileno())) as control:
                 socket.send_fds(control, [b"."], [theirs.fileno()])
-            while not self._output.await_reply(self._control, _POLL_SECONDS):
-                pass
+            if not self._output.await_reply(self._control, _START_SECONDS):
+                self._supervisor.kill()
+                self._supervisor.wait()
+                raise RuntimeError(f"a worker did not start in {_START_SECONDS} s:\n{self.log()}")
             self._child = (psutil.Process(self._control.recv()), calls)
         except (EOFError, ConnectionError):
             raise RuntimeError(f"a worker could not start:\n{self.log()}") from None

@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from difftest.report.digest import Digest
 from difftest.report.reported_case import ReportedCase
-from difftest.report.wording import visible
+from difftest.report.wording import builds, visible
 from difftest.triage.fingerprint import OUR_PASS
 
-_HEADINGS = ("Compiler", "Kind", "Blame", "What is wrong", "Upstream report", "Case")
+_HEADINGS = ("Compiler", "Kind", "Blame", "What is wrong", "Builds", "Upstream report", "Case")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@]|:(?=//)|(?<=www)\.")
 _ADDRESS = re.compile(r"https?://[\w./?=%#:+-]+", re.ASCII)
 
@@ -35,7 +35,7 @@ def _row(case: ReportedCase, folder: Path) -> list[str]:
     if case.notes.get("counted") is False:
         title += " (not counted)"
     return [
-        *map(_text, (_compiler(case), case.kind, case.blame, title)),
+        *map(_text, (_compiler(case), case.kind, case.blame, title, builds(case.builds))),
         f"<{upstream}>" if _ADDRESS.fullmatch(upstream) else _text(upstream),
         f"[{_text(case.path.name)}]({link})",
     ]

@@ -6,14 +6,15 @@ from datetime import date
 from pathlib import PurePath
 from typing import Any
 
+from difftest.campaign.builds import build_name, fixed_in, in_order
 from difftest.corpus.casefile import CaseFile
-from difftest.corpus.record import note_error, read_details
+from difftest.corpus.record import Presence, note_error, read_details
 from difftest.corpus.runline import LiteralError, from_json
 from difftest.corpus.store import Entry
 from difftest.engine.cells import SOURCE
 from difftest.ir.case import Bits
 from difftest.ir.tosa_spec import outside_tosa
-from difftest.report.wording import cell_name, command
+from difftest.report.wording import bin_flag, cell_name, command
 
 
 @dataclass
@@ -31,7 +32,7 @@ class ReportedCase:
     message: str = ""
     ops: int = 0
     options: tuple[str, ...] = ()
-    """Those that select the cell, if the file does not record it."""
+    """Those that select the cell and its tools, where the file does not."""
     observed: list[Bits] = field(default_factory=list)
     found: date | None = None
     sightings: list[Mapping[str, Any]] = field(default_factory=list)
@@ -61,6 +62,17 @@ class ReportedCase:
     @property
     def right(self) -> list[str]:
         return list(self.notes.get("right") or self.reported("right") or [])
+
+    @property
+    def builds(self) -> dict[str, Presence]:
+        """Oldest first. The one that it was found with counts as wrong."""
+        found_with = build_name(self.notes.get("versions", {}))
+        seen = ({found_with: "wrong"} if found_with else {}) | self.notes.get("builds", {})
+        return {build: seen[build] for build in in_order(seen)}
+
+    @property
+    def fixed_in(self) -> str:
+        return fixed_in(self.builds)
 
     def reported(self, key: str) -> Any:
         return next((sighting[key] for sighting in self.sightings if sighting.get(key)), None)
@@ -96,6 +108,7 @@ def from_entry(entry: Entry) -> ReportedCase:
     )
     if record:
         case.kind, case.cell = record.kind, str(record.cell)
+        case.options = bin_flag(record.cell.label)
         case.blame, case.message = record.blame, "" if case.observed else record.message
     return case
 

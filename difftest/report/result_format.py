@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 
 from msgspec import Meta
 
+from difftest.corpus.record import Presence
 from difftest.engine.verdict import Owner
 
 _LARGEST = 10**15
@@ -53,6 +54,13 @@ class ProblemResult(TypedDict):
     traceback: NotRequired[str]
 
 
+class BaselineResult(TypedDict):
+    backend: str
+    kind: str
+    message: str
+    hits: Count
+
+
 class MeasureResult(TypedDict):
     reached: NotRequired[Count]
     feasible: Count
@@ -77,8 +85,10 @@ class Results(TypedDict):
 
     # Of a run over case files.
     skipped: NotRequired[dict[str, str]]
+    builds: NotRequired[dict[str, dict[str, Presence]]]
 
     # Of a campaign.
+    in_baseline: NotRequired[list[BaselineResult]]
     seed: NotRequired[int | None]
     shard: NotRequired[list[Count]]
     generator: NotRequired[str]

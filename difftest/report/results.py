@@ -54,11 +54,15 @@ def _results(summary: Summary) -> dict[str, Any]:
         "unsupported": dict(tally.unsupported.most_common()),
     }
     if summary.language is None or summary.stream is None:
-        return data | {"skipped": summary.skipped}
+        return data | {"skipped": summary.skipped, "builds": summary.builds}
     return data | {
         "seed": summary.stream.seed,
         "shard": list(summary.stream.shard),
         "generator": summary.stream.generator,
+        "in_baseline": [
+            {"backend": backend, "kind": kind, "message": message, "hits": hits}
+            for (backend, kind, message), hits in summary.in_baseline.most_common()
+        ],
         "unreadable": summary.unreadable,
         "interrupted": summary.interrupted,
         "unfinished": summary.unfinished,

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from difftest.campaign.summary import CellCount, Sighting, Summary
 from difftest.engine.problem import Problem
-from difftest.report.wording import command, count, narrowed_to, verdict_counts, visible
+from difftest.report.wording import bin_flag, command, count, narrowed_to, verdict_counts, visible
 
 _LOG_SECONDS = 30
 _WHOSE = {
@@ -22,7 +22,7 @@ _WHOSE = {
 }
 _CONCLUSIONS = {
     0: "Nothing to act on",
-    1: "A compiler failed in a way that the corpus does not know",
+    1: "A compiler failed in a new way",
     2: "This machine could not do all of the work",
     3: "difftest or a backend failed in its own code",
     130: "Interrupted",
@@ -101,6 +101,8 @@ def summary_lines(summary: Summary, status: int) -> Iterator[str]:
         share = spent.compiling / spent.total
         split = f"{share:.0%} in the compilers under test, {1 - share:.0%} in difftest"
         yield f"CPU: {spent.total:.1f} s, {split}"
+    for (backend, kind, message), hits in summary.in_baseline.most_common():
+        yield f"with the baseline too: {kind} in {backend}, met {count(hits, 'time')}: {message}"
     for sighting in sorted(summary.findings, key=lambda sighting: sighting.new):
         yield from _finding_lines(sighting)
     if summary.pending:
@@ -113,7 +115,7 @@ def summary_lines(summary: Summary, status: int) -> Iterator[str]:
     yield from problem_lines(summary)
     yield f"{_totals(summary)}. {_CONCLUSIONS[status]} (exit status {status})."
     if new := next((sighting for sighting in summary.findings if sighting.new), None):
-        yield f"To see one: {command('run', str(new.path))}"
+        yield f"To see one: {command('run', str(new.path), *bin_flag(new.record.cell.label))}"
 
 
 def _totals(summary: Summary) -> str:

@@ -9,7 +9,7 @@ from difftest.corpus.decisions import case_id, decisions_on
 from difftest.ir.printer import format_program
 from difftest.report.difference import describe_values
 from difftest.report.digest import FaultGroup
-from difftest.report.wording import count, versions
+from difftest.report.wording import builds, count, versions
 
 _DECIDED = {"merge": "merged with", "mute": "muted", "link": "upstream", "note": "note"}
 
@@ -39,6 +39,8 @@ def show_lines(fault: FaultGroup, file: CaseFile) -> Iterator[str]:
         "wrong in": case.cell,
         "right in": "; ".join(case.right),
         "versions": versions(case.notes.get("versions", {})),
+        "builds": builds(case.builds) if "builds" in case.notes else "",
+        "fixed in": case.fixed_in,
         "upstream": case.notes.get("upstream"),
         "caveat": case.caveat,
         "same fault": ", ".join(other.name for other in fault.cases if other is not case),

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from difftest.campaign.summary import FAILURES as FAILURES
+from difftest.engine.cells import spec_options
 from difftest.engine.failure import Blame
 from difftest.engine.verdict import KINDS
 
@@ -59,6 +60,13 @@ def versions(tools: Mapping[str, str]) -> str:
     return ", ".join(f"{tool} {version}" for tool, version in tools.items())
 
 
+def builds(seen: Mapping[str, str]) -> str:
+    alike: dict[str, list[str]] = {"wrong": [], "right": [], "cannot tell": []}
+    for build, presence in seen.items():
+        alike[presence].append(build)
+    return "; ".join(f"{word}: {', '.join(names)}" for word, names in alike.items() if names)
+
+
 def duration(seconds: float) -> str:
     if seconds < 120:
         return f"{seconds:.0f} s"
@@ -68,3 +76,9 @@ def duration(seconds: float) -> str:
 def command(verb: str, name: str, *options: str) -> str:
     """For a shell, which reads `name` as one file name whatever it holds."""
     return shlex.join(["difftest", verb, f"./{name}" if name.startswith("-") else name, *options])
+
+
+def bin_flag(label: str) -> tuple[str, ...]:
+    """A case never chooses its own tools, so a command has to name those that it was found with."""
+    folder = spec_options(label).get("bin")
+    return ("--bin", folder) if folder else ()

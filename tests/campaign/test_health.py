@@ -51,3 +51,23 @@ def test_a_stall_that_was_never_judged_is_the_compilers_only_if_it_came_twice():
         health.after_checkup("gpu", Report(unfinished=True, doubted=doubted), 1)
         health.close([])
         assert [problem.owner for problem in summary.problems] == [owner]
+
+
+def test_a_backend_that_worked_and_then_hangs_on_its_probes_is_no_pass():
+    summary = Summary([CellCount("gpu", "bytes", "gpu", False, Counter(ok=90, mismatch=1))])
+    health = Health(summary)
+    health.after_checkup("gpu", Report(unfinished=True, doubted={"gpu"}), 50)
+    health.close([])
+    assert summary.needs_action
+
+
+def test_a_cell_is_stalled_only_until_it_finishes_a_batch():
+    pacing = Pacing(Plan(Rig(batch=8), Stream(1, programs=80)), [Cursor("slow")])
+    (cursor,), batch = pacing.cursors, pacing.next(FOREVER, 1)
+    pacing.finish(batch, Report(Tally(), unrun={0: list(batch.indexes)}, stalled={0}), 1.0)
+    seen = [cursor.stalled_since]
+    for unfinished in (True, False):
+        batch = pacing.next(FOREVER, 1, aside=True)
+        pacing.finish(batch, Report(passed(batch, (0,)), unfinished=unfinished), 2.0)
+        seen.append(cursor.stalled_since)
+    assert (seen, cursor.behind) == ([1.0, 1.0, None], True)

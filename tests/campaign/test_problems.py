@@ -35,9 +35,11 @@ def filed_cases():
     [
         ("hang", "compiler", 1, "fails even on a trivial program (timeout"),
         ("abort", "compiler", 1, "lanes > 0"),
-        ("signal", "compiler", 1, "fails even on a trivial program (crash"),
+        ("realtime", "compiler", 1, "fails even on a trivial program (crash"),
         ("throw", "backend", 3, "KeyError: 'no such register'"),
         ("drop", "backend", 3, "0 results for 1 job"),
+        ("leave", "backend", 3, "SystemExit: 0"),
+        ("untranslatable", "backend", 3, "SystemExit: cannot translate"),
         ("lack", "host", 2, "install the linker"),
         ("exhaust", "host", 2, "the GPU is out of memory"),
     ],
@@ -62,8 +64,23 @@ def test_a_backends_own_error_on_some_programs_costs_only_those(bench, act):
     ]
 
 
+def test_a_backend_that_exits_as_it_opens_is_no_pass(bench):
+    outcome = bench.fuzz("-b mock:quit --programs 1")
+    assert (outcome.status, owners(outcome)) == (3, [("mock:quit", "backend")])
+
+
+def test_one_kill_from_outside_is_no_failure(bench):
+    outcome = bench.fuzz("-b mock:killed -p bytes --programs 3")
+    assert (outcome.status, outcome.json["cells"][0]["ok"]) == (0, 3)
+
+
+def test_a_program_that_spoils_its_worker_is_not_taken_for_a_broken_host(bench):
+    outcome = bench.fuzz("-b mock:spoil -p bytes --programs 1 --reduce-share 0")
+    assert (outcome.status, outcome.json["cells"][0]["rejected"]) == (1, 1)
+
+
 def test_a_signal_with_no_name_is_a_crash_like_any_other(bench):
-    outcome = bench.fuzz("-b mock:signal -p bytes --programs 3")
+    outcome = bench.fuzz("-b mock:realtime -p bytes --programs 3")
     ((_, record, _),) = filed_cases()
     assert (outcome.status, record.kind, "40" in record.message) == (1, "crash", True)
 

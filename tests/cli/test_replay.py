@@ -129,6 +129,9 @@ def test_a_flaky_case_is_not_marked_fixed_on_one_pass(bench):
     outcome = bench("replay --update")
     assert (outcome.status, outcome.out.splitlines()[-1]) == (0, "1 case: 1 flaky")
     assert path.read_text() == text
+    (bench.state / "calls").unlink()
+    bench.write(path, filed(backend="mock:flicker", kind="mismatch"))
+    assert bench("replay").status == 1
 
 
 def test_a_broken_host_does_not_pass_for_a_known_crash(bench):

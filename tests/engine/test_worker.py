@@ -84,3 +84,11 @@ def test_a_tool_that_left_the_workers_process_group_ends_with_it(end):
         tool = psutil.Process(worker.call(mocks.start_detached_tool))
         end(worker)
         assert not is_running(tool)
+
+
+def test_a_worker_whose_imports_block_is_given_up(tmp_path, monkeypatch):
+    (tmp_path / "blocking.py").write_text("import time\ntime.sleep(600)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("difftest.engine.worker._START_SECONDS", 0.1)
+    with Worker(preload=["blocking"]) as worker, pytest.raises(RuntimeError, match="did not start"):
+        worker.call(os.getpid)

@@ -30,6 +30,7 @@ ENTRY_POINTS = """\
 bad-xor = tests.plugins.faults:BAD_XOR
 static-tosa = tests.plugins.tosa:STATIC_TOSA
 [difftest.backends]
+built = tests.plugins.builds:Built
 mock = tests.plugins.faults:Mock
 recorder = tests.plugins.faults:Recorder
 unloadable = tests.plugins.absent:Backend

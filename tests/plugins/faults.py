@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import signal
 import sys
 import time
 from pathlib import Path
 
 from difftest import (
+    Fault,
     MissingBackendError,
     Pass,
     ProgramBackend,
@@ -64,6 +66,8 @@ class Mock(InterpBackend):
     def open(cls, options, settings):
         if ABSENT in os.environ:
             raise MissingBackendError("the mock is not installed: unset the variable")
+        if "quit" in options:
+            sys.exit(0)
         if "tool" in options:
             Path(os.environ[FOLDER], options["tool"]).touch()
         acts = [name for name in options if name not in ("tool", "on")] or ["wrong"]
@@ -76,6 +80,8 @@ class Mock(InterpBackend):
         return "it takes nothing" if self.act == "refuse" else None
 
     def translate(self, subject, options):
+        if self.act == "untranslatable":
+            sys.exit("cannot translate")
         return rewrite(subject, xor_as_or) if self.act == "wrong" else subject
 
     def run(self, jobs):
@@ -121,7 +127,7 @@ class Mock(InterpBackend):
     def drop(self, jobs):
         return super().run(jobs)[1:]
 
-    def signal(self, jobs):
+    def realtime(self, jobs):
         os.kill(os.getpid(), 40)
 
     def exhaust(self, jobs):
@@ -131,6 +137,19 @@ class Mock(InterpBackend):
         """It aborts two times in three, beginning with the second."""
         if self._count_call() % 3 != 1:
             self.abort(jobs)
+
+    def leave(self, jobs):
+        sys.exit(0)
+
+    def killed(self, jobs):
+        """Once, as by the kernel when another process has taken the memory."""
+        if self._count_call() == 1:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def spoil(self, jobs):
+        """This worker refuses everything from now on."""
+        TRIGGERS["xor"] = TRIGGERS["all"]
+        return [Fault("rejected", "error: the context is lost")] * len(jobs)
 
     def _count_call(self):
         with Path(os.environ[FOLDER], "calls").open("a") as calls:

@@ -38,15 +38,19 @@ def test_messages_and_names_stay_text_in_the_summary(folder):
     assert not [tag for tag in ("<script", "<img", "<a ") if tag in page]
 
 
+BUILDS = {"llvm 23.1.0": "right", "llvm 9.0.1": "wrong"}
+
+
 def test_the_table_lists_the_open_cases(folder):
-    folder.case("corpora/a b.mlir", upstream="https://example.org/issues/1")
+    folder.case("corpora/a b.mlir", upstream="https://example.org/issues/1", builds=BUILDS)
     folder.case("corpora/b.mlir", "pass:fold: ours", blame="pass:fold")
     folder.case("corpora/c.mlir", status="fixed")
     folder.case("corpora/pending/d.mlir", pending="it is not reduced yet")
     assert folder.report("docs/findings.md", "--table").splitlines()[2:] == [
-        "| difftest 0.1.0 | mismatch | pass:fold | ours | not searched "
+        "| difftest 0.1.0 | mismatch | pass:fold | ours | wrong: llvm 22.1.0 | not searched "
         "| [b.mlir](../corpora/b.mlir) |",
-        "| llvm 22.1.0 | mismatch | llvm:instcombine | wrong sum | <https://example.org/issues/1> "
+        "| llvm 22.1.0 | mismatch | llvm:instcombine | wrong sum "
+        "| wrong: llvm 9.0.1, llvm 22.1.0; right: llvm 23.1.0 | <https://example.org/issues/1> "
         "| [a b.mlir](../corpora/a%20b.mlir) |",
     ]
 
@@ -56,7 +60,7 @@ def test_titles_and_names_stay_text_in_the_table(folder):
     folder.case("](x) <img>.mlir", title, blame=folder.hostile, upstream="[a](javascript:b)\n# c")
     page = render(folder.report("t.md", ".", "--table"))
     assert r"<td>vector&lt;3xi8&gt; | \| *a* [b](c) `d` &amp;lt;</td>" in page
-    assert [page.count(tag) for tag in ("<td>", "<a ", "<img", "<script")] == [6, 1, 0, 0]
+    assert [page.count(tag) for tag in ("<td>", "<a ", "<img", "<script")] == [7, 1, 0, 0]
 
 
 def test_the_table_has_one_row_for_a_file_and_marks_what_is_not_counted(folder):

@@ -1,0 +1,55 @@
+"""Says of a case on one build of a compiler whether its fault is there."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from difftest.campaign.check import Result
+from difftest.corpus.record import Presence
+from difftest.engine.cells import AnyBackend
+
+
+def build_name(versions: Mapping[str, str]) -> str:
+    """A backend lists its compiler first among its versions."""
+    return " ".join(filter(None, [*next(iter(versions.items()), ()), versions.get("commit")]))
+
+
+def _needs_assertions(result: Result) -> bool:
+    file, record, _ = result.check.entry
+    diagnostic = record and record.facts(file).symptom.diagnostic
+    return bool(diagnostic and diagnostic.form in ("assertion", "misuse"))
+
+
+def _lacks_assertions(backend: AnyBackend) -> bool:
+    return backend.versions().get("assertions") == "off"
+
+
+def _presence(result: Result) -> Presence:
+    kind, record = result.verdict.kind, result.check.entry.record
+    if kind == "ok":
+        blind = _needs_assertions(result) and _lacks_assertions(result.check.cell.backend)
+        return "cannot tell" if blind else "right"
+    # An older build may refuse the case, or stop on it, for a reason of its own.
+    shows = kind == "mismatch" or not record or result.fails_as_filed
+    return "wrong" if result.verdict.failed and shows else "cannot tell"
+
+
+def presence(results: Sequence[Result]) -> Presence:
+    """From a case's results in all its cells, of which there may be none."""
+    each = {_presence(result) for result in results if result.verdict.kind != "unsupported"}
+    return "wrong" if "wrong" in each else "right" if each == {"right"} else "cannot tell"
+
+
+def _release(build: str) -> list[int]:
+    number = re.search(r"\d+(\.\d+)+", build)
+    return [int(part) for part in number[0].split(".")] if number else []
+
+
+def in_order(builds: Mapping[str, Presence]) -> list[str]:
+    return sorted(builds, key=_release)
+
+
+def fixed_in(builds: Mapping[str, Presence]) -> str:
+    """The oldest build that is right and is newer than all that are wrong, if there is one."""
+    last = max((_release(build) for build in builds if builds[build] == "wrong"), default=[])
+    later = (b for b in in_order(builds) if builds[b] == "right" and last and _release(b) > last)
+    return next(later, "")

@@ -1,0 +1,56 @@
+"""Cases against builds of their compilers, as a table and as notes in the cases."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from difftest.campaign.builds import build_name, presence
+from difftest.campaign.check import Result
+from difftest.corpus.record import Presence, read_details
+from difftest.corpus.store import Entry, set_note
+from difftest.report.checks import by_case
+from difftest.report.wording import versions
+
+ResultsByFolder = Mapping[str, Sequence[Result]]
+Table = dict[str, dict[str, Presence]]
+"""By case, then by folder. A folder that could not run the case is left out."""
+
+_COLUMN = len("cannot tell")
+
+
+def _each_case(by_folder: ResultsByFolder) -> Iterator[tuple[str, str, list[Result]]]:
+    for folder, results in by_folder.items():
+        yield from ((own[0].check.entry.file.name, folder, own) for own in by_case(results))
+
+
+def tabulate(entries: Sequence[Entry], by_folder: ResultsByFolder) -> Table:
+    table: Table = {entry.file.name: {} for entry in entries}
+    for name, folder, results in _each_case(by_folder):
+        table[name][folder] = presence(results)
+    return table
+
+
+def build_lines(table: Table, by_folder: ResultsByFolder) -> Iterator[str]:
+    def row(words: Sequence[object], name: str) -> str:
+        return "  ".join([*(f"{word!s:{_COLUMN}}" for word in words), name])
+
+    yield row(range(1, len(by_folder) + 1), "case")
+    for name, seen in table.items():
+        if seen:
+            yield row([seen.get(folder, "-") for folder in by_folder], name)
+    for number, (folder, results) in enumerate(by_folder.items(), 1):
+        backends = dict.fromkeys(result.check.cell.backend for result in results)
+        tools = dict.fromkeys(versions(backend.versions()) for backend in backends)
+        counts = Counter(seen.get(folder, "not run") for seen in table.values())
+        yield f"{number} is {folder}: {', '.join(f'{n} {word}' for word, n in counts.items())}"
+        yield from (f"    {line}" for line in tools if line)
+
+
+def record_builds(entries: Sequence[Entry], by_folder: ResultsByFolder) -> None:
+    seen: dict[str, dict[str, Presence]] = {}
+    for name, folder, results in _each_case(by_folder):
+        build = build_name(results[0].check.cell.backend.versions()) or folder
+        seen.setdefault(name, {})[build] = presence(results)
+    # A file's last section goes first, so that a new line moves no note that is yet to be set.
+    for file, record, _ in sorted(entries, key=lambda entry: -entry.file.section):
+        if record and file.name in seen:
+            set_note(file, "builds", read_details(file).get("builds", {}) | seen[file.name])
