@@ -33,6 +33,7 @@ _SAID_OF_THE_HOST = {
     re.compile("Resource temporarily unavailable|Too many open files|Cannot fork"): _RAISE_LIMITS,
     re.compile(r"error while loading shared libraries|version `\S+' not found"): _REINSTALL,
 }
+_ERROR = re.compile(r"\berror: (.+)")
 _COULD_NOT_START = (126, 127)
 """The statuses of a shell and of the dynamic loader."""
 
@@ -65,6 +66,13 @@ class Finished(NamedTuple):
         words = last_words(self.log) or said
         return Fault("crash", words or description, None, self.ending, tuple(stack), not words)
 
+    def failure(self, tool: str, stack: Sequence[str] = ()) -> Fault:
+        """A refusal if the tool only printed an error and left, and else a crash."""
+        error = _ERROR.search(self.log)
+        if self.status == 1 and error and not last_words(self.log):
+            return Fault("rejected", error[1])
+        return self.crash(f"{tool} ended with {self.ending}", stack)
+
 
 def _host_problem(tool: str | Path, done: Finished) -> str | None:
     for words, remedy in _SAID_OF_THE_HOST.items():
@@ -82,11 +90,12 @@ def run_tool(
     files: Files = (),
     variables: Mapping[str, str] | None = None,
     compiles: bool = True,
+    folder: Path | None = None,
 ) -> Finished:
     """Run a program with `given` on its standard input. Its time counts as compiling, if it does.
 
-    It runs in a folder that holds only `files`, which it may execute. Raises HostError if the
-    machine keeps it from working, so any other failure is the program's own.
+    It runs in `folder`, or else in one that holds only `files`, which it may execute. Raises
+    HostError if the machine keeps it from working, so any other failure is the program's own.
     """
     timed = cost.compiling() if compiles else nullcontext()
     try:
@@ -98,7 +107,7 @@ def run_tool(
                 command,
                 input=_encoded(given),
                 capture_output=True,
-                cwd=scratch,
+                cwd=folder or scratch,
                 env={**os.environ, **(variables or {})},
             )
     except OSError as error:

@@ -71,7 +71,30 @@ def test_a_folder_of_programs(tmp_path):
     (tmp_path / "opt-19").chmod(0o755)
     assert find_program(["opt", "opt-19"], str(tmp_path)) == tmp_path / "opt-19"
     tools = Folder(tmp_path, "-19")
-    assert tools.versions() == {"opt": "version 19.1"}
+    assert tools.versions() == {"opt": "19.1", "assertions": "off"}
     assert "llc-19" in tools.host_problem()
     (tmp_path / "llc-19").symlink_to("opt-19")
     assert tools.host_problem() is None
+
+
+def program(path, script):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+def test_a_build_tree_gives_its_commit_and_its_assertions(tmp_path):
+    program(tmp_path / "bin/opt", "echo LLVM version 23.0.0git; echo DEBUG build with assertions.")
+    program(tmp_path / "include/llvm/Support/VCSRevision.h", f'#define LLVM_REVISION "{"ab" * 20}"')
+    versions = Folder(tmp_path / "bin").versions()
+    assert versions == {"opt": "23.0.0git", "commit": "ab" * 6, "assertions": "on"}
+
+
+def test_a_wrapper_gets_the_libraries_of_an_unpacked_package_first(tmp_path, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/other")
+    program(tmp_path / "lib/llvm-19/bin/llc", "true")
+    (tmp_path / "lib/x86_64-linux-gnu").mkdir()
+    program(tmp_path / "mine/bin/opt", "echo $LD_LIBRARY_PATH")
+    (tmp_path / "mine/bin/llc").symlink_to(tmp_path / "lib/llvm-19/bin/llc")
+    said = Folder(tmp_path / "mine/bin").run("opt", []).text
+    assert said == f"{tmp_path}/lib/x86_64-linux-gnu:/other\n"
