@@ -6,10 +6,10 @@ on:
   workflow_dispatch:
     inputs:
       time:
-        description: How long each shard fuzzes, up to 5h
+        description: How long each job fuzzes, up to 5h
         default: 1h
       seed:
-        description: The seed of all shards; by default, the number of this run
+        description: The seed of all jobs; by default, the number of this run
         required: false
 
 permissions:
@@ -30,65 +30,99 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        shard: [1, 2, 3, 4]
+        include:
+          - name: default
+            backends: -b interp -b llvm -b opencl
+          - name: targets
+            backends: >-
+              -b llvm:cpu=x86-64 -b llvm:target=aarch64 -b llvm:target=riscv64
+              -p packed -p vector -p vector-packed --schedule fair
+          - name: mlir
+            backends: -b mlir
+          - name: iree
+            backends: -b iree:llvm-cpu -b iree:vmvx -b iree:vulkan
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: .ci/install-tools
       - run: pip install '.[iree]'
       - name: Fuzz
         env:
-          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-          NAME: shard-${{ matrix.shard }}
+          BACKENDS: ${{ matrix.backends }}
+          NAME: ${{ matrix.name }}
           SEED: ${{ inputs.seed || github.run_number }}
           TIME: ${{ inputs.time || '1h' }}
         # Findings give exit status 1, and are for the report. A backend that checked too little
         # can give 1 as well, so the problems are read from the results.
         run: |
-          difftest fuzz --time "$TIME" --seed "$SEED" --shard "$SHARD" \
+          read -ra backends <<< "$BACKENDS"
+          difftest fuzz --time "$TIME" --seed "$SEED" "${backends[@]}" \
             --json "results/$NAME.json" --junit "results/$NAME.xml" || [ $? -eq 1 ]
           python -c 'import json, sys
           problems = json.load(sys.stdin)["problems"]
           sys.exit(any(not problem["known"] for problem in problems))' < "results/$NAME.json"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ always() }}
         with:
-          name: shard-${{ matrix.shard }}
+          name: fuzz-${{ matrix.name }}
           path: |
             corpora/regressions
             corpora/pending
             results
 
+  # The report lists the open cases that now pass. A person marks them fixed.
+  replay:
+    runs-on: ubuntu-latest
+    container: python:3.11-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - run: .ci/install-tools
+      - run: pip install '.[iree]'
+      - run: difftest replay --json replay/replay.json --junit replay/replay.xml
+      - uses: actions/upload-artifact@v7
+        if: ${{ always() }}
+        with:
+          name: replay
+          path: replay
+
   report:
-    needs: fuzz
+    needs: [fuzz, replay]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: pip install .
-      - name: Merge the shards by copying their files
-        uses: actions/download-artifact@v5
+      - name: Merge the campaigns by copying their files
+        uses: actions/download-artifact@v8
         with:
-          pattern: shard-*
+          pattern: fuzz-*
           merge-multiple: true
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: replay
+          merge-multiple: true
+          path: results
       - name: Write the report
         env:
-          FUZZ: ${{ needs.fuzz.result }}
+          BROKEN: ${{ contains(needs.*.result, 'failure') }}
         run: |
           difftest report corpora results --out results/report.html
           difftest report corpora results --out results/summary.md
-          if [ "$FUZZ" != success ]; then
-            printf '\n**A shard failed, so these results may be incomplete.**\n' >> results/summary.md
+          if [ "$BROKEN" = true ]; then
+            printf '\n**A job failed, so these results may be incomplete.**\n' >> results/summary.md
           fi
           cat results/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: report
           path: |
@@ -106,8 +140,8 @@ jobs:
       contents: write
       pull-requests: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: report
           path: ${{ runner.temp }}/report

@@ -72,6 +72,7 @@ class Summary:
     spent: Cost = field(default_factory=Cost)
     errors: list[str] = field(default_factory=list)
     """Faults in the harness itself."""
+    now_passing: list[str] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     """Cases whose cell this host cannot run, with the reason."""
     in_baseline: Counter[tuple[str, Kind, str]] = field(default_factory=Counter)

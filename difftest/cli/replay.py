@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from difftest.corpus.store import Entry
 
 _BISECT_STATUS = {"right": 0, "wrong": 1, "cannot tell": 125}
+_NOW_PASSING = "now passing"
 
 
 def _known_as(result: "Result") -> str:
@@ -53,7 +54,7 @@ def _replay_outcome(results: list["Result"], update: bool) -> str:
         mark_fixed(entry.file)
     advice = "marked fixed" if update else "--update marks it fixed"
     say(f"{entry.file.name}: now passes in {cell_name(results[0])}; {advice}")
-    return "now passing"
+    return _NOW_PASSING
 
 
 def _replay(rig: "Rig", entries: list["Entry"], update: bool) -> "Summary":
@@ -64,7 +65,11 @@ def _replay(rig: "Rig", entries: list["Entry"], update: bool) -> "Summary":
 
     checks, skips = Planner(rig).for_replay(entries)
     checked = run_checks(rig, checks, doubt_passes=True)
-    outcomes = Counter(_replay_outcome(own, update) for own in by_case(checked.results))
+    words = {
+        own[0].check.entry.file.name: _replay_outcome(own, update)
+        for own in by_case(checked.results)
+    }
+    outcomes = Counter(words.values())
     for entry, reason in skips:
         say(f"{entry.file.name}: skipped: {reason}")
         outcomes["skipped"] += 1
@@ -72,6 +77,7 @@ def _replay(rig: "Rig", entries: list["Entry"], update: bool) -> "Summary":
         outcomes["not run"] = stopped
     skipped = {entry.file.name: reason for entry, reason in skips}
     summary = summarise(checked, 0, open_is_known=True, skipped=skipped)
+    summary.now_passing = [name for name, word in words.items() if word == _NOW_PASSING]
     say("\n".join(grid(summary.cells)))
     tally = ", ".join(f"{number} {word}" for word, number in outcomes.items())
     say(f"{count(len(entries), 'case')}: {tally}")

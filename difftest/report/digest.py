@@ -72,6 +72,11 @@ class Digest:
         return list(dict.fromkeys(each(self.runs, "errors")))
 
     @property
+    def now_passing(self) -> list[str]:
+        """The open cases that a replay saw pass."""
+        return list(dict.fromkeys(PurePath(name).name for name in each(self.runs, "now_passing")))
+
+    @property
     def problems(self) -> list[Mapping[str, Any]]:
         """Shards meet the same ones."""
         return list({(p["backend"], p["message"]): p for p in each(self.runs, "problems")}.values())
@@ -86,6 +91,7 @@ class Digest:
         problems = sum(not problem.get("known") for problem in self.problems)
         parts += [count(problems, "problem")] * bool(problems)
         parts += [count(len(self.errors), "harness error")] * bool(self.errors)
+        parts += [f"{count(len(self.now_passing), 'case')} now passing"] * bool(self.now_passing)
         return ", ".join(parts)
 
 

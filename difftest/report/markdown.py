@@ -94,6 +94,7 @@ def _paragraphs(digest: Digest) -> Iterator[str]:
         # A traceback says the most at its end.
         yield from (_block(error[-_LONGEST_BLOCK:]) for error in digest.errors[:_MOST_ERRORS])
         yield from _rest(len(digest.errors), _MOST_ERRORS)
+    yield from _listed("Open cases that now pass", list(map(_span, digest.now_passing)))
     pending = [_span(case.path.name) for case in digest.pending]
     yield from _listed("Pending: unreduced or not repeatable", pending)
     yield from _listed("Damaged files that were left out", list(map(_span, digest.unreadable)))

@@ -85,6 +85,7 @@ class Results(TypedDict):
 
     # Of a run over case files.
     skipped: NotRequired[dict[str, str]]
+    now_passing: NotRequired[list[str]]
     builds: NotRequired[dict[str, dict[str, Presence]]]
 
     # Of a campaign.

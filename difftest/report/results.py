@@ -54,7 +54,11 @@ def _results(summary: Summary) -> dict[str, Any]:
         "unsupported": dict(tally.unsupported.most_common()),
     }
     if summary.language is None or summary.stream is None:
-        return data | {"skipped": summary.skipped, "builds": summary.builds}
+        return data | {
+            "skipped": summary.skipped,
+            "now_passing": summary.now_passing,
+            "builds": summary.builds,
+        }
     return data | {
         "seed": summary.stream.seed,
         "shard": list(summary.stream.shard),

@@ -80,13 +80,13 @@ CELLS = "-b --backend -p --pipeline -j --jobs --timeout --batch --memory-mb --co
 STREAM = "--programs --seed --shard --ops --types --shapes --max-ops --sweep --no-sweep"
 FLAGS = {
     "fuzz": f"{STREAM} {CELLS} --time --corpus --schedule --reduce-time --reduce-share "
-    "--max-pending --scheduler --json --junit",
+    "--max-pending --scheduler --json --junit --bin --baseline",
     "gen": f"{STREAM} -o --out -b --backend --config",
-    "run": f"{CELLS} --function --json --junit",
-    "replay": f"{CELLS} --update --corpus --function --json --junit",
-    "reduce": f"{CELLS} -o --out --reduce-time --function --json --junit",
-    "blame": f"{CELLS} --function",
-    "export": f"{CELLS} -o --out --function",
+    "run": f"{CELLS} --function --json --junit --bin",
+    "replay": f"{CELLS} --update --corpus --function --json --junit --bin --baseline --bisect",
+    "reduce": f"{CELLS} -o --out --reduce-time --function --json --junit --bin",
+    "blame": f"{CELLS} --function --bin",
+    "export": f"{CELLS} -o --out --function --bin",
     "lower": "-p --pipeline --after-each --emit --function --config",
     "list": "--config",
     "report": "-o --out --table --corpus --config",
@@ -167,6 +167,12 @@ def test_members():
     }
     for name, members in MEMBERS.items():
         assert None not in [member(samples[name], dotted) for dotted in members.split()]
+
+
+def test_triage_commands():
+    assert {"list", "show", "merge", "mute", "link", "note"} <= set(
+        commands.commands["triage"].commands
+    )
 
 
 @pytest.mark.parametrize("name", FLAGS)

@@ -1,5 +1,7 @@
 """`run` and `replay`."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.plugins.bench import ROOT, filed
@@ -138,3 +140,14 @@ def test_a_broken_host_does_not_pass_for_a_known_crash(bench):
     bench.write("corpora/case.mlir", filed(backend="mock:lack,on=all", kind="crash"))
     outcome = bench.json("replay")
     assert (outcome.status, [p["owner"] for p in outcome.json["problems"]]) == (2, ["host"])
+
+
+def test_the_report_says_which_open_cases_now_pass(bench):
+    bench.write("cases/mended.mlir", filed("open", "interp"))
+    bench.write("cases/old.mlir", filed("fixed", "interp"))
+    assert bench("replay cases --json replay.json").status == 0
+    for name in ("summary.md", "report.html"):
+        assert bench(f"report cases replay.json --out {name}").status == 0
+        news = Path(name).read_text().split("Open cases that now pass")
+        assert "1 case now passing" in news[0]
+        assert "mended.mlir" in news[1][:100]
