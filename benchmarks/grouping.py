@@ -8,7 +8,6 @@ of that corpus. The labels play no part until the files are counted.
 """
 
 import argparse
-import hashlib
 import sys
 import tempfile
 from collections import Counter
@@ -35,10 +34,9 @@ TIMEOUT, REDUCE_SECONDS = 120.0, 3600.0
 
 
 def faults(part: str) -> list[Path]:
-    """The third whose names have the lowest SHA-256 digests is held out."""
-    paths = sorted(LABELLED.glob("*.mlir"), key=lambda p: hashlib.sha256(p.stem.encode()).digest())
-    third = len(paths) // 3
-    return sorted({"held-out": paths[:third], "tuning": paths[third:], "all": paths}[part])
+    """Once a rule has been changed for a fault of `held-out/`, its file belongs in `tuning/`."""
+    folder = "*" if part == "all" else part
+    return sorted(LABELLED.glob(f"{folder}/*.mlir"), key=lambda path: path.stem)
 
 
 def groups_of(session: Session, form: Entry, known: Known) -> set[Path]:
