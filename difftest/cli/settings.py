@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Meta
 
 from difftest.errors import InputError, UserError, with_odd_character
+from difftest.kit.settings import FileTable
 from difftest.schema import Route, convert, no_such
 
 _PLACE = re.compile(r"(.*) \(at line (\d+), column (\d+)\)", re.DOTALL)
@@ -136,7 +137,9 @@ def _load(path: Path | None) -> Settings:
 
     table = convert(_our_part(path, _parse(path)), _Table, refuse, noun="setting")
     given = msgspec.structs.asdict(table)
-    backends = given.pop("backend")
+    backends: dict[str, dict[str, Any]] = {
+        name: FileTable(values, path) for name, values in given.pop("backend").items()
+    }
     return Settings(path, {name: v for name, v in given.items() if v is not None}, backends)
 
 

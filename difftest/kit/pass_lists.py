@@ -16,7 +16,7 @@ from difftest.kit.stages import Stage, Text
 from difftest.kit.tools import run_tool
 
 _FORMS = 'a pass list as a string, { command = ["./my-opt", "-S"] }, or a list of those'
-_TOOL_MARK = re.compile(r"(?:^|,)tool:([\w.-]+)(?=,|$)")
+_TOOL = "tool:"
 _READABLE = " !\"#$&'()*,/:;<=>?@[]^{|}"
 
 
@@ -103,9 +103,9 @@ def read_pass_lists(table: BackendTable, reserved: Collection[str]) -> dict[str,
 def spell_pass_list(steps: PassList) -> str:
     """As an option's value. `+` stands for the comma, which would end the option.
 
-    Only a tool's name is written, so that a case file cannot choose a command.
+    `++` parts two steps. Only a tool's name is written, so that a case cannot choose a command.
     """
-    text = ",".join(step if isinstance(step, str) else f"tool:{step.name}" for step in steps)
+    text = ",,".join(step if isinstance(step, str) else _TOOL + step.name for step in steps)
     return quote(re.sub(r"\s*\n\s*", " ", text), safe=_READABLE).replace(",", "+")
 
 
@@ -119,14 +119,15 @@ def recorded_pass_list(spelled: str, own: PassList = ()) -> PassList:
     if not is_word(text):
         raise UserError(f"{spelled!r} is not a pass list")
     steps: list[Step] = []
-    for at, part in enumerate(_TOOL_MARK.split(text)):
-        if at % 2 == 0:
-            steps += filter(None, [part.strip(", ")])
-        elif tools and tools[0].name == part:
+    for part in text.split(",,"):
+        name = part.removeprefix(_TOOL)
+        if name == part:
+            steps.append(part)
+        elif tools and tools[0].name == name:
             steps.append(tools.pop(0))
         else:
             raise MissingBackendError(
-                f"the pass list runs the tool {part}, and only the settings may give its command; "
+                f"the pass list runs the tool {name}, and only the settings may give its command; "
                 "use --config with the file that has this list"
             )
     return tuple(steps)

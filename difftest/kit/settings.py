@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from difftest.errors import UserError
-from difftest.schema import no_such
 
 
 class FileTable(dict[str, Any]):
@@ -26,11 +25,15 @@ class BackendTable:
         self.folder = self._file.parent if self._file else Path.cwd()
         for key in values:
             if key not in known:
-                raise self.error(key, no_such("setting", key, known))
+                cause = f"has no setting {key!r}; it takes {', '.join(known)}"
+                raise self._error(f'{cause}; options go in a SPEC, as in "{backend}:OPTION"')
+
+    def _error(self, words: str) -> UserError:
+        file = f"{self._file}: " if self._file else ""
+        return UserError(f"{file}[backend.{self.backend}] {words}")
 
     def error(self, key: str, cause: str) -> UserError:
-        place = f"[backend.{self.backend}] {key}"
-        return UserError(f"{self._file}: {place}: {cause}" if self._file else f"{place}: {cause}")
+        return self._error(f"{key}: {cause}")
 
     def locate(self, path: str) -> Path:
         return self.folder / os.path.expanduser(path)  # noqa: PTH111 - it never raises

@@ -37,7 +37,7 @@ def test_a_bad_list_names_its_file_and_place(tmp_path, value):
 def test_a_list_is_recorded_readably_and_only_the_settings_give_its_commands(tmp_path):
     own = lists(tmp_path, both=["a<b;c>,d{e=+f g}", {"command": ["./my-opt", "-S"]}, "h"])["both"]
     spelled = spell_pass_list(own)
-    assert spelled == "a<b;c>+d{e=%2Bf g}+tool:my-opt+h"
+    assert spelled == "a<b;c>+d{e=%2Bf g}++tool:my-opt++h"
     assert recorded_pass_list(spelled, own) == own
     assert recorded_pass_list(quote(own[0], safe="")) == own[:1]
     with pytest.raises(MissingBackendError, match="only the settings"):

@@ -14,30 +14,35 @@ from difftest.engine.backend import (
     Ran,
 )
 from difftest.ir.module import Module
-from difftest.kit.options import refuse_settings
 from difftest_backends.llvm import batch, emulate, host, spec
 from difftest_backends.llvm.blame import find_blame
+from difftest_backends.llvm.dialect import for_version
 from difftest_backends.llvm.emit import LOAD_STYLES, emit
 from difftest_backends.llvm.experiments import Experiments
 from difftest_backends.llvm.export import reproducer
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup, Target
-from difftest_backends.llvm.toolchain import Machine
+from difftest_backends.llvm.toolchain import LLVMLITE, Machine
+
+_STARTING_PROGRAMS = 2.0
+"""The overhead when each step is a process."""
 
 
 class LlvmBackend(KernelBackend):
     overhead = 0.2
+    host_options = ("bin",)
 
     def __init__(self, setup: Setup, options: Options) -> None:
         self.setup, self.options = setup, dict(options)
-        self.label = spec.spell(setup.machine.level, options)
-        self.resolved = spec.spell(setup.machine.level, spec.pinned(setup, options))
+        self.label = spec.label(setup, options)
+        self.resolved = spec.recorded(setup, options)
         self.varied = {} if "load" in options else {"load": LOAD_STYLES}
+        if setup.is_traced:
+            self.overhead = _STARTING_PROGRAMS  # type: ignore[misc]
         self.compile_only = setup.runner == "nothing"
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
-        refuse_settings("llvm", settings)
-        return [cls(setup, options) for setup in spec.setups(options)]
+        return [cls(*choice) for choice in spec.choices(options, settings)]
 
     @classmethod
     def survey(cls) -> Sequence[str]:
@@ -69,7 +74,7 @@ class LlvmBackend(KernelBackend):
     def host_problem(self) -> str | None:
         if self.setup.runner == "qemu" and self.setup.target.emulator:
             return emulate.host_problem(self.setup.target.emulator)
-        return self.setup.toolchain.host_problem()
+        return self.setup.toolchain.host_problem() or LLVMLITE.host_problem()
 
     def translate(self, subject: Module, options: Options) -> str:
         return self._emit(subject, self.setup.target, self._load_style(options))
@@ -92,6 +97,8 @@ class LlvmBackend(KernelBackend):
             for style in LOAD_STYLES
             if style != self.options.get("load")
         ]
+        if self.setup.passes and self.setup.optimises:
+            styles.append(spec.spell(level, {**self.options, "codegen-only": ""}))
         return [spec.spell(0 if level else 2, self.options), *cpus, *styles]
 
     def blame(self, evidence: Evidence[Module, Launch]) -> Blame:
@@ -105,7 +112,8 @@ class LlvmBackend(KernelBackend):
         return reproducer(Experiments(evidence, self.setup), blame, emitted)
 
     def _emit(self, subject: Module, target: Target, load: str) -> str:
-        return emit(subject, load, target.gpu, 4 if self.setup.machine.level == 3 else 1)
+        text = emit(subject, load, target.gpu, 4 if self.setup.machine.level == 3 else 1)
+        return for_version(text, self.setup.toolchain.major)
 
     def _load_style(self, options: Options) -> str:
         return options.get("load") or self.options.get("load", LOAD_STYLES[0])

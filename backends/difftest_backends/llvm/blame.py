@@ -14,7 +14,7 @@ from difftest.kit.stages import first_bad
 from difftest_backends.llvm import clues, host, spec
 from difftest_backends.llvm.experiments import Abort, Experiments
 from difftest_backends.llvm.targets import TARGETS, X86
-from difftest_backends.llvm.toolchain import Machine
+from difftest_backends.llvm.toolchain import LLVMLITE, Machine
 
 CODEGEN = "llvm:codegen"
 _LOAD = re.compile(r"%([\w.]+) = load (<(\d+) x i(\d+)>|i(\d+)), (.*)")
@@ -91,7 +91,7 @@ def _with_whole_loads(text: str) -> str:
 def _judge(case: Experiments) -> Callable[[str], bool]:
     """IR is right if the constant folder says so or, where that cannot, any code generator."""
     generators = [*reversed(case.other_generators()), case.setup]
-    simplest = min(generators, key=lambda setup: setup.machine.level)
+    simplest = min(generators, key=lambda setup: setup.machine.level)._replace(toolchain=LLVMLITE)
 
     def by_folder(text: str) -> bool | None:
         folded = case.folded(text)
@@ -116,6 +116,6 @@ def _first_wrong(case: Experiments, passes: list[str], is_right: Callable[[str],
         text = after_passes(count)
         return text is not None and judge(text)
 
-    span = first_bad(len(passes), is_right_after, bisect=True)
+    span = first_bad(len(passes), is_right_after, bisect=not case.setup.passes)
     before, after = after_passes(span.start) or "", after_passes(span.stop) or ""
     return Blame(f"llvm:{passes[span.start]}", before, after, clues=clues.of_rewrite(before, after))

@@ -1,9 +1,10 @@
 """A module as LLVM IR text: one function, `@f`, that runs the kernels in order.
 
 It takes a pointer for each buffer. If the module has run-time sizes, it then takes those and each
-kernel's work items, all as i64. Intrinsics need no declaration, so texts join into a batch.
+kernel's work items, all as i64. The text is for the newest LLVM; `dialect` adapts it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -21,6 +22,7 @@ _WIDEST_INTEGER = 256
 """Wider accesses stay vectors, unless their bits are packed: no front end would emit them."""
 
 _LONG_KERNEL = 32
+_DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
 
 _INSTRUCTIONS = {
     arith.ADDI: "add",
@@ -348,4 +350,5 @@ def renamed(text: str, name: str) -> str:
 def joined(texts: Sequence[str], names: Sequence[str]) -> str:
     """Emitted functions as one module."""
     numbered = (text.replace("!0", f"!{number}") for number, text in enumerate(texts))
-    return "".join(map(renamed, numbered, names))
+    module = "".join(map(renamed, numbered, names))
+    return _DECLARATION.sub("", module) + "".join(dict.fromkeys(_DECLARATION.findall(module)))

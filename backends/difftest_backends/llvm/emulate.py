@@ -12,7 +12,7 @@ from difftest.kit.tools import Finished, run_tool
 from difftest_backends.llvm import freestanding
 from difftest_backends.llvm.calls import Call, arity, caller, describe
 from difftest_backends.llvm.targets import Emulator, Setup
-from difftest_backends.llvm.toolchain import LinkError
+from difftest_backends.llvm.toolchain import LLVMLITE, LinkError
 
 INSTALL = "apt-get install qemu-user lld"
 _LINKERS = (*(f"ld.lld-{version}" for version in range(22, 13, -1)), "ld.lld")
@@ -54,7 +54,7 @@ def run(code: bytes, names: Sequence[str], calls: Sequence[Call], setup: Setup) 
     stream = b"".join([heads.tobytes(), *(launch.memory.tobytes() for _, launch in calls)])
     main = freestanding.main(names, words, len(calls), len(stream))
     driver = freestanding.runtime(emulator) + caller(words) + main
-    started = setup.toolchain.compile(driver, setup.at_level(0).machine, optimise=False)
+    started = LLVMLITE.compile(driver, setup.at_level(0).machine, optimise=False)
     objects = {"batch.o": code, "driver.o": started}
     linked = run_tool([_linker(), "--threads=1", *objects, "-o", "-"], files=objects.items())
     _require_success(linked, "ld.lld", setup)

@@ -1,18 +1,21 @@
 """Experiments on one failing case, on the input set where it fails."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from difftest.engine.backend import Evidence, Fault, Launch, Memory
 from difftest.errors import HostError, UserError
 from difftest.ir.module import Module
 from difftest.kit.experiments import attempt, attempt_stage
-from difftest.kit.stages import Stage
+from difftest.kit.stages import Stage, Text
 from difftest.kit.tools import last_words
-from difftest_backends.llvm import batch, spec, stack
+from difftest_backends.llvm import batch, spec, stack, steps
+from difftest_backends.llvm.dumps import Change
 from difftest_backends.llvm.targets import Setup
-from difftest_backends.llvm.toolchain import InvalidIRError, LinkError, Machine
+from difftest_backends.llvm.toolchain import LLVMLITE, InvalidIRError, LinkError, Machine
 
 _CPU_SECONDS = 3
 """After this an experiment counts as hung. A reduced case takes milliseconds."""
@@ -45,7 +48,16 @@ def _run(text: str, setup: Setup, launch: Launch) -> list[Memory] | Fault:
 
 def _compile_with_stack(text: str, setup: Setup) -> None:
     stack.print_on_abort()
-    setup.toolchain.compile(text, setup.machine, setup.optimises)
+    with suppress(InvalidIRError):
+        steps.compile_module(text, setup, symbols=True)
+
+
+def _fold(folder: Stage, texts: Sequence[str]) -> list[Text]:
+    """A newer LLVM may print what llvmlite cannot read."""
+    try:
+        return folder.run(texts)
+    except InvalidIRError as error:
+        return [Fault("rejected", str(error))]
 
 
 def byte_array(values: Iterable[int]) -> str:
@@ -74,9 +86,19 @@ class Experiments:
         after = attempt_stage(self.evidence, stage, text, _CPU_SECONDS)
         return None if isinstance(after, Fault) else after, self.evidence.restart()
 
+    @cached_property
+    def _changes(self) -> list[Change]:
+        traced = attempt(
+            self.evidence, steps.trace, self.text, self.setup, cpu_seconds=_CPU_SECONDS
+        )
+        return [Change("", None)] if isinstance(traced, Fault) else traced
+
     def optimised(self, limit: int = -1) -> Optimised:
         """After the first `limit` passes, or all if it is -1."""
-        stage = self.setup.toolchain.optimiser(self.setup.machine, limit)
+        if self.setup.is_traced:
+            kept = self._changes if limit < 0 else self._changes[: limit + 1]
+            return Optimised(kept[-1].text, [change.name for change in kept[1:]])
+        stage = LLVMLITE.optimiser(self.setup.machine, limit)
         text, log = self._in_spare_worker(stage, self.text)
         names = {int(number): name for number, name in _RUNNING_PASS.findall(log)}
         # The worker keeps only the end of a very long log.
@@ -100,8 +122,10 @@ class Experiments:
     def abort(self, text: str, machine: Machine, optimises: bool = False) -> Abort:
         """How the compile stops, if it does."""
         setup = self.setup._replace(machine=machine, codegen_only=not optimises)
-        attempt(self.evidence, _compile_with_stack, text, setup, cpu_seconds=_CPU_SECONDS)
+        died = attempt(self.evidence, _compile_with_stack, text, setup, cpu_seconds=_CPU_SECONDS)
         log = self.evidence.restart()
+        if died and died.stack:
+            return Abort(words, died.stack) if (words := last_words(died.message)) else Abort()
         words = last_words(log)
         return Abort(words, tuple(stack.functions(log))) if words else Abort()
 
@@ -115,7 +139,10 @@ class Experiments:
         return [*simpler, *(setup.at_level(level) for setup in (self.setup, *simpler[-1:]))]
 
     def folded(self, text: str) -> str | None:
-        """`text` with its results worked out by the constant folder, if that gets through."""
+        """`text` with its results worked out by the constant folder, if that gets through.
+
+        The folder is llvmlite's, and so is the result's syntax. A user's build cannot sway it.
+        """
         launch, buffers = self.launch, self.evidence.subject.buffers
         constants, arguments = "", []
         for at, (buffer, start) in enumerate(zip(buffers, launch.offsets, strict=True)):
@@ -129,6 +156,7 @@ class Experiments:
         parameters = ", ".join(f"ptr noalias %buffer{at}" for at in range(len(buffers)))
         call = f"call void @original({', '.join(arguments)})"
         caller = f"define void @f({parameters}) {{\n  {call}\n  ret void\n}}\n"
-        folder = self.setup.toolchain.constant_folder(self.setup.machine)
+        folder = LLVMLITE.constant_folder(self.setup.machine)
+        folder = Stage(folder.name, partial(_fold, folder))
         after, _ = self._in_spare_worker(folder, _inlined(text) + constants + caller)
         return None if after is None or re.search(r"= (load|phi) |@buffer", after) else after

@@ -13,6 +13,7 @@ from difftest_backends.llvm import freestanding, spec
 from difftest_backends.llvm.blame import CODEGEN
 from difftest_backends.llvm.experiments import Experiments, byte_array
 from difftest_backends.llvm.targets import Emulator, Setup, Target
+from difftest_backends.llvm.toolchain import LLVMLITE
 
 _ONLY_WITH_ASSERTIONS = re.compile(r"Assertion|UNREACHABLE")
 _PASS_SPELLINGS = {
@@ -64,8 +65,8 @@ def reproducer(case: Experiments, blame: Blame, emitted: Emitted) -> dict[str, s
         again = _faulty(case, blame, asserts=True)[-1].command()
         commands += f'\nif [ -n "$NEXT" ]; then ASSERTIONS=yes; {again}; fi'
     if checking:
-        made["with_assertions.py"] = setup.toolchain.script()
-        settings["LLVMLITE"] = setup.toolchain.versions()["llvmlite"]
+        made["with_assertions.py"] = LLVMLITE.script()
+        settings["LLVMLITE"] = LLVMLITE.versions()["llvmlite"]
     script = Reproducer(case.evidence, made, _template("functions.sh"), commands, settings, 20)
     controls = (_as_control(case, *each) for each in _controls(case, faulty[0], emitted))
     return script.with_control(script.find_control(controls))

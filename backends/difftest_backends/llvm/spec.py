@@ -1,6 +1,9 @@
 """From the options of a SPEC to a setup, and back."""
 
+import re
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from difftest.engine.backend import Options
 from difftest.errors import MissingBackendError, UserError
@@ -13,10 +16,21 @@ from difftest.kit.options import (
     one_of,
     spell_spec,
 )
+from difftest.kit.pass_lists import PassList, spell_pass_list
 from difftest_backends.llvm import emulate, host
+from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.emit import LOAD_STYLES
-from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Runner, Setup, Target
-from difftest_backends.llvm.toolchain import Machine
+from difftest_backends.llvm.own import Own, plugin_names
+from difftest_backends.llvm.targets import (
+    TARGETS,
+    X86,
+    X86_LEVELS,
+    AnyToolchain,
+    Runner,
+    Setup,
+    Target,
+)
+from difftest_backends.llvm.toolchain import LLVMLITE, Machine
 
 LEVELS = ("O0", "O1", "O2", "O3")
 _OPTIONS = {
@@ -25,24 +39,70 @@ _OPTIONS = {
     "features": Takes(rf"[+-]{NAME}(/[+-]{NAME})*", "a list such as +avx2/-bmi"),
     "load": one_of(LOAD_STYLES),
     "target": one_of(TARGETS),
+    "bin": Takes(".+", "a folder"),
+    "passes": Takes(".+", "a pass list, with + for each comma"),
+    "plugins": Takes(r"[\w./-]+", "the file names of plugins that the settings load"),
 }
 
 
-def setups(options: Options) -> list[Setup]:
-    check_options("llvm", options, _OPTIONS)
+def choices(options: Options, settings: Mapping[str, Any]) -> list[tuple[Setup, Options]]:
+    """A setup for each pass list and level that a SPEC names, with the options that give it."""
+    own = Own.read(settings, _OPTIONS)
+    names = [name for name in options if name not in _OPTIONS]
+    recorded = [name for name in names[:1] if "passes" in options and re.fullmatch(NAME, name)]
+    check_options("llvm", options, _OPTIONS | dict.fromkeys(recorded or own.lists, NO_VALUE))
+    rest = {name: value for name, value in options.items() if name not in names}
+    found: list[tuple[Setup, Options]] = []
+    for name in names or [""]:
+        passes = own.pass_list(name, options.get("passes"))
+        named = {name: "", **rest} if name else rest
+        for setup in setups(rest, own.toolchain(options, passes), passes):
+            found.append((setup, named))
+    return found
+
+
+def setups(
+    options: Options, toolchain: AnyToolchain = LLVMLITE, passes: PassList = ()
+) -> list[Setup]:
     target = _target(options)
+    machine = _machine(target, options, toolchain)
+    runner = _runner(target, machine, "compile-only" in options, toolchain)
+    setup = Setup(target, machine, runner, "codegen-only" in options, toolchain, passes)
+    levels = [level for level, name in enumerate(LEVELS) if name in options]
+    found = [setup.at_level(level) for level in levels or ((2,) if passes else (0, 2))]
+    if isinstance(toolchain, LlvmFolder):
+        for step in dict.fromkeys(step for each in found for step in each.steps):
+            if isinstance(step, str):
+                toolchain.require_passes(machine, step)
+    return found
+
+
+def _machine(target: Target, options: Options, toolchain: AnyToolchain) -> Machine:
     native = target == host.target()
+    machine = Machine(0) if native else Machine(0, target.triple)
     cpu, features = options.get("cpu"), ""
     if cpu is None:
-        cpu, features = host.cpu() if native else (target.cpu, target.features)
+        cpu, features = _host_cpu(toolchain) if native else (target.cpu, target.features)
     features = ",".join(filter(None, (features, options.get("features", "").replace("/", ","))))
-    machine = Machine(0, cpu=cpu, features=features)
-    if not native:
-        machine = machine._replace(triple=target.triple)
-    runner = _runner(target, machine, "compile-only" in options)
-    setup = Setup(target, machine, runner, "codegen-only" in options)
-    levels = [level for level, name in enumerate(LEVELS) if name in options]
-    return [setup.at_level(level) for level in levels or (0, 2)]
+    machine = machine._replace(cpu=cpu, features=features)
+    if isinstance(toolchain, LlvmFolder):
+        # It uses no feature that it does not know, so there is no need to turn one off.
+        for name in toolchain.unknown_names(machine):
+            if not name.startswith("-"):
+                raise toolchain.lacks(name, f"it knows no such CPU or feature of {target.name}")
+    return machine
+
+
+def _host_cpu(toolchain: AnyToolchain) -> tuple[str, str]:
+    """A build that is older than the host gets the best baseline that the host can run."""
+    cpu, features = host.cpu()
+    if not isinstance(toolchain, LlvmFolder):
+        return cpu, features
+    unknown = toolchain.unknown_names(Machine(0, cpu=cpu, features=features))
+    if cpu not in unknown:
+        return cpu, ",".join(each for each in features.split(",") if each not in unknown)
+    levels = X86_LEVELS if host.target() == X86 else ()
+    return next((n for n in reversed(levels) if host.can_run(Machine(0, cpu=n))), "generic"), ""
 
 
 def _target(options: Options) -> Target:
@@ -54,10 +114,16 @@ def _target(options: Options) -> Target:
     return target
 
 
-def _runner(target: Target, machine: Machine, compile_only: bool) -> Runner:
+def _runner(target: Target, machine: Machine, compile_only: bool, tools: AnyToolchain) -> Runner:
     if target == host.target():
-        return "host" if host.can_run(machine) and not compile_only else "nothing"
-    if (machine.cpu, machine.features) not in ((target.cpu, target.features), *target.simpler_cpus):
+        try:
+            return "host" if host.can_run(machine) and not compile_only else "nothing"
+        except UserError:
+            if tools == LLVMLITE:
+                raise
+            return "nothing"  # The CPU is newer than llvmlite, which judges what the host can run.
+    usual = ((target.cpu, target.features), *target.simpler_cpus)
+    if tools == LLVMLITE and (machine.cpu, machine.features) not in usual:
         host.check(machine)
     if compile_only or target.emulator is None:
         return "nothing"
@@ -68,6 +134,28 @@ def _runner(target: Target, machine: Machine, compile_only: bool) -> Runner:
 def spell(level: int, options: Options) -> str:
     rest = {name: value for name, value in options.items() if name not in LEVELS}
     return spell_spec("llvm", rest, LEVELS[level])
+
+
+def label(setup: Setup, options: Options) -> str:
+    """A named pass list is known by its name, and shows a level only if it was given one."""
+    is_named = any(name not in _OPTIONS for name in options)
+    hidden = ("plugins", "passes") if is_named else ("plugins",)
+    shown = {name: value for name, value in options.items() if name not in hidden}
+    if setup.passes and not any(name in options for name in LEVELS):
+        return spell_spec("llvm", shown)
+    return spell(setup.machine.level, shown)
+
+
+def recorded(setup: Setup, options: Options) -> str:
+    """For a case file: all that shaped the run, and nothing that names a program to execute."""
+    plugins = setup.toolchain.plugins if isinstance(setup.toolchain, LlvmFolder) else ()
+    own = {
+        "passes": spell_pass_list(setup.passes),
+        "plugins": plugin_names(plugins) if setup.optimises else "",
+    }
+    rest = {name: value for name, value in options.items() if name not in ("bin", *own)}
+    named = {name: value for name, value in own.items() if value}
+    return spell(setup.machine.level, {**pinned(setup, rest), **named})
 
 
 def pinned(setup: Setup, options: Options) -> Options:
@@ -96,7 +184,8 @@ def other_targets(setup: Setup) -> list[Setup]:
     for target in (X86, TARGETS["aarch64"]):
         options = {LEVELS[setup.machine.level]: "", "target": target.name, "cpu": target.cpu}
         with suppress(MissingBackendError):
-            others += setups(options if runs else {**options, "compile-only": ""})
+            options |= {} if runs else {"compile-only": ""}
+            others += setups(options, setup.toolchain)
     return [
         other
         for other in others

@@ -16,6 +16,10 @@ from difftest.kit.diagnostics import function_name
 
 _DEPTH = 24
 _FRAME = re.compile(r"^(.*libllvmlite\.so)\(\+0x([0-9a-f]+)\)", re.MULTILINE)
+_DUMPED = re.compile(
+    r"^ *#?\d+ +(?:\S+ +)?0x[0-9a-f]+ (\S*llvm::.*|[^(/].*\(.*|\(anon.*)", re.MULTILINE
+)
+_REPORTING = ("sys::", "report_fatal", "reportFatal", "llvm_unreachable", "SignalHandler", "__")
 _SYMBOL = np.dtype([("name", "<u4"), ("kind", "<u4"), ("start", "<u8"), ("size", "<u8")])
 
 
@@ -45,6 +49,12 @@ def _plain_name(mangled: bytes) -> str:
     demangle.restype = ctypes.c_char_p
     name: str = (demangle(mangled, None, None, None) or mangled).decode()
     return (function_name(name) or name).replace("llvm::", "")
+
+
+def functions_in_dump(log: str) -> list[str]:
+    """Those in the stack that `opt`, `llc` or `clang` prints as it dies, innermost first."""
+    names = ((function_name(frame) or "").replace("llvm::", "") for frame in _DUMPED.findall(log))
+    return [name for name in names if name and not name.startswith(_REPORTING)][:_DEPTH]
 
 
 def functions(log: str) -> list[str]:

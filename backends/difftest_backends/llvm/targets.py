@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from difftest.kit.pass_lists import PassList, Step, UserTool
+from difftest_backends.llvm import dumps
+from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.toolchain import LLVMLITE, Llvmlite, Machine
 
 
@@ -80,6 +83,7 @@ _ALL = (
 TARGETS = {target.name: target for target in _ALL}
 
 Runner = Literal["host", "qemu", "nothing"]
+AnyToolchain = Llvmlite | LlvmFolder
 
 
 class Setup(NamedTuple):
@@ -89,11 +93,35 @@ class Setup(NamedTuple):
     machine: Machine
     runner: Runner
     codegen_only: bool
-    toolchain: Llvmlite = LLVMLITE
+    toolchain: AnyToolchain = LLVMLITE
+    passes: PassList = ()
+    """A user's, in place of the level's own."""
+
+    @property
+    def steps(self) -> PassList:
+        """All that runs before the code generator."""
+        usual = (f"default<O{self.machine.level}>",) if self.machine.level else ()
+        return () if self.codegen_only else self.passes or usual
 
     @property
     def optimises(self) -> bool:
-        return self.machine.level > 0 and not self.codegen_only
+        return bool(self.steps)
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether its steps are programs, whose IR can be read, and not a library's calls."""
+        return bool(self.passes) or isinstance(self.toolchain, LlvmFolder)
+
+    def step_for(self, blame: str) -> Step | None:
+        """The pass or the tool that a blame names, if it can run alone."""
+        name = blame.partition(":")[2]
+        for step in self.steps:
+            if isinstance(step, UserTool) and step.name == name:
+                return step
+        if isinstance(self.toolchain, LlvmFolder) and not self.toolchain.runs_any_pass:
+            return None
+        is_pass = name == name.lower() and not name.startswith("codegen")
+        return name if is_pass and name not in ("", dumps.UNSEEN) else None
 
     def changed(self, level: int, cpu: str, features: str) -> "Setup":
         return self._replace(machine=Machine(level, self.machine.triple, cpu, features))

@@ -141,9 +141,13 @@ def _opt(machine: Machine, names: Sequence[str], flag: str, texts: Sequence[str]
 class Llvmlite(Toolchain):
     """The toolchain. LLVM's flags cannot be unset, so a stage that sets one spoils its worker."""
 
+    @property
+    def major(self) -> int:
+        return int(binding.llvm_version_info[0])
+
     def versions(self) -> Mapping[str, str]:
         llvm = ".".join(map(str, binding.llvm_version_info))
-        return {"llvm": llvm, "llvmlite": llvmlite.__version__}
+        return {"llvm": llvm, "llvmlite": llvmlite.__version__, "assertions": "on"}
 
     def host_problem(self) -> str | None:
         try:
@@ -164,6 +168,15 @@ class Llvmlite(Toolchain):
             if optimise and machine.level:
                 _optimise(module, machine)
             return _generate(module, _target(*machine))
+
+    def verify(self, text: str, machine: Machine) -> None:
+        """Raises InvalidIRError."""
+        with _parsed(text, machine):
+            pass
+
+    def data_layout(self, machine: Machine) -> str:
+        with _target(*machine).target_data as layout:
+            return str(layout)
 
     def optimiser(self, machine: Machine, limit: int | None = None) -> Stage:
         """`opt -O<level>`. The flag `-opt-bisect-limit` is set if there is a limit."""

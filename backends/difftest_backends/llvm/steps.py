@@ -1,0 +1,71 @@
+"""Takes a module through a setup's passes and tools, and then through its code generator."""
+
+from difftest.engine.backend import BatchError, Fault
+from difftest.kit.pass_lists import Step, UserTool
+from difftest_backends.llvm.builds import LlvmFolder
+from difftest_backends.llvm.dumps import Change, cleaned
+from difftest_backends.llvm.targets import Setup
+from difftest_backends.llvm.toolchain import InvalidIRError
+
+
+def _for_target(text: str, setup: Setup) -> str:
+    """A user's tool gets no flags from us, so the module must say what it is for."""
+    if "target triple = " in text:
+        return text
+    layout = setup.toolchain.data_layout(setup.machine)
+    return f'target datalayout = "{layout}"\ntarget triple = "{setup.machine.triple}"\n{text}'
+
+
+def _apply(step: Step, text: str, setup: Setup, symbols: bool = False) -> str:
+    if isinstance(step, str):
+        assert isinstance(setup.toolchain, LlvmFolder)
+        return setup.toolchain.optimise(text, setup.machine, step, symbols)
+    after = step.apply(_for_target(text, setup))
+    if isinstance(after, Fault):
+        raise BatchError(after)
+    return cleaned(after)
+
+
+def compile_module(text: str, setup: Setup, symbols: bool = False) -> bytes:
+    """An object file. Raises InvalidIRError for `text`, and BatchError if a step fails.
+
+    `symbols` asks for a full stack from a program that dies.
+    """
+    tools, writer = setup.toolchain, ""
+    if not setup.is_traced and not isinstance(tools, LlvmFolder):
+        return tools.compile(text, setup.machine, setup.optimises)
+    try:
+        for step in setup.steps:
+            text = _apply(step, text, setup, symbols)
+            writer = step.name if isinstance(step, UserTool) else "the optimiser"
+        if isinstance(tools, LlvmFolder):
+            return tools.generate(text, setup.machine, symbols)
+        return tools.compile(text, setup.machine, optimise=False)
+    except InvalidIRError as error:
+        if not writer:
+            raise
+        words = " ".join(str(error).removeprefix("LLVM IR parsing error").strip().split("\n")[:1])
+        raise BatchError(Fault("rejected", f"{writer} produced invalid IR: {words}")) from None
+
+
+def _after_tool(tool: UserTool, text: str, setup: Setup) -> str | None:
+    try:
+        after = _apply(tool, text, setup)
+        setup.toolchain.verify(after, setup.machine)
+    except (BatchError, InvalidIRError):
+        return None
+    return after
+
+
+def trace(text: str, setup: Setup) -> list[Change]:
+    """The IR at the start, and after each pass or tool, up to the first that fails."""
+    changes = [Change("", _for_target(text, setup))]
+    for step in setup.steps:
+        if (before := changes[-1].text) is None:
+            break
+        if isinstance(step, UserTool):
+            changes.append(Change(step.name, _after_tool(step, before, setup)))
+        else:
+            assert isinstance(setup.toolchain, LlvmFolder)
+            changes += setup.toolchain.changes(before, setup.machine, step)
+    return changes
