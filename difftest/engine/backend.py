@@ -20,6 +20,7 @@ from difftest.engine.failure import Fault as Fault
 from difftest.engine.verdict import Verdict
 from difftest.errors import UserError
 from difftest.ir.case import Case, Group
+from difftest.ir.features import Feature
 from difftest.ir.module import Module
 from difftest.ir.program import Program
 from difftest.ir.subset import Subset
@@ -130,6 +131,8 @@ class Backend(ABC, Generic[Subject, Input]):
     varied: Mapping[str, Sequence[str]] = {}
     """Options that the SPEC left open, with the values that programs take in turn."""
     compile_only: bool = False
+    accepts: tuple[Feature, ...] = ()
+    """Of `regions` and `memory`. A subject that has any other is unsupported."""
     takes: Subset = Subset()
     """What the generator should keep to, so that most programs run."""
 

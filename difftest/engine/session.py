@@ -16,7 +16,9 @@ from difftest.engine.timings import Timings
 from difftest.engine.trial import Trial, verdict_of
 from difftest.engine.verdict import Verdict
 from difftest.engine.worker import Worker, WorkerError
+from difftest.ir.features import refusal
 from difftest.ir.module import Module
+from difftest.ir.program import walk
 from difftest.passes.lower import PassError
 from difftest.passes.rewrite import IR, UnsupportedError
 
@@ -61,7 +63,7 @@ class Task:
 def widest_vector(subject: IR) -> int:
     """In bits."""
     bodies = subject.kernels if isinstance(subject, Module) else [subject]
-    values = (v for body in bodies for op in body.ops for v in (*op.operands, *op.results))
+    values = (v for body in bodies for op in walk(body.ops) for v in (*op.operands, *op.results))
     return max(
         (v.type.count * v.type.bits for v in values if v.type.container == "vector"), default=0
     )
@@ -222,7 +224,9 @@ class Session:
         return task
 
     def _require_support(self, backend: AnyBackend, subject: IR) -> None:
-        if reason := backend.unsupported(subject):
+        if reason := refusal(backend.label, subject, backend.accepts) or backend.unsupported(
+            subject
+        ):
             raise UnsupportedError(reason)
         limit = self.vector_limits.get(backend)
         if limit and widest_vector(subject) >= limit:

@@ -8,7 +8,7 @@ from difftest.errors import UserError
 from difftest.generate import ratios
 from difftest.generate.coverage_points import each_example
 from difftest.ir import limits
-from difftest.ir.ops import LANGUAGE, arith
+from difftest.ir.ops import STRAIGHT_LINE, arith
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
 
 _MOST_OPS = limits.MAX_OPS // 10
@@ -39,7 +39,7 @@ class Options:
         if max_ops is not None and not 1 <= max_ops <= _MOST_OPS:
             raise UserError(f"the most ops in a program must be 1 to {_MOST_OPS}, not {max_ops}")
         named = Subset(
-            _matching(ops, LANGUAGE, "op", ", ".join(LANGUAGE)),
+            _matching(ops, STRAIGHT_LINE, "op", ", ".join(STRAIGHT_LINE)),
             _matching(types, ELEMENTS, "type", "i1 to i64, f16, f32, index"),
             _matching(shapes, SHAPE_CLASSES, "shape class", ", ".join(SHAPE_CLASSES)),
         )

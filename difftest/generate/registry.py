@@ -2,10 +2,10 @@
 
 from difftest.generate import derived, tensors, tosa, vectors
 from difftest.generate.idioms import arithmetic, bits, regrouping
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import STRAIGHT_LINE
 
 _WRITTEN = (*vectors.PRODUCTIONS, *tensors.PRODUCTIONS, *tosa.PRODUCTIONS)
-_OTHER_OPS = [kind for kind in LANGUAGE.values() if all(kind is not p.kind for p in _WRITTEN)]
+_OTHER_OPS = [kind for kind in STRAIGHT_LINE.values() if all(kind is not p.kind for p in _WRITTEN)]
 
 PRODUCTIONS = (
     *derived.derive(_OTHER_OPS),

@@ -9,7 +9,7 @@ from difftest.generate.builder import ProgramBuilder
 from difftest.generate.constraints import argument_constraints
 from difftest.generate.sampling import interesting, sample, satisfy
 from difftest.generate.type_picker import Rejected
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Value, uses
 from difftest.ir.sizes import size_values
 from difftest.ir.types import DYNAMIC
 from difftest.reference.evaluate import apply
@@ -89,9 +89,7 @@ class StepCheck:
         return op, self._apply(op, defined)
 
     def _apply(self, op: Op, defined: Mask) -> Mask:
-        operands = [self._samples[operand] for operand in op.operands]
-        results, faults = apply(op, operands, ratios.CHECK_SETS)
+        operands = [self._samples[operand] for operand in uses(op)]
+        results, undefined = apply(op, operands, ratios.CHECK_SETS)
         self._samples.update(zip(op.results, results, strict=True))
-        for sets, _ in faults:
-            defined = defined & ~sets
-        return defined
+        return defined & ~undefined

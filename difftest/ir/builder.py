@@ -7,7 +7,7 @@ from typing import Any
 from difftest.ir.expr import Expr, Size
 from difftest.ir.ops import LANGUAGE, arith, kernel, tensor, vector
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Attrs, Op, Program, Value, attrs
+from difftest.ir.program import Attrs, Op, Program, Region, Value, attrs
 from difftest.ir.sizes import SIZE_ARITHMETIC
 from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type
 
@@ -44,9 +44,65 @@ class Builder:
         """The elements of each constant."""
         self._next = len(self.arguments)
         self._shared: dict[object, Value] = {}
+        self._in_order = True
 
     def program(self, results: Iterable[Value]) -> Program:
-        return Program(self.arguments, tuple(self.ops), tuple(results))
+        if self._in_order:
+            return Program(self.arguments, tuple(self.ops), tuple(results))
+        # A region may have been made early, or made and then dropped.
+        again = Builder(argument.type for argument in self.arguments)
+        whole = Region(self.arguments, tuple(self.ops), tuple(results))
+        renumbered = again.inline(whole, again.arguments)
+        return Program(again.arguments, tuple(again.ops), renumbered)
+
+    def region(
+        self,
+        arguments: Iterable[Type],
+        fill: Callable[..., Iterable[Value]],
+        isolated: bool = False,
+    ) -> Region:
+        """`fill` takes the arguments, adds ops with this builder, and returns what to yield.
+
+        Give the region to an op as `regions=(region,)`.
+        """
+        values = tuple(_value(self._next + n, type_) for n, type_ in enumerate(arguments))
+        outer = self.ops, self._shared
+        self._next, self._in_order = self._next + len(values), False
+        self.ops, self._shared = [], {} if isolated else dict(self._shared)
+        try:
+            results = tuple(fill(*values))
+            return Region(values, tuple(self.ops), results)
+        finally:
+            self.ops, self._shared = outer
+
+    def inline(
+        self, region: Region, arguments: Iterable[Value], renamed: dict[Value, Value] | None = None
+    ) -> tuple[Value, ...]:
+        """Copy a region's ops here, and give its results. `renamed` maps what it captures."""
+        names = {} if renamed is None else renamed
+        names.update(zip(region.arguments, arguments, strict=True))
+        self.replay(region.ops, names)
+        return tuple(names.get(value, value) for value in region.results)
+
+    def replay(self, ops: Iterable[Op], renamed: dict[Value, Value]) -> None:
+        """Copy `ops`, adding the new name of each result to `renamed`."""
+        for op in ops:
+            if op.kind.regions:
+                op = self.with_regions(op, lambda region, new: self.inline(region, new, renamed))
+            operands = tuple([renamed.get(operand, operand) for operand in op.operands])
+            made = self.append(op.kind, operands, [value.type for value in op.results], op.attrs)
+            renamed.update(zip(op.results, made, strict=True))
+
+    def with_regions(
+        self, op: Op, fill: Callable[[Region, tuple[Value, ...]], Iterable[Value]]
+    ) -> Op:
+        """`op` with each region made again by `fill`, from the old one and its new arguments."""
+
+        def again(old: Region) -> Region:
+            types = (argument.type for argument in old.arguments)
+            return self.region(types, lambda *new: fill(old, new), op.kind.isolated)
+
+        return op.with_attrs(regions=tuple(map(again, op.regions)))
 
     def append(
         self, kind: OpKind, operands: tuple[Value, ...], types: Iterable[Type], named: Attrs = ()
@@ -70,7 +126,9 @@ class Builder:
     ) -> tuple[Value, ...]:
         """Add an op with the result types that its signature gives."""
         attributes = attrs(**named) if named else ()
-        types = result_types(kind, tuple([value.type for value in operands]), to, attributes)
+        # No two regions are equal, so caching their types would only keep them alive.
+        infer = result_types.__wrapped__ if kind.regions else result_types
+        types = infer(kind, tuple([value.type for value in operands]), to, attributes)
         return self.append(kind, operands, types, attributes)
 
     def op(

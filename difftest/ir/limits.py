@@ -12,3 +12,6 @@ MAX_RANK = 6
 MAX_NESTING = 64
 MAX_OPS = 2000
 MAX_BITS = 64
+MAX_REGION_DEPTH = 12
+MAX_STEPS = 20_000
+"""How many ops in regions the reference evaluates for one input set. Past it, a set is dropped."""

@@ -1,23 +1,20 @@
 """Prints programs as MLIR, and modules in the same style."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from math import prod
+from textwrap import indent
 from typing import Any
 
 from difftest.ir.case import as_signed
 from difftest.ir.module import Buffer, Module
+from difftest.ir.ops.kind import CUSTOM, DIRECTIVE
 from difftest.ir.program import Op, Program, Value
+from difftest.ir.syntax import dialects  # noqa: F401 (it registers the forms)
+from difftest.ir.syntax.forms import FORMS, Writer, commas
 from difftest.ir.types import DYNAMIC, I1, Element, Type
 
-DIRECTIVE = re.compile(r"\$\*?|\{@?\w+\}")
-"""Matches the parts of an op's syntax that do not stand for themselves."""
-
 Namer = Callable[[Value], str]
-
-
-def _commas(items: Iterable[object]) -> str:
-    return ", ".join(map(str, items))
 
 
 def format_element(bits: int, element: Element) -> str:
@@ -33,7 +30,7 @@ def _nested(items: Sequence[str], shape: Sequence[int]) -> str:
         return items[0]
     step = prod(shape[1:])
     rows = (_nested(items[at : at + step], shape[1:]) for at in range(0, len(items), step))
-    return f"[{_commas(rows)}]"
+    return f"[{commas(rows)}]"
 
 
 def format_constant(value: Sequence[int], type_: Type) -> str:
@@ -45,7 +42,7 @@ def format_constant(value: Sequence[int], type_: Type) -> str:
 
 def _attribute(value: Any) -> str:
     if isinstance(value, tuple):
-        return f"[{_commas(map(_attribute, value))}]"
+        return f"[{commas(map(_attribute, value))}]"
     return str(value).lower()
 
 
@@ -55,14 +52,14 @@ def _dictionary(op: Op) -> str:
         type_ = op.type.element if declared == "element" else declared
         return f"{name} = {_attribute(value)}" + (f" : {type_}" if type_ else "")
 
-    entries = _commas(entry(*attribute) for attribute in op.attrs)
+    entries = commas(entry(*attribute) for attribute in op.attrs)
     return f" {{{entries}}}" if entries else ""
 
 
 def _flags(op: Op) -> str:
     if "exact" in op.flags:
         return " exact"
-    return f" overflow<{_commas(op.flags)}>" if op.flags else ""
+    return f" overflow<{commas(op.flags)}>" if op.flags else ""
 
 
 def _in_bounds(op: Op) -> str:
@@ -85,11 +82,21 @@ _FORMS: dict[str, Callable[[Op], str]] = {
     "generic_constant": lambda op: f"() <{{values = {_constant(op)}}}> : () -> {op.type}",
     "in_bounds": _in_bounds,
     "select_types": _select_types,
-    "signature": lambda op: f"({_commas(value.type for value in op.operands)}) -> {op.type}",
+    "signature": lambda op: f"({commas(value.type for value in op.operands)}) -> {op.type}",
 }
 
 
 def format_op(op: Op, name: Namer) -> str:
+    """An op with regions takes several lines."""
+    if op.kind.syntax == CUSTOM:
+        out = Writer(name, lambda inner: format_op(inner, name))
+        text = op.kind.name + FORMS[op.kind].write(op, out)
+    else:
+        text = _follow_syntax(op, name)
+    return f"{commas(map(name, op.results))} = {text}" if op.results else text
+
+
+def _follow_syntax(op: Op, name: Namer) -> str:
     operands = [name(operand) for operand in op.operands]
 
     def expand(match: re.Match[str]) -> str:
@@ -98,19 +105,18 @@ def format_op(op: Op, name: Namer) -> str:
             return operands.pop(0)
         if word == "$*":
             later = op.kind.syntax[match.end() :].count("$")
-            return _commas(operands.pop(0) for _ in range(len(operands) - later))
+            return commas(operands.pop(0) for _ in range(len(operands) - later))
         if word == "dynamic_sizes":
-            return f"[{_commas(operands)}]" if operands else ""
+            return f"[{commas(operands)}]" if operands else ""
         if word[0] == "@":
-            return f"[{_commas(operands.pop(0) if n == DYNAMIC else n for n in op.attr(word[1:]))}]"
+            return f"[{commas(operands.pop(0) if n == DYNAMIC else n for n in op.attr(word[1:]))}]"
         if word[1:].isdigit():
             return str((op.operands if word[0] == "t" else op.results)[int(word[1:])].type)
         return _FORMS[word](op) if word in _FORMS else _attribute(op.attr(word))
 
     rest = DIRECTIVE.sub(expand, op.kind.syntax)
     head = f'"{op.kind.name}"' if op.kind.syntax == "{generic_constant}" else op.kind.name
-    text = head + rest if rest[0] == "(" else f"{head} {rest}"
-    return f"{_commas(map(name, op.results))} = {text}" if op.results else text
+    return head + rest if rest[0] == "(" else f"{head} {rest}"
 
 
 def value_namer(arguments: int) -> Namer:
@@ -119,13 +125,13 @@ def value_namer(arguments: int) -> Namer:
 
 def format_program(program: Program, function: str = "main") -> str:
     name = value_namer(len(program.arguments))
-    arguments = _commas(f"{name(argument)}: {argument.type}" for argument in program.arguments)
-    types = _commas(result.type for result in program.results)
+    arguments = commas(f"{name(argument)}: {argument.type}" for argument in program.arguments)
+    types = commas(result.type for result in program.results)
     returns = types if len(program.results) == 1 else f"({types})"
     lines = [
         f"func.func @{function}({arguments}) -> {returns} {{",
-        *(f"  {format_op(op, name)}" for op in program.ops),
-        f"  return {_commas(map(name, program.results))} : {types}",
+        *(indent(format_op(op, name), "  ") for op in program.ops),
+        f"  return {commas(map(name, program.results))} : {types}",
         "}",
     ]
     return "\n".join(lines) + "\n"
@@ -133,7 +139,7 @@ def format_program(program: Program, function: str = "main") -> str:
 
 def _format_buffer(number: int, buffer: Buffer) -> str:
     role = buffer.role + (f" {buffer.position}" if buffer.role in ("input", "output") else "")
-    data = f" = [{_commas(buffer.data)}]" if buffer.data else ""
+    data = f" = [{commas(buffer.data)}]" if buffer.data else ""
     return (
         f"buffer @b{number} : i{buffer.view.bits}, {buffer.nbytes} bytes, {role}, holds "
         f"{buffer.elements} x {buffer.host.bits} bits in slots of {buffer.host.slot}{data}"
@@ -149,7 +155,7 @@ def format_module(module: Module) -> str:
     lines += [_format_buffer(*numbered) for numbered in enumerate(module.buffers)]
     for number, kernel in enumerate(module.kernels):
         lines.append(f"kernel @k{number} over {kernel.items} {{")
-        lines += [f"  {format_op(op, name)}" for op in kernel.ops]
+        lines += [indent(format_op(op, name), "  ") for op in kernel.ops]
         lines.append("}")
     return "\n".join(lines) + "\n"
 

@@ -1,7 +1,8 @@
-"""Programs: immutable, hashable, straight-line SSA."""
+"""Programs: immutable, hashable SSA, in which an op may hold regions of further ops."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from difftest.ir.types import Type
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from difftest.ir.ops.kind import OpKind
 
 Attrs = tuple[tuple[str, Any], ...]
-"""Sorted by name. Each value is an int, a bool, a str, or a tuple of those."""
+"""Sorted by name. Each value is hashable: an int, a bool, a str, an affine map or a tuple."""
 
 
 def attrs(**named: Any) -> Attrs:
@@ -19,7 +20,10 @@ def attrs(**named: Any) -> Attrs:
 
 
 class Value(NamedTuple):
-    """Values are numbered from 0 in order of definition, arguments first."""
+    """Values are numbered from 0 in order of definition, arguments first.
+
+    An op's regions come before its results. In a kernel with regions, numbers are only distinct.
+    """
 
     id: int
     type: Type
@@ -45,6 +49,12 @@ class Op(NamedTuple):
         flags: tuple[str, ...] = self.attr("flags") or ()
         return flags
 
+    @property
+    def regions(self) -> tuple[Region, ...]:
+        """They are kept among the attributes, so that a signature sees them."""
+        regions: tuple[Region, ...] = self.attr("regions") if self.kind.regions else ()
+        return regions
+
     def attr(self, name: str) -> Any:
         for key, value in self.attrs:
             if key == name:
@@ -55,6 +65,40 @@ class Op(NamedTuple):
         return self._replace(attrs=attrs(**{**dict(self.attrs), **changed}))
 
 
+class Region(NamedTuple):
+    """One block. Its ops may use any value that is defined before the op that holds it."""
+
+    arguments: tuple[Value, ...]
+    ops: tuple[Op, ...]
+    results: tuple[Value, ...]
+    """The operands of its terminator, such as `scf.yield`."""
+
+
+def walk(ops: Iterable[Op]) -> Iterator[Op]:
+    """Every op at any depth, each before those that it holds."""
+    for op in ops:
+        yield op
+        if op.kind.regions:
+            for region in op.regions:
+                yield from walk(region.ops)
+
+
+def captured(region: Region) -> list[Value]:
+    """The values from outside that it uses, in order of first use."""
+    inside, used = set(region.arguments), list[Value]()
+    for op in region.ops:
+        inside.update(op.results)
+        used += uses(op)
+    return [value for value in dict.fromkeys((*used, *region.results)) if value not in inside]
+
+
+def uses(op: Op) -> tuple[Value, ...]:
+    """Its operands, and then what its regions capture."""
+    if not op.kind.regions:
+        return op.operands
+    return (*op.operands, *(value for region in op.regions for value in captured(region)))
+
+
 class Program(NamedTuple):
     arguments: tuple[Value, ...]
     ops: tuple[Op, ...]
@@ -62,8 +106,8 @@ class Program(NamedTuple):
 
     @property
     def size(self) -> int:
-        """The number of ops, constants left out."""
-        return sum(not op.kind.constant for op in self.ops)
+        """The number of ops, with those in regions and without constants."""
+        return sum(not op.kind.constant for op in walk(self.ops))
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         """How Hypothesis shows it, when a test fails on it."""
@@ -72,10 +116,11 @@ class Program(NamedTuple):
         printer.text(f'read_program("""\n{format_program(self)}""")')
 
     def producers(self) -> dict[Value, Op]:
-        return {result: op for op in self.ops for result in op.results}
+        return {result: op for op in walk(self.ops) for result in op.results}
 
     def values(self) -> list[Value]:
+        """Those outside any region."""
         return [*self.arguments, *(result for op in self.ops for result in op.results)]
 
     def constants(self) -> dict[Value, tuple[int, ...]]:
-        return {op.result: op.attr("value") for op in self.ops if op.kind.constant}
+        return {op.result: op.attr("value") for op in walk(self.ops) if op.kind.constant}

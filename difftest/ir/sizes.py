@@ -7,7 +7,7 @@ tensors, from `index` arguments and constants, and from arithmetic on those.
 from typing import NamedTuple
 
 from difftest.ir.ops import arith
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.types import DYNAMIC
 
 SIZE_ARITHMETIC = {
@@ -36,7 +36,7 @@ def size_operands(op: Op) -> tuple[Value, ...]:
 def size_values(program: Program) -> set[Value]:
     """Every value from which a size is computed."""
     needed: set[Value] = set()
-    for op in reversed(program.ops):
+    for op in reversed(list(walk(program.ops))):
         needed.update(size_operands(op))
         if op.kind in SIZE_ARITHMETIC and op.result in needed:
             needed.update(op.operands)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from difftest.ir.limits import MAX_BITS
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import STRAIGHT_LINE
 from difftest.ir.types import F16, F32, INDEX, Type, integer
 
 _INTEGERS = [integer(bits) for bits in range(1, MAX_BITS + 1)]
@@ -24,7 +24,7 @@ class Subset:
     The constants, indices and conditions that an op cannot do without are always allowed.
     """
 
-    ops: frozenset[str] = frozenset(LANGUAGE)
+    ops: frozenset[str] = frozenset(STRAIGHT_LINE)
     elements: frozenset[str] = frozenset(ELEMENTS)
     shapes: frozenset[str] = frozenset(SHAPE_CLASSES)
     whole_bytes: bool = False

@@ -1,4 +1,4 @@
-"""Scalar, vector and tensor types. Equal types are one object, so comparing them is cheap."""
+"""Scalar, vector, tensor and memref types. Equal types are one object, so they compare fast."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 DYNAMIC = -1
 """In a shape, a size known only at run time. In a position list, one that an operand gives."""
 
-Container = Literal["scalar", "vector", "tensor"]
+Container = Literal["scalar", "vector", "tensor", "memref", "shape"]
+"""`shape` is TOSA's list of sizes, which holds `index` elements."""
 
 
 class Element(NamedTuple):
@@ -30,36 +31,57 @@ def integer(bits: int) -> Element:
 I1, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
 F16, F32, INDEX = Element("float", 16), Element("float", 32), Element("index", 64)
 
-_interned: WeakValueDictionary[tuple[Element, str, tuple[int, ...]], Type] = WeakValueDictionary()
+
+class Strided(NamedTuple):
+    """Where a view's elements lie in its buffer. None is a number known only at run time."""
+
+    strides: tuple[int | None, ...]
+    offset: int | None = 0
+
+    def __str__(self) -> str:
+        offset, *strides = ("?" if n is None else str(n) for n in (self.offset, *self.strides))
+        return f"strided<[{', '.join(strides)}]{f', offset: {offset}' * (self.offset != 0)}>"
+
+
+_interned: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
 
 
 class Type:
-    __slots__ = ("__weakref__", "bits", "container", "element", "shape")
+    __slots__ = ("__weakref__", "bits", "container", "element", "layout", "shape")
 
     element: Element
     container: Container
     shape: tuple[int, ...]
+    layout: Strided | None
+    """None unless it is a memref that is not plain row-major."""
     bits: int
 
     def __new__(
-        cls, element: Element, container: Container = "scalar", shape: tuple[int, ...] = ()
+        cls,
+        element: Element,
+        container: Container = "scalar",
+        shape: tuple[int, ...] = (),
+        layout: Strided | None = None,
     ) -> Type:
-        key = (element, container, shape)
+        key = (element, container, shape, layout)
         known = _interned.get(key)
         if known is None:
             known = _interned[key] = super().__new__(cls)
             known.element, known.container, known.shape = element, container, shape
-            known.bits = element.bits
+            known.bits, known.layout = element.bits, layout
         return known
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Type, (self.element, self.container, self.shape)
+        return Type, (self.element, self.container, self.shape, self.layout)
 
     def __repr__(self) -> str:
         if self.container == "scalar":
             return str(self.element)
+        if self.container == "shape":
+            return f"!tosa.shape<{self.shape[0]}>"
+        layout = f", {self.layout}" if self.layout else ""
         sizes = "".join("?x" if size == DYNAMIC else f"{size}x" for size in self.shape)
-        return f"{self.container}<{sizes}{self.element}>"
+        return f"{self.container}<{sizes}{self.element}{layout}>"
 
     @property
     def rank(self) -> int:
@@ -79,10 +101,10 @@ class Type:
         return abs(prod(self.shape))
 
     def with_element(self, element: Element) -> Type:
-        return Type(element, self.container, self.shape)
+        return Type(element, self.container, self.shape, self.layout)
 
     def with_bits(self, bits: int) -> Type:
-        return Type(integer(bits), self.container, self.shape)
+        return Type(integer(bits), self.container, self.shape, self.layout)
 
     def with_shape(self, shape: Iterable[int]) -> Type:
         return Type(self.element, self.container, tuple(shape))

@@ -1,7 +1,8 @@
 """Checks that a program or a module is well formed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from operator import attrgetter
 
 from difftest.ir import limits
@@ -17,7 +18,7 @@ _type_of = attrgetter("type")
 
 
 class VerifyError(Exception):
-    """`index` is the op at fault, or None if it is the function's signature or its return."""
+    """`index` is the outermost op at fault, or None if the fault is the whole function's."""
 
     def __init__(self, cause: str, index: int | None = None) -> None:
         super().__init__(cause)
@@ -29,8 +30,9 @@ def check_type(type_: Type) -> None:
     require(1 <= type_.bits <= limits.MAX_BITS, f"widths go from 1 to {limits.MAX_BITS} bits")
     require(type_.rank <= limits.MAX_RANK, f"the rank is over the limit of {limits.MAX_RANK}")
     require(all(size >= 1 or size == DYNAMIC for size in type_.shape), "a size must be at least 1")
-    require(type_.container == "tensor" or type_.is_static, "a vector needs a static shape")
-    most = limits.MAX_ELEMENTS if type_.container == "tensor" else limits.MAX_VECTOR_ELEMENTS
+    is_vector = type_.container == "vector"
+    require(not is_vector or type_.is_static, "a vector needs a static shape")
+    most = limits.MAX_VECTOR_ELEMENTS if is_vector else limits.MAX_ELEMENTS
     require(type_.count <= most, f"{type_} is over the limit of {most} elements")
 
 
@@ -43,10 +45,11 @@ def infer_types(
     attributes = dict(named)
     for flag in attributes.pop("flags", ()):
         require(flag in kind.flags, f"it has no flag {flag}")
-    for name in kind.attributes:
+    declared = (*kind.attributes, *["regions"] * kind.regions)
+    for name in declared:
         require(name in attributes, f"the attribute {name} is missing")
     for name in attributes:
-        require(name in kind.attributes, f"the attribute {name} is unexpected")
+        require(name in declared, f"the attribute {name} is unexpected")
     return tuple(kind.signature(operands, written, attributes))
 
 
@@ -77,14 +80,52 @@ def _check_parameters(op: Op, constants: dict[Value, tuple[int, ...]]) -> None:
         op.kind.check_constants(op, constants)
 
 
-def _define(op: Op, defined: list[Value]) -> None:
-    for operand in op.operands:
-        if operand.id >= len(defined) or defined[operand.id] != operand:
-            raise SignatureError(f"value {operand.id} of {operand.type} is not defined")
-    for result in op.results:
-        if result.id != len(defined):
-            raise SignatureError("its results are numbered out of order")
-        defined.append(result)
+def _check_ops(
+    ops: Sequence[Op], visible: set[Value], check: Callable[[Op], None], depth: int = 0
+) -> None:
+    """Checks each op, and that it uses only visible values. Adds its results to those."""
+    for index, op in enumerate(ops):
+        try:
+            if not visible.issuperset(op.operands):
+                _require_visible(op.operands, visible)
+            for region in op.regions if op.kind.regions else ():
+                most = limits.MAX_REGION_DEPTH
+                require(depth < most, f"its regions are over the limit of {most} levels")
+                inside = {*region.arguments, *(() if op.kind.isolated else visible)}
+                _check_ops(region.ops, inside, check, depth + 1)
+                _require_visible(region.results, inside)
+            check(op)
+        except SignatureError as error:
+            raise VerifyError(f"{op.kind.name}: {error}", index) from None
+        except VerifyError as error:
+            raise VerifyError(str(error), index) from None
+        visible.update(op.results)
+
+
+def _require_visible(values: Iterable[Value], visible: set[Value]) -> None:
+    for value in values:
+        require(value in visible, f"value {value.id} of {value.type} is not defined")
+
+
+def _numbers(ops: Iterable[Op]) -> list[int]:
+    """Of the values that `ops` define, in order of definition."""
+    numbers = []
+    for op in ops:
+        for region in op.regions if op.kind.regions else ():
+            numbers += [argument.id for argument in region.arguments] + _numbers(region.ops)
+        numbers += [result.id for result in op.results]
+    return numbers
+
+
+def _check_numbering(ops: Sequence[Op], first: int, in_order: bool) -> None:
+    numbers = _numbers(ops)
+    if in_order and numbers != list(range(first, first + len(numbers))):
+        ends = accumulate(len(_numbers([op])) for op in ops)
+        place = next(place for place, number in enumerate(numbers) if number != first + place)
+        index = next(index for index, end in enumerate(ends) if end > place)
+        raise VerifyError(f"{ops[index].kind.name}: its results are numbered out of order", index)
+    if len(set(numbers)) < len(numbers):
+        raise VerifyError("two values have one number")
 
 
 def _types(values: Sequence[Value]) -> tuple[Type, ...]:
@@ -92,32 +133,35 @@ def _types(values: Sequence[Value]) -> tuple[Type, ...]:
 
 
 def verify_program(program: Program) -> None:
-    defined, constants = list(program.arguments), program.constants()
+    visible, constants = set(program.arguments), program.constants()
     try:
         for argument in program.arguments:
             check_type(argument.type)
         require(program.results, "the function returns nothing")
+        for type_ in _types((*program.arguments, *program.results)):
+            is_value = type_.container not in ("memref", "shape")
+            require(is_value, f"the function must take and return values, not {type_}")
     except SignatureError as error:
         raise VerifyError(str(error)) from None
     on_host = set(program.arguments) | {
         value for value, bits in constants.items() if -(2**31) <= as_signed(bits[0], 64) < 2**31
     }
-    for index, op in enumerate(program.ops):
-        try:
-            require(op.kind.in_programs, "a program may not hold it")
-            _define(op, defined)
-            _check_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
-            _check_parameters(op, constants)
-            require(
-                on_host.issuperset(size_operands(op)),
-                "a size must come from tensor.dim, index arguments and 32-bit constants, through "
-                + ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC)),
-            )
-        except SignatureError as error:
-            raise VerifyError(f"{op.kind.name}: {error}", index) from None
+
+    def check(op: Op) -> None:
+        require(op.kind.in_programs, "a program may not hold it")
+        _check_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
+        _check_parameters(op, constants)
+        require(
+            on_host.issuperset(size_operands(op)),
+            "a size must come from tensor.dim, index arguments and 32-bit constants, through "
+            + ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC)),
+        )
         if op.kind.reads_size or (op.kind in SIZE_ARITHMETIC and on_host >= {*op.operands}):
             on_host.add(op.result)
-    if not set(defined).issuperset(program.results):
+
+    _check_ops(program.ops, visible, check)
+    _check_numbering(program.ops, len(program.arguments), in_order=True)
+    if not visible.issuperset(program.results):
         raise VerifyError("a returned value is not defined")
 
 
@@ -133,22 +177,28 @@ def _check_access(op: Op, module: Module) -> None:
 
 
 def verify_module(module: Module, earlier: Program | Module | None = None) -> None:
+    def check_against_module(op: Op) -> None:
+        if op.kind.accesses_memory:
+            _check_access(op, module)
+        elif op.kind is kernel.SIZE:
+            require(0 <= op.attr("number") < len(module.sizes), "there is no such size")
+
+    def check(op: Op) -> None:
+        kind, operands, results, named = op
+        check_op = _check_kernel_op.__wrapped__ if kind.regions else _check_kernel_op
+        check_op(kind, _types(operands), _types(results), named)
+        check_against_module(op)
+
     known = set(map(id, earlier.kernels)) if isinstance(earlier, Module) else set()
     for number, body in enumerate(module.kernels):
-        defined: list[Value] = []
-        is_new = id(body) not in known
-        for index, op in enumerate(body.ops):
-            kind, operands, results, named = op
-            try:
-                if is_new:
-                    _define(op, defined)
-                    _check_kernel_op(kind, _types(operands), _types(results), named)
-                if kind.accesses_memory:
-                    _check_access(op, module)
-                elif kind is kernel.SIZE:
-                    require(0 <= op.attr("number") < len(module.sizes), "there is no such size")
-            except SignatureError as error:
-                raise VerifyError(f"kernel {number}: {kind.name}: {error}", index) from None
+        try:
+            if id(body) not in known:
+                _check_ops(body.ops, set(), check)
+                _check_numbering(body.ops, 0, in_order=not any(op.kind.regions for op in body.ops))
+            elif isinstance(earlier, Module) and module[:2] != earlier[:2]:
+                _check_ops(body.ops, set(), check_against_module)
+        except VerifyError as error:
+            raise VerifyError(f"kernel {number}: {error}", error.index) from None
 
 
 def _function_type(program: Program) -> str:

@@ -1,7 +1,7 @@
 """Removes the ops, kernels and buffers that no result depends on."""
 
 from difftest.ir.builder import Builder
-from difftest.ir.edit import assemble, live_ops, replay
+from difftest.ir.edit import assemble, live_ops
 from difftest.ir.module import Kernel, Module
 from difftest.ir.program import Op, Program
 from difftest.passes.rewrite import Form, buffers_read, buffers_written, lowering
@@ -22,7 +22,7 @@ def _sweep(module: Module) -> Module:
             op.with_attrs(buffer=numbers[op.attr("buffer")]) if op.kind.accesses_memory else op
             for op in ops
         ]
-        replay(build, renumbered, {})
+        build.replay(renumbered, {})
         kernels.append(Kernel(body.items, tuple(build.ops)))
     return Module(module.sizes, tuple(module.buffers[old] for old in numbers), tuple(kernels))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from difftest.ir.features import refusal
 from difftest.ir.program import Program
 from difftest.ir.verify import VerifyError, verify
 from difftest.passes.rewrite import IR, Pass, UnsupportedError
@@ -41,6 +42,8 @@ class Lowering:
 
 
 def _run(step: Pass, ir: IR) -> IR:
+    if reason := refusal(f"the pass {step.name}", ir, step.accepts):
+        raise UnsupportedError(reason)
     try:
         output = step.run(ir)
     except UnsupportedError:

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from difftest.ir.builder import Builder, new_op
+from difftest.ir.features import Feature
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import arith
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Region, Value, walk
 
 IR = Program | Module
 Form = TypeVar("Form", Program, Module)
 
 Rule = Callable[[Op, Builder], Value | Sequence[Value] | None]
-"""Builds what replaces an op and returns its results, or returns None to keep the op."""
+"""Builds what replaces an op and returns its results, or returns None to keep the op.
+
+The ops in a region go through the rule before the op that holds them does.
+"""
 
 Wanted = Container[OpKind] | Callable[[Op], bool] | None
 """The ops that a rule may change, by kind or by a test. None means any."""
@@ -40,6 +44,8 @@ class Pass:
     """Passes whose work it does in another way."""
     ensures: Callable[[Any], None] | None = None
     """Raises VerifyError unless the output is as the pass promises."""
+    accepts: tuple[Feature, ...] = ()
+    """Of `regions` and `memory`. A program that has any other is unsupported."""
 
     def __post_init__(self) -> None:
         # A bare name would be read letter by letter, and a list cannot be hashed.
@@ -50,6 +56,7 @@ class Pass:
 
 def lowering(name: str, **order: Any) -> Callable[[Callable[[Any], IR]], Pass]:
     """Make a function a built-in pass."""
+    order.setdefault("accepts", ("regions",))
 
     def register(run: Callable[[Any], IR]) -> Pass:
         BUILT_IN[name] = Pass(name, run, **order)
@@ -61,8 +68,16 @@ def lowering(name: str, **order: Any) -> Callable[[Callable[[Any], IR]], Pass]:
 def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Value, Value]) -> None:
     """Copy `ops` into `build` through `rule`, adding each result's new name to `renamed`."""
     rename = renamed.__getitem__
+
+    def through_rule(region: Region, arguments: tuple[Value, ...]) -> Iterable[Value]:
+        renamed.update(zip(region.arguments, arguments, strict=True))
+        apply_rule(build, region.ops, rule, renamed)
+        return map(rename, region.results)
+
     for kind, operands, results, attrs in ops:
         op = new_op((kind, tuple(map(rename, operands)), results, attrs))
+        if kind.regions:
+            op = build.with_regions(op, through_rule)
         made = rule(op, build)
         if made is None:
             made = (
@@ -78,16 +93,16 @@ def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Valu
 
 def holds(ops: Iterable[Op], kinds: Wanted) -> bool:
     if callable(kinds):
-        return any(map(kinds, ops))
-    return kinds is None or any(op.kind in kinds for op in ops)
+        return any(map(kinds, walk(ops)))
+    return kinds is None or any(op.kind in kinds for op in walk(ops))
 
 
 def buffers_read(ops: Iterable[Op]) -> set[int]:
-    return {op.attr("buffer") for op in ops if op.kind.reads_memory}
+    return {op.attr("buffer") for op in walk(ops) if op.kind.reads_memory}
 
 
 def buffers_written(ops: Iterable[Op]) -> set[int]:
-    return {op.attr("buffer") for op in ops if op.kind.writes_memory}
+    return {op.attr("buffer") for op in walk(ops) if op.kind.writes_memory}
 
 
 def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Wanted = None) -> Kernel:

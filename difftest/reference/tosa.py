@@ -42,7 +42,7 @@ def _parameter(call: OpCall, position: int) -> int:
 
 
 def _without_parameters(call: OpCall, operands: int) -> OpCall:
-    return OpCall(call.op, call.operands[:operands], call.sets)
+    return OpCall(call.op, call.operands[:operands], call.sets, call.scope)
 
 
 @means(*_PLAIN)
@@ -117,7 +117,9 @@ def _table(call: OpCall) -> Sequence[Sample]:
     base = exact(left.bits, 16, signed=True)
     slope = exact(right.bits, 16, signed=True) - base
     call.forbid(~fits(slope, 16, signed=True), "the slope between two entries does not fit in i16")
-    return [OpCall(call.op, (left, right), call.sets).result(base * 128 + slope * fraction)]
+    return [
+        OpCall(call.op, (left, right), call.sets, call.scope).result(base * 128 + slope * fraction)
+    ]
 
 
 @means(tosa.REVERSE)

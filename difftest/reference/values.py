@@ -1,16 +1,17 @@
 """The reference's values, and its one way of doing arithmetic: exactly, then wrapping."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from difftest.ir.case import Bits
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op
+from difftest.ir.program import Op, Region
 
 Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
 Exact = NDArray[Any]
 """Integers that cannot overflow: int64 for narrow types, and Python's own for wide ones."""
 
@@ -29,6 +30,17 @@ class Sample(NamedTuple):
         """Move the elements, and their poison with them."""
         return Sample(move(self.bits), move(self.poison))
 
+    def take(self, rows: Rows | Mask) -> "Sample":
+        return Sample(self.bits[rows], self.poison[rows])
+
+    def with_rows(self, rows: Rows, other: "Sample") -> "Sample":
+        """This with `other` in place of those rows."""
+        if other.shape != self.shape:
+            raise SizeError("a run-time size depends on which way control goes")
+        bits, poison = self.bits.copy(), self.poison.copy()
+        bits[rows], poison[rows] = other
+        return Sample(bits, poison)
+
     @property
     def shape(self) -> tuple[int, ...]:
         return self.bits.shape[1:]
@@ -38,17 +50,30 @@ class SizeError(Exception):
     """The run-time sizes make an op undefined, and so every input set of the group."""
 
 
+class Scope(Protocol):
+    """Where an op stands: the values around it, and the input set that each row belongs to."""
+
+    def run(self, region: Region, arguments: Sequence[Sample], rows: Rows) -> list[Sample]:
+        """Evaluate a region on these of the op's rows, which may repeat.
+
+        The arguments and the results have one row for each.
+        """
+
+    def still_defined(self, rows: Rows) -> Mask:
+        """A loop must drop the other rows, since their values mean nothing."""
+
+    def forbid(self, rows: Mask, cause: str) -> None: ...
+
+
 class OpCall:
     """One op with its operands, on a group of input sets."""
 
-    def __init__(self, op: Op, operands: Sequence[Sample], sets: int) -> None:
-        self.op, self.operands, self.sets = op, operands, sets
-        self.undefined: list[tuple[Mask, str]] = []
-        """Which input sets the op makes undefined, and why."""
+    def __init__(self, op: Op, operands: Sequence[Sample], sets: int, scope: Scope) -> None:
+        self.op, self.operands, self.sets, self.scope = op, operands, sets, scope
 
     def forbid(self, elements: Mask, cause: str) -> None:
         if elements.any():
-            self.undefined.append((any_along(elements.reshape(self.sets, -1), 1), cause))
+            self.scope.forbid(any_along(elements.reshape(self.sets, -1), 1), cause)
 
     def number(self, position: int, *, signed: bool) -> Exact:
         return exact(self.operands[position].bits, self.op.operands[position].type.bits, signed)

@@ -15,7 +15,7 @@ from difftest.generate.registry import PRODUCTION_FOR_OP, PRODUCTIONS
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Group
 from difftest.ir.edit import live_ops
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import STRAIGHT_LINE
 from difftest.ir.reader import read_program
 from difftest.ir.subset import Subset, shape_class
 from difftest.ir.types import DYNAMIC
@@ -113,8 +113,8 @@ def test_tosa_keeps_to_its_specification():
 
 
 def test_every_op_has_a_production_and_every_ratio_names_one():
-    assert PRODUCTION_FOR_OP.keys() == LANGUAGE.keys()
-    assert {target.op for target in feasible(Subset())} == LANGUAGE.keys()
+    assert PRODUCTION_FOR_OP.keys() == STRAIGHT_LINE.keys()
+    assert {target.op for target in feasible(Subset())} == STRAIGHT_LINE.keys()
     names = {
         production.kind.name if production.kind else production.apply.__name__
         for production in PRODUCTIONS

@@ -4,7 +4,7 @@ import pytest
 
 from difftest.errors import InputError
 from difftest.ir import limits
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import STRAIGHT_LINE
 from difftest.ir.printer import format_program
 from difftest.ir.reader import read_file, read_functions, read_program, split_sections
 
@@ -30,7 +30,7 @@ def refusal(text, name=None):
 
 def test_every_op_is_printed_and_read_back():
     program = read_program(read_file(DATA / "every_op.mlir"))
-    assert {op.kind.name for op in program.ops} == set(LANGUAGE)
+    assert {op.kind.name for op in program.ops} == set(STRAIGHT_LINE)
     assert read_program(format_program(program)) == program
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from difftest.ir.ops import LANGUAGE, arith
+from difftest.ir.ops import STRAIGHT_LINE, arith
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
@@ -22,7 +22,7 @@ def _has_element(variant: str, element: Element) -> bool:
 
 def subset(variant: str) -> Subset:
     return Subset(
-        ops=frozenset(LANGUAGE) - {kind.name for kind in _NO_LOWERING.get(variant, ())},
+        ops=frozenset(STRAIGHT_LINE) - {kind.name for kind in _NO_LOWERING.get(variant, ())},
         elements=frozenset(name for name, one in ELEMENTS.items() if _has_element(variant, one)),
         shapes=frozenset(SHAPE_CLASSES),
         whole_bytes=True,

@@ -12,7 +12,6 @@ import numpy as np
 
 from difftest.ir.builder import Builder
 from difftest.ir.case import Bits
-from difftest.ir.edit import replay
 from difftest.ir.printer import format_program
 from difftest.ir.program import Program, Value
 from difftest.ir.types import Type
@@ -75,7 +74,7 @@ class Boundary:
 
 def _inline(build: Builder, function: Program, arguments: Sequence[Value]) -> list[Value]:
     renamed = dict(zip(function.arguments, arguments, strict=True))
-    replay(build, function.ops, renamed)
+    build.replay(function.ops, renamed)
     return [renamed[result] for result in function.results]
 
 

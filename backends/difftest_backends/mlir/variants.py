@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from difftest.engine.backend import Options
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import STRAIGHT_LINE
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Program
 from difftest.ir.subset import Subset
@@ -52,7 +52,7 @@ def _subset(ops: Iterable[OpKind], elements: str, shapes: str) -> Subset:
 
 
 def _named(*prefixes: str) -> list[OpKind]:
-    return [kind for name, kind in LANGUAGE.items() if name.startswith(prefixes)]
+    return [kind for name, kind in STRAIGHT_LINE.items() if name.startswith(prefixes)]
 
 
 def _is_wide_vector(type_: Type) -> bool:

@@ -4,14 +4,14 @@ from difftest.generate import operands, ratios
 from difftest.generate.builder import ProgramBuilder, accepts
 from difftest.generate.constraints import ANYTHING, Constraint, operand_constraint
 from difftest.generate.productions import is_integer
-from difftest.ir.ops import LANGUAGE, arith
+from difftest.ir.ops import STRAIGHT_LINE, arith
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Value
 from difftest.ir.types import I8, Type, scalar
 
 _INTEGER_OPS = [
     kind
-    for kind in LANGUAGE.values()
+    for kind in STRAIGHT_LINE.values()
     if kind.same_type and not kind.attributes and accepts(kind, (scalar(I8),) * kind.arity)
 ]
 UNARY = [kind for kind in _INTEGER_OPS if kind.arity == 1]

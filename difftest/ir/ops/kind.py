@@ -13,11 +13,13 @@ Code that works on any op asks for a trait, never for a name. An op's meaning is
     {signature}  (operand types) -> result types
     {other}      a form of its own, which the printer and the reader each know by name
 
-Anything else stands for itself.
+Anything else stands for itself. A form that these cannot describe is `CUSTOM`, and has its code
+in `syntax/dialects/`.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +30,10 @@ from difftest.ir.ops.positions import PositionMap, Shape
 from difftest.ir.ops.rebuild import Rebuild, as_it_is
 from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, INDEX, Type, scalar
+
+DIRECTIVE = re.compile(r"\$\*?|\{@?\w+\}")
+"""Matches the parts of an op's syntax that do not stand for themselves."""
+CUSTOM = "{custom}"
 
 Types = Sequence[Type]
 Named = Mapping[str, Any]
@@ -73,6 +79,9 @@ class OpKind:
     """The number of operands, or the least number if `variadic`."""
     variadic: bool = False
     results: int = 1
+    """The least number, for an op whose regions or operands decide it."""
+    regions: bool = False
+    """Its attribute `regions` is a tuple of them."""
     attributes: tuple[str, ...] = ()
     attribute_types: Mapping[str, AttributeType] = field(default_factory=dict)
     flags: tuple[str, ...] = ()
@@ -80,6 +89,8 @@ class OpKind:
     """The operand and result widths that its specification allows, if that lists them."""
     in_programs: bool = True
     in_kernels: bool = False
+    structured: bool = False
+    """It is no part of the straight-line language, so backends and passes must opt in to it."""
 
     # What it does. An op has at most one of these traits.
     constant: bool = False
@@ -127,7 +138,15 @@ class OpKind:
     joins: bool = False
     """It lays its operands end to end, however many there are."""
 
-    # Its effects. An op that has either names a buffer in its attribute `buffer`.
+    # More about an op with regions.
+    loops: bool = False
+    """Its regions run any number of times, and pass values from one turn to the next."""
+    branches: bool = False
+    """Operand 0 picks one region to run, whose results are the op's."""
+    isolated: bool = False
+    """Its regions capture nothing."""
+
+    # Its effects. In a kernel, an op that has either names a buffer in its attribute `buffer`.
     reads_memory: bool = False
     writes_memory: bool = False
 
@@ -180,6 +199,9 @@ class OpKind:
     def family(self) -> str:
         """A coarse class, derived from the traits."""
         classes = {
+            "loop": self.loops,
+            "branch": self.branches,
+            "structured": self.structured,
             "constant": self.constant,
             "empty": self.uninitialised,
             "size": self.reads_size,
@@ -212,6 +234,16 @@ def written(result: Type | None) -> Type:
     if result is None:
         raise SignatureError("the result type is missing")
     return result
+
+
+def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
+    return tuple([value.type for value in values])
+
+
+def require_types(what: str, values: Iterable[Value], types: Iterable[Type]) -> None:
+    """For a region's arguments or results."""
+    found, wanted = list(types_of(values)), list(types)
+    require(found == wanted, f"{what} must be {wanted}, not {found}")
 
 
 def same_type(types: Types) -> Type:

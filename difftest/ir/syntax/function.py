@@ -7,9 +7,10 @@ from difftest.ir import limits
 from difftest.ir.builder import Builder
 from difftest.ir.ops import LANGUAGE
 from difftest.ir.ops.kind import SignatureError
-from difftest.ir.program import Program, Value
+from difftest.ir.program import Program, Region, Value
+from difftest.ir.syntax import dialects  # noqa: F401 (it registers the forms)
 from difftest.ir.syntax.attributes import read_integer
-from difftest.ir.syntax.ops import OpReader, Scope, read_use, require_type
+from difftest.ir.syntax.ops import Arguments, OpReader, Scope, read_use, require_type
 from difftest.ir.syntax.outline import Definition
 from difftest.ir.syntax.tokens import Cursor, Token, quote
 from difftest.ir.syntax.types import read_function_type, read_type
@@ -20,6 +21,9 @@ Place = tuple[int, int]
 """A line and a column, each counted from 1."""
 
 _RETURNS = ("return", "func.return", '"func.return"')
+_YIELDS = frozenset(
+    ("scf.yield", "scf.condition", "affine.yield", "linalg.yield", "tensor.yield", "tosa.yield")
+)
 
 
 class Function(NamedTuple):
@@ -60,13 +64,19 @@ def _read_custom_head(head: Cursor) -> tuple[list[tuple[Token, Type]], list[Type
     return arguments, [read_type(head)]
 
 
+def _read_label(cursor: Cursor) -> list[tuple[Token, Type]]:
+    """The arguments in `^bb0(...):`, if it is there."""
+    if cursor.token.kind != "BLOCK":
+        return []
+    cursor.at += 1
+    arguments = _read_arguments(cursor) if cursor.sees("(") else []
+    cursor.expect(":")
+    return arguments
+
+
 def _read_generic_head(head: Cursor, body: Cursor) -> tuple[list[tuple[Token, Type]], list[Type]]:
-    start, arguments = body.token, []
-    declared, results = read_function_type(head)
-    if start.kind == "BLOCK":
-        body.at += 1
-        arguments = _read_arguments(body) if body.sees("(") else []
-        body.expect(":")
+    start, (declared, results) = body.token, read_function_type(head)
+    arguments = _read_label(body)
     if declared != [type_ for _, type_ in arguments]:
         body.fail("the block's arguments are not those of the function_type", start)
     return arguments, results
@@ -93,60 +103,82 @@ def _read_result_names(cursor: Cursor) -> list[tuple[Token, int]]:
     return names
 
 
-def _read_op(cursor: Cursor, scope: Scope, build: Builder) -> Place:
-    names, start = _read_result_names(cursor), cursor.token
-    if start.kind not in ("WORD", "STRING"):
-        cursor.expected("an op" if names else "an op or 'return'")
-    kind = LANGUAGE.get(start.text.strip('"'))
-    if kind is None:
-        cursor.fail("the op " + quote(start.text.strip('"')) + " is outside the language")
-    if len(build.ops) == limits.MAX_OPS:
-        cursor.fail(f"the function is over the limit of {limits.MAX_OPS} ops")
-    cursor.at += 1
-    reader = OpReader(cursor, scope, kind)
-    try:
-        if start.kind == "STRING":
-            reader.read_generic()
-        else:
-            reader.read_custom()
-        results = build.append(kind, *reader.finish())
-    except SignatureError as error:
-        cursor.fail(f"{kind.name}: {error}", start)
-    cursor.skip_location()
-    named = sum(count for _, count in names)
-    if names and named != len(results):
-        cursor.fail(f"{kind.name}: it gives {len(results)} results, not {named}", start)
-    for name, count in names:
-        _define(cursor, scope, name, results[:count])
-        results = results[count:]
-    return start.place
+class _BodyReader:
+    """Reads a function's ops, at any depth, into one builder."""
+
+    def __init__(self, cursor: Cursor, build: Builder) -> None:
+        self.cursor, self.build, self.count = cursor, build, 0
+
+    def op(self, scope: Scope) -> Place:
+        cursor = self.cursor
+        names, start = _read_result_names(cursor), cursor.token
+        if start.kind not in ("WORD", "STRING"):
+            cursor.expected("an op" if names else "an op or 'return'")
+        kind = LANGUAGE.get(start.text.strip('"'))
+        if kind is None:
+            cursor.fail("the op " + quote(start.text.strip('"')) + " is outside the language")
+        if self.count == limits.MAX_OPS:
+            cursor.fail(f"the function is over the limit of {limits.MAX_OPS} ops")
+        self.count += 1
+        cursor.at += 1
+        reader = OpReader(cursor, scope, kind, lambda arguments: self.region(scope, arguments))
+        try:
+            if start.kind == "STRING":
+                reader.read_generic()
+            else:
+                reader.read_custom()
+            results = self.build.append(kind, *reader.finish())
+        except SignatureError as error:
+            cursor.fail(f"{kind.name}: {error}", start)
+        cursor.skip_location()
+        named = sum(count for _, count in names)
+        if names and named != len(results):
+            cursor.fail(f"{kind.name}: it gives {len(results)} results, not {named}", start)
+        for name, count in names:
+            _define(cursor, scope, name, results[:count])
+            results = results[count:]
+        return start.place
+
+    def region(self, outer: Scope, arguments: Arguments) -> Region:
+        cursor, scope = self.cursor, dict(outer)
+        cursor.expect("{")
+        if not arguments:
+            arguments = _read_label(cursor)
+
+        def fill(*values: Value) -> list[Value]:
+            for (name, _), value in zip(arguments, values, strict=True):
+                _define(cursor, scope, name, (value,))
+            while not (cursor.sees("}") or cursor.token.text.strip('"') in _YIELDS):
+                self.op(scope)
+            return [] if cursor.sees("}") else _read_terminator(cursor, scope)
+
+        region = self.build.region([type_ for _, type_ in arguments], fill)
+        cursor.expect("}")
+        return region
 
 
-def _read_return(cursor: Cursor, scope: Scope, declared: list[Type]) -> list[Value]:
+def _read_terminator(cursor: Cursor, scope: Scope) -> list[Value]:
     start = cursor.token
+    name = start.text.strip('"').removeprefix("func.")
     cursor.at += 1
-    uses: list[tuple[Value, Token]] = []
+    uses = cursor.bracketed("(", lambda: read_use(cursor, scope)) if cursor.sees("(") else []
     types: list[Type] = []
-    if start.kind == "STRING":
-        uses = cursor.bracketed("(", lambda: read_use(cursor, scope))
     if cursor.sees("{"):
         cursor.skip()
     if start.kind == "STRING":
         cursor.expect(":")
         types, _ = read_function_type(cursor)
-    elif cursor.token.kind == "VALUE":
-        uses = cursor.separated(lambda: read_use(cursor, scope))
-        cursor.expect(":")
-        types = cursor.separated(lambda: read_type(cursor))
+    else:
+        types = [value.type for value, _ in uses]  # A condition's type is not written.
+        if cursor.token.kind == "VALUE":
+            uses += cursor.separated(lambda: read_use(cursor, scope))
+            cursor.expect(":")
+            types += cursor.separated(lambda: read_type(cursor))
     if len(uses) != len(types):
-        cursor.fail(f"return: it has {len(uses)} operands, but {len(types)} types", start)
+        cursor.fail(f"{name}: it has {len(uses)} operands, but {len(types)} types", start)
     for use, type_ in zip(uses, types, strict=True):
         require_type(cursor, use, type_)
-    if types != declared:
-        cursor.fail(f"return: it gives {types}, but the function declares {declared}", start)
     cursor.skip_location()
-    if not cursor.sees("}"):
-        cursor.expected("'}' after the return")
     return [value for value, _ in uses]
 
 
@@ -158,9 +190,15 @@ def read_definition(cursor: Cursor, definition: Definition) -> Function:
     build, scope, places = Builder(type_ for _, type_ in arguments), Scope(), []
     for (name, _), argument in zip(arguments, build.arguments, strict=True):
         _define(body, scope, name, (argument,))
+    reader = _BodyReader(body, build)
     while body.token.text not in _RETURNS:
-        places.append(_read_op(body, scope, build))
-    program = build.program(_read_return(body, scope, declared))
+        places.append(reader.op(scope))
+    start, results = body.token, _read_terminator(body, scope)
+    if (types := [value.type for value in results]) != declared:
+        cursor.fail(f"return: it gives {types}, but the function declares {declared}", start)
+    if not body.sees("}"):
+        body.expected("'}' after the return")
+    program = build.program(results)
     function = Function(definition.name, program, definition.start.place, tuple(places))
     try:
         verify_program(program)

@@ -1,22 +1,25 @@
 """Reads one op: its custom form by following its `syntax`, or the generic form."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
-from difftest.ir.ops.kind import OpKind, SignatureError, require
-from difftest.ir.printer import DIRECTIVE
-from difftest.ir.program import Attrs, Value, attrs
+from difftest.ir.ops.kind import CUSTOM, DIRECTIVE, OpKind, SignatureError, require
+from difftest.ir.program import Attrs, Region, Value, attrs
 from difftest.ir.syntax import attributes
 from difftest.ir.syntax.constants import read_constant
+from difftest.ir.syntax.forms import FORMS
 from difftest.ir.syntax.tokens import Cursor, Token
-from difftest.ir.syntax.types import read_function_type, read_type
+from difftest.ir.syntax.types import read_function_type, read_result_types, read_type
 from difftest.ir.types import DYNAMIC, I1, Type
 from difftest.ir.verify import infer_types
 
 Scope = dict[str, tuple[Value, ...]]
 """The values under each name: `%0:2` defines two."""
+
+Arguments = Sequence[tuple[Token, Type]]
+ReadRegion = Callable[[Arguments], Region]
 
 _FLAGS = ("nsw", "nuw", "exact")
 _NO_EFFECT = frozenset(("fastmath", "in_bounds", "nan_mode", "operandSegmentSizes"))
@@ -47,8 +50,9 @@ def _steps(syntax: str) -> list[str]:
 class OpReader:
     """Gathers what the text says of an op. Raises SignatureError if that does not add up."""
 
-    def __init__(self, cursor: Cursor, scope: Scope, kind: OpKind) -> None:
-        self.cursor, self.scope, self.kind = cursor, scope, kind
+    def __init__(self, cursor: Cursor, scope: Scope, kind: OpKind, read_region: ReadRegion) -> None:
+        self.cursor, self.scope, self.kind, self._read_region = cursor, scope, kind, read_region
+        self.regions: list[Region] = []
         self.uses: list[tuple[Value, Token]] = []
         self.written: dict[int, Type] = {}
         """The result types that the text gives, by position."""
@@ -58,23 +62,28 @@ class OpReader:
 
     def read_custom(self) -> None:
         cursor = self.cursor
+        if self.kind.syntax == CUSTOM:
+            FORMS[self.kind].read(self)
+            cursor.accept("attributes")
+            self.dictionary()
+            return
         for step in _steps(self.kind.syntax):
             if cursor.sees("{"):
                 attributes.read_dictionary(cursor, self.entries)
             word = step.strip("{}")
             if step == "$":
-                self._operand()
+                self.operand()
             elif step == "$*":
                 if cursor.token.kind == "VALUE":
-                    cursor.separated(self._operand)
+                    cursor.separated(self.operand)
             elif step == ":" and cursor.sees(",") and cursor.peek().kind == "VALUE":
                 cursor.fail(f"{self.kind.name}: a further operand is outside the language")
             elif word == step:
                 cursor.expect(step)
             elif word[0] == "@":
-                self.named[word[1:]] = tuple(cursor.bracketed("[", self._position))
+                self.named[word[1:]] = tuple(cursor.bracketed("[", self.position))
             elif word[1:].isdigit():
-                self._note_type(word[0], int(word[1:]), read_type(cursor))
+                self.note_type(word[0], int(word[1:]), read_type(cursor))
             elif word in self._FORMS:
                 self._FORMS[word](self)
             elif word in self.kind.attribute_types:
@@ -83,15 +92,38 @@ class OpReader:
                 self.named[word] = attributes.read_attribute(cursor, word)
 
     def read_generic(self) -> None:
-        self.cursor.bracketed("(", self._operand)
+        self.cursor.bracketed("(", self.operand)
         attributes.read_properties(self.cursor, self.entries)
+        if self.kind.regions and self.cursor.sees("("):
+            self.cursor.bracketed("(", self.region)
+        self.dictionary()
+        self.cursor.expect(":")
+        self.signature()
+
+    def region(self, arguments: Arguments = ()) -> None:
+        """Without `arguments`, they come from the block's label, if it has one."""
+        self.regions.append(self._read_region(arguments))
+
+    def dictionary(self) -> None:
         if self.cursor.sees("{"):
             attributes.read_dictionary(self.cursor, self.entries)
-        self.cursor.expect(":")
-        self._signature()
+
+    def take_entry(self, name: str) -> Cursor | None:
+        """A cursor on the value of one of the dictionary's entries, which then counts as read."""
+        return self.entries.pop(name)[1] if name in self.entries else None
+
+    def arrow_results(self) -> None:
+        """`-> type` or `-> (types)`, if it is there."""
+        if self.cursor.accept("->"):
+            for position, type_ in enumerate(read_result_types(self.cursor)):
+                self.note_type("r", position, type_)
 
     def finish(self) -> tuple[tuple[Value, ...], tuple[Type, ...], Attrs]:
         """The operands, result types and attributes."""
+        if (form := FORMS.get(self.kind)) and form.finish:
+            form.finish(self)
+        if self.kind.regions:
+            self.named["regions"] = tuple(self.regions)
         for name, (key, value) in self.entries.items():
             self._entry(name, key, value)
         if unknown := self.flags - {"none", *_FLAGS}:
@@ -133,16 +165,17 @@ class OpReader:
         if not (value.sees(",") or value.sees("}")):
             value.expected("',' or '}'")
 
-    def _operand(self) -> None:
+    def operand(self) -> Value:
         self.uses.append(read_use(self.cursor, self.scope))
+        return self.uses[-1][0]
 
-    def _position(self) -> int:
+    def position(self) -> int:
         if self.cursor.token.kind != "VALUE":
             return attributes.read_position(self.cursor)
-        self._operand()
+        self.operand()
         return DYNAMIC
 
-    def _note_type(self, role: str, position: int, type_: Type) -> None:
+    def note_type(self, role: str, position: int, type_: Type) -> None:
         if role == "t":
             require(position < len(self.uses), "an operand is missing")
             require_type(self.cursor, self.uses[position], type_)
@@ -150,18 +183,18 @@ class OpReader:
             earlier = self.written.setdefault(position, type_)
             require(earlier is type_, f"its value is {type_}, but its result is {earlier}")
 
-    def _signature(self) -> None:
+    def signature(self) -> None:
         operands, results = read_function_type(self.cursor)
         count = len(self.uses)
         require(len(operands) == count, f"it has {count} operands, but {len(operands)} types")
-        require(results, "the result type is missing")
+        require(results or not self.kind.results, "the result type is missing")
         for role, types in (("t", operands), ("r", results)):
             for position, type_ in enumerate(types):
-                self._note_type(role, position, type_)
+                self.note_type(role, position, type_)
 
     def _constant(self, cursor: Cursor | None = None) -> None:
         self.named["value"], type_ = read_constant(cursor or self.cursor)
-        self._note_type("r", 0, type_)
+        self.note_type("r", 0, type_)
 
     def _flags(self) -> None:
         if self.cursor.accept("exact"):
@@ -171,24 +204,24 @@ class OpReader:
 
     def _dynamic_sizes(self) -> None:
         if self.cursor.sees("["):
-            self.cursor.bracketed("[", self._operand)
+            self.cursor.bracketed("[", self.operand)
 
     def _select_types(self) -> None:
         type_ = read_type(self.cursor)
         has_condition = self.cursor.accept(",")
-        self._note_type("t", 0, type_ if has_condition else Type(I1))
-        self._note_type("t", 1, read_type(self.cursor) if has_condition else type_)
+        self.note_type("t", 0, type_ if has_condition else Type(I1))
+        self.note_type("t", 1, read_type(self.cursor) if has_condition else type_)
 
-    def _dictionary(self) -> None:
+    def _nothing(self) -> None:
         """A dictionary is taken wherever it stands, so nothing is left to do."""
 
     _FORMS: ClassVar[dict[str, Callable[["OpReader"], None]]] = {
-        "attributes": _dictionary,
+        "attributes": _nothing,
         "constant": _constant,
         "dynamic_sizes": _dynamic_sizes,
         "flags": _flags,
         "generic_constant": read_generic,
-        "in_bounds": _dictionary,
+        "in_bounds": _nothing,
         "select_types": _select_types,
-        "signature": _signature,
+        "signature": signature,
     }

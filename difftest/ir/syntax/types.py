@@ -67,6 +67,10 @@ def read_function_type(cursor: Cursor) -> tuple[list[Type], list[Type]]:
     cursor = cursor.resolve()
     operands = cursor.bracketed("(", lambda: read_type(cursor))
     cursor.expect("->")
+    return operands, read_result_types(cursor)
+
+
+def read_result_types(cursor: Cursor) -> list[Type]:
     if cursor.sees("("):
-        return operands, cursor.bracketed("(", lambda: read_type(cursor))
-    return operands, [read_type(cursor)]
+        return cursor.bracketed("(", lambda: read_type(cursor))
+    return [read_type(cursor)]

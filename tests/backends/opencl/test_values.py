@@ -8,7 +8,7 @@ from difftest.engine.trial import Trial
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.builder import Builder
 from difftest.ir.case import Case
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import STRAIGHT_LINE
 from difftest.ir.printer import format_program
 from difftest.ir.reader import read_program
 from difftest.ir.types import integer, vector
@@ -40,7 +40,7 @@ def test_the_conformance_cases_pass_in_every_pipeline(session, spec):
 @pytest.mark.parametrize("bits", [8, 16, 32, 64])
 def test_every_arithmetic_op_is_right_on_a_vector_and_on_a_scalar(session, bits):
     trials = []
-    for kind in LANGUAGE.values():
+    for kind in STRAIGHT_LINE.values():
         if kind.dialect != "tosa" and kind.elementwise and (kind.same_type or kind.results == 2):
             build = Builder([vector([5], integer(bits))] * kind.arity)
             trials.append(trial_of(build.program(build.multiple(kind, *build.arguments))))

@@ -1,0 +1,5 @@
+"""The custom forms of ops, by dialect. Importing this package fills `FORMS`."""
+
+from difftest.ir.syntax.dialects import scf
+
+__all__ = ["scf"]
