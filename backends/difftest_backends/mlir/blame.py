@@ -27,29 +27,46 @@ class Culprit(NamedTuple):
     """`stops`: `mlir-opt` itself crashes, hangs or refuses. `wrong`: the code that it gives is."""
     given: str
     passes: Sequence[Pass]
-    """What shows the symptom on the module `given`, the plain lowering left out if it runs well."""
+    """What shows the symptom on the module `given`, the lowering left out if it runs well."""
     boundary: Boundary
+    lowering: Sequence[Pass] = LOWERING
 
 
 class _Search:
-    def __init__(self, tools: MlirToolchain, evidence: Evidence[Program, Group]) -> None:
-        self.tools, self.evidence = tools, evidence
+    def __init__(
+        self, tools: MlirToolchain, variant: Variant, evidence: Evidence[Program, Group]
+    ) -> None:
+        self.tools, self.variant, self.evidence = tools, variant, evidence
+
+    def text(self, boundary: Boundary) -> str:
+        return self.tools.respell(boundary.text())
+
+    def name(self, at: int) -> str:
+        """Of a pass in the variant's list and the lowering, which may both have it."""
+        tested = [each.name for each in self.variant.passes]
+        name = (self.variant.passes + self.variant.lowering)[at].name
+        return f"mlir:lowering/{name}" if at >= len(tested) and name in tested else f"mlir:{name}"
 
     def trace(self, passes: Sequence[Pass], text: str) -> list[str]:
         return trace(self.evidence, [self.tools.stage(each) for each in passes], text)
 
-    def stopped(self, variant: Variant, boundary: Boundary) -> Culprit | None:
-        passes = variant.passes + LOWERING
-        texts = self.trace(passes, boundary.text())
+    def stopped(self, boundary: Boundary) -> Culprit | None:
+        passes = self.variant.passes + self.variant.lowering
+        texts = self.trace(passes, self.text(boundary))
         if len(texts) <= len(passes):
             # The verifier lets through some IR that the parser refuses.
             complaint = self.evidence.isolated(self.tools.complaint, texts[-1])
             if complaint and texts[1:]:
                 texts.pop()
             guilty = passes[len(texts) - 1]
-            clues = self.narrow_down(guilty, texts[-1], self.folders_stop(texts[-1]))
-            blame = Blame(f"mlir:{guilty.name}", texts[-1], clues=clues)
-            return Culprit(blame, "stops", texts[-1], [guilty], boundary)
+            by_folding = not guilty.tool and self.stops(FOLD, texts[-1])
+            clues = self.narrow_down(guilty, texts[-1], by_folding)
+            blame = Blame(self.name(len(texts) - 1), texts[-1], clues=clues)
+            if by_folding and (op := self.op_whose_folder_stops()):
+                given = self.text(Boundary(self.evidence.subject))
+                blame = blame._replace(name=f"mlir:fold/{op}", before=given)
+                guilty = CANONICALIZE if self.stops(CANONICALIZE, given) else FOLD
+            return Culprit(blame, "stops", blame.before, [guilty], boundary)
         if not isinstance(attempt_stage(self.evidence, self.tools.translation(), texts[-1]), Fault):
             return None
         blame = Blame("mlir:mlir-translate", texts[-1])
@@ -58,14 +75,29 @@ class _Search:
         for at, each in enumerate(passes):
             if left and each.name.endswith(f"-{left.partition('.')[0]}-to-llvm"):
                 gap = Clues(unimplemented=True)
-                blame = Blame(f"mlir:{each.name}", texts[at], texts[at + 1], clues=gap)
-        return Culprit(blame, "untranslatable", texts[0], variant.passes, boundary)
+                blame = Blame(self.name(at), texts[at], texts[at + 1], clues=gap)
+        return Culprit(blame, "untranslatable", texts[0], self.variant.passes, boundary)
 
-    def folders_stop(self, text: str) -> bool:
-        folded = attempt_stage(self.evidence, self.tools.stage(FOLD), text)
-        return isinstance(folded, Fault) or bool(
-            self.evidence.isolated(self.tools.complaint, folded)
-        )
+    def stops(self, tried: Pass, text: str) -> bool:
+        after = attempt_stage(self.evidence, self.tools.stage(tried), text)
+        return isinstance(after, Fault) or bool(self.evidence.isolated(self.tools.complaint, after))
+
+    def op_whose_folder_stops(self) -> str | None:
+        """The last op of the shortest start of the program that cannot be folded."""
+        program = self.evidence.subject
+
+        def folds(count: int) -> bool:
+            ops = program.ops[:count]
+            results = tuple(result for op in ops for result in op.results)
+            start = Boundary(Program(program.arguments, ops, results))
+            return not self.stops(FOLD, self.text(start))
+
+        whole = self.text(Boundary(program))
+        if not (program.ops and self.stops(FOLD, whole)):
+            return None
+        if self.evidence.isolated(self.tools.complaint, whole):
+            return None
+        return program.ops[first_bad(len(program.ops), folds, bisect=True).start].kind.name
 
     def folders_go_wrong(self, kept: int) -> bool:
         verdict = self.evidence.retry({"upto": str(kept), "fold": ""})
@@ -103,15 +135,15 @@ class _Search:
     def in_lowering(self) -> Culprit:
         """No pass of it can be left out, so one is named only if it lowers every op."""
         boundary = Boundary(self.evidence.subject)
-        texts = self.trace(LOWERING, boundary.text())
+        texts = self.trace(self.variant.lowering, self.text(boundary))
         names = {op.kind.name for op in boundary.program.ops if not op.kind.constant}
         last_seen = {
-            max(at for at, text in enumerate(texts) if re.search(rf"\b{name}\b", text))
+            max((at for at, text in enumerate(texts) if re.search(rf"\b{name}\b", text)), default=0)
             for name in names
         }
         blame = Blame("mlir:lowering", texts[0], texts[-1])
         if len(last_seen) == 1 and (at := last_seen.pop()) + 1 < len(texts):
-            blame = Blame(f"mlir:{LOWERING[at].name}", texts[at], texts[at + 1])
+            blame = Blame(self.name(len(self.variant.passes) + at), texts[at], texts[at + 1])
         clues = _OF_A_PASS
         if _LLVM_INSTRUCTION.search(texts[-1]):
             # What MLIR has not folded, `mlir-translate` gives LLVM to fold.
@@ -122,17 +154,23 @@ class _Search:
 def locate(
     tools: MlirToolchain, variant: Variant, options: Options, evidence: Evidence[Program, Group]
 ) -> Culprit:
-    search, boundary = _Search(tools, evidence), variant.boundary(evidence.subject, options)
-    if evidence.verdict.kind != "mismatch" and (culprit := search.stopped(variant, boundary)):
+    boundary = variant.boundary(evidence.subject, options)
+    return _locate(_Search(tools, variant, evidence), boundary)._replace(lowering=variant.lowering)
+
+
+def _locate(search: _Search, boundary: Boundary) -> Culprit:
+    variant, evidence, given = search.variant, search.evidence, search.text(boundary)
+    if evidence.verdict.kind != "mismatch" and (culprit := search.stopped(boundary)):
         return culprit
     if search.only_one_machine_fails():
-        return Culprit(Blame("llvm:codegen"), "codegen", boundary.text(), variant.passes, boundary)
+        return Culprit(Blame("llvm:codegen"), "codegen", given, variant.passes, boundary)
     # If a pass's own output is wrong, the lowering may only be running the same folder.
     if not variant.passes or (not evidence.verdict.stage and search.is_right_after(0) is False):
         return search.in_lowering()
     span = first_bad(len(variant.passes), search.is_right_after)
-    texts, passes = search.trace(variant.passes[: span.stop], boundary.text()), variant.passes[span]
+    texts, passes = search.trace(variant.passes[: span.stop], given), variant.passes[span]
     name = "+".join(each.name for each in passes)
-    clues = search.narrow_down(passes[0], texts[span.start], search.folders_go_wrong(span.start))
+    by_folding = not passes[0].tool and search.folders_go_wrong(span.start)
+    clues = search.narrow_down(passes[0], texts[span.start], by_folding)
     blame = Blame(f"mlir:{name}", texts[span.start], texts[-1], clues=clues)
     return Culprit(blame, "wrong", blame.before, passes, boundary)

@@ -7,14 +7,11 @@ scalar or a vector takes a word for each element, and a tensor takes its memref 
 import ctypes
 import re
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from difftest.errors import HostError
 from difftest.ir import limits
 from difftest.ir.case import Bits
 from difftest.ir.types import DYNAMIC, Type
@@ -23,14 +20,6 @@ from difftest_backends.mlir.boundary import FUNCTION, WrongResultError
 ENTRY = "difftest_driver"
 _DEFINITION = re.compile(rf"^define (.*) @{FUNCTION}\((.*)\)", re.MULTILINE)
 _Entry = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
-
-
-@cache
-def load_runtime(library: Path) -> None:
-    try:
-        ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
-    except OSError as error:
-        raise HostError(f"cannot load MLIR's runtime library: {error}; install it again") from None
 
 
 def _words(type_: Type) -> int:

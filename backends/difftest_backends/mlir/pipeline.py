@@ -1,10 +1,13 @@
-"""Lists of MLIR passes: their text, and the plain lowering that follows every variant."""
+"""Lists of MLIR passes: their text, and the default lowering that follows every variant."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from difftest.errors import UserError
+from difftest.kit.pass_lists import UserTool
+
+PRELOAD = "transform-preload-library"
 
 
 class Pass(NamedTuple):
@@ -13,6 +16,10 @@ class Pass(NamedTuple):
     """As it stands inside `builtin.module(...)`."""
     files: tuple[tuple[str, str], ...] = ()
     """The name and text of each file that it reads from the working folder."""
+    preloads: tuple[str, ...] = ()
+    """The earlier passes that load its transform libraries, which last only for one process."""
+    tool: UserTool | None = None
+    """The user's program that runs in place of `mlir-opt`."""
 
 
 def _entries(text: str) -> list[str]:
@@ -46,8 +53,27 @@ def parse_passes(text: str) -> tuple[Pass, ...]:
     return tuple(passes)
 
 
+def attach_preloads(passes: Iterable[Pass]) -> tuple[Pass, ...]:
+    """Makes each preload a part of the transform passes after it, so that they can run alone."""
+    loads: list[Pass] = []
+    attached = []
+    for each in passes:
+        if each.name == PRELOAD:
+            loads.append(each)
+        elif "transform" in each.name and not each.tool:
+            files, texts = (*files_of(loads), *each.files), tuple(load.text for load in loads)
+            attached.append(each._replace(files=files, preloads=texts))
+        else:
+            attached.append(each)
+    return tuple(attached)
+
+
 def format_passes(passes: Iterable[Pass]) -> str:
-    return ",".join(each.text for each in passes)
+    """For one run of `mlir-opt`, in which a library may be loaded only once."""
+    texts: list[str] = []
+    for each in passes:
+        texts += [*(load for load in dict.fromkeys(each.preloads) if load not in texts), each.text]
+    return ",".join(texts)
 
 
 def pipeline_flag(passes: Iterable[Pass]) -> str:
@@ -55,7 +81,7 @@ def pipeline_flag(passes: Iterable[Pass]) -> str:
 
 
 def files_of(passes: Iterable[Pass]) -> list[tuple[str, str]]:
-    return [file for each in passes for file in each.files]
+    return list(dict.fromkeys(file for each in passes for file in each.files))
 
 
 def may_name_a_file(passes: Iterable[Pass]) -> bool:
@@ -70,9 +96,30 @@ def may_name_a_file(passes: Iterable[Pass]) -> bool:
     return False
 
 
+def transform_patterns(name: str, patterns: str) -> Pass:
+    """A pass for rewrite patterns that only the transform dialect offers."""
+    file, script = f"{name}.mlir", _APPLY_PATTERNS.replace("PATTERNS", patterns)
+    preload = f"{PRELOAD}{{transform-library-paths={file}}}"
+    return Pass(name, "transform-interpreter", ((file, script),), (preload,))
+
+
+_APPLY_PATTERNS = """\
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %functions = transform.structured.match ops{["func.func"]} in %root
+        : (!transform.any_op) -> !transform.any_op
+    transform.apply_patterns to %functions {
+      transform.apply_patterns.PATTERNS
+    } : !transform.any_op
+    transform.yield
+  }
+}
+"""
+
 CANONICALIZE = Pass("canonicalize", "canonicalize")
 FOLD = Pass("canonicalize", "canonicalize{enable-patterns=none}")
 """No pattern has that name, so only the ops' folders run."""
+BUFFERIZE = "one-shot-bufferize"
 LOWERING = parse_passes(
     "func.func(tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),"
     "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "

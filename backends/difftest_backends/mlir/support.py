@@ -27,6 +27,15 @@ def plain_lowering(program: Program) -> str | None:
     return None
 
 
+def bufferizable(program: Program) -> str | None:
+    """For a list that bufferises before it has converted anything."""
+    for op in program.ops:
+        on_tensors = op.type.container == "tensor" and not op.kind.constant
+        if op.kind.name.startswith("tosa.") or (on_tensors and op.kind.elementwise):
+            return "one-shot-bufferize needs TOSA and elementwise ops converted to linalg first"
+    return None
+
+
 WIDE_INT_OPS = frozenset(
     (
         *(arith.CONSTANT, arith.CMPI, arith.SELECT, arith.ADDI, arith.SUBI, arith.MULI),

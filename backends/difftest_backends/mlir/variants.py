@@ -1,4 +1,4 @@
-"""The variants: which passes run before the plain lowering, and on what programs."""
+"""The variants: which passes run before the lowering, and on what programs."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -12,7 +12,14 @@ from difftest.ir.types import I64, Type
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
 from difftest_backends.mlir.packed import Packed, is_packed
-from difftest_backends.mlir.pipeline import CANONICALIZE, FOLD, Pass, parse_passes
+from difftest_backends.mlir.pipeline import (
+    CANONICALIZE,
+    FOLD,
+    LOWERING,
+    Pass,
+    parse_passes,
+    transform_patterns,
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,8 @@ class Variant:
     """The argument and result types that cross as 32-bit words."""
     packed: bool = False
     """Whether sub-byte arguments and results lie in packed memrefs."""
+    lowering: tuple[Pass, ...] = LOWERING
+    """Opening the backend puts the build's own here, or the user's."""
 
     def kept_passes(self, options: Options) -> tuple[Pass, ...]:
         kept = self.passes[: int(options.get("upto", len(self.passes)))]
@@ -60,24 +69,6 @@ def _is_wide_vector(type_: Type) -> bool:
     return type_.element == I64 and not type_.is_scalar
 
 
-_NARROW_TYPE_PATTERNS = """\
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %functions = transform.structured.match ops{["func.func"]} in %root
-        : (!transform.any_op) -> !transform.any_op
-    transform.apply_patterns to %functions {
-      transform.apply_patterns.vector.rewrite_narrow_types
-    } : !transform.any_op
-    transform.yield
-  }
-}
-"""
-_REWRITE_NARROW_TYPES = Pass(
-    "rewrite-narrow-types",
-    "transform-preload-library{transform-library-paths=patterns.mlir},transform-interpreter",
-    (("patterns.mlir", _NARROW_TYPE_PATTERNS),),
-)
-
 _RANGED = _subset(
     _named("arith.", "vector.broadcast", "vector.extract", "vector.insert", "vector.shape_cast"),
     "i1 i2 i4 i7 i8 i16 i24 i32 i64 index",
@@ -105,7 +96,7 @@ VARIANTS = {
         as_words=_is_wide_vector,
     ),
     "narrow-rewrites": Variant(
-        (_REWRITE_NARROW_TYPES,),
+        (transform_patterns("rewrite-narrow-types", "vector.rewrite_narrow_types"),),
         _subset(_CASTS + _FEW_BINARY, "i1 i2 i3 i4 i8 i16 i32 i64", "vector-1d vector-nd"),
     ),
     "narrow-emulation": Variant(

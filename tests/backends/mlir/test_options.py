@@ -45,8 +45,8 @@ def test_a_missing_mlir_says_how_to_get_it(tmp_path):
         ("mlir:../up,passes=cse", None, "a name such as"),
         ("mlir:one,two,passes=cse", None, "no option 'two'"),
         ("mlir", pipelines(**{"a,b": "cse"}), "a name such as"),
-        ("mlir", pipelines(mine=["cse"]), "as a string"),
-        ("mlir", {"mlir": {"pipeline": {}}}, "no setting 'pipeline'"),
+        ("mlir", pipelines(mine=[3]), "as a string"),
+        ("mlir", {"mlir": {"pipeline": {}}}, "did you mean pipelines"),
     ],
 )
 def test_bad_options_are_named(spec, settings, cause):
@@ -96,7 +96,7 @@ def test_only_the_settings_may_give_a_pass_a_file(tmp_path):
     with pytest.raises(UserError, match="may name a file"):
         open_backends(spec)
     assert not written.exists()
-    assert open_backends(spec, pipelines(mine=text))[0].resolved == spec
+    assert open_backends(spec, pipelines(mine=text))[0].resolved == f"mlir:mine,passes={text}"
 
 
 @needs_mlir

@@ -225,8 +225,8 @@ def test_the_lowering_takes_what_the_conformance_cases_lack(session):
     assert [verdict.kind for verdict in verdicts] == ["ok", "ok"]
 
 
-def test_output_that_cannot_be_read_back_is_blamed_on_the_pass_that_wrote_it(session, tmp_path):
+def test_output_that_cannot_be_read_back_is_blamed_on_the_folder_that_wrote_it(session, tmp_path):
     trial = written("%a: tensor<?xi8>", "arith.cmpi eq, %a, %a : tensor<?xi8>", "tensor<?xi1>")
     verdict, blame = investigate(session, "mlir:canonicalize", trial, tmp_path)
-    assert (verdict.kind, blame.name) == ("rejected", "mlir:canonicalize")
+    assert (verdict.kind, blame.name) == ("rejected", "mlir:fold/arith.cmpi")
     assert script(tmp_path).returncode == 1

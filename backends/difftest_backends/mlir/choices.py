@@ -1,0 +1,207 @@
+"""From a SPEC's options and the settings to the passes, the lowering and the build to run."""
+
+import os
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from difftest.engine.backend import Options
+from difftest.errors import MissingPassError, UserError
+from difftest.kit.options import NAME, NO_VALUE, Takes, check_options, one_of
+from difftest.kit.pass_lists import (
+    PassList,
+    UserTool,
+    read_pass_list,
+    read_pass_lists,
+    recorded_pass_list,
+    require_tools,
+    spell_pass_list,
+)
+from difftest.kit.settings import BackendTable
+from difftest_backends.mlir import support
+from difftest_backends.mlir.pipeline import (
+    BUFFERIZE,
+    LOWERING,
+    PRELOAD,
+    Pass,
+    attach_preloads,
+    may_name_a_file,
+    parse_passes,
+    transform_patterns,
+)
+from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
+from difftest_backends.mlir.variants import VARIANTS, Variant
+
+BIN_VARIABLE = "DIFFTEST_MLIR_BIN"
+DEFAULT_LOWERING = "default-lowering"
+"""In a user's lowering, it stands for the passes of ours."""
+OFFSETS = tuple(map(str, range(8)))
+
+_PASS_LIST = Takes("(?s:.+)", "a pass list")
+_OPTIONS = {
+    "bin": Takes(".+", "a folder"),
+    "passes": _PASS_LIST,
+    "lowering": _PASS_LIST,
+    "offset": one_of(OFFSETS),
+}
+_PLUGIN_FLAGS = {"dialect-plugins": "--load-dialect-plugin", "plugins": "--load-pass-plugin"}
+_SETTINGS = ("bin", "pipelines", "lowering", *_PLUGIN_FLAGS)
+_LIBRARY_PATHS = re.compile(r"""(?<=transform-library-paths=)("[^"]*"|'[^']*'|[^\s}]+)""")
+_FILE_NAME = re.compile(r"(?<=[=,])[\w./-]*\.[A-Za-z]\w*(?=[\s,}])")
+_KEEPS_TENSOR_OPS = re.compile(r"canonicalize|cse|sccp|inline|symbol-dce")
+
+_DECOMPOSE_CONCAT = transform_patterns("decompose-tensor-concat", "tensor.decompose_concat")
+_CONCAT = """func.func @f(%a: tensor<1xi8>) -> tensor<2xi8> {
+  %r = tensor.concat dim(0) %a, %a : (tensor<1xi8>, tensor<1xi8>) -> tensor<2xi8>
+  return %r : tensor<2xi8>
+}"""
+
+
+class Choice(NamedTuple):
+    name: str
+    variant: Variant
+    tools: MlirToolchain
+    recorded: Options
+    """The options that let a case run these passes without the settings."""
+
+
+@cache
+def _default_lowering(tools: MlirToolchain, after_own_passes: bool) -> tuple[Pass, ...]:
+    lowering = list(LOWERING)
+    at = [each.name for each in lowering].index(BUFFERIZE)
+    if after_own_passes:
+        # They may have bufferised a part, and the analysis refuses the `to_tensor` at its edge.
+        text = lowering[at].text.replace("{", "{copy-before-write ")
+        lowering[at] = lowering[at]._replace(text=text)
+    # Bufferisation learnt `tensor.concat` on the way to version 21.
+    if tools.build.major <= 21 and tools.complaint(_CONCAT, [lowering[at]]):
+        lowering.insert(0, _DECOMPOSE_CONCAT)
+    return tuple(lowering)
+
+
+def _with_libraries(preload: Pass, table: BackendTable) -> Pass:
+    """The pass carries the text of its libraries, so that a reproducer has them too."""
+    named = _LIBRARY_PATHS.search(preload.text)
+    files = {}
+    for path in map(table.locate, named[0].strip("\"'").split(",") if named else []):
+        for file in sorted(path.glob("*.mlir")) if path.is_dir() else [path]:
+            try:
+                text = file.read_text(encoding="utf-8")
+            except (OSError, UnicodeDecodeError) as error:
+                raise table.error(
+                    "pipelines", f"cannot read a transform library: {error}"
+                ) from None
+            files[f"library-{zlib.crc32(text.encode()):08x}.mlir"] = text
+    text = _LIBRARY_PATHS.sub(",".join(files), preload.text)
+    return preload._replace(text=text, files=tuple(files.items()))
+
+
+def _with_files(each: Pass, table: BackendTable) -> Pass:
+    """Passes run in an empty folder, and the files that they name lie beside the settings."""
+
+    def located(word: re.Match[str]) -> str:
+        return f'"{path}"' if (path := table.locate(word[0])).is_file() else word[0]
+
+    if each.name == PRELOAD:
+        return _with_libraries(each, table)
+    return each._replace(text=_FILE_NAME.sub(located, each.text))
+
+
+def _passes(steps: PassList, table: BackendTable, tools: MlirToolchain) -> tuple[Pass, ...]:
+    require_tools(steps)
+    passes: list[Pass] = []
+    for step in steps:
+        if isinstance(step, UserTool):
+            passes.append(Pass(step.name, "", tool=step))
+        else:
+            passes += (_with_files(each, table) for each in parse_passes(step))
+    preloads = list(dict.fromkeys(each for each in passes if each.name == PRELOAD))
+    if preloads and (complaint := tools.complaint("", preloads)):
+        raise MissingPassError(f"{tools.opt} cannot load a transform library: {complaint}")
+    return attach_preloads(passes)
+
+
+def _recorded(spelled: str, own: PassList, trusted: Sequence[PassList]) -> PassList:
+    """A SPEC may come from a stranger's case file, so only the settings may name files."""
+    steps = recorded_pass_list(spelled, own)
+    known = {each for other in trusted for each in _written(other)}
+    for each in _written(steps):
+        if may_name_a_file([each]) and each not in known:
+            raise UserError(
+                f"the pass {each.text!r} may name a file; "
+                "if you trust it, add it to [backend.mlir.pipelines] in the settings"
+            )
+    return steps
+
+
+def _written(steps: PassList) -> list[Pass]:
+    return [each for step in steps if isinstance(step, str) for each in parse_passes(step)]
+
+
+def _spelled(steps: PassList) -> str:
+    """One spelling for one list, however it was nested or laid out."""
+    texts = (
+        step
+        if isinstance(step, UserTool)
+        else ",".join(" ".join(p.text.split()) for p in _written((step,)))
+        for step in steps
+    )
+    return spell_pass_list(tuple(texts))
+
+
+def _own_variant(passes: tuple[Pass, ...]) -> Variant:
+    first = next((each for each in passes if not _KEEPS_TENSOR_OPS.fullmatch(each.name)), None)
+    if first and first.name == BUFFERIZE and "allow-unknown-ops" not in first.text:
+        return Variant(passes, rules=(support.bufferizable,))
+    return Variant(passes)
+
+
+def _named_lists(options: Options, own: Mapping[str, PassList]) -> list[str]:
+    """Raises UserError for options that do not fit."""
+    names = [name for name, value in options.items() if not value and name not in _OPTIONS]
+    if "passes" not in options:
+        check_options("mlir", options, {**dict.fromkeys([*VARIANTS, *own], NO_VALUE), **_OPTIONS})
+        return names or list(VARIANTS)
+    name = names[0] if names else "custom"
+    if name in VARIANTS:
+        raise UserError(f"a pass list for mlir may not have the built-in name {name!r}")
+    if not re.fullmatch(NAME, name, re.ASCII):
+        raise UserError(f"a pass list for mlir needs a name such as my-passes, not {name!r}")
+    check_options("mlir", options, {name: NO_VALUE, **_OPTIONS})
+    return [name]
+
+
+def choose(options: Options, settings: Mapping[str, Any]) -> list[Choice]:
+    """With no name among the options, every built-in variant."""
+    table = BackendTable("mlir", settings, _SETTINGS)
+    own = read_pass_lists(table, {*VARIANTS, *_OPTIONS})
+    lowering = (
+        read_pass_list(table, "lowering", settings["lowering"]) if "lowering" in settings else ()
+    )
+    plugins = tuple(
+        f"{flag}={file}" for key, flag in _PLUGIN_FLAGS.items() for file in table.files(key)
+    )
+    names, trusted = _named_lists(options, own), [*own.values(), lowering]
+    if "passes" in options:
+        own[names[0]] = _recorded(options["passes"], own.get(names[0], ()), trusted)
+    if "lowering" in options:
+        lowering = _recorded(options["lowering"], lowering, trusted)
+    folder: str | Path | None = table.path("bin")
+    folder = options.get("bin") or os.environ.get(BIN_VARIABLE) or folder
+    stock = find_tools(str(folder) if folder else None)
+    choices = []
+    for name in names:
+        lists = {"passes": own.get(name, ()), "lowering": lowering}
+        recorded = {option: _spelled(steps) for option, steps in lists.items() if steps}
+        # A plugin suits one build, and must not keep the built-in variants from running on another.
+        tools = replace(stock, plugin_flags=plugins) if recorded else stock
+        variant = VARIANTS.get(name) or _own_variant(_passes(own[name], table, tools))
+        ours = _default_lowering(stock, bool(recorded))
+        given = _passes(lowering or (DEFAULT_LOWERING,), table, tools)
+        passes = (p for each in given for p in (ours if each.name == DEFAULT_LOWERING else [each]))
+        choices.append(Choice(name, replace(variant, lowering=tuple(passes)), tools, recorded))
+    return choices

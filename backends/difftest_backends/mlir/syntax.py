@@ -1,0 +1,98 @@
+"""What MLIR's syntax has gained since version 19, and how a build without it says the same."""
+
+import re
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import NamedTuple
+
+from difftest.ir.program import Program
+
+PRINTED_FOR = 22
+"""The version whose syntax difftest prints."""
+
+_WORD, _BYTE = "tensor<1xi32>", "tensor<1xi8>"
+
+
+class Change(NamedTuple):
+    sample: str
+    """Ops that a build reads only if it has the change, on %word, %byte and %x."""
+    undo: Callable[[str], str] | None = None
+    """Gives a function's text as it was written before. None if there was no way."""
+
+
+def _constant(name: str, text: str) -> int:
+    """The one element of a constant tensor."""
+    defined = re.search(rf"{name} = .*?dense<(-?\d+)>", text)
+    assert defined is not None
+    return int(defined[1])
+
+
+def _clamp_with_float_bounds(text: str) -> str:
+    return re.sub(
+        r"(tosa\.clamp \S+) \{max_val = (\S+) : i\d+, min_val = (\S+) : i\d+\}",
+        r"\1 {max_fp = 0.0 : f32, max_int = \2 : i64, min_fp = 0.0 : f32, min_int = \3 : i64}",
+        text,
+    )
+
+
+def _shift_as_attribute(text: str) -> str:
+    def spell(op: re.Match[str]) -> str:
+        return f"{op[1]} {{shift = {_constant(op[2], text)} : i8}} : ({op[3]})"
+
+    return re.sub(r"(tosa\.mul \S+, \S+), (\S+) : \((\S+, \S+), \S+\)", spell, text)
+
+
+def _zero_points_as_attribute(text: str) -> str:
+    def spell(op: re.Match[str]) -> str:
+        points = f"input_zp = {_constant(op[2], text)}, output_zp = {_constant(op[3], text)}"
+        return f"{op[1]} {{quantization_info = #tosa.unary_quant<{points}>}} : ({op[4]})"
+
+    return re.sub(r"(tosa\.negate \S+), (\S+), (\S+) : \((\S+), \S+, \S+\)", spell, text)
+
+
+_ZERO = f"%zero = arith.constant dense<0> : {_BYTE}\n"
+CHANGES = {
+    "tosa.const": Change(
+        f'%r = "tosa.const"() <{{values = dense<0> : {_BYTE}}}> : () -> {_BYTE}',
+        partial(re.sub, r"<\{values = ", "<{value = "),
+    ),
+    "tosa.intdiv": Change(
+        f"%r = tosa.intdiv %word, %word : ({_WORD}, {_WORD}) -> {_WORD}",
+        partial(re.sub, r"tosa\.intdiv", "tosa.int_div"),
+    ),
+    "tosa.clamp": Change(
+        f"%r = tosa.clamp %byte {{max_val = 1 : i8, min_val = 0 : i8}} : ({_BYTE}) -> {_BYTE}",
+        _clamp_with_float_bounds,
+    ),
+    "tosa.mul": Change(
+        f"{_ZERO}%r = tosa.mul %word, %word, %zero : ({_WORD}, {_WORD}, {_BYTE}) -> {_WORD}",
+        _shift_as_attribute,
+    ),
+    "tosa.negate": Change(
+        f"{_ZERO}%r = tosa.negate %byte, %zero, %zero : ({_BYTE}, {_BYTE}, {_BYTE}) -> {_BYTE}",
+        _zero_points_as_attribute,
+    ),
+    # A flag is not dropped, since a fault may lie in what a pass makes of it.
+    "flags on arith.trunci": Change("%r = arith.trunci %x overflow<nsw> : i32 to i8"),
+    **{
+        f"flags on arith.{op}": Change(f"%r = arith.{op} %x, %x exact : i32")
+        for op in ("divsi", "divui", "shrsi", "shrui")
+    },
+}
+
+
+def sample(name: str) -> str:
+    arguments = f"%word: {_WORD}, %byte: {_BYTE}, %x: i32"
+    return f'func.func @"has {name}"({arguments}) {{\n{CHANGES[name].sample}\nreturn\n}}\n'
+
+
+def respell(text: str, lacks: Collection[str]) -> str:
+    for name, change in CHANGES.items():
+        if name in lacks and change.undo:
+            text = change.undo(text)
+    return text
+
+
+def unwritable(program: Program, lacks: Collection[str]) -> str | None:
+    needed = (f"flags on {op.kind.name}" for op in program.ops if op.flags)
+    return next((f"this version of MLIR has no {name}" for name in needed if name in lacks), None)
