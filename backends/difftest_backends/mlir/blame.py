@@ -69,7 +69,7 @@ class _Search:
             return Culprit(blame, "stops", blame.before, [guilty], boundary)
         if not isinstance(attempt_stage(self.evidence, self.tools.translation(), texts[-1]), Fault):
             return None
-        blame = Blame("mlir:mlir-translate", texts[-1])
+        blame = Blame("mlir:mlir-translate", texts[-1], clues=Clues(folder=llvm_clues.FOLDER))
         # An op that is left over is the fault of the pass that converts its dialect.
         left = self.evidence.isolated(self.tools.unconverted_op, texts[-1])
         for at, each in enumerate(passes):
@@ -84,7 +84,7 @@ class _Search:
 
     def op_whose_folder_stops(self) -> str | None:
         """The last op of the shortest start of the program that cannot be folded."""
-        program = self.evidence.subject
+        program: Program = self.evidence.subject
 
         def folds(count: int) -> bool:
             ops = program.ops[:count]

@@ -10,6 +10,7 @@ from pathlib import Path
 from difftest.engine.backend import Fault
 from difftest.errors import MissingBackendError
 from difftest.kit.batches import Stopped, compile_batch, place_of_line
+from difftest.kit.diagnostics import headline
 from difftest.kit.stages import Stage, Text
 from difftest.kit.toolchains import BinFolder, find_program
 from difftest.kit.tools import Files, Finished, last_words
@@ -26,6 +27,7 @@ _QUICK_STACKS = {"LLVM_DISABLE_SYMBOLIZATION": "1"}
 _SPLIT = "// -----"
 _ANNOUNCE, _STARTED = Pass("print-op-stats", "print-op-stats"), "Operations encountered:"
 """A pass that changes nothing, and what it prints. It shows how many modules a run has begun."""
+_STATISTICS = re.compile(rf"{_STARTED}\n-+\n(?:.* , \d+\n)*")
 _ERROR = re.compile(r"^(?:(?:within split at )?<stdin>:(\d+))?.*?\berror: (.*)", re.MULTILINE)
 _UNKNOWN_OP = re.compile(r"not found for custom op '([\w.]+)'")
 _PLUGIN_IGNORED = re.compile(r"Failed to load .* from '(.*)'\. Request ignored")
@@ -175,7 +177,8 @@ def find_tools(folder: str | None) -> MlirToolchain:
 
 def _first_error(log: str) -> str:
     error = _ERROR.search(log)
-    return error[2] if error else "it failed with no message"
+    # LLVM's verifier does not call its complaint an error.
+    return error[2] if error else headline(_STATISTICS.sub("", log)) or "it failed with no message"
 
 
 def _errors(log: str, texts: Sequence[str]) -> dict[int, str]:

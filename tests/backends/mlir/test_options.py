@@ -46,7 +46,7 @@ def test_a_missing_mlir_says_how_to_get_it(tmp_path):
         ("mlir:one,two,passes=cse", None, "no option 'two'"),
         ("mlir", pipelines(**{"a,b": "cse"}), "a name such as"),
         ("mlir", pipelines(mine=[3]), "as a string"),
-        ("mlir", {"mlir": {"pipeline": {}}}, "did you mean pipelines"),
+        ("mlir", {"mlir": {"pipeline": {}}}, "no setting 'pipeline'"),
     ],
 )
 def test_bad_options_are_named(spec, settings, cause):
