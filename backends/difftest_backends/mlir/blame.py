@@ -97,7 +97,8 @@ class _Search:
             return None
         if self.evidence.isolated(self.tools.complaint, whole):
             return None
-        return program.ops[first_bad(len(program.ops), folds, bisect=True).start].kind.name
+        last: int = first_bad(len(program.ops), folds, bisect=True).start
+        return program.ops[last].kind.name
 
     def folders_go_wrong(self, kept: int) -> bool:
         verdict = self.evidence.retry({"upto": str(kept), "fold": ""})
