@@ -18,6 +18,7 @@ from difftest.engine.backend import (
 from difftest.errors import MissingPassError, UserError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
+from difftest.kit.batches import in_groups
 from difftest.kit.options import spell_spec
 from difftest.kit.stages import run_stages
 from difftest_backends.llvm.toolchain import LLVMLITE
@@ -35,7 +36,7 @@ _missing = cache(MlirToolchain.missing)
 
 
 def _require_passes(name: str, variant: Variant, tools: MlirToolchain) -> None:
-    if complaint := _missing(tools, variant.passes + variant.lowering):
+    if complaint := _missing(tools, variant.passes + variant.structured_lowering):
         advice = "the test passes need a build with MLIR_INCLUDE_TESTS=ON, such as Debian's"
         raise MissingPassError(
             f"{tools.opt} cannot run mlir:{name}: {complaint}"
@@ -63,7 +64,7 @@ class MlirBackend(ProgramBackend):
         name, self.variant, self.tools, recorded = choice
         self.offset = options.get("offset")
         self._shared = {key: options[key] for key in ("bin", "lowering") if key in options}
-        self.takes = self.variant.takes
+        self.takes, self.accepts = self.variant.takes, self.variant.accepts
         build = {"bin": options["bin"]} if "bin" in options else {}
         offset = {"offset": self.offset} if self.variant.packed and self.offset else {}
         self.label = spell_spec("mlir", {**build, **offset}, name)
@@ -78,7 +79,7 @@ class MlirBackend(ProgramBackend):
         every_pass = tuple(each for choice in choices for each in choice.variant.passes)
         # One call settles it for a build that lacks nothing.
         complete = is_bare and not _missing(
-            choices[0].tools, every_pass + choices[0].variant.lowering
+            choices[0].tools, every_pass + choices[0].variant.structured_lowering
         )
         for choice in choices:
             try:
@@ -127,7 +128,12 @@ class MlirBackend(ProgramBackend):
         boundaries = [self.variant.boundary(job.code, self._pinned(job.options)) for job in jobs]
         tools = self.tools
         changed = run_stages(tools.stages(passes), [tools.respell(b.text()) for b in boundaries])
-        modules = run_stages([*tools.stages(self.variant.lowering), tools.translation()], changed)
+        modules = in_groups(
+            changed,
+            (self.variant.lowering_for(job.code) for job in jobs),
+            lambda lowering, texts: run_stages(tools.stages(lowering), texts),
+        )
+        modules = tools.translation().run(modules)
         outcomes = []
         for job, boundary, text, module in zip(jobs, boundaries, changed, modules, strict=True):
             machine = job.options.get("machine", USUAL_MACHINE)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from difftest.engine.backend import Blame, Clues, Evidence, Fault, Options
 from difftest.ir.case import Group
-from difftest.ir.program import Program
+from difftest.ir.program import Program, walk
 from difftest.kit.experiments import attempt_stage, trace
 from difftest.kit.stages import first_bad
 from difftest_backends.llvm import clues as llvm_clues
@@ -88,7 +88,8 @@ class _Search:
 
         def folds(count: int) -> bool:
             ops = program.ops[:count]
-            results = tuple(result for op in ops for result in op.results)
+            made = (result for op in ops for result in op.results)
+            results = tuple(each for each in made if each.type.container != "shape")
             start = Boundary(Program(program.arguments, ops, results))
             return not self.stops(FOLD, self.text(start))
 
@@ -98,7 +99,8 @@ class _Search:
         if self.evidence.isolated(self.tools.complaint, whole):
             return None
         last: int = first_bad(len(program.ops), folds, bisect=True).start
-        return program.ops[last].kind.name
+        # The folder at fault may be that of any op in a region.
+        return None if program.ops[last].regions else program.ops[last].kind.name
 
     def folders_go_wrong(self, kept: int) -> bool:
         verdict = self.evidence.retry({"upto": str(kept), "fold": ""})
@@ -107,7 +109,7 @@ class _Search:
     def narrow_down(self, guilty: Pass, text: str, by_folding: bool) -> Clues:
         """To the ops' folders, which most passes call, or to one of canonicalize's patterns."""
         if by_folding:
-            ops = (op for op in self.evidence.subject.ops if not op.kind.constant)
+            ops = (op for op in walk(self.evidence.subject.ops) if not op.kind.constant)
             return replace(_OF_A_PASS, folded=tuple(sorted({op.kind.name for op in ops})))
         pattern = self.guilty_pattern(text) if guilty == CANONICALIZE else ""
         return replace(_OF_A_PASS, rewrite=pattern)
@@ -137,7 +139,7 @@ class _Search:
         """No pass of it can be left out, so one is named only if it lowers every op."""
         boundary = Boundary(self.evidence.subject)
         texts = self.trace(self.variant.lowering, self.text(boundary))
-        names = {op.kind.name for op in boundary.program.ops if not op.kind.constant}
+        names = {op.kind.name for op in walk(boundary.program.ops) if not op.kind.constant}
         last_seen = {
             max((at for at, text in enumerate(texts) if re.search(rf"\b{name}\b", text)), default=0)
             for name in names
@@ -156,6 +158,7 @@ def locate(
     tools: MlirToolchain, variant: Variant, options: Options, evidence: Evidence[Program, Group]
 ) -> Culprit:
     boundary = variant.boundary(evidence.subject, options)
+    variant = replace(variant, lowering=variant.lowering_for(evidence.subject))
     return _locate(_Search(tools, variant, evidence), boundary)._replace(lowering=variant.lowering)
 
 

@@ -5,7 +5,6 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,18 +22,17 @@ from difftest.kit.pass_lists import (
 )
 from difftest.kit.settings import BackendTable
 from difftest_backends.mlir import support
+from difftest_backends.mlir.lowering import after_own_passes, for_straight_line, for_structured
 from difftest_backends.mlir.pipeline import (
     BUFFERIZE,
-    LOWERING,
     PRELOAD,
     Pass,
     attach_preloads,
     may_name_a_file,
     parse_passes,
-    transform_patterns,
 )
 from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
-from difftest_backends.mlir.variants import VARIANTS, Variant
+from difftest_backends.mlir.variants import EVERYTHING, VARIANTS, Variant
 
 BIN_VARIABLE = "DIFFTEST_MLIR_BIN"
 DEFAULT_LOWERING = "default-lowering"
@@ -54,12 +52,6 @@ _LIBRARY_PATHS = re.compile(r"""(?<=transform-library-paths=)("[^"]*"|'[^']*'|[^
 _FILE_NAME = re.compile(r"(?<=[=,])[\w./-]*\.[A-Za-z]\w*(?=[\s,}])")
 _KEEPS_TENSOR_OPS = re.compile(r"canonicalize|cse|sccp|inline|symbol-dce")
 
-_DECOMPOSE_CONCAT = transform_patterns("decompose-tensor-concat", "tensor.decompose_concat")
-_CONCAT = """func.func @f(%a: tensor<1xi8>) -> tensor<2xi8> {
-  %r = tensor.concat dim(0) %a, %a : (tensor<1xi8>, tensor<1xi8>) -> tensor<2xi8>
-  return %r : tensor<2xi8>
-}"""
-
 
 class Choice(NamedTuple):
     name: str
@@ -67,20 +59,6 @@ class Choice(NamedTuple):
     tools: MlirToolchain
     recorded: Options
     """The options that let a case run these passes without the settings."""
-
-
-@cache
-def _default_lowering(tools: MlirToolchain, after_own_passes: bool) -> tuple[Pass, ...]:
-    lowering = list(LOWERING)
-    at = [each.name for each in lowering].index(BUFFERIZE)
-    if after_own_passes:
-        # They may have bufferised a part, and the analysis refuses the `to_tensor` at its edge.
-        text = lowering[at].text.replace("{", "{copy-before-write ")
-        lowering[at] = lowering[at]._replace(text=text)
-    # Bufferisation learnt `tensor.concat` on the way to version 21.
-    if tools.build.major <= 21 and tools.complaint(_CONCAT, [lowering[at]]):
-        lowering.insert(0, _DECOMPOSE_CONCAT)
-    return tuple(lowering)
 
 
 def _with_libraries(preload: Pass, table: BackendTable) -> Pass:
@@ -156,8 +134,8 @@ def _spelled(steps: PassList) -> str:
 def _own_variant(passes: tuple[Pass, ...]) -> Variant:
     first = next((each for each in passes if not _KEEPS_TENSOR_OPS.fullmatch(each.name)), None)
     if first and first.name == BUFFERIZE and "allow-unknown-ops" not in first.text:
-        return Variant(passes, rules=(support.bufferizable,))
-    return Variant(passes)
+        return Variant(passes, EVERYTHING, (support.bufferizable,))
+    return Variant(passes, EVERYTHING)
 
 
 def _named_lists(options: Options, own: Mapping[str, PassList]) -> list[str]:
@@ -200,8 +178,14 @@ def choose(options: Options, settings: Mapping[str, Any]) -> list[Choice]:
         # A plugin suits one build, and must not keep the built-in variants from running on another.
         tools = replace(stock, plugin_flags=plugins) if recorded else stock
         variant = VARIANTS.get(name) or _own_variant(_passes(own[name], table, tools))
-        ours = _default_lowering(stock, bool(recorded))
-        given = _passes(lowering or (DEFAULT_LOWERING,), table, tools)
-        passes = (p for each in given for p in (ours if each.name == DEFAULT_LOWERING else [each]))
-        choices.append(Choice(name, replace(variant, lowering=tuple(passes)), tools, recorded))
+        if recorded:
+            given = _passes(lowering or (DEFAULT_LOWERING,), table, tools)
+            ours = after_own_passes(stock)
+            short = full = tuple(
+                p for each in given for p in (ours if each.name == DEFAULT_LOWERING else [each])
+            )
+        else:
+            short, full = for_straight_line(stock), for_structured(stock)
+        variant = replace(variant, lowering=short, structured_lowering=full)
+        choices.append(Choice(name, variant, tools, recorded))
     return choices

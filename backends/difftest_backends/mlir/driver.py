@@ -19,6 +19,7 @@ from difftest_backends.mlir.boundary import FUNCTION, WrongResultError
 
 ENTRY = "difftest_driver"
 _DEFINITION = re.compile(rf"^define (.*) @{FUNCTION}\((.*)\)", re.MULTILINE)
+_ANY_DEFINITION = re.compile(r"^define (?:internal |private )?(.*\))", re.MULTILINE)
 _Entry = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
 
@@ -115,7 +116,7 @@ def with_driver(module: str, arguments: Sequence[Type], results: Sequence[Type])
         )
         writer.result(type_, part)
     head = f"define void @{ENTRY}(ptr %in, ptr %out) {{"
-    module = _DEFINITION.sub(rf"define internal \1 @{FUNCTION}(\2) alwaysinline", module)
+    module = _ANY_DEFINITION.sub(r"define internal \1 alwaysinline", module)
     return module + "\n  ".join([head, *writer.lines, "ret void"]) + "\n}\n"
 
 

@@ -96,25 +96,30 @@ def may_name_a_file(passes: Iterable[Pass]) -> bool:
     return False
 
 
-def transform_patterns(name: str, patterns: str) -> Pass:
-    """A pass for rewrite patterns that only the transform dialect offers."""
-    file, script = f"{name}.mlir", _APPLY_PATTERNS.replace("PATTERNS", patterns)
+def transform_script(name: str, body: str) -> Pass:
+    """A pass for what only the transform dialect offers. `body` works on the module `%root`."""
+    entry = name.replace("-", "_")
+    script = (
+        "module attributes {transform.with_named_sequence} {\n"
+        f"  transform.named_sequence @{entry}(%root: !transform.any_op {{transform.readonly}}) {{\n"
+        f"{body}    transform.yield\n  }}\n}}\n"
+    )
+    file = f"{name}.mlir"
     preload = f"{PRELOAD}{{transform-library-paths={file}}}"
-    return Pass(name, "transform-interpreter", ((file, script),), (preload,))
+    text = f"transform-interpreter{{entry-point={entry}}}"
+    return Pass(name, text, ((file, script),), (preload,))
 
 
-_APPLY_PATTERNS = """\
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %functions = transform.structured.match ops{["func.func"]} in %root
+def transform_patterns(name: str, patterns: str) -> Pass:
+    body = f"""\
+    %functions = transform.structured.match ops{{["func.func"]}} in %root
         : (!transform.any_op) -> !transform.any_op
-    transform.apply_patterns to %functions {
-      transform.apply_patterns.PATTERNS
-    } : !transform.any_op
-    transform.yield
-  }
-}
+    transform.apply_patterns to %functions {{
+      transform.apply_patterns.{patterns}
+    }} : !transform.any_op
 """
+    return transform_script(name, body)
+
 
 CANONICALIZE = Pass("canonicalize", "canonicalize")
 FOLD = Pass("canonicalize", "canonicalize{enable-patterns=none}")

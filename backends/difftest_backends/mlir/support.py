@@ -3,34 +3,55 @@
 from collections.abc import Callable
 
 from difftest.ir.ops import arith, vector
-from difftest.ir.program import Op, Program
+from difftest.ir.program import Op, Program, walk
 from difftest.ir.types import DYNAMIC, I64, Type
 
 Rule = Callable[[Program], str | None]
+
+_MATRIX_PRODUCTS = ([2, 2, 2], [2, 1, 1], [1, 2, 1])
+"""The ranks of the operands of `vector.contract`."""
 
 
 def _types(op: Op) -> list[Type]:
     return [value.type for value in (*op.operands, *op.results)]
 
 
+def _has_padded_elements(op: Op) -> bool:
+    """Whether it moves a vector to or from memory that holds each element in a wider cell."""
+    containers = {type_.container for type_ in _types(op)}
+    held = [type_ for type_ in _types(op) if type_.container in ("tensor", "memref")]
+    by_lanes = op.kind.name in ("vector.gather", "vector.scatter")
+    if by_lanes or "vector" not in containers or not op.kind.name.startswith("vector."):
+        return False
+    return any(type_.bits not in (8, 16, 32, 64) for type_ in held)
+
+
+def _needs_outer_products(op: Op) -> bool:
+    left, _, start = (value.type for value in op.operands[:3])
+    return left.element != start.element or op.attr("kind") not in (None, "add")
+
+
 def plain_lowering(program: Program) -> str | None:
-    for op in program.ops:
-        if op.kind is vector.TRANSFER_READ or op.kind is vector.TRANSFER_WRITE:
-            if op.type.bits not in (8, 16, 32, 64):
-                return "scalar and vector accesses disagree on a memref whose elements are padded"
-        elif op.kind is vector.EXTRACT or op.kind is vector.INSERT:
+    for op in walk(program.ops):
+        name = op.kind.name
+        if _has_padded_elements(op):
+            return "scalar and vector accesses disagree on a memref whose elements are padded"
+        if op.kind is vector.EXTRACT or op.kind is vector.INSERT:
             whole = op.operands[op.kind is vector.INSERT].type
             if DYNAMIC in op.attr("position")[: whole.rank - 1]:
                 return "LLVM has no run-time index into the leading dimensions of a vector"
-        elif op.kind.results == 2 and op.type.container == "vector" and op.type.rank > 1:
-            return f"convert-arith-to-llvm does not take {op.kind.name} on N-D vectors"
+        elif name == "vector.contract" and _needs_outer_products(op):
+            if [value.type.rank for value in op.operands[:3]] not in _MATRIX_PRODUCTS:
+                return "only a matrix product is lowered if it extends its operands or does not add"
+        elif name.endswith("_extended") and op.type.container == "vector" and op.type.rank > 1:
+            return f"convert-arith-to-llvm does not take {name} on N-D vectors"
     return None
 
 
 def bufferizable(program: Program) -> str | None:
     """For a list that bufferises before it has converted anything."""
-    for op in program.ops:
-        on_tensors = op.type.container == "tensor" and not op.kind.constant
+    for op in walk(program.ops):
+        on_tensors = any(result.type.container == "tensor" for result in op.results)
         if op.kind.name.startswith("tosa.") or (on_tensors and op.kind.elementwise):
             return "one-shot-bufferize needs TOSA and elementwise ops converted to linalg first"
     return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
-from difftest.ir.program import Program
+from difftest.ir.program import Program, walk
 
 PRINTED_FOR = 22
 """The version whose syntax difftest prints."""
@@ -72,6 +72,11 @@ CHANGES = {
         f"{_ZERO}%r = tosa.negate %byte, %zero, %zero : ({_BYTE}, {_BYTE}, {_BYTE}) -> {_BYTE}",
         _zero_points_as_attribute,
     ),
+    "linalg.pack": Change(
+        "%tiles = tensor.empty() : tensor<1x1xi8>\n"
+        "%r = linalg.pack %byte inner_dims_pos = [0] inner_tiles = [1] into %tiles"
+        f" : {_BYTE} -> tensor<1x1xi8>"
+    ),
     # A flag is not dropped, since a fault may lie in what a pass makes of it.
     "flags on arith.trunci": Change("%r = arith.trunci %x overflow<nsw> : i32 to i8"),
     **{
@@ -94,5 +99,8 @@ def respell(text: str, lacks: Collection[str]) -> str:
 
 
 def unwritable(program: Program, lacks: Collection[str]) -> str | None:
-    needed = (f"flags on {op.kind.name}" for op in program.ops if op.flags)
-    return next((f"this version of MLIR has no {name}" for name in needed if name in lacks), None)
+    for op in walk(program.ops) if lacks else ():
+        name = f"flags on {op.kind.name}" if op.flags else op.kind.name.replace("unpack", "pack")
+        if name in lacks and not CHANGES[name].undo:
+            return f"this version of MLIR has no {name}"
+    return None

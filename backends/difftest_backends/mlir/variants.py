@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from difftest.engine.backend import Options
-from difftest.ir.ops import STRAIGHT_LINE
+from difftest.ir.features import Feature, features_of
+from difftest.ir.ops import LANGUAGE
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Program
 from difftest.ir.subset import Subset
@@ -33,7 +34,16 @@ class Variant:
     packed: bool = False
     """Whether sub-byte arguments and results lie in packed memrefs."""
     lowering: tuple[Pass, ...] = LOWERING
-    """Opening the backend puts the build's own here, or the user's."""
+    structured_lowering: tuple[Pass, ...] = LOWERING
+    """Opening the backend puts the build's own in these two, or the user's."""
+
+    @property
+    def accepts(self) -> tuple[Feature, ...]:
+        """The passes that change how a type is held do not convert it in regions."""
+        return () if self.packed or self.as_words else ("regions", "memory")
+
+    def lowering_for(self, program: Program) -> tuple[Pass, ...]:
+        return self.structured_lowering if features_of(program) else self.lowering
 
     def kept_passes(self, options: Options) -> tuple[Pass, ...]:
         kept = self.passes[: int(options.get("upto", len(self.passes)))]
@@ -61,7 +71,7 @@ def _subset(ops: Iterable[OpKind], elements: str, shapes: str) -> Subset:
 
 
 def _named(*prefixes: str) -> list[OpKind]:
-    return [kind for name, kind in STRAIGHT_LINE.items() if name.startswith(prefixes)]
+    return [kind for name, kind in LANGUAGE.items() if name.startswith(prefixes)]
 
 
 def _is_wide_vector(type_: Type) -> bool:
@@ -69,8 +79,10 @@ def _is_wide_vector(type_: Type) -> bool:
     return type_.element == I64 and not type_.is_scalar
 
 
+EVERYTHING = Subset(frozenset(LANGUAGE))
 _RANGED = _subset(
-    _named("arith.", "vector.broadcast", "vector.extract", "vector.insert", "vector.shape_cast"),
+    _named("arith.", "vector.broadcast", "vector.extract", "vector.insert", "vector.shape_cast")
+    + _named("scf.for", "scf.if", "scf.while", "scf.index_switch", "func.call"),
     "i1 i2 i4 i7 i8 i16 i24 i32 i64 index",
     "scalar vector-1d vector-nd",
 )
@@ -78,8 +90,8 @@ _CASTS = _named("arith.ext", "arith.trunci", "vector.bitcast", "vector.transpose
 _FEW_BINARY = _named("arith.constant", "arith.addi", "arith.xori", "arith.select")
 
 VARIANTS = {
-    "plain": Variant(()),
-    "canonicalize": Variant(parse_passes("canonicalize,cse")),
+    "plain": Variant((), EVERYTHING),
+    "canonicalize": Variant(parse_passes("canonicalize,cse"), EVERYTHING),
     "int-range": Variant(
         parse_passes("int-range-optimizations,arith-unsigned-when-equivalent"), _RANGED
     ),
