@@ -21,10 +21,12 @@ class Diagnostic:
     text: str
     function: str = ""
     """The one whose assertion failed."""
+    checks_types: bool = False
+    """It asserts that two values have one type, so it blames whatever made one of them."""
 
     @property
     def locates_the_fault(self) -> bool:
-        return self.form in ("assertion", "fatal")
+        return self.form in ("assertion", "fatal") and not self.checks_types
 
 
 class _Fault(NamedTuple):
@@ -72,6 +74,8 @@ class Clues:
     """A name for the constant folder that the stage calls, if other stages call it too."""
     folded: tuple[str, ...] = ()
     """The program's ops, if folding them is enough to show the failure."""
+    took_constant: bool = False
+    """The stage took a constant out of the IR, so it may have folded one."""
     caller: str = ""
     """For an assertion in support code, the function that called it."""
     unimplemented: bool = False

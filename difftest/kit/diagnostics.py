@@ -17,6 +17,7 @@ _FATAL = re.compile(r"LLVM ERROR: |UNREACHABLE |Assertion [`']")
 _NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)|\(anonymous namespace\)::")
 _FUNCTION = re.compile(r"([\w:~]+(?:\[\])?)\(")
 _CONDITION_BEFORE_WORDS = re.compile(r'(?<=Assertion `).*&& (?=")')
+_TYPES_AGREE = re.compile(r"getType\(\) == [\w>.-]*getType\(\)")
 _CANNOT_SELECT = re.compile(r"Cannot select: [^=]*= ([\w:]+)")
 _INCIDENTAL = [
     (re.compile(r"(?:[\w.+-]*/)+[\w.+-]+(?::\d+)*"), ""),  # paths
@@ -66,7 +67,8 @@ def parse_message(message: str) -> Diagnostic | None:
         # assertions with the same words are sides of one check.
         check = _CONDITION_BEFORE_WORDS.sub("", assertion["check"]).strip()
         function = assertion["function"]
-        return Diagnostic("misuse" if is_support_code(function) else "assertion", check, function)
+        whose: Form = "misuse" if is_support_code(function) else "assertion"
+        return Diagnostic(whose, check, function, bool(_TYPES_AGREE.search(text)))
     if unselectable := _CANNOT_SELECT.search(text):
         # The rest lists the node's operands.
         return Diagnostic("fatal", f"Cannot select {unselectable[1]}")

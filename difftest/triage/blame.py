@@ -8,6 +8,7 @@ from difftest.engine.backend import Blame, KernelBackend
 from difftest.engine.cells import BackendSettings, Cell, open_backends, pair
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
+from difftest.engine.verdict import OK
 from difftest.errors import MissingBackendError
 from difftest.ir.case import Case
 from difftest.ir.printer import format_ir
@@ -37,29 +38,41 @@ def blame(session: Session, failure: Failure) -> Blame:
     return guilty._replace(clues=replace(guilty.clues, folded=folded))
 
 
+def _may_be_misfolded(failure: Failure, guilty: Blame) -> bool:
+    """The constant may be the program's, or one that the compiler made for itself."""
+    program, symptom = failure.case.program, Symptom.of(failure.verdict)
+    if symptom.kind == "timeout" or symptom.names_the_fault:
+        return False
+    has_constant = guilty.clues.took_constant or any(op.kind.constant for op in program.ops)
+    return (symptom.is_wrong_type or has_constant) and len(working_ops(program)) <= _MOST_FOLDED_OPS
+
+
+def _folder(guilty: Blame) -> str:
+    return guilty.clues.folder or guilty.name
+
+
 def _misfolded(session: Session, failure: Failure, guilty: Blame) -> tuple[str, ...]:
-    """The op that the guilty stage's folder gets wrong, if a small program with constants has one.
+    """The op that the guilty stage's folder gets wrong, if a small program has one.
 
     Such a mistake shows in many ways, since any pass may fold, and any op may bring the constant.
     """
-    case, cell, seed, verdict = failure
-    ops = working_ops(case.program)
-    if (
-        guilty.clues.rewrite
-        or verdict.kind == "timeout"
-        or Symptom.of(verdict).names_the_fault
-        or not any(op.kind.constant for op in case.program.ops)
-        or len(ops) > _MOST_FOLDED_OPS
-    ):
+    if guilty.clues.rewrite or not _may_be_misfolded(failure, guilty):
         return ()
+    case, cell, seed, verdict = failure
     editor = CaseEditor(case.only(*verdict.where or (0, 0)))
-    for op in ops:
-        folded, plain = _on_constants(editor, op), editor.edited([op], op.results)
-        if folded is None or not (outcome := session.verdict(cell, Trial(folded, seed))).failed:
+
+    def blame_of(part: Case | None) -> Blame | None:
+        outcome = session.verdict(cell, Trial(part, seed)) if part else OK
+        return session.blame(cell, Trial(part, seed), outcome) if part and outcome.failed else None
+
+    for op in working_ops(case.program):
+        if (folded := blame_of(_on_constants(editor, op))) is None:
             continue
-        if not session.verdict(cell, Trial(plain, seed)).failed:
-            other = session.blame(cell, Trial(folded, seed), outcome)
-            if (other.clues.folder or other.name) == (guilty.clues.folder or guilty.name):
+        # A wrong type stops the stage that made it. A wrong value may be a later folder's.
+        wrong_type = guilty.clues.folder and Symptom.of(verdict).is_wrong_type
+        if wrong_type or _folder(folded) == _folder(guilty):
+            plain = blame_of(editor.edited([op], op.results))
+            if plain is None or plain.name != guilty.name:
                 return (op.kind.name,)
     return ()
 
@@ -68,7 +81,10 @@ def _on_constants(editor: CaseEditor, op: Op) -> Case | None:
     """The op alone, with the values that its operands have as constants."""
 
     def constant(value: Value) -> Op:
-        return constant_for(Op(op.kind, (), (value,)), editor.samples[value].bits)
+        bits = editor.samples[value].bits
+        # A crash's inputs shrink to zeros, for which folders have a short cut.
+        is_shrunk = not (bits.any() or value in editor.program.constants())
+        return constant_for(Op(op.kind, (), (value,)), bits + 1 if is_shrunk else bits)
 
     return runnable(editor.edited([*map(constant, dict.fromkeys(op.operands)), op], op.results))
 

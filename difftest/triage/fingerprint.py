@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from difftest.engine.backend import Blame
 from difftest.ir.program import Program
-from difftest.triage.op_classes import depends_on_sign, op_class, width_class, working_ops
+from difftest.triage.op_classes import (
+    depends_on_sign,
+    op_class,
+    shared_code,
+    width_class,
+    working_ops,
+)
 from difftest.triage.symptom import Symptom
 
 OUR_PASS = "pass:"
@@ -120,7 +126,7 @@ def by_source_ops(facts: Facts) -> Fingerprint | None:
         return None
     if symptom.kind != "mismatch":
         # Without assertions, one mistake crashes on some types and fails to verify on others.
-        return Fingerprint(blame.name, ("stops", *_distinct(op.kind.name for op in ops)))
+        return Fingerprint(blame.name, ("stops", *_distinct(map(shared_code, ops))))
     # The last op is the one that goes wrong. Those before it set the scene, and many would do.
     last = ops[-1]
     values = last.operands if last.kind.compares else (*last.operands[-1:], *last.results[:1])

@@ -27,6 +27,13 @@ def op_class(op: Op) -> str:
     return f"{op.kind.name}:{width_class(source.type.bits)}:{width_class(op.type.bits)}"
 
 
+def shared_code(op: Op) -> str:
+    """Its name, but taking a part and putting it back share the code that finds the part."""
+    kind = op.kind
+    is_part = kind.extracts or kind.inserts
+    return f"{kind.dialect}[{','.join(kind.attributes)}]" if is_part else kind.name
+
+
 def depends_on_sign(op: Op) -> bool:
     """Whether it has a signed and an unsigned form, which a change of width must tell apart."""
     kind = op.kind

@@ -34,7 +34,7 @@ class Culprit(NamedTuple):
 
     @staticmethod
     def of(guilty: Blame) -> "Culprit":
-        clues = replace(guilty.clues, opcodes=(), lanes=0, lane_bits=0)
+        clues = replace(guilty.clues, took_constant=False, opcodes=(), lanes=0, lane_bits=0)
         return Culprit(guilty.name, (guilty.root, guilty.cause), clues)
 
 
@@ -109,13 +109,19 @@ def _alone(session: Session, failure: Failure, part: Case) -> Failure | None:
 
 
 def _needs_blame(failure: Failure) -> bool:
-    """A compiler that takes the program as written has many passes for one message to come from.
+    """A hang behind a pipeline does not, since each step of its blame would be waited out."""
+    return failure.verdict.kind != "timeout" or not isinstance(failure.cell.backend, KernelBackend)
 
-    Behind a pipeline an assertion speaks for itself, and a hang's blame would be waited out.
-    """
-    symptom = Symptom.of(failure.verdict)
-    plain = symptom.names_the_fault or symptom.kind == "timeout"
-    return not (plain and isinstance(failure.cell.backend, KernelBackend))
+
+def _facts(session: Session, failure: Failure) -> Facts:
+    return Facts(Symptom.of(failure.verdict), blame(session, failure), failure.case.program)
+
+
+def _agrees(facts: Facts, pattern: Pattern, spec: str) -> bool:
+    """An older case has fewer clues, which does not matter if its fingerprint needs no more."""
+    known = pattern.fingerprint
+    same_key = known.holds_unreduced and fingerprint(facts, spec) == known
+    return same_key or Culprit.of(facts.blame) == pattern.culprit
 
 
 def _candidates(failure: Failure, patterns: Sequence[Pattern]) -> list[Pattern]:
@@ -126,8 +132,12 @@ def _candidates(failure: Failure, patterns: Sequence[Pattern]) -> list[Pattern]:
 
 
 def named_fault(failure: Failure, patterns: Sequence[Pattern]) -> Fingerprint | None:
-    """The known fault that the compiler's message identifies, with nothing run."""
-    if _needs_blame(failure) or not Symptom.of(failure.verdict).names_the_fault:
+    """The known fault that the compiler's message identifies, for when nothing more can be run.
+
+    A compiler that takes the program as written has many passes for one message to come from.
+    """
+    is_lowered = isinstance(failure.cell.backend, KernelBackend)
+    if not (is_lowered and Symptom.of(failure.verdict).names_the_fault):
         return None
     return next((pattern.fingerprint for pattern in _candidates(failure, patterns)), None)
 
@@ -136,14 +146,10 @@ def _as_a_whole(
     session: Session, failure: Failure, patterns: Sequence[Pattern]
 ) -> Fingerprint | None:
     """Some crashes and refusals have a known fingerprint before they are reduced."""
-    symptom = Symptom.of(failure.verdict)
-    if not _needs_blame(failure):
-        return named_fault(failure, patterns)
     settled = {p.fingerprint for p in patterns if p.fingerprint.holds_unreduced}
-    if symptom.diagnostic is None or not settled:
+    if Symptom.of(failure.verdict).diagnostic is None or not settled:
         return None
-    facts = Facts(symptom, blame(session, failure), failure.case.program)
-    found = fingerprint(facts, failure.cell.backend.resolved)
+    found = fingerprint(_facts(session, failure), failure.cell.backend.resolved)
     return found if found in settled else None
 
 
@@ -154,16 +160,17 @@ def _cut(
     group, _ = failure.verdict.where or (0, 0)
     editor = CaseEditor(Case(failure.case.program, (failure.case.inputs[group],)))
     tried: dict[Program, Failure | None] = {}
-    culprits: dict[Program, Culprit] = {}
+    blamed: dict[Program, Facts] = {}
     for pattern in _candidates(failure, patterns):
         for part, rest in islice(_splits(editor, pattern.program), _MOST_MATCHES):
             if part.program not in tried and len(tried) < _MOST_MATCHES:
                 tried[part.program] = _alone(session, failure, part)
             if (alone := tried.get(part.program)) is None:
                 continue
-            if _needs_blame(alone) and part.program not in culprits:
-                culprits[part.program] = Culprit.of(blame(session, alone))
-            if culprits.get(part.program, pattern.culprit) == pattern.culprit:
+            if _needs_blame(alone) and part.program not in blamed:
+                blamed[part.program] = _facts(session, alone)
+            facts = blamed.get(part.program)
+            if facts is None or _agrees(facts, pattern, failure.cell.backend.resolved):
                 return pattern.fingerprint, rest
     whole = _as_a_whole(session, failure, patterns)
     return (whole, None) if whole else None

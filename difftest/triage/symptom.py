@@ -37,6 +37,10 @@ class Symptom:
         return self.diagnostic is not None and self.diagnostic.locates_the_fault
 
     @property
+    def is_wrong_type(self) -> bool:
+        return self.diagnostic is not None and self.diagnostic.checks_types
+
+    @property
     def is_division_trap(self) -> bool:
         """The program is defined, so a wrong value has probably reached a division."""
         return self.ending == "SIGFPE"

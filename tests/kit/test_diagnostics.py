@@ -70,5 +70,11 @@ def test_support_code_is_known_through_its_templates(declaration, function):
     assert parse_message(message).form == parse_message(headline(message)).form == "misuse"
 
 
+def test_a_check_that_types_agree_does_not_locate_the_fault():
+    assert parse_message(assertion("simplify", 'A->getType() && "none"')).locates_the_fault
+    agree = assertion("simplify", 'A->getType() == B->getType() && "mismatched"')
+    assert not parse_message(agree).locates_the_fault
+
+
 def test_a_log_may_hold_no_complaint():
     assert parse_log("compiling 3 kernels\n") is None

@@ -1,7 +1,11 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from difftest.campaign.check import Planner, run_on
+from difftest.campaign.plan import Rig
+from difftest.corpus.store import load_entries
 from difftest.engine.backend import Blame, Fault
 from difftest.engine.trial import verdict_of
 from difftest.triage.finding import investigate
@@ -9,6 +13,7 @@ from difftest.triage.fingerprint import Facts, fingerprint
 from difftest.triage.recognise import Culprit, Pattern, named_fault, recognise
 from difftest.triage.symptom import Symptom
 
+RELEASED = Path(__file__).parents[1] / "corpus" / "release-0.1" / "regressions"
 SUM = """
 func.func @main(%a: i64, %b: i64) -> i64 {
   %0 = arith.addi %a, %b : i64
@@ -88,3 +93,15 @@ def test_only_a_telling_message_names_a_known_fault(cell, failing, message, name
     facts = Facts(Symptom.of(verdict), Blame("llvm:codegen"), failure.case.program)
     patterns = [Pattern.of(fingerprint(facts), cell.backend.label, facts)]
     assert named_fault(failure, patterns) == (fingerprint(facts) if named else None)
+
+
+@pytest.mark.needs("avx2")
+def test_an_assertion_is_a_repeat_only_in_the_same_stage(session):
+    entry = load_entries(RELEASED.glob("llvm-x86-mask*"))[0]
+    (result,) = run_on(session, [Planner(Rig()).recorded(entry)])
+    facts = entry.record.facts(entry.file)
+    assert facts.symptom.names_the_fault
+    for stage, repeats in ((facts.blame.name, 1), ("llvm:instcombine", 0)):
+        known = facts._replace(blame=facts.blame._replace(name=stage))
+        patterns = [Pattern.of(fingerprint(known), result.failure.cell.backend.label, known)]
+        assert len(recognise(session, result.failure, patterns).fingerprints) == repeats

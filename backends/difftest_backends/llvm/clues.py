@@ -19,6 +19,7 @@ _INSTRUCTION = re.compile(
 )
 _VECTOR = re.compile(r"<(\d+) x i(\d+)>")
 _MASK = re.compile(r", <\d+ x i32> (?:<.*>|zeroinitializer|splat .*)$", re.M)
+_VECTOR_CONSTANT = re.compile(r"splat \([^)]*\)|<i\d+ [^>]*>")
 _CLAMPS = re.compile(r"[su]m(?:in|ax)")
 _PLUMBING = {
     *("load", "getelementptr", "bitcast", "trunc", "zext", "sext", "freeze", "phi"),
@@ -38,7 +39,8 @@ def of_rewrite(before: str, after: str) -> Clues:
         *(f"-{name}" for name in sorted(old - new)),
         *(f"+{name}" for name in sorted(new - old)),
     ]
-    return Clues(folder=FOLDER, opcodes=tuple(opcodes))
+    taken = set(_VECTOR_CONSTANT.findall(before)) - set(_VECTOR_CONSTANT.findall(after))
+    return Clues(folder=FOLDER, took_constant=bool(taken), opcodes=tuple(opcodes))
 
 
 def caller_of_support_code(stack: Sequence[str]) -> str:

@@ -59,3 +59,27 @@ func.func @main(%arg0: vector<33xi8>) -> vector<48xi64> {
   %3 = arith.extui %2 : vector<48xi8> to vector<48xi64>
   return %3 : vector<48xi64>
 }
+
+// -----
+
+// InstCombine makes a constant for the trunc to i1, and folds it across the bitcast
+// difftest-kind: "crash"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 4294970464}
+// difftest-run: {"args": [[0, 0]], "expect": [[0, 0, 0]]}
+func.func @main(%arg0: vector<2xi3>) -> vector<3xi1> {
+  %0 = vector.bitcast %arg0 : vector<2xi3> to vector<3xi2>
+  %1 = arith.trunci %0 : vector<3xi2> to vector<3xi1>
+  return %1 : vector<3xi1>
+}
+
+// -----
+
+// VectorCombine does so, and another assertion meets the wrong type
+// difftest-kind: "crash"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 4294970464}
+// difftest-run: {"args": [[0, 0, 0]], "expect": [[0, 0]]}
+func.func @main(%arg0: vector<3xi2>) -> vector<2xi1> {
+  %0 = vector.bitcast %arg0 : vector<3xi2> to vector<2xi3>
+  %1 = arith.trunci %0 : vector<2xi3> to vector<2xi1>
+  return %1 : vector<2xi1>
+}
