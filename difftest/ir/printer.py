@@ -88,12 +88,14 @@ _FORMS: dict[str, Callable[[Op], str]] = {
 
 def format_op(op: Op, name: Namer) -> str:
     """An op with regions takes several lines."""
+    above = ""
     if op.kind.syntax == CUSTOM:
-        out = Writer(name, lambda inner: format_op(inner, name))
-        text = op.kind.name + FORMS[op.kind].write(op, out)
+        out, form = Writer(name, lambda inner: format_op(inner, name)), FORMS[op.kind]
+        above = form.before(op, out) if form.before else ""
+        text = op.kind.name + form.write(op, out)
     else:
         text = _follow_syntax(op, name)
-    return f"{commas(map(name, op.results))} = {text}" if op.results else text
+    return above + (f"{commas(map(name, op.results))} = {text}" if op.results else text)
 
 
 def _follow_syntax(op: Op, name: Namer) -> str:

@@ -12,7 +12,7 @@ from difftest.ir.ops import arith, tensor, tosa, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import INDEX, Type, scalar
-from difftest.passes.rewrite import lowering, rewrite
+from difftest.passes.rewrite import UnsupportedError, holds, lowering, rewrite
 
 _SAME_AS = {
     tosa.ADD: arith.ADDI,
@@ -151,4 +151,6 @@ def lower_tosa_op(op: Op, build: Builder) -> Value | None:
 
 @lowering("lower-tosa", before=("outline",))
 def lower_tosa(program: Program) -> Program:
+    if holds(program.ops, lambda op: op.kind.dialect == "tosa" and op.kind.structured):
+        raise UnsupportedError("TOSA's structured ops have no lowering")
     return rewrite(program, lower_tosa_op, _is_lowered)

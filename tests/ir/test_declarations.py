@@ -17,7 +17,7 @@ from difftest.reference.values import MEANINGS, Sample
 
 MAIN_TRAITS = (
     *("constant", "uninitialised", "reads_size", "elementwise", "looks_up"),
-    *("reshapes", "regroups_bits", "moves", "reduces", "loops", "branches"),
+    *("reshapes", "regroups_bits", "moves", "reduces", "layer", "loops", "branches"),
 )
 REFINEMENTS = {
     "elementwise": ("same_type", "casts", "compares", "selects", "broadcasts", "commutative"),

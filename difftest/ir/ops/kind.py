@@ -111,6 +111,8 @@ class OpKind:
     """Each result element is some operand's element, and this says which."""
     reduces: Callable[[Op], OpKind] | None = None
     """It combines all the operands' elements into one, and this says by which binary op."""
+    layer: bool = False
+    """It is one step of a model, such as a convolution, whose loops only its lowering knows."""
 
     # More about an elementwise op.
     same_type: bool = False

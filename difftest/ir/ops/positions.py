@@ -117,6 +117,21 @@ def insert(op: Op, _: int, index: Size, context: Context) -> list[Piece]:
     return [Piece(inside, 0, flatten(at, sizes)), Piece(1, 1, index)]
 
 
+def joined(attribute: str) -> PositionMap:
+    """The map of an op that lays its operands end to end, along the axis in this attribute."""
+
+    def pieces(op: Op, _: int, index: Size, context: Context) -> list[Piece]:
+        axis, at = op.attr(attribute), coordinates(index, context.shape(op.result))
+        parts = []
+        for number, part in enumerate(op.operands):
+            shape = context.shape(part)
+            parts.append(Piece(combine("<", at[axis], shape[axis]), number, flatten(at, shape)))
+            at[axis] = at[axis] - shape[axis]
+        return parts
+
+    return pieces
+
+
 def _unknown(value: Value) -> Size:
     raise ValueError(f"a value of {value.type} is known only at run time")
 

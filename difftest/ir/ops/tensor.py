@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import prod
 from typing import Any
 
-from difftest.ir.expr import Size, combine, product
+from difftest.ir.expr import product
 from difftest.ir.ops import positions, rebuild
 from difftest.ir.ops.kind import (
     Named,
@@ -17,7 +17,7 @@ from difftest.ir.ops.kind import (
     require_same_element,
     written,
 )
-from difftest.ir.ops.positions import Context, Piece, Shape
+from difftest.ir.ops.positions import Shape
 from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, INDEX, Type, scalar
 
@@ -175,17 +175,6 @@ def _concat(operands: Types, result: Type | None, named: Named) -> Types:
     return (result,)
 
 
-def _concat_sources(op: Op, _: int, index: Size, context: Context) -> list[Piece]:
-    axis, at = op.attr("dim"), positions.coordinates(index, context.shape(op.result))
-    parts = []
-    for number, part in enumerate(op.operands):
-        shape = context.shape(part)
-        inside = combine("<", at[axis], shape[axis])
-        parts.append(Piece(inside, number, positions.flatten(at, shape)))
-        at[axis] = at[axis] - shape[axis]
-    return parts
-
-
 def _concat_shape(op: Op, shape: Callable[[Value], Shape]) -> Shape:
     axis, first = op.attr("dim"), shape(op.operands[0])
     return [*first[:axis], sum(shape(part)[axis] for part in op.operands), *first[axis + 1 :]]
@@ -296,7 +285,7 @@ CONCAT = OpKind(
     1,
     variadic=True,
     attributes=("dim",),
-    moves=_concat_sources,
+    moves=positions.joined("dim"),
     joins=True,
     result_shape=_concat_shape,
     rebuild=_rebuild_concat,

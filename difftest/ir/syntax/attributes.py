@@ -90,6 +90,8 @@ def _read_keyword(cursor: Cursor) -> str:
     cursor = cursor.resolve()
     if cursor.token.kind == "ALIAS":
         return ", ".join(read_keywords(cursor))
+    if cursor.token.kind == "STRING":  # As MLIR 21 writes TOSA's.
+        return cursor.take("STRING", "a keyword").text.strip('"')
     return cursor.take("WORD", "a keyword").text
 
 
@@ -118,6 +120,8 @@ _READERS: dict[str, Callable[[Cursor], Any]] = {
     "predicate": _read_predicate,
     "reassociation": lambda cursor: read_list(cursor, read_list),
     "round": _read_boolean,
+    "rounding_mode": _read_keyword,
+    **dict.fromkeys(("input_unsigned", "output_unsigned", "per_channel", "scale32"), _read_boolean),
 }
 
 

@@ -47,6 +47,8 @@ class Form(NamedTuple):
     """Reads the same into the reader's operands, regions and attributes."""
     finish: Callable[[OpReader], None] | None = None
     """Runs after this form and the generic one alike, to take the dictionary's entries."""
+    before: Callable[[Op, Writer], str] | None = None
+    """Whole lines that the text needs above the op."""
 
 
 FORMS: dict[OpKind, Form] = {}

@@ -10,6 +10,7 @@ from difftest.ir.ops.kind import SignatureError
 from difftest.ir.program import Program, Region, Value
 from difftest.ir.syntax import dialects  # noqa: F401 (it registers the forms)
 from difftest.ir.syntax.attributes import read_integer
+from difftest.ir.syntax.dialects.tosa import CONST_SHAPE, read_const_shape
 from difftest.ir.syntax.ops import Arguments, OpReader, Scope, read_use, require_type
 from difftest.ir.syntax.outline import Definition
 from difftest.ir.syntax.tokens import Cursor, Token, quote
@@ -109,11 +110,15 @@ class _BodyReader:
     def __init__(self, cursor: Cursor, build: Builder) -> None:
         self.cursor, self.build, self.count = cursor, build, 0
 
-    def op(self, scope: Scope) -> Place:
+    def op(self, scope: Scope) -> Place | None:
+        """None if the line adds no op to the program."""
         cursor = self.cursor
         names, start = _read_result_names(cursor), cursor.token
         if start.kind not in ("WORD", "STRING"):
             cursor.expected("an op" if names else "an op or 'return'")
+        if start.text.strip('"') == CONST_SHAPE and len(names) == 1:
+            _define(cursor, scope, names[0][0], (read_const_shape(cursor),))
+            return None
         kind = LANGUAGE.get(start.text.strip('"'))
         if kind is None:
             cursor.fail("the op " + quote(start.text.strip('"')) + " is outside the language")
@@ -192,7 +197,8 @@ def read_definition(cursor: Cursor, definition: Definition) -> Function:
         _define(body, scope, name, (argument,))
     reader = _BodyReader(body, build)
     while body.token.text not in _RETURNS:
-        places.append(reader.op(scope))
+        if place := reader.op(scope):
+            places.append(place)
     start, results = body.token, _read_terminator(body, scope)
     if (types := [value.type for value in results]) != declared:
         cursor.fail(f"return: it gives {types}, but the function declares {declared}", start)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from difftest.ir.limits import MAX_RANK
 from difftest.ir.ops.kind import SignatureError, require
 from difftest.ir.syntax.tokens import Cursor, quote
 from difftest.ir.types import DYNAMIC, F16, F32, INDEX, Element, Type, integer, tensor, vector
@@ -46,6 +47,13 @@ def _read_shaped(cursor: Cursor) -> Type:
 def read_type(cursor: Cursor) -> Type:
     cursor = cursor.resolve()
     token = cursor.token
+    if cursor.accept("!tosa.shape"):
+        cursor.expect("<")
+        length = cursor.take("INTEGER", "the shape's length")
+        if length.text not in map(str, range(2 * MAX_RANK + 1)):
+            cursor.fail(f"a shape's length is over the limit of {2 * MAX_RANK}", length)
+        cursor.expect(">")
+        return Type(INDEX, "shape", (int(length.text),))
     try:
         if token.kind == "SHAPED":
             type_ = _read_shaped(cursor)

@@ -88,7 +88,7 @@ def _write_while(op: Op, out: Writer) -> str:
     )
 
 
-def _read_while(op: OpReader) -> None:
+def read_while(op: OpReader) -> None:
     arguments = read_assignments(op) if op.cursor.sees("(") else []
     op.cursor.expect(":")
     op.signature()
@@ -99,4 +99,4 @@ def _read_while(op: OpReader) -> None:
 
 FORMS[scf.FOR] = Form(_write_for, _read_for)
 FORMS[scf.IF] = Form(_write_if, _read_if)
-FORMS[scf.WHILE] = Form(_write_while, _read_while)
+FORMS[scf.WHILE] = Form(_write_while, read_while)
