@@ -1,0 +1,20 @@
+// convert-arith-to-llvm lowers remsi to a bare srem, which traps on the least value and -1; MLIR leaves only a zero divisor undefined
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "crash"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 0}
+// difftest-message: "killed by SIGFPE"
+// difftest-blame: "mlir:convert-arith-to-llvm"
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "crash", "ending": "SIGFPE"}
+// difftest-clues: {"folder": "llvm:constant-folder", "on_source": true}
+// difftest-learned-timeout: 4.2
+// difftest-right: []
+// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-upstream: "no report found"
+// difftest-found: "2026-12-27"
+// difftest-run: {"args": [-128, -1], "expect": [0]}
+func.func @main(%arg0: i8, %arg1: i8) -> i8 {
+  %0 = arith.remsi %arg0, %arg1 : i8
+  return %0 : i8
+}
