@@ -162,6 +162,19 @@ def test_invalid_ir_from_our_pass_is_told_by_the_pass_and_not_by_the_verifiers_w
     assert invalid("fold", "no condition") != invalid("cse", "no condition")
 
 
+def test_a_slice_stops_a_pass_alike_when_read_and_when_written():
+    def stopping(op, result):
+        text = f"""func.func @main(%a: tensor<1xi8>, %b: tensor<2xi8>) -> tensor<{result}xi8> {{
+          %0 = tensor.{op} tensor<{result}xi8>
+          return %0 : tensor<{result}xi8>
+        }}"""
+        return source(read_program(text), SEGFAULT)
+
+    read = stopping("extract_slice %b[0] [1] [1] : tensor<2xi8> to", 1)
+    assert read == stopping("insert_slice %a into %b[0] [1] [1] : tensor<1xi8> into", 2)
+    assert read != stopping("concat dim(0) %a, %b : (tensor<1xi8>, tensor<2xi8>) ->", 3)
+
+
 def test_two_signals_are_two_faults():
     assert key(SEGFAULT) != key(Verdict("crash", ending="SIGILL"))
 
