@@ -62,3 +62,8 @@ class Port(NamedTuple):
         slots = bits.reshape(len(rows), *shape, self.slot).astype(np.uint64)
         elements: Bits = slots @ (np.uint64(1) << np.arange(self.slot, dtype=np.uint64))
         return elements
+
+
+class WrongShape(Exception):
+    def __init__(self, port: Port) -> None:
+        super().__init__(f"a result of type {port.type} has a wrong shape or length")

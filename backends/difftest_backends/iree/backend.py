@@ -18,12 +18,14 @@ from difftest.ir.program import Program
 from difftest.kit.options import (
     CPU_NAME,
     NO_VALUE,
+    Takes,
     check_options,
     one_of,
-    refuse_settings,
     spell_spec,
 )
+from difftest.kit.settings import BackendTable
 from difftest_backends.iree import export, host, support
+from difftest_backends.iree.batch import run_batch
 from difftest_backends.iree.blame import find_blame
 from difftest_backends.iree.config import INTS, STORAGES, VARIANTS, Config
 from difftest_backends.iree.toolchain import IreeToolchain, find_tools
@@ -33,6 +35,7 @@ _ONLY_FOR = {"cpu": "llvm-cpu", "ints": "vulkan"}
 _OPTIONS = {
     **dict.fromkeys(VARIANTS, NO_VALUE),
     "cpu": CPU_NAME,
+    "bin": Takes(".+", "a folder"),
     **{name: one_of(choices) for name, choices in _CHOICES.items()},
 }
 
@@ -52,14 +55,17 @@ def _spec(variant: str, options: Options) -> str:
 
 
 class IreeBackend(ProgramBackend):
+    host_options = ("bin",)
+
     def __init__(self, variant: str, options: Options, tools: IreeToolchain) -> None:
+        tools.require(variant)
         self._pinned, self.tools = dict(options), tools
         self.label = _spec(variant, options)
         choices: dict[str, Sequence[str]] = {"storage": STORAGES}
         if variant == "llvm-cpu":
             self._pinned["cpu"] = host.resolve_cpu(tools, options.get("cpu", "host"))
         if variant == "vulkan":
-            device = host.vulkan_device()
+            device = host.vulkan_device(tools)
             if device.has_narrow_types:
                 choices["ints"] = INTS
             elif options.get("ints") == "native":
@@ -67,14 +73,14 @@ class IreeBackend(ProgramBackend):
             # A process that has used Vulkan keeps a core busy even while it waits.
             self.jobs_per_worker = 1
         self._config = Config(variant).updated(self._pinned)
-        self.resolved = _spec(variant, self._pinned)
+        self.resolved = _spec(variant, {k: v for k, v in self._pinned.items() if k != "bin"})
         self.varied = {name: values for name, values in choices.items() if name not in options}
         self.takes = support.subset(variant)
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
-        refuse_settings("iree", settings)
-        variants, tools = _variants(options), find_tools()
+        folder = BackendTable("iree", settings, ["bin"]).path("bin")
+        variants, tools = _variants(options), find_tools(options.get("bin", folder))
         named = {name: value for name, value in options.items() if name not in VARIANTS}
         return [
             cls(each, {k: v for k, v in named.items() if _ONLY_FOR.get(k, each) == each}, tools)
@@ -85,7 +91,7 @@ class IreeBackend(ProgramBackend):
     def survey(cls) -> Sequence[str]:
         cpu = host.resolve_cpu(find_tools(), "host")
         try:
-            vulkan = f"iree:vulkan on {host.vulkan_device().name}"
+            vulkan = f"iree:vulkan on {host.vulkan_device(find_tools()).name}"
         except UserError as error:
             vulkan = str(error)
         return [f"iree:llvm-cpu for {cpu}", "iree:vmvx", vulkan]
@@ -94,8 +100,6 @@ class IreeBackend(ProgramBackend):
         return next(support.reasons(self._config.variant, subject), None)
 
     def run(self, jobs: Sequence[Job[Group]]) -> Sequence[Outcome]:
-        from difftest_backends.iree.batch import run_batch
-
         return run_batch(self.tools, jobs, [self._config.updated(job.options) for job in jobs])
 
     def environment(self, scratch: Path) -> Mapping[str, str]:
@@ -110,7 +114,7 @@ class IreeBackend(ProgramBackend):
     def versions(self) -> Mapping[str, str]:
         if self._config.variant != "vulkan":
             return self.tools.versions()
-        device = host.vulkan_device()
+        device = host.vulkan_device(self.tools)
         return {**self.tools.versions(), "vulkan": f"{device.name}, {device.driver}"}
 
     def host_problem(self) -> str | None:

@@ -1,19 +1,35 @@
-"""Compiles many programs as one module, and runs them. Only workers import this."""
+"""Compiles many programs as one module, and runs them."""
 
 import re
 from collections.abc import Hashable, Sequence
 from functools import cache, partial
+from typing import Protocol
 
 from difftest.engine.backend import BatchError, Fault, Job, Outcome, Ran
 from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.batches import compile_batch, in_groups
+from difftest_backends.iree.abi import WrongShape
 from difftest_backends.iree.config import Config
-from difftest_backends.iree.runtime import RUNTIME_ERRORS, LoadedModule, WrongShape
-from difftest_backends.iree.toolchain import IreeToolchain, stable
+from difftest_backends.iree.run_module import ModuleFile, RunnerDied
+from difftest_backends.iree.toolchain import RUNNER, IreeToolchain, stable
 from difftest_backends.iree.translate import Function
 
 _STATUS = re.compile(r"\b[A-Z_]{4,}; [^;\n]*")
+RUNTIME_ERRORS = (RuntimeError, ValueError, IndexError)
+"""What IREE's statuses become in Python."""
+
+
+class _Module(Protocol):
+    def call(self, name: str, function: Function, group: Group) -> Group: ...
+
+
+def _load(tools: IreeToolchain, compiled: bytes, driver: str) -> _Module:
+    if not tools.is_wheel:
+        return ModuleFile(tools, compiled, driver)
+    from difftest_backends.iree.runtime import LoadedModule
+
+    return LoadedModule(compiled, driver)
 
 
 def _runtime_fault(error: Exception) -> Fault:
@@ -22,13 +38,15 @@ def _runtime_fault(error: Exception) -> Fault:
     return Fault("crash", "runtime: " + re.sub(r"\b\d+\b", "N", stable(words)))
 
 
-def _call(module: LoadedModule, number: int, function: Function, job: Job[Group]) -> Outcome:
+def _call(module: _Module, number: int, function: Function, job: Job[Group]) -> Outcome:
     outputs = []
     for position, group in enumerate(job.inputs):
         try:
             outputs.append(module.call(f"f{number}", function, group))
         except WrongShape as error:
             return Fault("mismatch", str(error), (position, 0))
+        except RunnerDied as error:
+            return error.done.crash(f"{RUNNER} died of {error.done.ending}")
         except RUNTIME_ERRORS as error:
             return _runtime_fault(error)
     return Ran(outputs)
@@ -61,7 +79,7 @@ def run_batch(
         modules,
         lambda module, texts: compile_batch(texts, partial(tools.compile, module[0])),
     )
-    load = cache(LoadedModule)
+    load = cache(partial(_load, tools))
 
     def run(number: int) -> Outcome:
         if isinstance(code := compiled[number], Fault):

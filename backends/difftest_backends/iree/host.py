@@ -5,9 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from difftest.errors import MissingBackendError, UserError
-from difftest.kit.tools import run_tool
 from difftest_backends.iree.config import Config
-from difftest_backends.iree.toolchain import IreeToolchain
+from difftest_backends.iree.toolchain import RUNNER, IreeToolchain
 
 _INSTRUCTION_SETS = re.compile(r"avx|amx|s+e\d|bmi|fma|f16c|gfni|lzcnt|movbe|popcnt|tbm|xop|s[vm]e")
 """Features that integer code can use. Virtual machines hide others, which do not matter."""
@@ -55,15 +54,14 @@ def resolve_cpu(tools: IreeToolchain, cpu: str) -> str:
 
 
 @cache
-def vulkan_device() -> VulkanDevice:
+def vulkan_device(tools: IreeToolchain) -> VulkanDevice:
     """The default device. Another process asks, since drivers start threads."""
-    from iree._runtime import libs
-
-    command = [f"{libs.library_path}/iree-run-module", "--dump_devices=vulkan"]
-    listing = run_tool(command).text
+    listing = tools.run(RUNNER, ["--dump_devices=vulkan"]).text
     device = re.search(
         r"^name: (.*?)$.*?^driver_info: (.*?)$.*?^features: (.*?)$", listing, re.M | re.S
     )
+    if device is None and not tools.is_wheel:
+        raise MissingBackendError(f"{tools.folder / RUNNER} lists no Vulkan device")
     if device is None:
         raise MissingBackendError(
             "iree:vulkan needs a Vulkan device; for one in software, run: "

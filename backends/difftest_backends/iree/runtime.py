@@ -1,4 +1,4 @@
-"""Loads a compiled module into IREE's runtime and calls its functions. Only workers import this."""
+"""Loads a compiled module into the wheel's runtime, and calls it. Only workers import this."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,19 +10,12 @@ from iree import runtime
 from numpy.typing import NDArray
 
 from difftest.ir.case import Group
-from difftest_backends.iree.abi import Port
+from difftest_backends.iree.abi import Port, WrongShape
 from difftest_backends.iree.translate import Function
 
 _BYTE = np.dtype(np.uint8)
 _SHARED = runtime.MemoryType.HOST_LOCAL | runtime.MemoryType.DEVICE_VISIBLE
 _USAGE = runtime.BufferUsage.DEFAULT | runtime.BufferUsage.MAPPING_SCOPED
-
-RUNTIME_ERRORS = (RuntimeError, ValueError, IndexError)
-"""What IREE's statuses become in Python."""
-
-
-class WrongShape(Exception):
-    """A result's shape, or the length of its buffer, cannot be right."""
 
 
 @cache
@@ -63,7 +56,7 @@ class LoadedModule:
         for port, views in zip(function.results, zip(*returned, strict=True), strict=True):
             shapes, buffers = [tuple(view.shape) for view in views], self._download(views)
             if len(set(shapes)) > 1 or min(map(len, buffers)) < port.length(shapes[0]):
-                raise WrongShape(f"a result of type {port.type} has a wrong shape or length")
+                raise WrongShape(port)
             values.append(port.decode(np.stack(buffers), shapes[0]))
         return Group(group.sets, tuple(values))
 

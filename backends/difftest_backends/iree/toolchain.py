@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from difftest.engine.backend import Blame, Fault
-from difftest.errors import HostError, MissingBackendError
+from difftest.errors import HostError, MissingBackendError, MissingPassError
 from difftest.kit.batches import Stopped, place_of_line
-from difftest.kit.toolchains import BinFolder
-from difftest.kit.tools import Finished, run_tool
+from difftest.kit.toolchains import BinFolder, find_program
+from difftest.kit.tools import Finished
+from difftest_backends.mlir import syntax
 
+COMPILER, RUNNER = "iree-compile", "iree-run-module"
+_IN_WHEELS = {COMPILER: "compiler/_mlir_libs", RUNNER: "_runtime_libs"}
 _PACKAGES = ("iree-base-compiler", "iree-base-runtime")
 _INSTALL = "in a clone, run: pip install '.[iree]'"
 
@@ -24,6 +29,12 @@ _HOST_PROBLEMS = {
     ),
     r"failed to generate temporary file": "it cannot write to TMPDIR; set that to another folder",
 }
+
+_OWN_SYNTAX = """func.func @packed(%a: tensor<1xi8>) {
+  %r = iree_tensor_ext.bitcast %a : tensor<1xi8> -> tensor<8xi1, #iree_encoding.packed_storage>
+  return
+}
+"""
 
 _UNSTABLE = (
     # The op that a message quotes, after the sentence.
@@ -50,17 +61,48 @@ def _package_versions() -> dict[str, str]:
         raise MissingBackendError(f"the backend iree needs {error.name}; {_INSTALL}") from None
 
 
+@cache
+def _native(program: Path) -> Path:
+    """A virtual environment's `bin` holds Python launchers, which cost more than a run does."""
+    pattern = f"lib/python*/site-packages/iree/{_IN_WHEELS[program.name]}/{program.name}"
+    native = min(program.parent.parent.glob(pattern), default=None)
+    if native is None or not program.is_file():
+        return program
+    with program.open("rb") as file:
+        return native if b"\nfrom iree." in file.read(1000) else program
+
+
+@dataclass(frozen=True)
 class IreeToolchain(BinFolder):
-    programs = ("iree-compile",)
+    programs = (COMPILER, RUNNER)
+
+    is_wheel: bool = False
+    """Whether it is the one that is installed beside difftest, whose runtime workers can import."""
+
+    def program(self, name: str) -> Path:
+        if self.is_wheel and name == RUNNER:
+            from iree._runtime import libs
+
+            return Path(libs.library_path, name)
+        return _native(self.folder / name)
 
     def versions(self) -> Mapping[str, str]:
-        return _package_versions()
+        runtime = {_PACKAGES[1]: metadata.version(_PACKAGES[1])} if self.is_wheel else {}
+        return {**super().versions(), **runtime}
+
+    def libraries(self, name: str) -> list[str]:
+        """IREE's programs find their own, in a wheel and in a build tree."""
+        return []
+
+    def require(self, target: str) -> None:
+        """Raises MissingPassError if the build lacks the target, or is too old for our programs."""
+        if not self.is_wheel and (lack := _lack(self, target)):
+            raise MissingPassError(f"{self.folder / COMPILER} cannot run iree:{target}: {lack}")
 
     def invoke(self, source: str, flags: Sequence[str]) -> Finished:
         quiet = ["--mlir-disable-threading", "--disable-symbolication"]
-        command = [str(self.program("iree-compile")), *quiet, *flags, "-"]
         # The worker's junk is for the runtime's buffers, and would only slow the compiler.
-        done = run_tool(command, source, variables={"MALLOC_PERTURB_": "0"})
+        done = self.run(COMPILER, [*quiet, *flags, "-"], source, variables={"MALLOC_PERTURB_": "0"})
         for words, problem in _HOST_PROBLEMS.items():
             if done.status and re.search(words, done.log):
                 raise HostError(f"iree-compile cannot work here: {problem}")
@@ -95,13 +137,33 @@ class IreeToolchain(BinFolder):
         return Blame(f"iree:{name}", before=log[dumps[-1].end() :].strip() + "\n")
 
 
-def find_tools() -> IreeToolchain:
-    """Those of the installed wheel. Raises MissingBackendError."""
+@cache
+def _lack(tools: IreeToolchain, target: str) -> str:
+    listing = tools.invoke("", ["--iree-hal-list-target-backends"]).text
+    if "Registered" in listing and not re.search(rf"^ +{target}(-spirv)?$", listing, re.MULTILINE):
+        return "it was built without that target"
+    samples = "".join(map(syntax.sample, syntax.CHANGES)) + _OWN_SYNTAX
+    done = tools.invoke(samples, ["--compile-to=start"])
+    error = _ERROR.search(done.log) if done.status == 1 else None
+    return f"it is too old to read what difftest writes ({error[2]})" if error else ""
+
+
+def find_tools(folder: str | Path | None = None) -> IreeToolchain:
+    """Those in `folder`, or else those of the installed wheels. Raises MissingBackendError."""
+    if folder:
+        tools = IreeToolchain(Path(folder).absolute())
+        for name in tools.programs:
+            if not find_program([name], str(folder)):
+                raise MissingBackendError(
+                    f"there is no {name} in {folder}; bin= takes the `tools` folder of a build "
+                    f"of IREE, or the `bin` folder of an environment with {' and '.join(_PACKAGES)}"
+                )
+        return tools
     _package_versions()
     from iree.compiler.tools.binaries import find_tool
 
     try:
-        return IreeToolchain(Path(find_tool("iree-compile")).parent)
+        return IreeToolchain(Path(find_tool(COMPILER)).parent, is_wheel=True)
     except ValueError:
         raise MissingBackendError(
             f"iree-compile is missing; {_INSTALL} --force-reinstall"
