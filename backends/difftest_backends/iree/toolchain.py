@@ -142,8 +142,8 @@ def _lack(tools: IreeToolchain, target: str) -> str:
     listing = tools.invoke("", ["--iree-hal-list-target-backends"]).text
     if "Registered" in listing and not re.search(rf"^ +{target}(-spirv)?$", listing, re.MULTILINE):
         return "it was built without that target"
-    samples = "".join(map(syntax.sample, syntax.CHANGES)) + _OWN_SYNTAX
-    done = tools.invoke(samples, ["--compile-to=start"])
+    samples = syntax.tosa_in_generic_form("".join(map(syntax.sample, syntax.CHANGES))) + _OWN_SYNTAX
+    done = tools.invoke(samples, ["--compile-to=input"])
     error = _ERROR.search(done.log) if done.status == 1 else None
     return f"it is too old to read what difftest writes ({error[2]})" if error else ""
 

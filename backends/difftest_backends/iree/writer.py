@@ -1,6 +1,5 @@
 """Writes the body of one function on tensors, as MLIR text."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
@@ -11,15 +10,13 @@ from difftest.ir.ops.kind import OpKind
 from difftest.ir.printer import format_op, value_namer
 from difftest.ir.program import Op, Value, attrs
 from difftest.ir.types import DYNAMIC, INDEX, Element, Type, scalar
+from difftest_backends.mlir.syntax import tosa_in_generic_form
 
 Axes = Sequence[int | None]
 """For each axis of an operand, the loop that indexes it, or None to read position 0."""
 
 Position = int | Value
 """An offset or a size: fixed, or an `index` on the host."""
-
-_TOSA_WITH_ATTRIBUTES = re.compile(r"= (tosa\.\w+) (.*) \{")
-"""These are written in the generic form, since IREE's MLIR spells their attributes differently."""
 
 
 def commas(items: Iterable[object]) -> str:
@@ -78,7 +75,7 @@ class Writer:
     def copy(self, op: Op, operands: Iterable[Value], types: Iterable[Type]) -> tuple[Value, ...]:
         results = tuple(map(self.fresh, types))
         text = format_op(Op(op.kind, tuple(operands), results, op.attrs), self.name)
-        self.line(_TOSA_WITH_ATTRIBUTES.sub(r'= "\1"(\2) {', text))
+        self.line(tosa_in_generic_form(text))
         return results
 
     def op(self, kind: OpKind, *operands: Value, to: Type | None = None, **named: Any) -> Value:

@@ -1,4 +1,4 @@
-"""What MLIR's syntax has gained since version 19, and how a build without it says the same."""
+"""Where MLIR 22's syntax, which difftest prints, differs from that of other versions."""
 
 import re
 from collections.abc import Callable, Collection
@@ -7,17 +7,14 @@ from typing import NamedTuple
 
 from difftest.ir.program import Program, walk
 
-PRINTED_FOR = 22
-"""The version whose syntax difftest prints."""
-
 _WORD, _BYTE = "tensor<1xi32>", "tensor<1xi8>"
 
 
 class Change(NamedTuple):
     sample: str
-    """Ops that a build reads only if it has the change, on %word, %byte and %x."""
+    """Ops in difftest's syntax, on %word, %byte and %x."""
     undo: Callable[[str], str] | None = None
-    """Gives a function's text as it was written before. None if there was no way."""
+    """Rewrites a function for a build that cannot read the sample. None if there is no way."""
 
 
 def _constant(name: str, text: str) -> int:
@@ -50,6 +47,13 @@ def _zero_points_as_attribute(text: str) -> str:
     return re.sub(r"(tosa\.negate \S+), (\S+), (\S+) : \((\S+), \S+, \S+\)", spell, text)
 
 
+def tosa_in_generic_form(text: str) -> str:
+    """For the ops with attributes, which versions after 22 write otherwise in their own form."""
+    text = re.sub(r"= (tosa\.\w+) (%[^{(\n]*) \{(?!\n)", r'= "\1"(\2) {', text)
+    return re.sub(r"\b(rounding_mode|nan_mode) = ([A-Z_]+)", r"\1 = #tosa.\1<\2>", text)
+
+
+_CLAMP = f"%r = tosa.clamp %byte {{max_val = 1 : i8, min_val = 0 : i8}} : ({_BYTE}) -> {_BYTE}"
 _ZERO = f"%zero = arith.constant dense<0> : {_BYTE}\n"
 CHANGES = {
     "tosa.const": Change(
@@ -60,10 +64,7 @@ CHANGES = {
         f"%r = tosa.intdiv %word, %word : ({_WORD}, {_WORD}) -> {_WORD}",
         partial(re.sub, r"tosa\.intdiv", "tosa.int_div"),
     ),
-    "tosa.clamp": Change(
-        f"%r = tosa.clamp %byte {{max_val = 1 : i8, min_val = 0 : i8}} : ({_BYTE}) -> {_BYTE}",
-        _clamp_with_float_bounds,
-    ),
+    "tosa.clamp": Change(tosa_in_generic_form(_CLAMP), _clamp_with_float_bounds),
     "tosa.mul": Change(
         f"{_ZERO}%r = tosa.mul %word, %word, %zero : ({_WORD}, {_WORD}, {_BYTE}) -> {_WORD}",
         _shift_as_attribute,
@@ -72,6 +73,7 @@ CHANGES = {
         f"{_ZERO}%r = tosa.negate %byte, %zero, %zero : ({_BYTE}, {_BYTE}, {_BYTE}) -> {_BYTE}",
         _zero_points_as_attribute,
     ),
+    "TOSA's own form": Change(_CLAMP, tosa_in_generic_form),
     "linalg.pack": Change(
         "%tiles = tensor.empty() : tensor<1x1xi8>\n"
         "%r = linalg.pack %byte inner_dims_pos = [0] inner_tiles = [1] into %tiles"

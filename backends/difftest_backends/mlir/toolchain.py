@@ -45,7 +45,7 @@ class MlirToolchain(BinFolder):
 
     plugin_flags: tuple[str, ...] = ()
     lacks: frozenset[str] = frozenset()
-    """The names in `syntax.CHANGES` of what this build is too old to read."""
+    """The names in `syntax.CHANGES` of what this build cannot read."""
 
     @property
     def opt(self) -> Path:
@@ -143,8 +143,6 @@ def _runs(passes: Sequence[Pass]) -> list[list[Pass]]:
 @cache
 def _unreadable(tools: MlirToolchain) -> frozenset[str]:
     """A version's number would not do, since the syntax changes between two releases."""
-    if tools.build.major > syntax.PRINTED_FOR:
-        return frozenset()
     samples = f"{_SPLIT}\n".join(map(syntax.sample, syntax.CHANGES))
     done = tools.run("mlir-opt", ["--split-input-file"], samples, (), _QUICK_STACKS)
     return frozenset(name for name in syntax.CHANGES if f'@"has {name}"' not in done.text)
