@@ -132,6 +132,7 @@ def _build(tools: BinFolder) -> Build:
     header = tools.program(name).resolve().parent.parent / "include/llvm/Support/VCSRevision.h"
     noted = header.read_text(errors="replace") if header.is_file() else ""
     version = re.search(r"version (\d[\w.]*)", said)
-    commit = re.search(r"\b[0-9a-f]{40}\b", said + noted)
+    # conda-forge's builds give the commit of their recipe.
+    commit = None if "-feedstock" in said + noted else re.search(r"\b[0-9a-f]{40}\b", said + noted)
     assertions = bool(re.search(r"with assertions|\+assertions", said))
     return Build(version[1] if version else "unknown", commit[0] if commit else "", assertions)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 
 from difftest.engine.backend import Blame, Clues
+from difftest.kit.pass_lists import UserTool
 from difftest.kit.stages import first_bad
 from difftest_backends.llvm import clues, host, spec
 from difftest_backends.llvm.experiments import Abort, Experiments
@@ -53,8 +54,16 @@ def find_blame(case: Experiments) -> Blame:
     optimised, passes = case.optimised()
     if not passes:
         return Blame("llvm")
-    if optimised is None and case.evidence.verdict.kind == "rejected":
-        return _first_wrong(case, passes, lambda _: True)
+    blame = _optimiser_or_codegen(case, optimised, passes)
+    if isinstance(case.setup.step_for(blame.name), UserTool):
+        # It need not have LLVM's constant folder in it.
+        return blame._replace(clues=replace(blame.clues, folder=""))
+    return blame
+
+
+def _optimiser_or_codegen(case: Experiments, optimised: str | None, passes: list[str]) -> Blame:
+    if case.evidence.verdict.kind == "rejected" and not (optimised and case.is_valid(optimised)):
+        return _first_wrong(case, passes, case.is_valid)
     if optimised is None:
         before = case.optimised(len(passes) - 1).text or ""
         abort = case.abort(case.text, case.setup.machine, optimises=True)
@@ -69,7 +78,26 @@ def find_blame(case: Experiments) -> Blame:
         is_right = _judge(case)
         if not is_right(optimised) and is_right(case.text):
             return _first_wrong(case, passes, is_right)
+        if guilty_folding := _first_to_fold(case, passes, optimised):
+            return guilty_folding
     return _codegen(case, optimised)
+
+
+def _first_to_fold(case: Experiments, passes: list[str], optimised: str) -> Blame | None:
+    """The code generator folds too, so a constant may leave no judge that gets the input right.
+
+    The optimised IR is wrong all the same if the folder and the generator give the same errors.
+    """
+    given = case.optimised(0).text or ""
+
+    def keeps_constants(text: str) -> bool:
+        return not clues.of_rewrite(given, text).took_constant
+
+    errors = None if keeps_constants(optimised) else case.errors(optimised, case.setup)
+    folded = case.folded(optimised) if errors and any(errors) else None
+    if folded is None or case.errors(folded, case.setup._replace(toolchain=LLVMLITE)) != errors:
+        return None
+    return _first_wrong(case, passes, keeps_constants)
 
 
 def _with_whole_loads(text: str) -> str:

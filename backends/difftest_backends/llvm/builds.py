@@ -20,7 +20,7 @@ from difftest_backends.llvm.toolchain import InvalidIRError, Machine
 _NEWEST = 40
 _SUFFIXES = ("", *(f"-{major}" for major in range(_NEWEST, OLDEST - 1, -1)))
 _UNREADABLE = re.compile(
-    r"^(?:\S+: )*<stdin>:\d+:\d+: (.*)"
+    r"^(?:\S+: )*<stdin>:\d+:\d+: (?:error: )?(.*)"
     r"|\A(?:error: invalid LLVM IR input: )?(.*)(?s:.*)input module (?:is broken|cannot be verif)"
     r"|invalid LLVM IR input: (.*)",
     re.MULTILINE,

@@ -129,6 +129,10 @@ class Experiments:
         words = last_words(log)
         return Abort(words, tuple(stack.functions(log))) if words else Abort()
 
+    def is_valid(self, text: str) -> bool:
+        """The verifier misses some faults in constants, which the parser then finds."""
+        return attempt(self.evidence, steps.is_valid, text, self.setup) is True
+
     def compiles(self, text: str) -> bool:
         return self.is_right(text, self.setup._replace(runner="nothing"))
 

@@ -48,13 +48,20 @@ def compile_module(text: str, setup: Setup, symbols: bool = False) -> bytes:
         raise BatchError(Fault("rejected", f"{writer} produced invalid IR: {words}")) from None
 
 
+def is_valid(text: str, setup: Setup) -> bool:
+    try:
+        setup.toolchain.verify(text, setup.machine)
+    except InvalidIRError:
+        return False
+    return True
+
+
 def _after_tool(tool: UserTool, text: str, setup: Setup) -> str | None:
     try:
         after = _apply(tool, text, setup)
-        setup.toolchain.verify(after, setup.machine)
-    except (BatchError, InvalidIRError):
+        return after if is_valid(after, setup) else None
+    except BatchError:
         return None
-    return after
 
 
 def trace(text: str, setup: Setup) -> list[Change]:
