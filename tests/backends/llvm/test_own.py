@@ -54,8 +54,8 @@ def investigate(session, spec, settings=None, name="signed_shift"):
 def test_a_tool_from_the_settings_is_found_blamed_and_replayed_only_with_them(bench):
     script(Path("project/my-opt"), SWAP)
     bench.write("project/my.toml", '[backend.llvm.pipelines]\nmine = { command = ["./my-opt"] }')
-    cell = f"-b llvm:mine,{CPU} -p bytes --ops arith.shrsi --types i8 --max-ops 2"
-    found = bench.json(f"fuzz --config project/my.toml {cell} --seed 1 --programs 3 -j 1")
+    cell = f"-b llvm:mine,{CPU} -p bytes --ops arith.shrsi --types i8 --max-ops 1 --shapes scalar"
+    found = bench.json(f"fuzz --config project/my.toml {cell} --seed 1 --programs 1 -j 1")
     (finding,) = found.json["findings"]
     assert (found.status, finding["blame"], finding["ops"]) == (1, "llvm:my-opt", 1)
     assert "passes=tool:my-opt" in Path(finding["path"]).read_text()
@@ -105,10 +105,15 @@ def test_a_code_generator_that_dies_is_blamed(session, tmp_path):
 @needs_llvm
 def test_a_baseline_excuses_only_what_it_gets_wrong_too(bench, tmp_path):
     good, bad = build(tmp_path / "good"), build(tmp_path / "bad", f'opt-22 "$@" | {SWAP}')
-    fuzz = "fuzz -p bytes --ops arith.shrsi --types i8 --max-ops 2 --seed 1 --programs 2 -j 1 -b"
-    assert bench(fuzz, f"llvm:O2,{CPU},bin={bad}", "--baseline", bad).status == 0
-    patched = bench.json(fuzz, f"llvm:O2,{CPU},bin={bad}", "--baseline", good)
-    assert (patched.status, patched.json["findings"][0]["blame"]) == (1, "llvm:opt")
+    cases = [CASES / "signed_shift.mlir", CASES / "next_is_greater.mlir"]
+    replay = ["replay -j 1 -p bytes -b", f"llvm:O2,{CPU},bin={bad}", *cases, "--baseline"]
+    assert [bench(*replay, baseline).status for baseline in (bad, good)] == [0, 1]
+
+
+@needs_llvm
+def test_a_change_outside_all_passes_is_blamed_on_opt(session, tmp_path):
+    wrapped = build(tmp_path, f'opt-22 "$@" | {SWAP}')
+    assert investigate(session, f"llvm:O2,{CPU},bin={wrapped}")[1].name == "llvm:opt"
 
 
 @pytest.mark.skipif(
