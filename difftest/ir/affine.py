@@ -78,3 +78,25 @@ class AffineMap(NamedTuple):
     def __str__(self) -> str:
         results = ", ".join(format_expr(result, self.input_names) for result in self.results)
         return f"affine_map<{self.header} -> ({results})>"
+
+
+def weighted_sum(terms: Iterable[tuple[int, int]], constant: int = 0) -> AffineExpr:
+    """From each input's position and factor, in the form that MLIR prints."""
+    parts: list[AffineExpr] = [
+        Input(position) if factor == 1 else Term("*", Input(position), factor)
+        for position, factor in terms
+    ]
+    total, *rest = [*parts, constant] if constant or not parts else parts
+    for part in rest:
+        total = Term("+", total, part)
+    return total
+
+
+class Nest(NamedTuple):
+    """Loops, and for each operand a map from a point of the loops to one of its elements."""
+
+    maps: tuple[AffineMap, ...]
+    iterators: tuple[str, ...]
+    """For each loop, `parallel` or `reduction`."""
+    outputs: int
+    """How many of the last operands are where the results start from."""

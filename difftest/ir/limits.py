@@ -15,3 +15,6 @@ MAX_BITS = 64
 MAX_REGION_DEPTH = 12
 MAX_STEPS = 20_000
 """How many ops in regions the reference evaluates for one input set. Past it, a set is dropped."""
+MAX_LOOPS = 10
+MAX_POINTS = 2**18
+"""The loops of one linalg op, and the product of their sizes."""

@@ -10,7 +10,7 @@ from difftest.ir.case import as_signed
 from difftest.ir.module import Module
 from difftest.ir.ops import kernel
 from difftest.ir.ops.kind import OpKind, SignatureError, require
-from difftest.ir.program import Attrs, Op, Program, Value
+from difftest.ir.program import Attrs, Op, Program, Value, walk
 from difftest.ir.sizes import SIZE_ARITHMETIC, size_operands
 from difftest.ir.types import DYNAMIC, Type
 
@@ -151,6 +151,9 @@ def verify_program(program: Program) -> None:
         require(op.kind.in_programs, "a program may not hold it")
         _check_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
         _check_parameters(op, constants)
+        if op.kind.reads_point:
+            bodies = (body for nest in walk(program.ops) if nest.kind.nest for body in nest.regions)
+            require(any(op in body.ops for body in bodies), "it must stand in a linalg op's body")
         require(
             on_host.issuperset(size_operands(op)),
             "a size must come from tensor.dim, index arguments and 32-bit constants, through "

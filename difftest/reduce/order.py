@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from difftest.ir.case import Case
-from difftest.ir.ops import LANGUAGE, arith, vector
+from difftest.ir.ops import EXTENDED, LANGUAGE, arith, vector
 from difftest.ir.program import Op, Program
 from difftest.ir.types import Element, Type
 
@@ -28,7 +28,8 @@ PLAIN_ATTRIBUTES = {
 POSITIONS = ("offsets", "position", "mask", "strides")
 
 _OP_RANKS = {
-    kind: rank for rank, kind in enumerate(dict.fromkeys((*PLAIN_OPS, *LANGUAGE.values())))
+    kind: rank
+    for rank, kind in enumerate(dict.fromkeys((*PLAIN_OPS, *LANGUAGE.values(), *EXTENDED.values())))
 }
 
 

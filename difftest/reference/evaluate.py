@@ -12,7 +12,17 @@ from difftest.ir.case import Case, Group
 from difftest.ir.program import Op, Program, Region, Value, captured, uses
 from difftest.ir.sizes import SIZE_ARITHMETIC, size_values
 from difftest.ir.types import DYNAMIC
-from difftest.reference import arith, control, shapes, tosa, tosa_layers, tosa_layout  # noqa: F401 (they register the meanings)
+from difftest.reference import (  # noqa: F401 (they register the meanings)
+    arith,
+    control,
+    layouts,
+    nests,
+    products,
+    shapes,
+    tosa,
+    tosa_layers,
+    tosa_layout,
+)
 from difftest.reference.values import MEANINGS, Mask, OpCall, Rows, Sample, SizeError
 
 

@@ -139,6 +139,12 @@ def _insert(call: OpCall) -> Sequence[Sample]:
     )
 
 
+@means(tensor.INSERT)
+def _insert_element(call: OpCall) -> Sequence[Sample]:
+    _, whole, *indices = call.operands
+    return _write(call, _window(call, whole, [DYNAMIC] * len(indices), indices))
+
+
 @means(vector.EXTRACT_STRIDED_SLICE)
 def _extract_strided(call: OpCall) -> Sequence[Sample]:
     window = _window(call, call.operands[0], call.op.attr("offsets"), sizes=call.op.attr("sizes"))

@@ -18,6 +18,7 @@ from difftest.reference.values import MEANINGS, Sample
 MAIN_TRAITS = (
     *("constant", "uninitialised", "reads_size", "elementwise", "looks_up"),
     *("reshapes", "regroups_bits", "moves", "reduces", "layer", "loops", "branches"),
+    *("nest", "reads_point", "transfers", "generates"),
 )
 REFINEMENTS = {
     "elementwise": ("same_type", "casts", "compares", "selects", "broadcasts", "commutative"),

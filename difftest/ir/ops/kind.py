@@ -25,6 +25,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from difftest.ir.affine import Nest
 from difftest.ir.expr import Size
 from difftest.ir.ops.positions import PositionMap, Shape
 from difftest.ir.ops.rebuild import Rebuild, as_it_is
@@ -91,6 +92,8 @@ class OpKind:
     in_kernels: bool = False
     structured: bool = False
     """It is no part of the straight-line language, so backends and passes must opt in to it."""
+    extends: OpKind | None = None
+    """The straight-line op of the same name that stands for its simplest case."""
 
     # What it does. An op has at most one of these traits.
     constant: bool = False
@@ -113,6 +116,14 @@ class OpKind:
     """It combines all the operands' elements into one, and this says by which binary op."""
     layer: bool = False
     """It is one step of a model, such as a convolution, whose loops only its lowering knows."""
+    nest: Callable[[Types, Named], Nest] | None = None
+    """It computes on its operands' elements at each point of some loops, and this gives those."""
+    reads_point: bool = False
+    """It gives the counter of one loop of the nest in whose body it stands."""
+    transfers: bool = False
+    """It copies between a vector and a window of a tensor, but not past the end or a mask."""
+    generates: bool = False
+    """Its region computes an element from its coordinates."""
 
     # More about an elementwise op.
     same_type: bool = False
@@ -169,7 +180,11 @@ class OpKind:
     rebuild: Rebuild = as_it_is
 
     def __post_init__(self) -> None:
-        KINDS[self.name] = self
+        KINDS[self.key] = self
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}+" if self.extends else self.name
 
     @property
     def dialect(self) -> str:
@@ -203,6 +218,7 @@ class OpKind:
         classes = {
             "loop": self.loops,
             "branch": self.branches,
+            "nest": self.nest,
             "structured": self.structured,
             "constant": self.constant,
             "empty": self.uninitialised,
@@ -222,7 +238,7 @@ class OpKind:
         return next((name for name, holds in classes.items() if holds), "kernel")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _named, (self.name,)
+        return _named, (self.key,)
 
     def __repr__(self) -> str:
         return self.name

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from math import prod
 from typing import Any
 
-from difftest.ir.expr import product
-from difftest.ir.ops import positions, rebuild
+from difftest.ir.expr import Size, combine, product
+from difftest.ir.ops import nests, positions, rebuild
 from difftest.ir.ops.kind import (
+    CUSTOM,
     Named,
     OpKind,
     Types,
@@ -189,6 +190,83 @@ def _rebuild_concat(op: Op, wanted: Type) -> tuple[Op, Type]:
     return op.with_attrs(dim=axis), first.with_shape(shape)
 
 
+def _insert(operands: Types, _: Type | None, named: Named) -> Types:
+    (element,) = _extract(operands[1:], None, named)
+    require(operands[0] is element, f"{operands[0]} is not the element of {operands[1]}")
+    return (operands[1],)
+
+
+def _from_elements(operands: Types, result: Type | None, _: Named) -> Types:
+    result = written(result)
+    require_container("tensor", result)
+    fits = result.is_static and list(operands) == [scalar(result.element)] * result.count
+    require(fits, f"the operands are not the elements of {result}")
+    return (result,)
+
+
+def _element_sources(op: Op, _: int, index: Size, __: Context) -> list[Piece]:
+    last = len(op.operands) - 1
+    return [*(Piece(combine("<", index, n + 1), n, 0) for n in range(last)), Piece(1, last, 0)]
+
+
+def _rebuild_from_elements(op: Op, wanted: Type) -> tuple[Op, Type]:
+    return op._replace(operands=op.operands[: wanted.count]), wanted
+
+
+def _cast(operands: Types, result: Type | None, _: Named) -> Types:
+    source, result = operands[0], written(result)
+    require_container("tensor", source, result)
+    require_same_element(source, result)
+    sizes = zip(source.shape, result.shape, strict=False)
+    agree = source.rank == result.rank and all(len({*pair} - {DYNAMIC}) < 2 for pair in sizes)
+    require(agree, f"{source} cannot be {result}")
+    return (result,)
+
+
+def _rebuild_cast(op: Op, wanted: Type) -> tuple[Op, Type]:
+    source = op.operands[0].type
+    sizes = zip(source.shape, rebuild.last(wanted.shape, source.rank, 1), strict=True)
+    return op, source.with_shape(new if DYNAMIC in (old, new) else old for old, new in sizes)
+
+
+def _generate(operands: Types, result: Type | None, named: Named) -> Types:
+    (result,) = _empty(operands, result, named)
+    nests.scalar_body(named, [scalar(INDEX)] * result.rank, [result])
+    return (result,)
+
+
+def _padded(source: Type, named: Named) -> Type:
+    low, high = named["low"], named["high"]
+    require(len(low) == len(high) == source.rank, f"{source} needs {source.rank} lows and highs")
+    axes = zip(low, source.shape, high, strict=True)
+    return source.with_shape(DYNAMIC if DYNAMIC in parts else sum(parts) for parts in axes)
+
+
+def _pad(operands: Types, result: Type | None, named: Named) -> Types:
+    """The written type may know a size that the operands leave to run time."""
+    require_container("tensor", operands[0])
+    padded = _padded(operands[0], named)
+    require_indices(operands[1:], (named["low"] + named["high"]).count(DYNAMIC))
+    (result,) = _cast([padded], result or padded, named)
+    known = zip(padded.shape, result.shape, strict=True)
+    require(all(size in (DYNAMIC, other) for size, other in known), f"it gives {padded}")
+    nests.scalar_body(named, [scalar(INDEX)] * result.rank, [result])
+    return (result,)
+
+
+def _rebuild_pad(op: Op, wanted: Type) -> tuple[Op, Type]:
+    """It pads less where that gives the wanted size."""
+    source = op.operands[0].type
+    low, high = (list(rebuild.last(op.attr(end), source.rank, 0)) for end in ("low", "high"))
+    for axis, size in enumerate(rebuild.last(wanted.shape, source.rank, DYNAMIC)):
+        if DYNAMIC not in (size, source.shape[axis], low[axis], high[axis]):
+            room = max(size - source.shape[axis], 0)
+            low[axis] = min(low[axis], room)
+            high[axis] = room - low[axis]
+    op = op.with_attrs(low=tuple(low), high=tuple(high))
+    return op, _padded(source, dict(op.attrs))
+
+
 def _after_first(op: Op) -> tuple[Value, ...]:
     return op.operands[1:]
 
@@ -290,3 +368,48 @@ CONCAT = OpKind(
     result_shape=_concat_shape,
     rebuild=_rebuild_concat,
 )
+INSERT = OpKind(
+    "tensor.insert",
+    "$ into $[$*] : {t1}",
+    _insert,
+    2,
+    variadic=True,
+    structured=True,
+    moves=positions.insert,
+    inserts=True,
+    indices=slice(2, None),
+)
+FROM_ELEMENTS = OpKind(
+    "tensor.from_elements",
+    "$* : {r0}",
+    _from_elements,
+    1,
+    variadic=True,
+    structured=True,
+    moves=_element_sources,
+    rebuild=_rebuild_from_elements,
+)
+CAST = OpKind(
+    "tensor.cast",
+    "$ : {t0} to {r0}",
+    _cast,
+    1,
+    structured=True,
+    reshapes=True,
+    rebuild=_rebuild_cast,
+)
+_GENERATES: dict[str, Any] = dict.fromkeys(("variadic", "regions", "structured", "generates"), True)
+GENERATE = OpKind(
+    "tensor.generate", CUSTOM, _generate, 0, sizes=lambda op: op.operands, **_GENERATES
+)
+PAD = OpKind(
+    "tensor.pad",
+    CUSTOM,
+    _pad,
+    1,
+    attributes=("high", "low", "nofold"),
+    sizes=_after_first,
+    rebuild=_rebuild_pad,
+    **_GENERATES,
+)
+"""Its region gives the elements around operand 0."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from difftest.ir.case import as_signed
 from difftest.ir.ops.arith import PREDICATES
+from difftest.ir.syntax.affine import read_map
 from difftest.ir.syntax.constants import LiteralError, element_bits
 from difftest.ir.syntax.tokens import Cursor, Token
 from difftest.ir.syntax.types import read_type
@@ -88,6 +89,8 @@ def read_keywords(cursor: Cursor) -> list[str]:
 
 def _read_keyword(cursor: Cursor) -> str:
     cursor = cursor.resolve()
+    if cursor.token.kind == "STRING":
+        return cursor.take("STRING", "a keyword").text.strip('"')
     if cursor.token.kind == "ALIAS":
         return ", ".join(read_keywords(cursor))
     if cursor.token.kind == "STRING":  # As MLIR 21 writes TOSA's.
@@ -115,8 +118,13 @@ def _read_predicate(cursor: Cursor) -> str:
 
 
 _READERS: dict[str, Callable[[Cursor], Any]] = {
+    "cast": _read_keyword,
     "dim": read_integer,
+    "in_bounds": lambda cursor: read_list(cursor, _read_boolean),
+    "indexing_maps": lambda cursor: read_list(cursor, read_map),
+    "iterator_types": lambda cursor: read_list(cursor, _read_keyword),
     "kind": _read_keyword,
+    "permutation_map": read_map,
     "predicate": _read_predicate,
     "reassociation": lambda cursor: read_list(cursor, read_list),
     "round": _read_boolean,
@@ -128,12 +136,3 @@ _READERS: dict[str, Callable[[Cursor], Any]] = {
 def read_attribute(cursor: Cursor, name: str) -> Any:
     """An attribute is a list of integers, unless its name says otherwise."""
     return _READERS[name](cursor) if name in _READERS else read_list(cursor)
-
-
-def require_identity_map(cursor: Cursor, rank: int) -> None:
-    start, cursor = cursor.token, cursor.resolve()
-    cursor.expect("affine_map", "<")
-    inputs = cursor.bracketed("(", lambda: cursor.take("WORD", "a dimension").text)
-    expected = ["->", "(", *" , ".join(inputs).split(), ")", ">"]
-    if len(set(inputs)) != rank or not all(cursor.accept(text) for text in expected):
-        cursor.fail("only the identity permutation_map is in the language", start)

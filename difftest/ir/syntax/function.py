@@ -1,11 +1,12 @@
 """Reads one function into a verified program."""
 
+from functools import partial
 from typing import NamedTuple
 
 from difftest.errors import InputError
 from difftest.ir import limits
 from difftest.ir.builder import Builder
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import EXTENDED, LANGUAGE, transfers
 from difftest.ir.ops.kind import SignatureError
 from difftest.ir.program import Program, Region, Value
 from difftest.ir.syntax import dialects  # noqa: F401 (it registers the forms)
@@ -126,13 +127,16 @@ class _BodyReader:
             cursor.fail(f"the function is over the limit of {limits.MAX_OPS} ops")
         self.count += 1
         cursor.at += 1
-        reader = OpReader(cursor, scope, kind, lambda arguments: self.region(scope, arguments))
+        kind = EXTENDED.get(kind, kind)
+        reader = OpReader(cursor, scope, kind, partial(self.region, scope), self.build)
         try:
             if start.kind == "STRING":
                 reader.read_generic()
             else:
                 reader.read_custom()
             results = self.build.append(kind, *reader.finish())
+            if kind.extends:
+                self.build.ops[-1] = transfers.narrowed(self.build.ops[-1], self.build.known)
         except SignatureError as error:
             cursor.fail(f"{kind.name}: {error}", start)
         cursor.skip_location()

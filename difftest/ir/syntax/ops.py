@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
+from difftest.ir.builder import Builder
 from difftest.ir.ops.kind import CUSTOM, DIRECTIVE, OpKind, SignatureError, require
 from difftest.ir.program import Attrs, Region, Value, attrs
 from difftest.ir.syntax import attributes
@@ -22,8 +23,8 @@ Arguments = Sequence[tuple[Token, Type]]
 ReadRegion = Callable[[Arguments], Region]
 
 _FLAGS = ("nsw", "nuw", "exact")
-_NO_EFFECT = frozenset(("fastmath", "in_bounds", "nan_mode", "operandSegmentSizes"))
-"""They matter only to floats or to partial transfers, or repeat what the operands say."""
+_NO_EFFECT = frozenset(("fastmath", "nan_mode", "operandSegmentSizes"))
+"""They matter only to floats, or repeat what the operands say."""
 
 
 def read_use(cursor: Cursor, scope: Scope) -> tuple[Value, Token]:
@@ -50,8 +51,11 @@ def _steps(syntax: str) -> list[str]:
 class OpReader:
     """Gathers what the text says of an op. Raises SignatureError if that does not add up."""
 
-    def __init__(self, cursor: Cursor, scope: Scope, kind: OpKind, read_region: ReadRegion) -> None:
-        self.cursor, self.scope, self.kind, self._read_region = cursor, scope, kind, read_region
+    def __init__(
+        self, cursor: Cursor, scope: Scope, kind: OpKind, read_region: ReadRegion, build: Builder
+    ) -> None:
+        self.cursor, self.scope, self.kind, self.read_region = cursor, scope, kind, read_region
+        self.build = build
         self.regions: list[Region] = []
         self.uses: list[tuple[Value, Token]] = []
         self.written: dict[int, Type] = {}
@@ -94,7 +98,7 @@ class OpReader:
     def read_generic(self) -> None:
         self.cursor.bracketed("(", self.operand)
         attributes.read_properties(self.cursor, self.entries)
-        if self.kind.regions and self.cursor.sees("("):
+        if (self.kind.regions or self.kind.nest) and self.cursor.sees("("):
             self.cursor.bracketed("(", self.region)
         self.dictionary()
         self.cursor.expect(":")
@@ -102,7 +106,7 @@ class OpReader:
 
     def region(self, arguments: Arguments = ()) -> None:
         """Without `arguments`, they come from the block's label, if it has one."""
-        self.regions.append(self._read_region(arguments))
+        self.regions.append(self.read_region(arguments))
 
     def dictionary(self) -> None:
         if self.cursor.sees("{"):
@@ -141,9 +145,6 @@ class OpReader:
     def _entry(self, name: str, key: Token, value: Cursor) -> None:
         plain = name.removeprefix("static_")
         if "." in name or name in _NO_EFFECT:
-            return
-        if name == "permutation_map" and "{in_bounds}" in self.kind.syntax and self.uses:
-            attributes.require_identity_map(value, self.uses[0][0].type.rank)
             return
         if name == "overflowFlags":
             self.flags.update(attributes.read_keywords(value))
@@ -221,7 +222,6 @@ class OpReader:
         "dynamic_sizes": _dynamic_sizes,
         "flags": _flags,
         "generic_constant": read_generic,
-        "in_bounds": _nothing,
         "select_types": _select_types,
         "signature": signature,
     }
