@@ -77,6 +77,10 @@ def _run(call: OpCall, body: Region, arguments: Sequence[Array | Sample]) -> lis
     ]
 
 
+def _elements(flat: Sample, places: Rows) -> Sample:
+    return flat.map(lambda a: a[:, places])
+
+
 def _at_points(expr: AffineExpr, points: Array) -> Array:
     if isinstance(expr, Input):
         return np.asarray(points[expr.position])
@@ -160,10 +164,8 @@ class _Nest:
 
     def _arguments(self, columns: Rows) -> list[Array | Sample]:
         """The inputs' elements, at these points of the reductions."""
-        return [
-            sample.map(lambda a, at=place[:, columns].ravel(): a[:, at])  # type: ignore[misc]
-            for sample, place in zip(self.flat[: self.inputs], self.places, strict=False)
-        ]
+        inputs = zip(self.flat[: self.inputs], self.places, strict=False)
+        return [_elements(sample, place[:, columns].ravel()) for sample, place in inputs]
 
     def _at_once(self, combiners: Sequence[Op]) -> list[Sample]:
         pairs = zip(combiners, self.totals, strict=True)
@@ -196,7 +198,7 @@ class _Nest:
         for columns in orders.T:
             places = [(p[:, columns] * copies + each).ravel() for p in self.places[self.inputs :]]
             pairs = list(zip(outputs, places, strict=True))
-            totals = [Sample(bits[:, at], poison[:, at]) for (bits, poison), at in pairs]
+            totals = [_elements(*pair) for pair in pairs]
             counters = [counter[:, columns].reshape(1, -1) for counter in self.counters]
             found = _run(call, self.body, [*self._arguments(columns), *totals, *counters])
             for ((bits, poison), at), new in zip(pairs, found, strict=True):
@@ -234,8 +236,8 @@ def _accumulate(combiner: Op, start: Sample, places: Rows, terms: Sample) -> Sam
 def _iterate(call: OpCall, maps: Sequence[AffineMap], reduces: Sequence[bool]) -> list[Sample]:
     results = _Nest(call, maps, reduces).results()
     return [
-        Sample(*(field.reshape(start.bits.shape) for field in result))
-        for result, start in zip(results, call.operands[-len(results) :], strict=True)
+        Sample(bits.reshape(start.bits.shape), poison.reshape(start.bits.shape))
+        for (bits, poison), start in zip(results, call.operands[-len(results) :], strict=True)
     ]
 
 

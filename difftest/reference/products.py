@@ -118,8 +118,8 @@ def _windows(call: OpCall, image: _Named, window: Sequence[int], result_axes: st
         starts = np.arange(call.operands[-1].shape[result_axes.index(letter)]) * stride
         if starts[-1] + span > sample.bits.shape[axis]:
             raise SizeError("a window reaches outside the image")
-        views = (sliding_window_view(field, span, axis)[..., ::dilation] for field in sample)
-        sample = Sample(*(view.take(starts, axis) for view in views))
+        views: list[Array] = [sliding_window_view(field, span, axis) for field in sample]
+        sample = Sample(*(view[..., ::dilation].take(starts, axis) for view in views))
     return _Named(sample, image.axes + "yx")
 
 

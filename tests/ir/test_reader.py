@@ -112,7 +112,7 @@ READ = "%r = vector.transfer_read %t[%i, %i], %s"
         ('%r = "math.absi"(%s) : (i8) -> i9', "2:6: math.absi: it gives [i8], not [i9]"),
         ('%r = "math.absi"() : () -> i8', "2:6: math.absi: it takes 1 operands, not 0"),
         ("%r = vector.extract %v[-1] : i8 from vector<4xi8>", "2:24: a negative position"),
-        (f"{READ}, %m : tensor<2x2xi8>, vector<2x2xi8>", "2:6: vector.transfer_read: the mask"),
+        (f"{READ}, %s : tensor<2x2xi8>, vector<2x2xi8>", "2:6: vector.transfer_read: the mask"),
         (
             f"{READ} {{permutation_map = affine_map<(a, b) -> (b, b)>}}"
             " : tensor<2x2xi8>, vector<2x2xi8>",

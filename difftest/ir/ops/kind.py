@@ -48,7 +48,7 @@ The written type is None where the syntax leaves it out. Raises SignatureError.
 Choices = Callable[[Type], Iterable[Named]]
 """Every valid set of attributes for an operand type, simplest first. Empty if it is refused."""
 
-AttributeType = Literal["i32", "element"]
+AttributeType = Literal["i32", "i64", "element"]
 """The type that MLIR writes after an integer attribute. `element` is that of the op's result."""
 
 Role = Literal["amount", "divisor", "table", "parameter"]

@@ -28,8 +28,7 @@ def declare(
         loops = nest(operands, named)
         results = nests.require_tensor_nest(operands, loops)
         if traits.get("regions"):
-            _, read = nests.open_points(nests.scalar_body(named, operands, results))
-            for loop in read:
+            for loop in nests.open_points(nests.scalar_body(named, operands, results))[1]:
                 require(loop < len(loops.iterators), f"linalg.index: there is no loop {loop}")
         return results
 
@@ -111,6 +110,7 @@ INDEX = OpKind(
     _index,
     0,
     attributes=("dim",),
+    attribute_types={"dim": "i64"},
     structured=True,
     reads_point=True,
 )

@@ -18,7 +18,7 @@ from difftest.ir.ops.kind import (
     require_same_element,
     written,
 )
-from difftest.ir.ops.positions import Shape
+from difftest.ir.ops.positions import Context, Piece, Shape
 from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, INDEX, Type, scalar
 
