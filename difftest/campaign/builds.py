@@ -16,7 +16,11 @@ def build_name(versions: Mapping[str, str]) -> str:
 def _needs_assertions(result: Result) -> bool:
     file, record, _ = result.check.entry
     diagnostic = record and record.facts(file).symptom.diagnostic
-    return bool(diagnostic and diagnostic.form in ("assertion", "misuse"))
+    if not (record and diagnostic):
+        return False
+    # Many fatal errors are checks of that kind too, and their words do not say so.
+    seen_without = record.details.get("versions", {}).get("assertions") == "off"
+    return diagnostic.form in ("assertion", "misuse", "fatal") and not seen_without
 
 
 def _lacks_assertions(backend: AnyBackend) -> bool:

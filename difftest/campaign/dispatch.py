@@ -1,5 +1,6 @@
 """The one function that a campaign calls in its runners."""
 
+import gc
 import time
 
 from difftest.campaign.batches import BatchRun
@@ -11,6 +12,9 @@ from difftest.engine import cost
 from difftest.engine.problem import ProblemError
 from difftest.engine.session import OutOfTimeError
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+"""Lowering makes millions of tuples. At Python's default, a fifth of the time goes on those."""
+
 _runner: Runner | None = None
 _reported = cost.Cost()
 
@@ -19,6 +23,7 @@ def perform(plan: Plan, seconds: float, knowledge: Knowledge, work: Work) -> Rep
     """Do one piece of work in this process's runner, giving up after `seconds`."""
     global _runner, _reported
     report, start = Report(), time.monotonic()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     runner = _runner = _runner or Runner(plan)
     runner.begin(knowledge, start + seconds - time.monotonic())
     try:

@@ -116,7 +116,7 @@ class Backend(ABC, Generic[Subject, Input]):
     """How many consecutive programs share a pick of the `varied` options."""
     host_options: ClassVar[tuple[str, ...]] = ()
     """Options that name a program to execute. They go in `label`, and no case file may set them."""
-    overhead: ClassVar[float] = 2.25
+    overhead: float = 2.25
     """The fixed cost of a compile, in programs. If low, cells that crash get small batches."""
     jobs_per_worker: int = 5000
     """A worker is replaced after this many jobs, since compilers leak."""

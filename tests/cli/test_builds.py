@@ -118,3 +118,10 @@ def test_a_folder_that_ran_no_case_is_no_pass(bench, history):
 )
 def test_bisect_exits_as_git_wants(bench, history, folder, status):
     assert bench(f"replay --bisect {history} --bin {folder}").status == status
+
+
+@pytest.mark.parametrize(("filed_from", "word"), [("on", "cannot tell"), ("off", "right")])
+def test_a_fatal_error_may_need_assertions_too(bench, history, filed_from, word):
+    notes = f'LLVM ERROR: not met"\n// difftest-versions: {{"assertions": "{filed_from}"}}'
+    history.write_text(history.read_text().replace(f'{ASSERTION}"', notes))
+    assert bench.json("replay --bin v1").json["builds"] == {str(history): {"v1": word}}

@@ -37,7 +37,7 @@ class LlvmBackend(KernelBackend):
         self.resolved = spec.recorded(setup, options)
         self.varied = {} if "load" in options else {"load": LOAD_STYLES}
         if setup.is_traced:
-            self.overhead = _STARTING_PROGRAMS  # type: ignore[misc]
+            self.overhead = _STARTING_PROGRAMS
         self.compile_only = setup.runner == "nothing"
 
     @classmethod
