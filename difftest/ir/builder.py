@@ -1,8 +1,9 @@
 """Appends ops one at a time, numbering their values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from difftest.ir.expr import Expr, Size
 from difftest.ir.ops import LANGUAGE, arith, kernel, tensor, vector
@@ -13,6 +14,11 @@ from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type
 
 Operand = Value | int
 """An int stands for a constant of the other operand's type."""
+
+Scope = tuple[list[Op], dict[object, Any]]
+"""A block that is being built: its ops, and what may be reused in it."""
+
+_Made = TypeVar("_Made")
 
 _ADDRESS_OPS = {operator: kind for kind, operator in SIZE_ARITHMETIC.items()} | {"and": arith.ANDI}
 
@@ -74,6 +80,26 @@ class Builder:
             return Region(values, tuple(self.ops), results)
         finally:
             self.ops, self._shared = outer
+
+    @property
+    def scope(self) -> Scope:
+        return self.ops, self._shared
+
+    @contextmanager
+    def back_in(self, scope: Scope) -> Iterator[None]:
+        """Add ops to an enclosing block. They come before the op whose region is being built."""
+        inner = self.scope
+        self.ops, self._shared = scope
+        yield
+        self.ops, self._shared = inner
+
+    def once(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
+        """What `make` built for `key` in this block or an enclosing one, or else builds now."""
+        shared: dict[object, Any] = self._shared
+        if key not in shared:
+            shared[key] = make()
+        made: _Made = shared[key]
+        return made
 
     def inline(
         self, region: Region, arguments: Iterable[Value], renamed: dict[Value, Value] | None = None

@@ -4,90 +4,50 @@ An op on dynamic or huge values, or one that moves a row by a run-time offset, g
 kernel as in `outline`, and the vector kernel goes on after it.
 """
 
-from difftest.ir.builder import Builder
-from difftest.ir.expr import Size
+from difftest.ir.features import features_of
 from difftest.ir.module import Module
 from difftest.ir.ops import kernel, vector
 from difftest.ir.ops.positions import flatten, static_sources, window
 from difftest.ir.program import Op, Program, Value
-from difftest.ir.types import Type, integer
-from difftest.passes.outline import Outliner, data_operands, elementwise
+from difftest.ir.types import Type
+from difftest.passes.outline import RULES
+from difftest.passes.outliner import Outliner, Rules, data_operands, elementwise, flat
 from difftest.passes.rewrite import lowering
 
 MAX_LANES = 1024
 """Past this, LLVM takes minutes over one op."""
-
-
-def flat(type_: Type) -> Type:
-    element = integer(type_.bits)
-    return Type(element) if type_.is_scalar else Type(element, "vector", (type_.count,))
-
-
-def _fits(type_: Type) -> bool:
-    return type_.is_static and type_.count <= MAX_LANES
+MAX_LANES_WITH_LOOPS = 64
+"""For a structured program. Larger values get loops, which are for the compiler to vectorise."""
 
 
 class Vectorizer(Outliner):
-    def __init__(self, program: Program) -> None:
-        super().__init__(program)
-        self._open: Builder | None = None
-        self._held: dict[Value, Value] = {}
-        """The values that the open kernel has."""
-        self._unstored: dict[Value, tuple[Builder, Value]] = {}
+    prefers_loops = True
 
-    @property
-    def build(self) -> Builder:
-        if self._open is None:
-            self._open, self._held = Builder(), {}
-            self.kernels.append((1, self._open))
-        return self._open
+    def __init__(self, program: Program, rules: Rules) -> None:
+        super().__init__(program, rules)
+        self.max_lanes = MAX_LANES_WITH_LOOPS if features_of(program) else MAX_LANES
 
-    def home(self, value: Value) -> int:
-        """A value goes to memory only once something needs it there."""
-        buffer = super().home(value)
-        if (unstored := self._unstored.pop(self.root(value), None)) is not None:
-            build, held = unstored
-            build.store(held, buffer, 0)
-        return buffer
+    def in_register(self, type_: Type) -> bool:
+        return type_.is_static and type_.count <= self.max_lanes
 
-    def read(self, value: Value, build: Builder, index: Size) -> Value:
-        if build is self._open and self.root(value) in self._held:
-            return self._held[self.root(value)]
-        return super().read(value, build, index)
-
-    def whole(self, value: Value) -> Value:
-        build, value = self.build, self.root(value)
-        if value not in self._held:
-            if value in self.constants:
-                self._held[value] = build.constant(self.constants[value], flat(value.type))
-            elif value.type.is_scalar:
-                self._held[value] = self.read(value, build, 0)
-            else:
-                self._held[value] = build.load(self.home(value), 0, flat(value.type))
-        return self._held[value]
+    def _fits(self, value: Value) -> bool:
+        return self.in_register(value.type) and self.in_register(self.root(value).type)
 
     def copy(self, value: Value, buffer: int) -> None:
-        if _fits(value.type) and _fits(self.root(value).type):
+        if self._fits(value):
             self.build.store(self.whole(value), buffer, 0)
         else:
-            self._open = None
             super().copy(value, buffer)
 
     def compute(self, op: Op, result: int) -> None:
-        value = op.results[result]
-        if not self._on_vectors(op):
-            self._open = None
+        if self._on_vectors(op):
+            self.hold(op.results[result], self._lanes(op, result))
+        else:
             super().compute(op, result)
-            return
-        made = self._lanes(op, result)
-        self._held[value] = made
-        self._unstored[value] = (self.build, made)
-        if value in self.homes:
-            self.home(value)
 
     def _on_vectors(self, op: Op) -> bool:
         operands = op.operands[:1] if op.kind.looks_up else data_operands(op)
-        if not all(_fits(v.type) and _fits(self.root(v).type) for v in (*operands, *op.results)):
+        if not all(map(self._fits, (*operands, *op.results))):
             return False
         if not (op.kind.extracts or op.kind.inserts):
             return True
@@ -140,4 +100,4 @@ class Vectorizer(Outliner):
 
 @lowering("vectorize", after=("lower-tosa",), before=("outline",), stands_for=("outline",))
 def vectorize(program: Program) -> Module:
-    return Vectorizer(program).module()
+    return Vectorizer(program, RULES).module()

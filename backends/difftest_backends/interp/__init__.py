@@ -22,13 +22,14 @@ from difftest.ir.module import Module
 from difftest.ir.printer import format_module
 from difftest.kit.options import check_options, refuse_settings
 from difftest_backends.interp.machine import execute
-from difftest_backends.interp.values import MachineError
+from difftest_backends.interp.values import MachineError, StepLimitError
 
 __all__ = ["InterpBackend"]
 
 
 class InterpBackend(KernelBackend):
     isolated = False
+    accepts = ("regions",)
     label = resolved = "interp"
 
     @classmethod
@@ -52,6 +53,8 @@ def _run(job: Job[Launch]) -> Outcome:
     for group, launch in enumerate(job.inputs):
         try:
             memories.append(execute(job.code, launch))
+        except StepLimitError as error:
+            return Fault("timeout", str(error), (group, error.input_set))
         except MachineError as error:
             return Fault("mismatch", str(error), (group, error.input_set))
     return Ran(memories)

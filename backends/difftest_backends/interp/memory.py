@@ -9,7 +9,15 @@ from difftest.engine.backend import Memory
 from difftest.ir.module import Buffer
 from difftest.ir.ops import kernel
 from difftest.ir.ops.kind import OpKind
-from difftest_backends.interp.values import MASKS, Register, Words, forbid, tainted
+from difftest_backends.interp.values import (
+    MASKS,
+    Active,
+    MachineError,
+    Register,
+    Words,
+    forbid,
+    tainted,
+)
 from difftest_backends.interp.vector_ops import regroup
 
 Cells = NDArray[np.intp]
@@ -39,7 +47,11 @@ def _encode(cells: Words, slot: int) -> Memory:
 class Store:
     def __init__(self, number: int, buffer: Buffer, data: Memory, elements: int) -> None:
         self.name, self.buffer, self._data = f"buffer {number}", buffer, data
-        self.cells = _decode(data, buffer.view.slot)
+        decoded = _decode(data, buffer.view.slot)
+        self.size = decoded.shape[1]
+        self.cells = np.zeros((len(data), self.size + 1), np.uint64)
+        """After the buffer's own comes a spare one, for the accesses of inactive work items."""
+        self.cells[:, :-1] = decoded
         self.accesses: list[Access] = []
         """Those of the kernel that is running."""
         self._rows = np.arange(len(data))[:, None, None]
@@ -48,19 +60,23 @@ class Store:
         whole, rest = divmod(elements * buffer.host.slot, slot)
         self._used = np.zeros(self.cells.shape[1], np.uint64)
         self._used[:whole], self._used[whole : whole + 1] = MASKS[slot], MASKS[rest]
+        self._used[-1] = 0
         self.poison: Words | None = None
         if buffer.role in ("output", "temporary"):
             self.poison = np.full_like(self.cells, MASKS[slot])
-        elif whole < len(self._used):
+        elif whole < self.size:
             self.poison = np.broadcast_to(self._used ^ MASKS[slot], self.cells.shape)
 
-    def locate(self, address: Register, lanes: int = 1) -> Cells:
+    def locate(self, address: Register, active: Active, lanes: int = 1) -> Cells:
+        if active is not None:
+            address = address.map(lambda words: words * active)
         forbid(address.poison, f"an address in {self.name} is poison")
         cells = address.bits.astype(np.intp)
         if lanes > 1:
             cells = cells + np.arange(lanes)
-        forbid(cells >= self.cells.shape[1], f"an access out of bounds of {self.name}")
-        return cells
+        outside = cells >= self.size if active is None else (cells >= self.size) & active
+        forbid(outside, f"an access out of bounds of {self.name}")
+        return cells if active is None else np.where(active, cells, self.size)
 
     def load(self, cells: Cells) -> Register:
         self.accesses.append(Access(kernel.LOAD, cells))
@@ -92,9 +108,27 @@ class Store:
         np.bitwise_and.at(self.poison, where, ~changed)
         if value.poison is not None:
             np.bitwise_or.at(self.poison, where, value.poison)
-        self.accesses.append(Access(kind, cells, changed))
+        self.accesses.append(Access(kind, cells, changed * (cells != self.size)))
 
-    def end_kernel(self, items: int) -> None:
+    def save(self) -> tuple[Words, Words]:
+        """For a kernel of one work item, whose earlier accesses can race with none."""
+        assert self.poison is not None
+        self.accesses = []
+        return self.cells.copy(), self.poison.copy()
+
+    def restore(self, saved: tuple[Words, Words]) -> None:
+        self.cells, self.poison = saved
+        self.accesses = []
+
+    def check_turns(self) -> None:
+        """`check_races`, for the turns of loops that ran as work items."""
+        items = {access.cells.shape[1] for access in self.accesses}
+        if len(items) > 1:
+            raise MachineError(f"loops of different lengths share {self.name}")
+        self.check_races(max(items, default=1))
+
+    def check_races(self, items: int) -> None:
+        """Among the accesses since the last check."""
         accesses, self.accesses = self.accesses, []
         if items == 1 or all(access.kind is kernel.LOAD for access in accesses):
             return
@@ -108,6 +142,7 @@ class Store:
         for access in accesses:
             if access.kind is not kernel.LOAD:
                 writer[rows, access.cells] = item
+        writer[:, self.size] = -1
         for access in accesses:
             marked = writer[rows, access.cells]
             forbid((marked != item) & (marked >= 0), f"work items race on a cell of {self.name}")
@@ -139,5 +174,5 @@ class Store:
             self.poison & self._used,
             f"output {self.buffer.position} depends on poison or on memory never written",
         )
-        encoded = _encode(self.cells, self.buffer.view.slot)
+        encoded = _encode(self.cells[:, :-1], self.buffer.view.slot)
         self._data[:, : encoded.shape[1]] = encoded
