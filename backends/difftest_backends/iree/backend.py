@@ -75,6 +75,7 @@ class IreeBackend(ProgramBackend):
         self._config = Config(variant).updated(self._pinned)
         self.resolved = _spec(variant, {k: v for k, v in self._pinned.items() if k != "bin"})
         self.varied = {name: values for name, values in choices.items() if name not in options}
+        self._limits = tools.limits(Config("vmvx" if variant == "vulkan" else variant).flags)
         self.takes = support.subset(variant)
 
     @classmethod
@@ -97,7 +98,7 @@ class IreeBackend(ProgramBackend):
         return [f"iree:llvm-cpu for {cpu}", "iree:vmvx", vulkan]
 
     def unsupported(self, subject: Program) -> str | None:
-        return next(support.reasons(self._config.variant, subject), None)
+        return next(support.reasons(self._config.variant, subject, self._limits), None)
 
     def run(self, jobs: Sequence[Job[Group]]) -> Sequence[Outcome]:
         return run_batch(self.tools, jobs, [self._config.updated(job.options) for job in jobs])

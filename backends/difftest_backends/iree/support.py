@@ -1,13 +1,14 @@
 """What IREE is known not to take. Wrong values and crashes never belong here."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from difftest.ir.ops import STRAIGHT_LINE, arith
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
 from difftest.ir.types import Element, Type
 from difftest_backends.iree.abi import DENSE_BITS
+from difftest_backends.iree.toolchain import DYNAMIC_TOSA, SUB_BYTE_PORTS
 
 _NO_LOWERING: dict[str, frozenset[OpKind]] = {
     "vmvx": frozenset(
@@ -58,7 +59,14 @@ def _translated(program: Program) -> Iterator[Value]:
             yield from op.results
 
 
-def reasons(variant: str, program: Program) -> Iterator[str]:
+def reasons(variant: str, program: Program, limits: Collection[str] = ()) -> Iterator[str]:
+    """`limits` are the build's."""
+    ports = (*program.arguments, *program.results)
+    if SUB_BYTE_PORTS in limits and any(value.type.bits in (2, 4) for value in ports):
+        yield SUB_BYTE_PORTS
+    in_tosa = (v for op in walk(program.ops) if op.kind.dialect == "tosa" for v in op.operands)
+    if DYNAMIC_TOSA in limits and not all(value.type.is_static for value in in_tosa):
+        yield DYNAMIC_TOSA
     for value in _translated(program):
         yield from _against_type(variant, value.type)
     for op in program.ops:

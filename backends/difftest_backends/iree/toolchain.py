@@ -30,6 +30,14 @@ _HOST_PROBLEMS = {
     r"failed to generate temporary file": "it cannot write to TMPDIR; set that to another folder",
 }
 
+DYNAMIC_TOSA = "this release of IREE takes TOSA only with static shapes"
+SUB_BYTE_PORTS = "this release's iree-run-module cannot pass tensors of i2 and i4"
+_DYNAMIC_TOSA = """func.func @main(%a: tensor<?xi32>) -> tensor<?xi32> {
+  %r = tosa.clz %a : (tensor<?xi32>) -> tensor<?xi32>
+  return %r : tensor<?xi32>
+}
+"""
+_SUB_BYTE_COPY = "func.func @main(%a: tensor<2xi4>) -> tensor<2xi4> { return %a : tensor<2xi4> }"
 _OWN_SYNTAX = """func.func @packed(%a: tensor<1xi8>) {
   %r = iree_tensor_ext.bitcast %a : tensor<1xi8> -> tensor<8xi1, #iree_encoding.packed_storage>
   return
@@ -99,6 +107,10 @@ class IreeToolchain(BinFolder):
         if not self.is_wheel and (lack := _lack(self, target)):
             raise MissingPassError(f"{self.folder / COMPILER} cannot run iree:{target}: {lack}")
 
+    def limits(self, flags: tuple[str, ...]) -> frozenset[str]:
+        """What older releases refuse by design: `DYNAMIC_TOSA` and `SUB_BYTE_PORTS`."""
+        return frozenset() if self.is_wheel else _limits(self, flags)
+
     def invoke(self, source: str, flags: Sequence[str]) -> Finished:
         quiet = ["--mlir-disable-threading", "--disable-symbolication"]
         # The worker's junk is for the runtime's buffers, and would only slow the compiler.
@@ -146,6 +158,17 @@ def _lack(tools: IreeToolchain, target: str) -> str:
     done = tools.invoke(samples, ["--compile-to=input"])
     error = _ERROR.search(done.log) if done.status == 1 else None
     return f"it is too old to read what difftest writes ({error[2]})" if error else ""
+
+
+@cache
+def _limits(tools: IreeToolchain, flags: tuple[str, ...]) -> frozenset[str]:
+    """By the tools' own words, so that a patch that breaks one of these is still found."""
+    said = tools.invoke(_DYNAMIC_TOSA, ["--compile-to=input"]).log
+    module = [("copy.vmfb", tools.invoke(_SUB_BYTE_COPY, flags).output), ("in.bin", b"\0")]
+    call = ["--module=copy.vmfb", "--input=2xi4=@in.bin", "--output=@out.bin"]
+    said += tools.run(RUNNER, ["--device=local-sync", *call], files=module).log
+    words = {DYNAMIC_TOSA: "cannot be dynamic", SUB_BYTE_PORTS: "cannot be indexed"}
+    return frozenset(limit for limit in words if words[limit] in said)
 
 
 def find_tools(folder: str | Path | None = None) -> IreeToolchain:

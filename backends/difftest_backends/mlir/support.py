@@ -43,6 +43,8 @@ def plain_lowering(program: Program) -> str | None:
         elif name == "vector.contract" and _needs_outer_products(op):
             if [value.type.rank for value in op.operands[:3]] not in _MATRIX_PRODUCTS:
                 return "only a matrix product is lowered if it extends its operands or does not add"
+        elif op.attr("rounding_mode") == "INEXACT_ROUND":
+            return "tosa-to-linalg says that it does not support INEXACT_ROUND"
         elif name.endswith("_extended") and op.type.container == "vector" and op.type.rank > 1:
             return f"convert-arith-to-llvm does not take {name} on N-D vectors"
     return None

@@ -1,12 +1,13 @@
 """Where MLIR 22's syntax, which difftest prints, differs from that of other versions."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from difftest.ir.program import Program, walk
+from difftest.ir.program import Op, Program, walk
 
+_TOSA_ENUM = re.compile(r"\b(rounding_mode|nan_mode) = ([A-Z_]+)")
 _WORD, _BYTE = "tensor<1xi32>", "tensor<1xi8>"
 
 
@@ -50,9 +51,11 @@ def _zero_points_as_attribute(text: str) -> str:
 def tosa_in_generic_form(text: str) -> str:
     """For the ops with attributes, which versions after 22 write otherwise in their own form."""
     text = re.sub(r"= (tosa\.\w+) (%[^{(\n]*) \{(?!\n)", r'= "\1"(\2) {', text)
-    return re.sub(r"\b(rounding_mode|nan_mode) = ([A-Z_]+)", r"\1 = #tosa.\1<\2>", text)
+    text = text.replace("= tosa.const_shape {", '= "tosa.const_shape"() {')
+    return _TOSA_ENUM.sub(r"\1 = #tosa.\1<\2>", text)
 
 
+_TOSA_LAYERS = "layers and moving ops of TOSA 1.0"
 _CLAMP = f"%r = tosa.clamp %byte {{max_val = 1 : i8, min_val = 0 : i8}} : ({_BYTE}) -> {_BYTE}"
 _ZERO = f"%zero = arith.constant dense<0> : {_BYTE}\n"
 CHANGES = {
@@ -73,6 +76,21 @@ CHANGES = {
         f"{_ZERO}%r = tosa.negate %byte, %zero, %zero : ({_BYTE}, {_BYTE}, {_BYTE}) -> {_BYTE}",
         _zero_points_as_attribute,
     ),
+    "TOSA's enums": Change(
+        tosa_in_generic_form(_CLAMP.replace("{", "{nan_mode = IGNORE, ")),
+        partial(_TOSA_ENUM.sub, r'\1 = "\2"'),
+    ),
+    _TOSA_LAYERS: Change(
+        tosa_in_generic_form(
+            "%s = tosa.const_shape {values = dense<1> : tensor<1xindex>} : () -> !tosa.shape<1>\n"
+            f"%r = tosa.reshape %byte, %s : ({_BYTE}, !tosa.shape<1>) -> {_BYTE}"
+        )
+    ),
+    "tosa.cond_if with arguments": Change(
+        "%c = arith.constant dense<true> : tensor<i1>\n"
+        f"%r = tosa.cond_if %c (%a = %byte) : tensor<i1> ({_BYTE}) -> {_BYTE} "
+        + " else ".join([f"{{\n^bb0(%a: {_BYTE}):\ntosa.yield %a : {_BYTE}\n}}"] * 2)
+    ),
     "TOSA's own form": Change(_CLAMP, tosa_in_generic_form),
     "linalg.pack": Change(
         "%tiles = tensor.empty() : tensor<1x1xi8>\n"
@@ -85,6 +103,11 @@ CHANGES = {
         f"flags on arith.{op}": Change(f"%r = arith.{op} %x, %x exact : i32")
         for op in ("divsi", "divui", "shrsi", "shrui")
     },
+}
+_NEEDED_BY = {
+    "linalg.pack": "linalg.pack",
+    "linalg.unpack": "linalg.pack",
+    "tosa.cond_if": "tosa.cond_if with arguments",
 }
 
 
@@ -100,9 +123,16 @@ def respell(text: str, lacks: Collection[str]) -> str:
     return text
 
 
+def _needs(op: Op) -> Iterator[str]:
+    """The changes that have no way back, by name."""
+    name = op.kind.name
+    if op.flags:
+        yield f"flags on {name}"
+    if op.kind.structured and op.kind.dialect == "tosa":
+        yield _TOSA_LAYERS
+    yield _NEEDED_BY.get(name, "")
+
+
 def unwritable(program: Program, lacks: Collection[str]) -> str | None:
-    for op in walk(program.ops) if lacks else ():
-        name = f"flags on {op.kind.name}" if op.flags else op.kind.name.replace("unpack", "pack")
-        if name in lacks and not CHANGES[name].undo:
-            return f"this version of MLIR has no {name}"
-    return None
+    needed = (name for op in walk(program.ops) for name in _needs(op)) if lacks else ()
+    return next((f"this version of MLIR has no {name}" for name in needed if name in lacks), None)
