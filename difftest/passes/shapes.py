@@ -42,6 +42,8 @@ class Shapes:
             elif op.result in needed:
                 operands = (self.sizes[size] for size in op.operands)
                 self.sizes[op.result] = combine(SIZE_ARITHMETIC[op.kind], *operands)
+            elif op.kind.nest:
+                self._inherit(op.results, op.operands[-len(op.results) :])
             elif not op.type.is_static:
                 self.of.update(dict.fromkeys(op.results, self._dynamic_shape(op)))
 

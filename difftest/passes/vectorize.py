@@ -81,10 +81,15 @@ class Vectorizer(Outliner):
             return build.op(vector.BROADCAST, first, to=flat(op.type))
         return self._shuffle(op, static_sources(op, result, context))
 
+    def _row(self, value: Value) -> Value:
+        held = self.whole(value)
+        one_lane = Type(held.type.element, "vector", (1,))
+        return self.build.op(vector.BROADCAST, held, to=one_lane) if held.type.is_scalar else held
+
     def _shuffle(self, op: Op, sources: list[tuple[int, int]]) -> Value:
         """Shuffle the operands in one at a time. `sources` has each lane's operand and index."""
         used = sorted({operand for operand, _ in sources})
-        merged = self.whole(op.operands[used[0]])
+        merged = self._row(op.operands[used[0]])
         places = [at if operand == used[0] else 0 for operand, at in sources]
         if len(used) == 1:
             return self.build.shuffle(merged, merged, places)
@@ -93,11 +98,13 @@ class Vectorizer(Outliner):
                 merged.type.count + at if operand == next_operand else place
                 for place, (operand, at) in zip(places, sources, strict=True)
             ]
-            merged = self.build.shuffle(merged, self.whole(op.operands[next_operand]), mask)
+            merged = self.build.shuffle(merged, self._row(op.operands[next_operand]), mask)
             places = list(range(len(sources)))
         return merged
 
 
-@lowering("vectorize", after=("lower-tosa",), before=("outline",), stands_for=("outline",))
+@lowering(
+    "vectorize", after=("lower-tosa", "lower-linalg"), before=("outline",), stands_for=("outline",)
+)
 def vectorize(program: Program) -> Module:
     return Vectorizer(program, RULES).module()

@@ -32,8 +32,8 @@ def declare(
                 require(loop < len(loops.iterators), f"linalg.index: there is no loop {loop}")
         return results
 
-    traits = {"attributes": attributes, "result_shape": nests.output_shape, **traits}
-    return OpKind(f"linalg.{name}", CUSTOM, signature, arity, structured=True, nest=nest, **traits)
+    traits |= {"attributes": attributes, "structured": True, "nest": nest}
+    return OpKind(f"linalg.{name}", CUSTOM, signature, arity, **traits)
 
 
 def _generic(_: Types, named: Named) -> Nest:

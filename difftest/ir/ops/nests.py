@@ -1,14 +1,13 @@
 """Loop nests over tensors: what `linalg.generic` and the ops that stand for one have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import prod
 from typing import TypeVar
 
 from difftest.ir import limits
 from difftest.ir.affine import AffineExpr, AffineMap, Input, Nest
 from difftest.ir.ops.kind import Named, Types, require, require_container, require_types, types_of
-from difftest.ir.ops.positions import Shape
-from difftest.ir.program import Op, Region, Value, walk
+from difftest.ir.program import Op, Region, walk
 from difftest.ir.types import DYNAMIC, Type
 
 Extent = TypeVar("Extent")
@@ -108,7 +107,3 @@ def open_points(body: Region) -> tuple[Region, list[int]]:
     ops = tuple(op for op in body.ops if not op.kind.reads_point)
     arguments = (*body.arguments, *(op.result for op in reads))
     return Region(arguments, ops, body.results), [op.attr("dim") for op in reads]
-
-
-def output_shape(op: Op, shape: Callable[[Value], Shape]) -> Shape:
-    return shape(op.operands[-len(op.results)])
