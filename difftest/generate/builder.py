@@ -1,11 +1,12 @@
 """A program under construction: a builder that keeps to a subset and can take a step back."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
 from difftest.generate import ratios
 from difftest.generate.choices import Choices
+from difftest.generate.sampling import interesting
 from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.builder import Builder, Operand
 from difftest.ir.edit import assemble, live_ops
@@ -13,6 +14,7 @@ from difftest.ir.ops import tensor
 from difftest.ir.ops.kind import OpKind, SignatureError
 from difftest.ir.program import Attrs, Op, Program, Value
 from difftest.ir.types import DYNAMIC, I1, INDEX, Element, Type, scalar
+from difftest.reference.values import Sample
 
 _OF_ARGUMENTS = -1
 
@@ -29,6 +31,11 @@ def accepts(
     return True
 
 
+def _unobserved(value: Value) -> Sample:
+    """Where nothing is evaluated, the boundaries of a type stand for its values."""
+    return Sample.clean(interesting(value.type.element))
+
+
 class ProgramBuilder(Builder):
     def __init__(self, types: TypePicker, choose: Choices, max_ops: int) -> None:
         super().__init__()
@@ -40,6 +47,8 @@ class ProgramBuilder(Builder):
         """Results of steps that nothing has used yet. They are returned."""
         self.constants_only = False
         """Whether constants stand in for new arguments."""
+        self.observe: Callable[[Value], Sample] = _unobserved
+        """A value on a few input sets, for a production that fits its parameters to the data."""
         self._size_classes: dict[Value, int] = {}
         """Dynamic values of one shape and one size class have equal run-time sizes."""
         self._exempt = False

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from difftest.ir.limits import MAX_BITS
-from difftest.ir.ops import arith
+from difftest.ir.ops import arith, tosa_layers, tosa_layout
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import DYNAMIC, INDEX, scalar
@@ -89,8 +89,28 @@ def _flag_constraint(op: Op) -> Constraint:
     )
 
 
+def _layer_constraints(op: Op) -> dict[int, Constraint]:
+    """By operand: indices in range, multipliers not negative, and sums that fit."""
+    first = op.operands[0].type
+    if op.kind is tosa_layout.GATHER:
+        return {1: Constraint(below=first.shape[1])}
+    if op.kind is tosa_layers.RESCALE:
+        return {1: Constraint(below=2 ** (op.operands[1].type.bits - 1))}
+    if op.kind is tosa_layers.REDUCE_SUM:
+        spare = (first.shape[op.attr("axis")] - 1).bit_length()
+        return {0: Constraint(signed_bits=max(first.bits - spare, 1))}
+    factors = dict.fromkeys((0, 1), Constraint(signed_bits=13) if first.bits == 32 else ANYTHING)
+    if op.kind is tosa_layers.MATMUL:
+        return factors
+    if op.kind in (tosa_layers.CONV2D, tosa_layers.DEPTHWISE_CONV2D):
+        return factors | {2: Constraint(signed_bits=op.type.bits // 2)}
+    return {}
+
+
 def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
     """Empty unless the values of its operands can make `op` undefined."""
+    if op.kind.layer:
+        return [(op.operands[at], asked) for at, asked in _layer_constraints(op).items()]
     if op.kind.extracts or op.kind.inserts:
         return list(_positions(op)) if op.operands[-1].type is scalar(INDEX) else []
     if not (op.kind.roles or op.flags or op.kind.must_fit):

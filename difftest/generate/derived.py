@@ -139,17 +139,17 @@ def _table_entries(choose: Choices, type_: Type, constraint: Constraint) -> list
     return made
 
 
-def _table(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
+def table(kind: OpKind, build: ProgramBuilder, x: Value) -> Value:
     choose, type_ = build.choose, tensor((256 if x.type.bits == 8 else 513,), x.type.element)
     may_be_argument = build.types.allows(type_) and not build.constants_only
     with build.outside_subset():
         if may_be_argument and choose.chance(ratios.TABLE_ARGUMENT):
             tables = [value for value in build.arguments if value.type is type_]
-            table = tables[0] if tables else build.argument(type_)
+            source = tables[0] if tables else build.argument(type_)
         else:
             entries = _table_entries(choose, type_, operand_constraint(kind, 1, type_.bits))
-            table = operands.literal(build, entries, type_, in_tosa=choose.chance(0.5))
-    return build.op(kind, x, table)
+            source = operands.literal(build, entries, type_, in_tosa=choose.chance(0.5))
+    return build.op(kind, x, source)
 
 
 def fits(kind: OpKind, type_: Type) -> object:
@@ -181,7 +181,7 @@ def _maker(kind: OpKind) -> Callable[[OpKind, ProgramBuilder, Value], Value | li
     if kind.constant:
         return _constant
     if kind.looks_up:
-        return _table
+        return table
     if kind.broadcasts:
         return broadcasting
     if kind.selects:

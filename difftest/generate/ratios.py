@@ -71,6 +71,15 @@ SCALAR_CONDITION = 0.2
 SAME_TYPE_CAST = 0.05
 """A bitcast that changes nothing is only there to be folded."""
 TOSA_BROADCAST = 0.3
+OUTSIDE_TOSA = 0.06
+"""How often a structured TOSA op takes a form that only MLIR accepts, where it has one."""
+WEIGHT_ARGUMENT = 0.3
+"""Models hold constant weights, which get folded and repacked. An argument must be loaded."""
+I4_WEIGHTS = 0.25
+ROUNDINGS = {"SINGLE_ROUND": 10, "DOUBLE_ROUND": 9, "INEXACT_ROUND": 1}
+"""MLIR has no lowering for the last."""
+RESCALE_TIES = 0.3
+"""Multipliers of few bits, which put many values exactly on a half."""
 ADAPT = 0.3
 """How often a step casts its subject to an element type that the production takes."""
 

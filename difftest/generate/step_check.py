@@ -31,6 +31,19 @@ class StepCheck:
         self._samples: dict[Value, Sample] = {}
         self._defined = np.ones(ratios.CHECK_SETS, bool)
         self._evaluated = 0
+        build.observe = self._observe
+
+    def _observe(self, value: Value) -> Sample:
+        """The value may belong to the step that is being made."""
+        pending = self._build.ops[self._evaluated :]
+        self._sample_arguments(pending)
+        try:
+            for op in pending:
+                if not self._samples.keys() >= {*op.results}:
+                    self._apply(op, self._defined)
+        except SizeError:
+            raise Rejected from None
+        return self._samples[value]
 
     def varies(self, value: Value) -> bool:
         bits = self._samples[value].bits

@@ -12,7 +12,7 @@ from difftest.ir.types import I8, Element, tensor
 PRODUCTIONS = Productions()
 
 
-def _parameter(build: ProgramBuilder, value: int, element: Element) -> Value:
+def parameter(build: ProgramBuilder, value: int, element: Element) -> Value:
     with build.outside_subset():
         return operands.literal(build, [value], tensor((1,), element), in_tosa=True)
 
@@ -23,7 +23,7 @@ def _mul(build: ProgramBuilder, x: Value) -> Value:
     choose, shift = build.choose, 0
     if x.type.bits == 32 and choose.chance(0.5):
         shift = choose.pick((31, 32, choose.between(1, 63)))
-    return derived.broadcasting(tosa.MUL, build, x, [_parameter(build, shift, I8)])
+    return derived.broadcasting(tosa.MUL, build, x, [parameter(build, shift, I8)])
 
 
 @PRODUCTIONS.op(tosa.NEGATE, partial(derived.fits, tosa.NEGATE))
@@ -32,6 +32,6 @@ def _negate(build: ProgramBuilder, x: Value) -> Value:
 
     def zero_point() -> Value:
         is_set = x.type.bits == 8 and build.choose.chance(0.6)
-        return _parameter(build, operands.number(build.choose, I8) if is_set else 0, x.type.element)
+        return parameter(build, operands.number(build.choose, I8) if is_set else 0, x.type.element)
 
     return derived.broadcasting(tosa.NEGATE, build, x, [zero_point(), zero_point()])

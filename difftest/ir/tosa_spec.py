@@ -43,6 +43,8 @@ def _breach(op: Op) -> str:
             return f"has a dynamic size in {value.type}"
     if op.kind.constant:
         element = str(op.type.element)
+        if element == "i4" and 8 in op.attr("value"):
+            return "holds -8, and TOSA's i4 goes from -7 to 7"
         return "" if element in _CONSTANT_TYPES else f"is not defined for {element}"
     if op.kind.regions:
         return "has a region that uses a value from outside" * any(map(captured, op.regions))
