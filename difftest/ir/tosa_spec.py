@@ -4,7 +4,7 @@ The specification is version 1.0's integer profile, with the extensions int16, i
 inexactround and controlflow, and no level.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from difftest.ir.ops import tosa, tosa_layers, tosa_layout
 from difftest.ir.program import Op, Program, Value, captured, walk
@@ -26,7 +26,7 @@ def outside_tosa(program: Program) -> str:
     constants = program.constants()
     ops = [op for op in walk(program.ops) if op.kind.dialect == "tosa"]
     for op in ops:
-        if reason := _breach(op):
+        if reason := _breach(op, constants):
             return f"The program is outside the TOSA specification: {op.kind.name} {reason}."
     for op in ops:
         if operand := _needs_dynamic_extension(op, constants):
@@ -37,14 +37,12 @@ def outside_tosa(program: Program) -> str:
     return ""
 
 
-def _breach(op: Op) -> str:
+def _breach(op: Op, constants: Mapping[Value, tuple[int, ...]]) -> str:
     for value in (*op.operands, *op.results):
         if not value.type.is_static:
             return f"has a dynamic size in {value.type}"
     if op.kind.constant:
         element = str(op.type.element)
-        if element == "i4" and 8 in op.attr("value"):
-            return "holds -8, and TOSA's i4 goes from -7 to 7"
         return "" if element in _CONSTANT_TYPES else f"is not defined for {element}"
     if op.kind.regions:
         return "has a region that uses a value from outside" * any(map(captured, op.regions))
@@ -59,6 +57,8 @@ def _breach(op: Op) -> str:
         weights = op.operands[1].type
         if weights.bits not in _WEIGHTS[source.bits]:
             return f"is not defined on {source.element} with weights of {weights.element}"
+        if weights.bits == 4 and 8 in constants.get(op.operands[1], ()):
+            return "has a weight of -8, and TOSA's i4 goes from -7 to 7"
     unsigned = [op.attr("input_unsigned"), op.attr("output_unsigned")]
     if all(unsigned):
         return "is not defined from one unsigned type to another"

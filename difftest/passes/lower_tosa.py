@@ -1,6 +1,6 @@
-"""TOSA's elementwise ops become arith ops. Tables, and ops that move elements, stay."""
+"""TOSA's elementwise ops become arith ops, and its layers nests. Tables and moving ops stay."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import prod
 from typing import Any
@@ -12,7 +12,8 @@ from difftest.ir.ops import arith, tensor, tosa, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value
 from difftest.ir.types import INDEX, Type, scalar
-from difftest.passes.rewrite import UnsupportedError, holds, lowering, rewrite
+from difftest.passes.lower_tosa_layers import RULES, saturate
+from difftest.passes.rewrite import lowering, rewrite
 
 _SAME_AS = {
     tosa.ADD: arith.ADDI,
@@ -64,12 +65,8 @@ def _stretch(build: Builder, value: Value, shape: tuple[int, ...]) -> Value:
     return build.op(vector.TRANSFER_WRITE, stretched, empty, *origin)
 
 
-def _saturate(build: Builder, x: Value, low: int, high: int) -> Value:
-    return build.binary(arith.MINSI, build.binary(arith.MAXSI, x, low), high)
-
-
 def _clamp(build: Builder, op: Op, x: Value) -> Value:
-    return _saturate(build, x, op.attr("min_val"), op.attr("max_val"))
+    return saturate(build, x, op.attr("min_val"), op.attr("max_val"))
 
 
 def _multiply(build: Builder, op: Op, a: Value, b: Value, shift: int) -> Value:
@@ -89,7 +86,7 @@ def _negate(build: Builder, _: Op, x: Value, in_zp: int, out_zp: int) -> Value:
     negated = build.subi(build.like(in_zp + out_zp, wide), wide)
     if x.type.bits == 32:
         return negated
-    return build.resize(_saturate(build, negated, -half, half - 1), x.type.bits)
+    return build.resize(saturate(build, negated, -half, half - 1), x.type.bits)
 
 
 def _cast(build: Builder, op: Op, x: Value) -> Value:
@@ -114,7 +111,7 @@ def _invert(build: Builder, _: Op, x: Value) -> Value:
     return build.xori(x, -1)
 
 
-_RULES: dict[OpKind, Callable[..., Value]] = {
+_ELEMENTWISE: dict[OpKind, Callable[..., Value]] = {
     tosa.MUL: _multiply,
     tosa.NEGATE: _negate,
     tosa.CLAMP: _clamp,
@@ -130,12 +127,15 @@ _RULES: dict[OpKind, Callable[..., Value]] = {
 
 
 def _is_lowered(op: Op) -> bool:
-    return (op.kind.elementwise or op.kind.constant) and op.kind.dialect == "tosa"
+    is_plain = op.kind.elementwise or op.kind.constant
+    return op.kind.dialect == "tosa" and (is_plain or op.kind in RULES)
 
 
-def lower_tosa_op(op: Op, build: Builder) -> Value | None:
+def lower_tosa_op(op: Op, build: Builder) -> Value | Sequence[Value] | None:
     if not _is_lowered(op):
         return None
+    if op.kind in RULES:
+        return RULES[op.kind](op, build)
     if op.kind.constant:
         return build.constant(op.attr("value"), op.type)
     operands: list[Any] = [
@@ -146,11 +146,9 @@ def lower_tosa_op(op: Op, build: Builder) -> Value | None:
     ]
     if op.kind in _SAME_AS:
         return build.op(_SAME_AS[op.kind], *operands)
-    return _RULES[op.kind](build, op, *operands)
+    return _ELEMENTWISE[op.kind](build, op, *operands)
 
 
 @lowering("lower-tosa", before=("outline",))
 def lower_tosa(program: Program) -> Program:
-    if holds(program.ops, lambda op: op.kind.dialect == "tosa" and op.kind.structured):
-        raise UnsupportedError("TOSA's structured ops have no lowering")
     return rewrite(program, lower_tosa_op, _is_lowered)

@@ -4,7 +4,7 @@
 !byte = tensor<1xi8>
 func.func @main(%x: !image, %v: !sums, %i: tensor<2x4xi32>, %c: tensor<i1>)
     -> (tensor<1x2x4x3xi8>, tensor<1x4x5x4xi32>, tensor<2x3x3xi16>, tensor<1x2x5x2xi8>, tensor<1x4x2xi32>,
-        tensor<6x5xi32>, tensor<2x4x2xi32>, tensor<1x1x1xi32>, tensor<1x1xi1>, !sums, !sums) {
+        tensor<6x5xi32>, tensor<2x4x2xi32>, tensor<1x1x1xi32>, tensor<1x1xi1>, !sums, !sums, tensor<2x3x1xi32>) {
   %zero = "tosa.const"() <{values = dense<0> : !byte}> : () -> !byte
   %point = "tosa.const"() <{values = dense<-7> : !byte}> : () -> !byte
   %zero4 = "tosa.const"() <{values = dense<0> : tensor<1xi4>}> : () -> tensor<1xi4>
@@ -12,7 +12,7 @@ func.func @main(%x: !image, %v: !sums, %i: tensor<2x4xi32>, %c: tensor<i1>)
   %zero32 = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
   %zero48 = "tosa.const"() <{values = dense<0> : tensor<1xi48>}> : () -> tensor<1xi48>
 
-  %w = "tosa.const"() <{values = dense<"0x010F0708020E030D040C050B060A0009010F0708020E030D"> : tensor<3x2x2x2xi4>}> : () -> tensor<3x2x2x2xi4>
+  %w = "tosa.const"() <{values = dense<"0x010F0709020E030D040C050B060A0009010F0700020E030D"> : tensor<3x2x2x2xi4>}> : () -> tensor<3x2x2x2xi4>
   %bias = "tosa.const"() <{values = dense<[100, -50, 7]> : tensor<3xi32>}> : () -> tensor<3xi32>
   %conv = tosa.conv2d %x, %w, %bias, %point, %zero4
       {acc_type = i32, pad = array<i64: 0, 0, 1, 0>, stride = array<i64: 2, 1>, dilation = array<i64: 1, 2>, local_bound = true}
@@ -60,18 +60,19 @@ func.func @main(%x: !image, %v: !sums, %i: tensor<2x4xi32>, %c: tensor<i1>)
   %sum = tosa.reduce_sum %v {axis = 1 : i32} : (!sums) -> tensor<2x1x2xi32>
   %max = tosa.reduce_max %sum {axis = 0 : i32} : (tensor<2x1x2xi32>) -> tensor<1x1x2xi32>
   %min = tosa.reduce_min %max {axis = 2 : i32} : (tensor<1x1x2xi32>) -> tensor<1x1x1xi32>
+  %wrapped = tosa.reduce_product %v {axis = 2 : i32} : (!sums) -> tensor<2x3x1xi32>
   %set = tosa.cast %i : (tensor<2x4xi32>) -> tensor<2x4xi1>
   %all = tosa.reduce_all %set {axis = 0 : i32} : (tensor<2x4xi1>) -> tensor<1x4xi1>
   %any = tosa.reduce_any %all {axis = 1 : i32} : (tensor<1x4xi1>) -> tensor<1x1xi1>
 
   %chosen = tosa.cond_if %c (%p = %v) : tensor<i1> (!sums) -> !sums {
   ^bb0(%p: !sums):
-    %q = tosa.reduce_product %p {axis = 0 : i32} : (!sums) -> tensor<1x3x2xi32>
+    %q = tosa.reduce_min %p {axis = 0 : i32} : (!sums) -> tensor<1x3x2xi32>
     %r = tosa.bitwise_xor %p, %q : (!sums, tensor<1x3x2xi32>) -> !sums
     tosa.yield %r : !sums
   } else {
   ^bb0(%p: !sums):
-    tosa.yield %v : !sums
+    tosa.yield %p : !sums
   }
   %no_axes = tosa.const_shape {values = dense<> : tensor<0xindex>} : () -> !tosa.shape<0>
   %start = tosa.reshape %filler, %no_axes : (tensor<1xi32>, !tosa.shape<0>) -> tensor<i32>
@@ -87,7 +88,7 @@ func.func @main(%x: !image, %v: !sums, %i: tensor<2x4xi32>, %c: tensor<i1>)
     %twice = tosa.add %turned, %turned : (!sums, !sums) -> !sums
     tosa.yield %next, %twice : tensor<i32>, !sums
   }
-  return %scaled, %depthwise, %narrowed, %greatest, %where, %padded, %gathered, %min, %any, %chosen, %looped#1
+  return %scaled, %depthwise, %narrowed, %greatest, %where, %padded, %gathered, %min, %any, %chosen, %looped#1, %wrapped
       : tensor<1x2x4x3xi8>, tensor<1x4x5x4xi32>, tensor<2x3x3xi16>, tensor<1x2x5x2xi8>, tensor<1x4x2xi32>,
-        tensor<6x5xi32>, tensor<2x4x2xi32>, tensor<1x1x1xi32>, tensor<1x1xi1>, !sums, !sums
+        tensor<6x5xi32>, tensor<2x4x2xi32>, tensor<1x1x1xi32>, tensor<1x1xi1>, !sums, !sums, tensor<2x3x1xi32>
 }

@@ -4,8 +4,10 @@ Images are [batch, height, width, channels]. `pad` is [top, bottom, left, right]
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from math import prod
 from typing import Any
 
+from difftest.ir import limits
 from difftest.ir.ops.kind import Named, OpKind, Signature, Types, require, written
 from difftest.ir.ops.tosa_layout import (
     INTEGERS,
@@ -68,6 +70,13 @@ def _rebuild_rescale(op: Op, wanted: Type) -> tuple[Op, Type]:
     return op.with_attrs(per_channel=per_channel, scale32=multiplier.bits == 32), wanted
 
 
+def _affordable(result: Type, terms: int) -> Types:
+    """Each element of the result combines this many terms."""
+    most = limits.MAX_POINTS
+    require(result.count * terms <= most, f"it is over the limit of {most} terms in all")
+    return (result,)
+
+
 def _matmul(operands: Types, result: Type | None, _: Named) -> Types:
     (a, b, *points), result = operands, written(result)
     _require_widths("an operand", a, (8, 16, 32))
@@ -76,7 +85,7 @@ def _matmul(operands: Types, result: Type | None, _: Named) -> Types:
     _require_zero_points(points, a, b)
     require_rank(3, a, b)
     require((a.shape[0], a.shape[2]) == b.shape[:2], f"{a} and {b} cannot be multiplied")
-    return (result.with_shape((*a.shape[:2], b.shape[2])),)
+    return _affordable(result.with_shape((*a.shape[:2], b.shape[2])), a.shape[2])
 
 
 def _spans(source: Type, kernel: Sequence[int], named: Named) -> list[int]:
@@ -89,6 +98,8 @@ def _spans(source: Type, kernel: Sequence[int], named: Named) -> list[int]:
     require(min(*kernel, *stride, *dilation) >= 1, "a kernel, stride or dilation is below 1")
     require(max(*pad, *kernel, *stride, *dilation) < 2**15, "a window's sizes must be below 32768")
     padded = (source.shape[1] + pad[0] + pad[1], source.shape[2] + pad[2] + pad[3])
+    count, most = source.shape[0] * prod(padded) * source.shape[3], limits.MAX_ELEMENTS
+    require(count <= most, f"the padded input is over the limit of {most} elements")
     return [padded[axis] - 1 - (kernel[axis] - 1) * dilation[axis] for axis in range(2)]
 
 
@@ -116,7 +127,8 @@ def _convolution(depthwise: bool) -> Signature:
             outputs, *kernel, inputs = weights.shape
         require(source.shape[3] == inputs, f"{source} and {weights} differ in channels")
         require(bias.shape in ((1,), (outputs,)), f"{bias} is no bias for {outputs} channels")
-        return (bias.with_shape((*_windows(source, kernel, named), outputs)),)
+        result = bias.with_shape((*_windows(source, kernel, named), outputs))
+        return _affordable(result, weights.count // outputs)
 
     return signature
 
@@ -128,7 +140,7 @@ def _pool(operands: Types, _: Type | None, named: Named) -> Types:
     sizes = _windows(source, kernel, named)
     overlaps = all(size < kernel[at // 2] for at, size in enumerate(named["pad"]))
     require(overlaps, "the padding must be smaller than the kernel")
-    return (source.with_shape((*sizes, source.shape[3])),)
+    return _affordable(source.with_shape((*sizes, source.shape[3])), prod(kernel))
 
 
 def _rebuild_window(axes: slice | None) -> Callable[[Op, Type], tuple[Op, Type]]:

@@ -1,5 +1,6 @@
 """Faults in the lowering of tables, bitcasts, booleans, rounding division and TOSA."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from difftest.ir.builder import Builder
@@ -105,7 +106,7 @@ def negate_wrapping(op: Op, build: Builder) -> Value | None:
     return build.subi(build.like(0, x), x) if op.type.bits == 16 else None
 
 
-def shift_without_rounding(op: Op, build: Builder) -> Value | None:
+def shift_without_rounding(op: Op, build: Builder) -> Value | Sequence[Value] | None:
     """tosa.arithmetic_right_shift ignores `round`."""
     return lower_tosa_op(op.with_attrs(round=False), build)
 
