@@ -1,14 +1,17 @@
 """What IREE is known not to take. Wrong values and crashes never belong here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from difftest.ir.ops import STRAIGHT_LINE, arith
+from difftest.ir.ops import LANGUAGE, arith
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
-from difftest.ir.types import Element, Type
+from difftest.ir.tosa_spec import outside_tosa
+from difftest.ir.types import INDEX, Element, Type
+from difftest_backends.iree import vectors
 from difftest_backends.iree.abi import DENSE_BITS
 from difftest_backends.iree.toolchain import DYNAMIC_TOSA, SUB_BYTE_PORTS
+from difftest_backends.iree.translate import without_calls
 
 _NO_LOWERING: dict[str, frozenset[OpKind]] = {
     "vmvx": frozenset(
@@ -21,9 +24,18 @@ def _has_element(variant: str, element: Element) -> bool:
     return variant == "llvm-cpu" or element.bits in (1, *DENSE_BITS)
 
 
+def _has_form(kind: OpKind) -> bool:
+    """Whether the op can be written for IREE, which takes tensors and no memory."""
+    if kind.dialect == "vector":
+        return not kind.structured or kind in vectors.RULES
+    in_memory = kind.accesses_memory or kind.dialect in ("memref", "bufferization")
+    return not in_memory and kind.name != "scf.forall"
+
+
 def subset(variant: str) -> Subset:
     return Subset(
-        ops=frozenset(STRAIGHT_LINE) - {kind.name for kind in _NO_LOWERING.get(variant, ())},
+        ops=frozenset(name for name, kind in LANGUAGE.items() if _has_form(kind))
+        - {kind.name for kind in _NO_LOWERING.get(variant, ())},
         elements=frozenset(name for name, one in ELEMENTS.items() if _has_element(variant, one)),
         shapes=frozenset(SHAPE_CLASSES),
         whole_bytes=True,
@@ -40,9 +52,11 @@ def _against_type(variant: str, type_: Type) -> Iterator[str]:
 
 
 def _against_op(variant: str, op: Op) -> Iterator[str]:
+    if not _has_form(op.kind):
+        yield f"{op.kind.name} has no form on the tensors that IREE takes"
     if op.kind in _NO_LOWERING.get(variant, ()):
         yield f"{variant} has no lowering for {op.kind.name}"
-    if op.kind.widths:
+    if op.kind.widths and not op.kind.structured:
         source = op.operands[op.kind.main_operand].type
         if (source.bits, op.type.bits) not in op.kind.widths:
             yield f"IREE takes {op.kind.name} only at the types of the TOSA specification"
@@ -50,13 +64,56 @@ def _against_op(variant: str, op: Op) -> Iterator[str]:
         yield "IREE takes an i8 table only with 256 entries"
 
 
+def _is_control(op: Op) -> bool:
+    return op.kind.loops or op.kind.branches
+
+
+def _on_host(ops: Iterable[Op]) -> Iterator[Op]:
+    """All but those in the body of a linalg op or its like."""
+    for op in ops:
+        yield op
+        for region in op.regions if _is_control(op) else ():
+            yield from _on_host(region.ops)
+
+
 def _translated(program: Program) -> Iterator[Value]:
-    """A constant reaches IREE only where it is used, and the padding of a read never is."""
+    """The values that become tensors.
+
+    A constant reaches IREE only where it is used, and the padding of a read never is.
+    """
     yield from (*program.arguments, *program.results)
-    for op in program.ops:
-        if not op.kind.constant:
+    for op in _on_host(program.ops):
+        if op.kind.structured and op.kind.dialect != "vector" and not _is_control(op):
+            yield from (v for v in (*op.operands, *op.results) if not v.type.is_scalar)
+        elif not op.kind.constant:
             yield from op.operands[:1] if op.kind.reshapes else op.operands
             yield from op.results
+
+
+def _against_body(variant: str, op: Op) -> Iterator[str]:
+    """For a structured op that IREE compiles as a whole, and so gets as it is written."""
+    inside = [*walk(inner for region in op.regions for inner in region.ops)]
+    for _, type_ in (v for each in (op, *inside) for v in (*each.operands, *each.results)):
+        if type_.element == INDEX and not type_.is_scalar:
+            yield "a tensor of index reaches IREE as i64, which a structured op cannot take"
+        elif type_.container == "vector":
+            yield "a vector reaches IREE as a tensor, which the body of a structured op cannot take"
+        elif not _has_element(variant, type_.element):
+            yield f"{variant} has only widths that are powers of two"
+    for each in inside:
+        if any(result.type.container == "tensor" for result in each.results):
+            yield "IREE does not compile a body that makes tensors"
+        if variant != "llvm-cpu" and _may_need_a_wide_index(each):
+            yield f"{variant} has an index of 32 bits"
+
+
+def _may_need_a_wide_index(op: Op) -> bool:
+    """Positions and loop counters are small, and so is what an affine map makes of them."""
+    if not op.results or op.type.element != INDEX or op.kind.dialect != "arith":
+        return False
+    if op.kind.constant:
+        return bool(op.attr("value")[0] >> 15)
+    return not op.kind.casts or op.operands[0].type.bits >= 32 or op.kind.signed
 
 
 def reasons(variant: str, program: Program, limits: Collection[str] = ()) -> Iterator[str]:
@@ -67,7 +124,13 @@ def reasons(variant: str, program: Program, limits: Collection[str] = ()) -> Ite
     in_tosa = (v for op in walk(program.ops) if op.kind.dialect == "tosa" for v in op.operands)
     if DYNAMIC_TOSA in limits and not all(value.type.is_static for value in in_tosa):
         yield DYNAMIC_TOSA
+    program = without_calls(program)
+    for op in walk(program.ops):
+        yield from _against_op(variant, op)
     for value in _translated(program):
         yield from _against_type(variant, value.type)
-    for op in program.ops:
-        yield from _against_op(variant, op)
+    for op in _on_host(program.ops):
+        if op.kind.structured and op.kind.dialect != "vector" and not _is_control(op):
+            yield from _against_body(variant, op)
+    if any(op.kind.structured and op.kind.dialect == "tosa" for op in walk(program.ops)):
+        yield from filter(None, [outside_tosa(program)])

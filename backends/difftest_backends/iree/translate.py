@@ -1,16 +1,20 @@
 """Rewrites a program as a function on tensors, which is what IREE takes.
 
-Scalars and vectors become tensors. Only sizes and offsets stay scalars, on the host.
+Scalars and vectors become tensors. Only sizes, offsets and what controls a loop or a branch stay
+scalars, on the host. The bodies of linalg ops and their like are on scalars, and stay as written.
 """
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import NamedTuple
 
+from difftest.ir.builder import Builder
 from difftest.ir.ops import arith, tensor, vector
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Region, Value, captured, walk
 from difftest.ir.sizes import SIZE_ARITHMETIC
 from difftest.ir.types import DYNAMIC, I64, INDEX, scalar
+from difftest.passes.rewrite import rewrite
 from difftest_backends.iree import packing, vectors
 from difftest_backends.iree.abi import Port, as_tensor
 from difftest_backends.iree.writer import Position, Writer, commas, is_elementwise
@@ -36,7 +40,8 @@ class _Translation:
         self._packed: dict[Value, Value] = {}
         self._numbers: dict[Value, Value] = {}
         self._indices: dict[Value, Value] = {}
-        self._constants = {op.result: op for op in program.ops if op.kind.constant}
+        self._scalars: dict[Value, Value] = {}
+        self._constants = {op.result: op for op in walk(program.ops) if op.kind.constant}
 
     def tensor(self, value: Value) -> Value:
         if value not in self.tensors:
@@ -46,7 +51,8 @@ class _Translation:
             elif value in self._packed:
                 self.tensors[value] = packing.unpack(self.write, self._packed[value])
             else:
-                text = f"tensor.from_elements {self.write.name(self.number(value))} : {type_}"
+                element = self._scalars.get(value) or self.number(value)
+                text = f"tensor.from_elements {self.write.name(element)} : {type_}"
                 self.tensors[value] = self.write.define(type_, text)
         return self.tensors[value]
 
@@ -79,10 +85,79 @@ class _Translation:
             self._indices[value] = made
         return self._indices[value]
 
+    def as_written(self, value: Value) -> Value:
+        """A tensor as it is, and a scalar on the host."""
+        if not value.type.is_scalar:
+            return self.tensor(value)
+        if value.type.element == INDEX:
+            return self.index(value)
+        if value not in self._scalars:
+            if value in self._constants:
+                (made,) = self.write.copy(self._constants[value], (), [value.type])
+            else:
+                made = self.write.op(tensor.EXTRACT, self.tensor(value))
+            self._scalars[value] = made
+        return self._scalars[value]
+
+    def _bind(self, value: Value, made: Value) -> None:
+        if not made.type.is_scalar:
+            self.tensors[value] = made
+        else:
+            (self._indices if made.type.element == INDEX else self._scalars)[value] = made
+
+    def _host_region(self, region: Region, counters: int, conditions: int) -> Region:
+        """So many of its first arguments and results stay scalars."""
+        inner = copy(self)
+        # What a value becomes in the region is not visible after it.
+        vars(inner).update({k: dict(v) for k, v in vars(self).items() if isinstance(v, dict)})
+
+        def fill(*arguments: Value) -> list[Value]:
+            for value, made in zip(region.arguments, arguments, strict=True):
+                inner._bind(value, made)
+            for op in region.ops:
+                inner.add(op)
+            tested, carried = region.results[:conditions], region.results[conditions:]
+            return [*map(inner.as_written, tested), *map(inner.tensor, carried)]
+
+        types = [value.type for value in region.arguments]
+        return self.write.region([*types[:counters], *map(as_tensor, types[counters:])], fill)
+
+    def _control(self, op: Op) -> Sequence[Value]:
+        """A loop or a branch runs on the host, and carries tensors."""
+        first = op.regions[0]
+        tests = op.kind.loops and len(op.regions) == 2
+        counters = op.kind.loops and not tests
+        controls = len(op.operands) - len(first.arguments) + counters
+        operands = [
+            *map(self.as_written, op.operands[:controls]),
+            *map(self.tensor, op.operands[controls:]),
+        ]
+        # An affine op takes as a symbol only what is defined outside every loop.
+        for value in (value for region in op.regions for value in captured(region)):
+            if value.type is scalar(INDEX) and value not in self._constants:
+                self.index(value)
+        regions = tuple(
+            self._host_region(region, counters, tests and region is first) for region in op.regions
+        )
+        types = [as_tensor(value.type) for value in op.results]
+        return self.write.copy(op.with_attrs(regions=regions), operands, types)
+
+    def _structured(self, op: Op) -> Sequence[Value]:
+        operands = [*map(self.as_written, op.operands)]
+        if op.kind.regions:
+            outer = {v: self.as_written(v) for region in op.regions for v in captured(region)}
+            op = op.with_attrs(regions=tuple(self.write.verbatim(r, outer) for r in op.regions))
+        return self.write.copy(op, operands, [value.type for value in op.results])
+
     def add(self, op: Op) -> None:
         if op.kind.constant:
             return
-        if op.kind.reads_size:
+        if op.kind.structured and op.kind.dialect != "vector":
+            is_control = op.kind.loops or op.kind.branches
+            made = self._control(op) if is_control else self._structured(op)
+            for value, result in zip(op.results, made, strict=True):
+                self._bind(value, result)
+        elif op.kind.reads_size:
             operands = self.tensor(op.operands[0]), self.index(op.operands[1])
             (self._indices[op.result],) = self.write.copy(op, operands, [op.type])
         elif op.kind in SIZE_ARITHMETIC and op.type is scalar(INDEX):
@@ -168,6 +243,16 @@ _RULES: dict[OpKind, Callable[[_Translation, Op], Sequence[Value]]] = {
 }
 
 
+def _inline_call(op: Op, build: Builder) -> Sequence[Value] | None:
+    return build.inline(op.regions[0], op.operands) if op.kind.isolated else None
+
+
+def without_calls(program: Program) -> Program:
+    """A callee's scalars would be tensors for one caller and scalars for another."""
+    calls = any(op.kind.isolated for op in walk(program.ops))
+    return rewrite(program, _inline_call) if calls else program
+
+
 def to_function(
     program: Program, *, packed: bool = False, fused: bool = True, in_linalg: bool = False
 ) -> Function:
@@ -176,6 +261,7 @@ def to_function(
     Unless `fused`, a barrier follows each op. With `in_linalg`, elementwise ops act on scalars
     inside `linalg.generic`.
     """
+    program = without_calls(program)
     arguments = tuple(Port.of(value.type) for value in program.arguments)
     results = tuple(Port.of(value.type) for value in program.results)
     write = Writer([port.type for port in arguments])
@@ -194,5 +280,5 @@ def to_function(
     write.line(f"return {write.typed(returned)}")
     parameters = commas(f"{write.name(value)}: {write.spell(value)}" for value in write.arguments)
     head = f"({parameters}) -> ({commas(map(write.spell, returned))}) {{"
-    uses_tosa = any(op.kind.dialect == "tosa" for op in program.ops)
+    uses_tosa = any(op.kind.dialect == "tosa" for op in walk(program.ops))
     return Function("\n".join([head, *write.lines, "}\n"]), arguments, results, uses_tosa)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from math import gcd
 
-from difftest.ir.ops import arith, tensor, vector
+from difftest.ir.affine import AffineMap
+from difftest.ir.ops import arith, contraction, linalg, tensor, vector
 from difftest.ir.ops.kind import OpKind
+from difftest.ir.ops.nests import nest_of
 from difftest.ir.ops.positions import static_sources
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Value, attrs
 from difftest.ir.types import I32, INDEX, Type, integer, scalar
 from difftest_backends.iree.abi import DENSE_BITS, as_tensor
 from difftest_backends.iree.writer import Writer
@@ -152,6 +154,23 @@ def _reduction(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Val
     return [write.generic([(source, [0])], into, combine, reduces=True)]
 
 
+def _products(write: Writer, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
+    """`vector.contract` and `vector.outerproduct`, as the nest of loops that they declare."""
+    nest, result = nest_of(op), as_tensor(op.type)
+    maps, combiner = nest.maps, vector.COMBINERS[op.attr("kind")]
+    if not nest.outputs:
+        operands, maps = [*operands, write.empty(result)], (*maps, AffineMap.identity(result.rank))
+
+    def body(left: Value, right: Value, total: Value) -> list[Value]:
+        factors = (write.resize(factor, result.bits, signed=True) for factor in (left, right))
+        product = write.op(arith.MULI, *factors)
+        return [write.op(combiner, total, product) if nest.outputs else product]
+
+    region = write.region((scalar(value.type.element) for value in operands), body)
+    named = attrs(indexing_maps=maps, iterator_types=nest.iterators, regions=(region,))
+    return write.copy(Op(linalg.GENERIC, (), (), named), operands, [result])
+
+
 RULES: dict[OpKind, Rule] = {
     vector.BITCAST: _bitcast,
     vector.BROADCAST: _broadcast,
@@ -162,4 +181,6 @@ RULES: dict[OpKind, Rule] = {
     vector.INTERLEAVE: _interleave,
     vector.DEINTERLEAVE: _deinterleave,
     vector.REDUCTION: _reduction,
+    contraction.CONTRACT: _products,
+    contraction.OUTERPRODUCT: _products,
 }

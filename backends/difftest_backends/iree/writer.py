@@ -1,15 +1,15 @@
 """Writes the body of one function on tensors, as MLIR text."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from difftest.ir.builder import result_types
 from difftest.ir.ops import arith, tensor
-from difftest.ir.ops.kind import OpKind
+from difftest.ir.ops.kind import OpKind, types_of
 from difftest.ir.printer import format_op, value_namer
-from difftest.ir.program import Op, Value, attrs
-from difftest.ir.types import DYNAMIC, INDEX, Element, Type, scalar
+from difftest.ir.program import Op, Region, Value, attrs
+from difftest.ir.types import DYNAMIC, I1, INDEX, Element, Type, scalar
 from difftest_backends.mlir.syntax import tosa_in_generic_form
 
 Axes = Sequence[int | None]
@@ -51,6 +51,8 @@ class Writer:
         """The i1 tensors that hold eight elements a byte."""
         self._ids = count(len(arguments))
         self._indent = "  "
+        self._bodies: dict[str, list[str]] = {}
+        """For each region that waits for its op, the line that stands in for it, and its own."""
 
     def spell(self, value: Value) -> str:
         """A value's type, with its encoding."""
@@ -75,8 +77,35 @@ class Writer:
     def copy(self, op: Op, operands: Iterable[Value], types: Iterable[Type]) -> tuple[Value, ...]:
         results = tuple(map(self.fresh, types))
         text = format_op(Op(op.kind, tuple(operands), results, op.attrs), self.name)
-        self.line(tosa_in_generic_form(text))
+        for line in tosa_in_generic_form(text).splitlines():
+            margin = line[: -len(line.lstrip())]
+            for each in self._bodies.pop(line.strip(), [line.strip()]):
+                self.line(margin + each)
         return results
+
+    def region(self, arguments: Iterable[Type], fill: Callable[..., Iterable[Value]]) -> Region:
+        """What `fill` writes, given the arguments. It must go to `copy`, in an op's `regions`."""
+        values, outer = tuple(map(self.fresh, arguments)), (self.lines, self._indent)
+        self.lines, self._indent = [], ""
+        results = tuple(fill(*values))
+        stand_in = Op(arith.CONSTANT, (), (self.fresh(scalar(I1)),), attrs(value=(0,)))
+        self._bodies[format_op(stand_in, self.name)] = self.lines
+        self.lines, self._indent = outer
+        return Region(values, (stand_in,), results)
+
+    def verbatim(self, region: Region, outer: Mapping[Value, Value]) -> Region:
+        """A body on scalars, as it is written. `outer` gives the values that it captures."""
+
+        def fill(*arguments: Value) -> list[Value]:
+            names = {**outer, **dict(zip(region.arguments, arguments, strict=True))}
+            for op in region.ops:
+                if op.kind.regions:
+                    op = op.with_attrs(regions=tuple(self.verbatim(r, names) for r in op.regions))
+                made = self.copy(op, map(names.__getitem__, op.operands), types_of(op.results))
+                names.update(zip(op.results, made, strict=True))
+            return [names[result] for result in region.results]
+
+        return self.region(types_of(region.arguments), fill)
 
     def op(self, kind: OpKind, *operands: Value, to: Type | None = None, **named: Any) -> Value:
         op = Op(kind, operands, (), attrs(**named))
