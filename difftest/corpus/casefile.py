@@ -97,7 +97,7 @@ def _check_runs(function: Function, runs: list[_Run], group: Group) -> None:
     program = function.program
     evaluation = evaluate(program, group)
     for at, (op, cause) in sorted(evaluation.undefined.items()):
-        comment, name = runs[at].comment, "return" if op is None else program.ops[op].kind.name
+        comment, name = runs[at].comment, "return" if op is None else program.op_at(op).kind.name
         cause = f"{name}: undefined on the run of line {comment.line}: {cause}"
         raise InputError(comment.source, *function.place_of(op), cause)
     for at, run in enumerate(runs):

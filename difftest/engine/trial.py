@@ -104,7 +104,7 @@ class Trial:
         for number, group in enumerate(self.case.inputs):
             evaluation = evaluate(program, group)
             for at, undefined in sorted(evaluation.undefined.items()):
-                op = "" if undefined.op is None else program.ops[undefined.op].kind.name
+                op = "" if undefined.op is None else program.op_at(undefined.op).kind.name
                 message = f"after {name}, {op} is undefined: {undefined.cause}"
                 return Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)
             results.append(evaluation.results)

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from difftest.ir.builder import Builder
-from difftest.ir.program import Op, Program, Region, Value, uses, walk
+from difftest.ir.program import Op, Program, Region, Value, uses
 
 
 def writes_memory(op: Op) -> bool:
-    """Itself, or through an op that it holds."""
-    return any(each.kind.writes_memory for each in walk([op]))
+    """Itself, or through an op that it holds. A transfer that gives no tensor writes a memref."""
+    if op.kind.regions:
+        return any(writes_memory(inner) for region in op.regions for inner in region.ops)
+    return op.kind.writes_memory or not op.results
 
 
 def _pruned(region: Region) -> Region:
@@ -19,8 +21,7 @@ def live_ops(ops: Sequence[Op], roots: Iterable[Value] = ()) -> list[Op]:
     """The ops that `roots`, or a write to memory, depend on. Regions lose their dead ops too."""
     live, kept = set(roots), []
     for op in reversed(ops):
-        writes = writes_memory(op) if op.kind.regions else op.kind.writes_memory
-        if writes or not live.isdisjoint(op.results):
+        if not live.isdisjoint(op.results) or writes_memory(op):
             if op.kind.regions:
                 op = op.with_attrs(regions=tuple(map(_pruned, op.regions)))
             live.update(uses(op))

@@ -5,11 +5,19 @@ from typing import Literal
 
 from difftest.ir.module import Module
 from difftest.ir.program import Program, walk
+from difftest.ir.sizes import ops_with_late_sizes
 
-Feature = Literal["regions", "memory"]
-"""`regions` covers every structured op, since even those that are written without one are loops."""
+Feature = Literal["regions", "memory", "sizes"]
+"""`regions` covers every structured op, since even those that are written without one are loops.
 
-_WORDS = {"regions": "loops, branches or other structured ops", "memory": "memrefs"}
+`sizes` are those that the host cannot compute before the program runs.
+"""
+
+_WORDS = {
+    "regions": "loops, branches or other structured ops",
+    "memory": "memrefs",
+    "sizes": "a size that is known only as the program runs",
+}
 
 
 def features_of(ir: Program | Module) -> set[Feature]:
@@ -20,6 +28,8 @@ def features_of(ir: Program | Module) -> set[Feature]:
             found.add("regions")
             if any(value.type.container == "memref" for value in op.results):
                 found.add("memory")
+    if found and isinstance(ir, Program) and any(ops_with_late_sizes(ir)):
+        found.add("sizes")
     return found
 
 

@@ -6,10 +6,11 @@ from math import prod
 from textwrap import indent
 from typing import Any
 
+from difftest.ir.builder import Builder
 from difftest.ir.case import as_signed
 from difftest.ir.module import Buffer, Module
 from difftest.ir.ops.kind import CUSTOM, DIRECTIVE
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Region, Value
 from difftest.ir.syntax import dialects  # noqa: F401 (it registers the forms)
 from difftest.ir.syntax.forms import FORMS, Writer, commas
 from difftest.ir.types import DYNAMIC, I1, Element, Type
@@ -86,11 +87,11 @@ _FORMS: dict[str, Callable[[Op], str]] = {
 }
 
 
-def format_op(op: Op, name: Namer) -> str:
+def format_op(op: Op, name: Namer, callee: Callable[[Region], str] = lambda _: "callee") -> str:
     """An op with regions takes several lines."""
     above = ""
     if op.kind.syntax == CUSTOM:
-        out, form = Writer(name, lambda inner: format_op(inner, name)), FORMS[op.kind]
+        out, form = Writer(name, lambda inner: format_op(inner, name, callee), callee), FORMS[op.kind]
         above = form.before(op, out) if form.before else ""
         text = op.kind.name + form.write(op, out)
     else:
@@ -112,7 +113,7 @@ def _follow_syntax(op: Op, name: Namer) -> str:
             return f"[{commas(operands)}]" if operands else ""
         if word[0] == "@":
             return f"[{commas(operands.pop(0) if n == DYNAMIC else n for n in op.attr(word[1:]))}]"
-        if word[1:].isdigit():
+        if word[1:].lstrip("-").isdigit():
             return str((op.operands if word[0] == "t" else op.results)[int(word[1:])].type)
         return _FORMS[word](op) if word in _FORMS else _attribute(op.attr(word))
 
@@ -125,18 +126,34 @@ def value_namer(arguments: int) -> Namer:
     return lambda value: f"%arg{value.id}" if value.id < arguments else f"%{value.id - arguments}"
 
 
-def format_program(program: Program, function: str = "main") -> str:
+def _format_function(program: Program, head: str, callee: Callable[[Region], str]) -> str:
     name = value_namer(len(program.arguments))
     arguments = commas(f"{name(argument)}: {argument.type}" for argument in program.arguments)
     types = commas(result.type for result in program.results)
     returns = types if len(program.results) == 1 else f"({types})"
     lines = [
-        f"func.func @{function}({arguments}) -> {returns} {{",
-        *(indent(format_op(op, name), "  ") for op in program.ops),
-        f"  return {commas(map(name, program.results))} : {types}",
+        f"func.func {head}({arguments}) -> {returns} {{",
+        *(indent(format_op(op, name, callee), "  ") for op in program.ops),
+        f"  return {commas(map(name, program.results))} : {types}" if types else "  return",
         "}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def format_program(program: Program, function: str = "main") -> str:
+    """Its callees follow it as private functions, one for all the calls with equal bodies."""
+    names: dict[Program, str] = {}
+    texts: list[str] = []
+
+    def callee(body: Region) -> str:
+        build = Builder(argument.type for argument in body.arguments)
+        called = build.program(build.inline(body, build.arguments))
+        if called not in names:
+            names[called] = f"{function}_callee{len(names)}"
+            texts.append(_format_function(called, f"private @{names[called]}", callee))
+        return names[called]
+
+    return "".join([_format_function(program, f"@{function}", callee), *texts])
 
 
 def _format_buffer(number: int, buffer: Buffer) -> str:

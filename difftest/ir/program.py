@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from difftest.ir.types import Type
@@ -114,6 +115,10 @@ class Program(NamedTuple):
         from difftest.ir.printer import format_program  # That module imports this one.
 
         printer.text(f'read_program("""\n{format_program(self)}""")')
+
+    def op_at(self, index: int) -> Op:
+        """In the order of `walk`."""
+        return next(islice(walk(self.ops), index, None))
 
     def producers(self) -> dict[Value, Op]:
         return {result: op for op in walk(self.ops) for result in op.results}

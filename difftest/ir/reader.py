@@ -1,6 +1,7 @@
 """Reads programs from MLIR text. Every fault is an InputError with its line and column."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from difftest.errors import InputError
 from difftest.ir import limits
 from difftest.ir.program import Program
 from difftest.ir.syntax.function import Function, read_definition
+from difftest.ir.syntax.missing import describe_missing, missing_ops
 from difftest.ir.syntax.outline import Definition, find_functions
-from difftest.ir.syntax.tokens import Cursor, quote, tokenize
+from difftest.ir.syntax.tokens import Cursor, Token, quote, tokenize
 
 __all__ = ["Function", "Section", "read_file", "read_functions", "read_program", "split_sections"]
 
@@ -70,27 +72,49 @@ def _names(definitions: list[Definition]) -> str:
     return ", ".join(names + ["..."] * (len(definitions) > _NAMES_SHOWN))
 
 
+def _chosen(definitions: list[Definition], function: str | None) -> list[Definition]:
+    wanted = "main" if function is None else function.removeprefix("@")
+    named = [definition for definition in definitions if definition.name == wanted]
+    if named or function is not None:
+        return named
+    return [definition for definition in definitions if not definition.private] or definitions
+
+
+def _refuse_missing_ops(sections: list[Section], function: str | None) -> None:
+    """Whatever else is wrong with a file, mending that would not make up for these."""
+    missing: list[Token] = []
+    for section in sections:
+        with suppress(InputError):
+            cursor, definitions = _outline(section)
+            if len(chosen := _chosen(definitions, function)) == 1:
+                missing += missing_ops(cursor, chosen[0], definitions)
+    if missing:
+        raise InputError(sections[0].source, *missing[0].place, describe_missing(missing))
+
+
 def read_functions(sections: list[Section], function: str | None = None) -> dict[int, Function]:
-    """By section: the function called `function`, else `@main`, else the only one.
+    """By section: the function called `function`, else `@main`, else the only public one.
 
     Sections that hold no such function are left out, but one must.
     """
-    wanted = "main" if function is None else function.removeprefix("@")
     found, seen = {}, []
     for index, section in enumerate(sections):
         cursor, definitions = _outline(section)
         seen += definitions
-        chosen = [definition for definition in definitions if definition.name == wanted]
+        chosen = _chosen(definitions, function)
+        if len({definition.name for definition in chosen}) > 1:
+            cause = f"no function is @main: choose one of {_names(chosen)} with --function"
+            cursor.fail(cause, chosen[0].start)
         if len(chosen) > 1:
-            cursor.fail(f"the function {quote(wanted)} is defined twice", chosen[1].start)
-        if not chosen and function is None:
-            chosen = definitions
-            if len(chosen) > 1:
-                cause = f"no function is @main: choose one of {_names(chosen)} with --function"
-                cursor.fail(cause, chosen[0].start)
-        if chosen:
-            found[index] = read_definition(cursor, chosen[0])
+            cursor.fail(f"the function {quote(chosen[0].name)} is defined twice", chosen[1].start)
+        try:
+            if chosen:
+                found[index] = read_definition(cursor, chosen[0], definitions)
+        except InputError:
+            _refuse_missing_ops(sections[index:], function)
+            raise
     if not found:
+        wanted = (function or "").removeprefix("@")
         cause = f"there is no function {quote(wanted)}, only {_names(seen)}"
         raise InputError(sections[0].source, 1, 1, cause if seen else "it holds no func.func")
     return found

@@ -1,12 +1,14 @@
 """Which values of a program decide run-time sizes.
 
-The host allocates buffers before any kernel runs, so a size may come only from the dimensions of
-tensors, from `index` arguments and constants, and from arithmetic on those.
+The host allocates buffers before any kernel runs, so it must compute each size from the dimensions
+of tensors, from `index` arguments and constants, and by arithmetic on those. Any other size is
+*late*, as one that depends on a loop's counter is. Only a structured program may have one.
 """
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from difftest.ir.ops import arith
+from difftest.ir.ops import arith, func
 from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.types import DYNAMIC
 
@@ -36,11 +38,42 @@ def size_operands(op: Op) -> tuple[Value, ...]:
 def size_values(program: Program) -> set[Value]:
     """Every value from which a size is computed."""
     needed: set[Value] = set()
-    for op in reversed(list(walk(program.ops))):
-        needed.update(size_operands(op))
-        if op.kind in SIZE_ARITHMETIC and op.result in needed:
-            needed.update(op.operands)
+
+    def follow(sources: Iterable[Value], copies: Iterable[Value]) -> None:
+        needed.update(old for old, new in zip(sources, copies, strict=True) if new in needed)
+
+    def visit(ops: tuple[Op, ...]) -> None:
+        for op in reversed(ops):
+            needed.update(size_operands(op))
+            if computes_size(op) and op.result in needed:
+                needed.update(op.operands)
+            if op.kind is func.CALL:
+                follow(op.regions[0].results, op.results)
+            for region in op.regions:
+                visit(region.ops)
+            if op.kind is func.CALL:
+                follow(op.operands, op.regions[0].arguments)
+
+    visit(program.ops)
     return needed
+
+
+def computes_size(op: Op) -> bool:
+    """Whether a size that it gives is known once its operands are."""
+    return op.kind in SIZE_ARITHMETIC or op.kind.computes_index
+
+
+def ops_with_late_sizes(program: Program) -> Iterator[Op]:
+    on_host = set(program.arguments)
+    for op in walk(program.ops):
+        if op.kind.sizes and not on_host.issuperset(op.kind.sizes(op)):
+            yield op
+        if (
+            op.kind.reads_size
+            or (op.kind.constant and (op.attr("value")[0] + 2**31) % 2**64 < 2**32)
+            or (op.kind in SIZE_ARITHMETIC and on_host.issuperset(op.operands))
+        ):
+            on_host.add(op.result)
 
 
 def size_sources(program: Program) -> tuple[SizeSource, ...]:

@@ -122,5 +122,9 @@ def tensor(shape: Iterable[int], element: Element) -> Type:
     return Type(element, "tensor", tuple(shape))
 
 
+def memref(shape: Iterable[int], element: Element, layout: Strided | None = None) -> Type:
+    return Type(element, "memref", tuple(shape), layout)
+
+
 ADDRESS = scalar(I32)
 """The type of work-item ids, sizes and addresses in kernels."""

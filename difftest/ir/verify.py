@@ -6,19 +6,21 @@ from itertools import accumulate
 from operator import attrgetter
 
 from difftest.ir import limits
-from difftest.ir.case import as_signed
 from difftest.ir.module import Module
-from difftest.ir.ops import kernel
+from difftest.ir.ops import arith, kernel
 from difftest.ir.ops.kind import OpKind, SignatureError, require
+from difftest.ir.placement import misplaced_op
 from difftest.ir.program import Attrs, Op, Program, Value, walk
-from difftest.ir.sizes import SIZE_ARITHMETIC, size_operands
+from difftest.ir.sizes import SIZE_ARITHMETIC, ops_with_late_sizes
 from difftest.ir.types import DYNAMIC, Type
 
 _type_of = attrgetter("type")
+_SIZE_RULE = "a size must come from tensor.dim, index arguments and 32-bit constants, through "
+_SIZE_RULE += ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC))
 
 
 class VerifyError(Exception):
-    """`index` is the outermost op at fault, or None if the fault is the whole function's."""
+    """`index` is the op at fault, in the order of `walk`, or None if no one op is."""
 
     def __init__(self, cause: str, index: int | None = None) -> None:
         super().__init__(cause)
@@ -42,6 +44,9 @@ def infer_types(
     """An op's result types, given the first if its syntax writes that. Raises SignatureError."""
     enough = len(operands) >= kind.arity if kind.variadic else len(operands) == kind.arity
     require(enough, f"it takes {kind.arity} operands, not {len(operands)}")
+    if not (kind.structured or (kind is arith.SELECT and operands[0].is_scalar)):
+        for type_ in (*operands, written):
+            require(type_ is None or type_.container != "memref", "it takes no memref")
     attributes = dict(named)
     for flag in attributes.pop("flags", ()):
         require(flag in kind.flags, f"it has no flag {flag}")
@@ -80,26 +85,35 @@ def _check_parameters(op: Op, constants: dict[Value, tuple[int, ...]]) -> None:
         op.kind.check_constants(op, constants)
 
 
-def _check_ops(
-    ops: Sequence[Op], visible: set[Value], check: Callable[[Op], None], depth: int = 0
-) -> None:
+def _count(ops: Iterable[Op]) -> int:
+    return sum(1 for _ in walk(ops))
+
+
+def _check_ops(ops: Sequence[Op], visible: set[Value], check: Callable[[Op], None]) -> None:
     """Checks each op, and that it uses only visible values. Adds its results to those."""
     for index, op in enumerate(ops):
         try:
             if not visible.issuperset(op.operands):
                 _require_visible(op.operands, visible)
-            for region in op.regions if op.kind.regions else ():
-                most = limits.MAX_REGION_DEPTH
-                require(depth < most, f"its regions are over the limit of {most} levels")
-                inside = {*region.arguments, *(() if op.kind.isolated else visible)}
-                _check_ops(region.ops, inside, check, depth + 1)
-                _require_visible(region.results, inside)
+            if op.kind.regions:
+                _check_regions(op, visible, check)
             check(op)
         except SignatureError as error:
-            raise VerifyError(f"{op.kind.name}: {error}", index) from None
+            raise VerifyError(f"{op.kind.name}: {error}", _count(ops[:index])) from None
         except VerifyError as error:
-            raise VerifyError(str(error), index) from None
+            raise VerifyError(str(error), _count(ops[:index]) + (error.index or 0)) from None
         visible.update(op.results)
+
+
+def _check_regions(op: Op, visible: set[Value], check: Callable[[Op], None]) -> None:
+    for number, region in enumerate(op.regions):
+        inside = {*region.arguments, *(() if op.kind.isolated else visible)}
+        try:
+            _check_ops(region.ops, inside, check)
+        except VerifyError as error:
+            before = sum(_count(earlier.ops) for earlier in op.regions[:number])
+            raise VerifyError(str(error), 1 + before + (error.index or 0)) from None
+        _require_visible(region.results, inside)
 
 
 def _require_visible(values: Iterable[Value], visible: set[Value]) -> None:
@@ -123,7 +137,8 @@ def _check_numbering(ops: Sequence[Op], first: int, in_order: bool) -> None:
         ends = accumulate(len(_numbers([op])) for op in ops)
         place = next(place for place, number in enumerate(numbers) if number != first + place)
         index = next(index for index, end in enumerate(ends) if end > place)
-        raise VerifyError(f"{ops[index].kind.name}: its results are numbered out of order", index)
+        cause = f"{ops[index].kind.name}: its results are numbered out of order"
+        raise VerifyError(cause, _count(ops[:index]))
     if len(set(numbers)) < len(numbers):
         raise VerifyError("two values have one number")
 
@@ -143,26 +158,20 @@ def verify_program(program: Program) -> None:
             require(is_value, f"the function must take and return values, not {type_}")
     except SignatureError as error:
         raise VerifyError(str(error)) from None
-    on_host = set(program.arguments) | {
-        value for value, bits in constants.items() if -(2**31) <= as_signed(bits[0], 64) < 2**31
-    }
 
     def check(op: Op) -> None:
         require(op.kind.in_programs, "a program may not hold it")
         _check_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
         _check_parameters(op, constants)
-        if op.kind.reads_point:
-            bodies = (body for nest in walk(program.ops) if nest.kind.nest for body in nest.regions)
-            require(any(op in body.ops for body in bodies), "it must stand in a linalg op's body")
-        require(
-            on_host.issuperset(size_operands(op)),
-            "a size must come from tensor.dim, index arguments and 32-bit constants, through "
-            + ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC)),
-        )
-        if op.kind.reads_size or (op.kind in SIZE_ARITHMETIC and on_host >= {*op.operands}):
-            on_host.add(op.result)
 
     _check_ops(program.ops, visible, check)
+    if any(op.kind.structured for op in program.ops):
+        fault = misplaced_op(program)
+    else:
+        fault = next(((op, _SIZE_RULE) for op in ops_with_late_sizes(program)), None)
+    if fault:
+        index = next(index for index, op in enumerate(walk(program.ops)) if op is fault[0])
+        raise VerifyError(f"{fault[0].kind.name}: {fault[1]}", index)
     _check_numbering(program.ops, len(program.arguments), in_order=True)
     if not visible.issuperset(program.results):
         raise VerifyError("a returned value is not defined")

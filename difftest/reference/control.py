@@ -1,37 +1,69 @@
-"""Loops and branches. A region runs on just those input sets that take it."""
+"""Loops, branches and calls. A region runs on just those input sets that take it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from difftest.ir import limits
-from difftest.ir.ops import scf
-from difftest.ir.program import Region
-from difftest.reference.values import Exact, OpCall, Rows, Sample, fits, means, wrap
+from difftest.ir.ops import func, scf
+from difftest.reference.scope import steps_of
+from difftest.reference.values import Exact, Mask, OpCall, Rows, Sample, UnevenSizeError, fits, means, wrap
 
 
-def _turn(
-    call: OpCall, body: Region, rows: Rows, first: Sequence[Sample], carried: Sequence[Sample]
-) -> list[Sample]:
-    yielded = call.scope.run(body, [*first, *(value.take(rows) for value in carried)], rows)
-    return [old.with_rows(rows, new) for old, new in zip(carried, yielded, strict=True)]
+class Carried:
+    """The values that a loop passes from turn to turn, on the rows that are still in it."""
+
+    def __init__(self, call: OpCall, values: Sequence[Sample]) -> None:
+        self._scope, self.rows = call.scope, np.arange(call.sets)
+        self.values, self.results = values, values
+
+    def update(self, values: Sequence[Sample]) -> None:
+        for old, new in zip(self.values, values, strict=True):
+            if old.bits.shape != new.bits.shape:
+                raise UnevenSizeError("a value's size changes from one turn to the next")
+        self.values = values
+
+    def go_on(self, wanted: Mask) -> bool:
+        """Let the other rows leave, with the undefined ones. Says whether any remain."""
+        staying = wanted & self._scope.still_defined(self.rows)
+        if np.count_nonzero(staying) < len(staying):
+            pairs = zip(self.results, self.values, strict=True)
+            self.results = [old.with_rows(self.rows, new) for old, new in pairs]
+            self.rows, self.values = self.rows[staying], [v.take(staying) for v in self.values]
+        return len(self.rows) > 0
+
+
+def count_trips(call: OpCall, bounds: tuple[Exact, Exact, Exact], bits: int) -> Exact:
+    lower, upper, step = bounds
+    call.forbid(step <= 0, "the step is not positive")
+    trips: Exact = np.maximum(-((lower - upper) // np.maximum(step, 1)), 0)
+    call.forbid(~fits(lower + trips * step, bits, signed=True), "the counter overflows")
+    return trips
+
+
+def require_few_steps(call: OpCall, trips: Exact) -> Rows:
+    """Refuse a long loop before its first turn. Gives the trips as machine integers."""
+    too_long = trips * steps_of(call.op.regions[0]) > limits.MAX_STEPS
+    call.forbid(too_long, f"the loop is over the limit of {limits.MAX_STEPS} steps")
+    return np.where(too_long, 0, trips).astype(np.intp)
 
 
 def count_through(
-    call: OpCall, bounds: tuple[Exact, Exact, Exact], carried: Sequence[Sample]
+    call: OpCall, bounds: tuple[Exact, Exact, Exact], initial: Sequence[Sample]
 ) -> Sequence[Sample]:
     """Run the op's body for each count from the lower bound up to the upper one, by the step."""
-    (body,), (counter, upper, step) = call.op.regions, bounds
-    bits, rows = body.arguments[0].type.bits, np.arange(call.sets)
-    call.forbid(step <= 0, "the step is not positive")
-    trips = np.maximum(-((counter - upper) // np.maximum(step, 1)), 0)
-    too_long = trips * (len(body.ops) + 1) > limits.MAX_STEPS
-    call.forbid(too_long, f"the loop is over the limit of {limits.MAX_STEPS} steps")
-    call.forbid(~fits(counter + trips * step, bits, signed=True), "the counter overflows")
-    while len(rows := rows[(counter[rows] < upper[rows]) & call.scope.still_defined(rows)]):
-        carried = _turn(call, body, rows, [Sample.clean(wrap(counter[rows], bits))], carried)
-        counter = counter + step
-    return carried
+    (body,), (lower, _, step) = call.op.regions, bounds
+    bits, carried = body.arguments[0].type.bits, Carried(call, initial)
+    trips = require_few_steps(call, count_trips(call, bounds, bits))
+    if not (np.count_nonzero(lower != lower[:1]) or np.count_nonzero(step != step[:1])):
+        lower, step = lower[:1], step[:1]
+    counts = wrap(lower + np.arange(trips.max(initial=0))[:, None] * step, bits)
+    counts, turn = np.broadcast_to(counts, (len(counts), call.sets)), 0
+    while carried.go_on(turn < trips[carried.rows]):
+        counter = Sample.clean(counts[turn][carried.rows])
+        carried.update(call.scope.run(body, [counter, *carried.values], carried.rows))
+        turn += 1
+    return carried.results
 
 
 @means(scf.FOR)
@@ -44,6 +76,8 @@ def _for(call: OpCall) -> Sequence[Sample]:
 
 def branch(call: OpCall, chosen: Rows, arguments: Sequence[Sample] = ()) -> Sequence[Sample]:
     """`chosen` numbers the region that each input set takes."""
+    if call.sets and not np.count_nonzero(chosen != chosen[0]):
+        return call.scope.run(call.op.regions[chosen[0]], arguments, np.arange(call.sets))
     results: list[Sample] | None = None
     for number in np.unique(chosen) if call.sets else [0]:
         rows = np.flatnonzero(chosen == number)
@@ -60,17 +94,24 @@ def _if(call: OpCall) -> Sequence[Sample]:
     return branch(call, (call.operands[0].bits == 0).astype(np.intp))
 
 
+@means(scf.INDEX_SWITCH)
+def _index_switch(call: OpCall) -> Sequence[Sample]:
+    call.forbid(call.operands[0].poison, "the index is poison")
+    regions = {case: number for number, case in enumerate(call.op.attr("cases"), 1)}
+    return branch(call, np.array([regions.get(n, 0) for n in call.number(0, signed=True)], np.intp))
+
+
+@means(func.CALL)
+def _call(call: OpCall) -> Sequence[Sample]:
+    return call.scope.run(call.op.regions[0], call.operands, np.arange(call.sets))
+
+
 @means(scf.WHILE)
 def _while(call: OpCall) -> Sequence[Sample]:
-    (before, after), rows = call.op.regions, np.arange(call.sets)
-    condition, *results = call.scope.run(before, call.operands, rows)
-    while True:
-        call.forbid(
-            np.isin(np.arange(call.sets), rows[condition.poison]), "the condition is poison"
-        )
-        rows = rows[(condition.bits != 0) & call.scope.still_defined(rows)]
-        if not len(rows):
-            return results
-        carried = call.scope.run(after, [value.take(rows) for value in results], rows)
-        condition, *passed = call.scope.run(before, carried, rows)
-        results = [old.with_rows(rows, new) for old, new in zip(results, passed, strict=True)]
+    before, after = call.op.regions
+    carried = Carried(call, call.scope.run(before, call.operands, np.arange(call.sets)))
+    while carried.go_on((carried.values[0].bits != 0) & ~carried.values[0].poison):
+        passed = call.scope.run(after, carried.values[1:], carried.rows)
+        carried.update(call.scope.run(before, passed, carried.rows))
+    call.forbid(carried.results[0].poison, "the condition is poison")
+    return carried.results[1:]

@@ -1,14 +1,17 @@
 """The reference's values, and its one way of doing arithmetic: exactly, then wrapping."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from difftest.ir.case import Bits
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Region
+from difftest.ir.program import Op, Region, Value
+
+if TYPE_CHECKING:
+    from difftest.reference.heap import Heap
 
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
@@ -36,7 +39,7 @@ class Sample(NamedTuple):
     def with_rows(self, rows: Rows, other: "Sample") -> "Sample":
         """This with `other` in place of those rows."""
         if other.shape != self.shape:
-            raise SizeError("a run-time size depends on which way control goes")
+            raise UnevenSizeError("a run-time size depends on which way control goes")
         bits, poison = self.bits.copy(), self.poison.copy()
         bits[rows], poison[rows] = other
         return Sample(bits, poison)
@@ -50,8 +53,23 @@ class SizeError(Exception):
     """The run-time sizes make an op undefined, and so every input set of the group."""
 
 
+class UnevenSizeError(SizeError):
+    """The input sets of a group differ in a size, so each must be evaluated alone."""
+
+
 class Scope(Protocol):
     """Where an op stands: the values around it, and the input set that each row belongs to."""
+
+    owners: Rows
+    """The input set of each row."""
+
+    @property
+    def heap(self) -> "Heap": ...
+
+    def values(self, wanted: Sequence[Value]) -> list[Sample]: ...
+
+    def may_be_returned(self, tensor: Value) -> bool:
+        """Whether a tensor, or one that may share its buffer, can leave its region."""
 
     def run(self, region: Region, arguments: Sequence[Sample], rows: Rows) -> list[Sample]:
         """Evaluate a region on these of the op's rows, which may repeat.
@@ -72,7 +90,7 @@ class OpCall:
         self.op, self.operands, self.sets, self.scope = op, operands, sets, scope
 
     def forbid(self, elements: Mask, cause: str) -> None:
-        if elements.any():
+        if np.count_nonzero(elements):
             self.scope.forbid(any_along(elements.reshape(self.sets, -1), 1), cause)
 
     def number(self, position: int, *, signed: bool) -> Exact:

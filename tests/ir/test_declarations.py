@@ -16,6 +16,7 @@ from difftest.reference.evaluate import apply
 from difftest.reference.values import MEANINGS, Sample
 
 MAIN_TRAITS = (
+    *("computes_index", "by_position", "gathers", "allocates", "views", "masks"),
     *("constant", "uninitialised", "reads_size", "elementwise", "looks_up"),
     *("reshapes", "regroups_bits", "moves", "reduces", "layer", "loops", "branches"),
     *("nest", "reads_point", "transfers", "generates"),
@@ -37,7 +38,9 @@ def types(values):
 
 @pytest.mark.parametrize("kind", LANGUAGE.values(), ids=str)
 def test_an_op_has_one_main_trait_and_a_meaning(kind):
-    assert sum(bool(getattr(kind, trait)) for trait in MAIN_TRAITS) == 1
+    is_call = kind.isolated and not (kind.loops or kind.branches)
+    traits = [getattr(kind, trait) for trait in MAIN_TRAITS]
+    assert sum(map(bool, [*traits, is_call, kind.accesses_memory])) == 1
     assert kind in MEANINGS
 
 
@@ -45,7 +48,7 @@ def test_a_finer_trait_comes_with_its_main_one():
     for kind in KINDS.values():
         for main, finer in REFINEMENTS.items():
             assert getattr(kind, main) or not any(getattr(kind, each) for each in finer), kind
-        assert kind.accesses_memory == ("buffer" in kind.attributes), kind
+        assert (kind.accesses_memory and kind.in_kernels) == ("buffer" in kind.attributes), kind
 
 
 def test_the_traits_agree_with_the_signatures():

@@ -15,7 +15,7 @@ def _run(parameters, body, returns, *arguments):
     evaluation = evaluate(program, Group(1, tuple(from_json(a, v.type)[None] for a, v in pairs)))
     if evaluation.undefined:
         op, cause = evaluation.undefined[0]
-        return f"{program.ops[op].kind.name}: {cause}"
+        return f"{program.op_at(op).kind.name}: {cause}"
     return to_json(evaluation.results.values[0][0], program.results[0].type)
 
 

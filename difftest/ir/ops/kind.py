@@ -9,7 +9,7 @@ Code that works on any op asks for a trait, never for a name. An op's meaning is
     {name}       the attribute `name`
     {@name}      a list attribute whose DYNAMIC entries are the next operands
     {attributes} the op's attributes as a dictionary
-    {t0} {r0}    the type of an operand, or of a result
+    {t0} {r0}    the type of an operand, or of a result; {t-1} is the last operand's
     {signature}  (operand types) -> result types
     {other}      a form of its own, which the printer and the reader each know by name
 
@@ -32,7 +32,7 @@ from difftest.ir.ops.rebuild import Rebuild, as_it_is
 from difftest.ir.program import Op, Value
 from difftest.ir.types import DYNAMIC, INDEX, Type, scalar
 
-DIRECTIVE = re.compile(r"\$\*?|\{@?\w+\}")
+DIRECTIVE = re.compile(r"\$\*?|\{@?[\w-]+\}")
 """Matches the parts of an op's syntax that do not stand for themselves."""
 CUSTOM = "{custom}"
 
@@ -102,6 +102,17 @@ class OpKind:
     """Its elements have no value yet."""
     reads_size: bool = False
     """It gives the size of one of its operand's axes, and reads no element."""
+    computes_index: bool = False
+    """It gives an index, by the affine map in its attribute `map`."""
+    by_position: bool = False
+    """Each element depends on its own coordinates, and on no operand's elements."""
+    gathers: bool = False
+    """A vector operand says where in operand 0 each lane comes from."""
+    allocates: bool = False
+    views: bool = False
+    """It gives a memref whose elements are operand 0's own, and not copies."""
+    masks: bool = False
+    """Its region is one op, of which it runs only the lanes that operand 0 sets."""
     elementwise: bool = False
     """Each result element depends only on the operands' elements at the same position."""
     looks_up: bool = False
@@ -155,9 +166,9 @@ class OpKind:
     loops: bool = False
     """Its regions run any number of times, and pass values from one turn to the next."""
     branches: bool = False
-    """Operand 0 picks one region to run, whose results are the op's."""
+    """Its operands pick one region to run, whose results are the op's."""
     isolated: bool = False
-    """Its regions capture nothing."""
+    """Its regions capture nothing. If it neither loops nor branches, it is a call."""
 
     # Its effects. In a kernel, an op that has either names a buffer in its attribute `buffer`.
     reads_memory: bool = False
@@ -167,6 +178,8 @@ class OpKind:
     roles: Mapping[int, Role] = field(default_factory=dict)
     indices: slice | None = None
     """The operands that are one index for each axis of operand 0."""
+    mask_shape: Callable[[Op], tuple[int, ...]] | None = None
+    """If `vector.mask` may hold it, the shape of that mask."""
     sizes: Callable[[Op], tuple[Value, ...]] | None = None
     """The operands that give run-time sizes. They come last."""
     check_constants: Callable[[Op, Mapping[Value, tuple[int, ...]]], None] | None = None
@@ -219,6 +232,7 @@ class OpKind:
             "loop": self.loops,
             "branch": self.branches,
             "nest": self.nest,
+            "memory": self.structured and (self.accesses_memory or self.allocates or self.views),
             "structured": self.structured,
             "constant": self.constant,
             "empty": self.uninitialised,

@@ -368,6 +368,7 @@ REDUCTION = _op(
     1,
     "kind",
     reduces=lambda op: COMBINERS[op.attr("kind")],
+    mask_shape=lambda op: op.operands[0].type.shape,
     variadic=True,
     in_kernels=True,
 )

@@ -24,6 +24,8 @@ def listed_types(values: Iterable[Value]) -> str:
 class Writer(NamedTuple):
     name: Callable[[Value], str]
     format_op: Callable[[Op], str]
+    callee: Callable[[Region], str]
+    """The name under which a called function is printed."""
 
     def names(self, values: Iterable[Value]) -> str:
         return commas(map(self.name, values))

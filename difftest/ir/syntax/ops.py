@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from difftest.ir.builder import Builder
 from difftest.ir.ops.kind import CUSTOM, DIRECTIVE, OpKind, SignatureError, require
@@ -20,11 +20,24 @@ Scope = dict[str, tuple[Value, ...]]
 """The values under each name: `%0:2` defines two."""
 
 Arguments = Sequence[tuple[Token, Type]]
-ReadRegion = Callable[[Arguments], Region]
+
+
+class Bodies(Protocol):
+    """Reads the ops that an op holds."""
+
+    build: Builder
+
+    def region(self, outer: Scope, arguments: Arguments) -> Region: ...
+
+    def callee(self, cursor: Cursor) -> Region:
+        """The body of the function whose @name the cursor is on."""
+
 
 _FLAGS = ("nsw", "nuw", "exact")
 _NO_EFFECT = frozenset(("fastmath", "nan_mode", "operandSegmentSizes"))
 """They matter only to floats, or repeat what the operands say."""
+_HINTS = frozenset(("alignment", "mapping", "nontemporal"))
+"""A program means the same without them."""
 
 
 def read_use(cursor: Cursor, scope: Scope) -> tuple[Value, Token]:
@@ -51,11 +64,9 @@ def _steps(syntax: str) -> list[str]:
 class OpReader:
     """Gathers what the text says of an op. Raises SignatureError if that does not add up."""
 
-    def __init__(
-        self, cursor: Cursor, scope: Scope, kind: OpKind, read_region: ReadRegion, build: Builder
-    ) -> None:
-        self.cursor, self.scope, self.kind, self.read_region = cursor, scope, kind, read_region
-        self.build = build
+    def __init__(self, cursor: Cursor, scope: Scope, kind: OpKind, bodies: Bodies) -> None:
+        self.cursor, self.scope, self.kind, self.bodies = cursor, scope, kind, bodies
+        self.build = bodies.build
         self.regions: list[Region] = []
         self.uses: list[tuple[Value, Token]] = []
         self.written: dict[int, Type] = {}
@@ -86,7 +97,7 @@ class OpReader:
                 cursor.expect(step)
             elif word[0] == "@":
                 self.named[word[1:]] = tuple(cursor.bracketed("[", self.position))
-            elif word[1:].isdigit():
+            elif word[1:].lstrip("-").isdigit():
                 self.note_type(word[0], int(word[1:]), read_type(cursor))
             elif word in self._FORMS:
                 self._FORMS[word](self)
@@ -103,6 +114,9 @@ class OpReader:
         self.dictionary()
         self.cursor.expect(":")
         self.signature()
+
+    def read_region(self, arguments: Arguments) -> Region:
+        return self.bodies.region(self.scope, arguments)
 
     def region(self, arguments: Arguments = ()) -> None:
         """Without `arguments`, they come from the block's label, if it has one."""
@@ -144,7 +158,7 @@ class OpReader:
 
     def _entry(self, name: str, key: Token, value: Cursor) -> None:
         plain = name.removeprefix("static_")
-        if "." in name or name in _NO_EFFECT:
+        if "." in name or name in _NO_EFFECT or name in _HINTS:
             return
         if name == "overflowFlags":
             self.flags.update(attributes.read_keywords(value))
@@ -178,7 +192,7 @@ class OpReader:
 
     def note_type(self, role: str, position: int, type_: Type) -> None:
         if role == "t":
-            require(position < len(self.uses), "an operand is missing")
+            require(-len(self.uses) <= position < len(self.uses), "an operand is missing")
             require_type(self.cursor, self.uses[position], type_)
         else:
             earlier = self.written.setdefault(position, type_)

@@ -19,6 +19,9 @@ class Definition(NamedTuple):
     signature: int
     """Where its arguments or, in the generic form, its `function_type` start."""
     body: int
+    private: bool
+    module: int = 0
+    """Where the module that holds it starts."""
 
     @property
     def is_generic(self) -> bool:
@@ -59,10 +62,12 @@ def _generic_function(cursor: Cursor, start: Token) -> list[Definition]:
         cursor.fail("a function needs a sym_name and a function_type", start)
     name = entries["sym_name"][1].take("STRING", "a name").text[1:-1]
     signature = entries["function_type"][1].at
-    return [] if region.at_close else [Definition(name, start, signature, region.at)]
+    private = "sym_visibility" in entries and entries["sym_visibility"][1].sees('"private"')
+    return [] if region.at_close else [Definition(name, start, signature, region.at, private)]
 
 
 def _custom_function(cursor: Cursor, start: Token) -> list[Definition]:
+    private = cursor.sees("private")
     cursor.at += cursor.token.text in ("private", "public", "nested")
     name = cursor.take("SYMBOL", "the function's @name").text[1:].strip('"')
     signature = cursor.at
@@ -74,7 +79,7 @@ def _custom_function(cursor: Cursor, start: Token) -> list[Definition]:
     _attributes(cursor)
     if not cursor.sees("{") or _at_metadata(cursor):
         return []
-    return [Definition(name, start, signature, cursor.skip_group("{").at)]
+    return [Definition(name, start, signature, cursor.skip_group("{").at, private)]
 
 
 def _require_usual_layout(entries: Dictionary) -> None:
@@ -101,7 +106,8 @@ def _module(cursor: Cursor, start: Token) -> list[Definition]:
     if region.token.kind == "BLOCK":
         region.at += 1
         region.expect(":")
-    return find_functions(region)
+    module = region.at
+    return [each._replace(module=each.module or module) for each in find_functions(region)]
 
 
 def _skip_other(cursor: Cursor) -> None:

@@ -21,7 +21,7 @@ _PATTERNS = {
     "SPACE": r"(?:\s++|//[^\n]*+)++",
     # A constant's elements are one token, so that a table costs no more than a number.
     "DENSE": r"dense\s*<(?:[^<>/]++|//[^\n]*+)*+>",
-    "SHAPED": r"(?:tensor|vector)\s*<[^<>()\n]*+>",
+    "SHAPED": r"(?:tensor|vector)\s*<[^<>()\n]*+>|memref\s*<(?:[^<>()\n]++|<[^<>()\n]*+>)*+>",
     "FLOAT": r"[0-9]++\.[0-9]*(?:[eE][-+]?[0-9]+)?",
     "INTEGER": r"0x[0-9a-fA-F]+|[0-9]+",
     "STRING": _STRING,

@@ -2,16 +2,21 @@
 
 import re
 from functools import lru_cache
+from typing import cast
 
 from difftest.ir.limits import MAX_RANK
 from difftest.ir.ops.kind import SignatureError, require
 from difftest.ir.syntax.tokens import Cursor, quote
-from difftest.ir.types import DYNAMIC, F16, F32, INDEX, Element, Type, integer, tensor, vector
+from difftest.ir.types import DYNAMIC, F16, F32, INDEX, Container, Element, Strided, Type, integer, memref
 from difftest.ir.verify import check_type
 
 _NAMED_ELEMENTS = {str(element): element for element in (F16, F32, INDEX)}
 _SIZES = re.compile(r"(?:(?:[0-9]+|\?)x)*+")
 _LONGEST_SIZE = 18
+_STRIDE = r"[0-9]{1,18}|\?"
+_STRIDED = re.compile(
+    rf"strided<\[((?:(?:{_STRIDE})(?:,(?:{_STRIDE}))*+)?)\](?:,offset:({_STRIDE}))?>"
+)
 
 
 def _element(text: str) -> Element:
@@ -29,19 +34,40 @@ def _shaped(container: str, sizes: str, element: Element) -> Type:
     parts = sizes.split("x")[:-1]
     require(all(len(part) <= _LONGEST_SIZE for part in parts), "a size is over the limit")
     shape = [DYNAMIC if part == "?" else int(part) for part in parts]
-    return (tensor if container == "tensor" else vector)(shape, element)
+    return Type(element, cast(Container, container), tuple(shape))
+
+
+def _layout(text: str, rank: int) -> Strided:
+    match = _STRIDED.fullmatch(text)
+    if not match:
+        raise SignatureError(f"{quote(text)} is outside the language, which has strided layouts")
+    numbers = [match[2] or "0", *re.findall(_STRIDE, match[1])]
+    offset, *strides = (None if number == "?" else int(number) for number in numbers)
+    require(len(strides) == rank, f"the layout needs {rank} strides")
+    return Strided(tuple(strides), offset)
 
 
 def _read_shaped(cursor: Cursor) -> Type:
     container, _, inside = "".join(cursor.token.text[:-1].split()).partition("<")
+    layout = ""
+    if container == "memref":
+        inside, _, layout = inside.partition(",")
     require("," not in inside, "a tensor with an encoding is outside the language")
     require("[" not in inside, "a scalable vector is outside the language")
-    require("*" not in inside, "an unranked tensor is outside the language")
+    require("*" not in inside, f"an unranked {container} is outside the language")
     element = _SIZES.sub("", inside, count=1)
     sizes = inside.removesuffix(element)
     if element in cursor.aliases:
         element = cursor.fork(cursor.aliases[element]).resolve().token.text
-    return _shaped(container, sizes, _element(element))
+    type_ = _shaped(container, sizes, _element(element))
+    if layout in cursor.aliases:
+        start = cursor.fork(cursor.aliases[layout]).resolve()
+        end = start.fork()
+        end.skip()
+        if end.sees("<"):
+            end.skip()
+        layout = "".join(token.text for token in cursor.tokens[start.at : end.at])
+    return memref(type_.shape, type_.element, _layout(layout, type_.rank)) if layout else type_
 
 
 def read_type(cursor: Cursor) -> Type:
@@ -57,7 +83,7 @@ def read_type(cursor: Cursor) -> Type:
     try:
         if token.kind == "SHAPED":
             type_ = _read_shaped(cursor)
-        elif token.text in ("tensor", "vector"):
+        elif token.text in ("tensor", "vector", "memref"):
             cursor.fail(f"this {token.text} type is malformed or outside the language")
         elif token.kind in ("WORD", "ALIAS"):
             type_ = Type(_element(token.text))

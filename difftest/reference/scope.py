@@ -1,0 +1,192 @@
+"""Runs ops and regions on many input sets at once, and keeps count of the steps."""
+
+from collections.abc import Container, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from difftest.ir import limits
+from difftest.ir.ops import vector
+from difftest.ir.program import Op, Program, Region, Value, captured, uses, walk
+from difftest.ir.sizes import computes_size, size_values
+from difftest.ir.types import DYNAMIC
+from difftest.reference.heap import Heap
+from difftest.reference.values import (
+    MEANINGS,
+    Mask,
+    OpCall,
+    Rows,
+    Sample,
+    SizeError,
+    UnevenSizeError,
+)
+
+_ELEMENTS_A_STEP = 256
+
+
+class Undefined(NamedTuple):
+    op: int | None
+    """The op at fault, in the order of `walk`. For a poison result, the op that made poison."""
+    cause: str
+
+
+class _Plan(NamedTuple):
+    """What is worked out once for a region, however often it runs."""
+
+    region: Region
+    captured: list[Value]
+    steps: int
+    makes_poison: list[bool]
+    """For each op, whether it can give poison that no operand has."""
+
+
+def steps_of(region: Region) -> int:
+    """One for the turn, one for each op, and more for large values."""
+    elements = sum(value.type.count for op in region.ops for value in op.results)
+    return 1 + len(region.ops) + elements // _ELEMENTS_A_STEP
+
+
+def _makes_poison(op: Op) -> bool:
+    kind = op.kind
+    traits = (kind.shifts, kind.uninitialised, kind.reads_memory, kind.gathers)
+    return bool(op.flags) or any(traits) or kind is vector.SHUFFLE
+
+
+class Run:
+    """What all the frames of one evaluation share."""
+
+    def __init__(self, program: Program, sets: int, sizes: Container[Value] | None = None) -> None:
+        self.program = program
+        self.sizes = size_values(program) if sizes is None else sizes
+        self.steps, self.defined = np.zeros(sets, np.int64), np.ones(sets, bool)
+        self.undefined: dict[int, Undefined] = {}
+        self.heap = Heap(sets)
+        self.path: list[Op] = []
+        """The op that is being evaluated, after those that hold it."""
+        self.outermost: Op | None = None
+        self.first_poison: dict[tuple[int, int], Op] = {}
+        """By an outermost op's identity and an input set, the first op in it that made poison."""
+        self._plans: dict[int, _Plan] = {}
+
+    @cached_property
+    def indices(self) -> dict[int, int]:
+        return {id(op): index for index, op in enumerate(walk(self.program.ops))}
+
+    def place(self) -> int | None:
+        """A meaning may run ops of its own making, which stand where it does."""
+        return next((self.indices[id(op)] for op in self.path[::-1] if id(op) in self.indices), None)
+
+    def plan(self, region: Region) -> _Plan:
+        if id(region) not in self._plans:
+            makers = [_makes_poison(op) and id(op) in self.indices for op in region.ops]
+            self._plans[id(region)] = _Plan(region, captured(region), steps_of(region), makers)
+        return self._plans[id(region)]
+
+    @cached_property
+    def returned(self) -> set[Value]:
+        """The tensors that a region or the program yields, and those that they are made from."""
+        ops = list(walk(self.program.ops))
+        found = set(self.program.results)
+        found.update(value for op in ops for region in op.regions for value in region.results)
+        for op in reversed(ops):
+            if any(value in found and value.type.container == "tensor" for value in op.results):
+                found.update(uses(op))
+        return found
+
+
+class Frame:
+    """The values of one turn of a region, or of the function."""
+
+    def __init__(self, run: Run, owners: Rows, samples: dict[Value, Sample]) -> None:
+        self._run, self.owners, self.samples = run, owners, samples
+        self._entered: dict[int, tuple[Rows, Rows, dict[Value, Sample]]] = {}
+        """By region: the rows that it last ran on, their owners, and what it captures on them."""
+
+    @property
+    def heap(self) -> Heap:
+        return self._run.heap
+
+    def values(self, wanted: Sequence[Value]) -> list[Sample]:
+        return [self.samples[value] for value in wanted]
+
+    def may_be_returned(self, tensor: Value) -> bool:
+        return tensor in self._run.returned
+
+    def forbid(self, rows: Mask, cause: str) -> None:
+        run, sets = self._run, self.owners[rows]
+        fresh = sets[run.defined[sets]].tolist()
+        run.undefined.update(dict.fromkeys(fresh, Undefined(run.place(), cause)))
+        run.defined[sets] = False
+
+    def still_defined(self, rows: Rows) -> Mask:
+        defined: Mask = self._run.defined[self.owners[rows]]
+        return defined
+
+    def run(self, region: Region, arguments: Sequence[Sample], rows: Rows) -> list[Sample]:
+        run, plan, entered = self._run, self._run.plan(region), self._entered.get(id(region))
+        if entered is None or entered[0] is not rows:
+            taken = {value: self.samples[value].take(rows) for value in plan.captured}
+            entered = self._entered[id(region)] = rows, self.owners[rows], taken
+        owners, samples = entered[1], dict(entered[2])
+        samples.update(zip(region.arguments, arguments, strict=True))
+        inner, stack_top = Frame(run, owners, samples), run.heap.stack_top
+        run.steps[owners] = steps = run.steps[owners] + plan.steps
+        if np.count_nonzero(spent := steps > limits.MAX_STEPS):
+            inner.forbid(spent, f"it is over the limit of {limits.MAX_STEPS} steps")
+        try:
+            for op, makes_poison in zip(region.ops, plan.makes_poison, strict=True):
+                inner.apply(op, [samples[value] for value in op.operands])
+                if makes_poison and op.results and np.count_nonzero(samples[op.result].poison):
+                    inner._note_poison(op)
+        except SizeError as error:
+            if np.count_nonzero(run.defined[np.unique(owners)]) < np.count_nonzero(run.defined):
+                raise UnevenSizeError(str(error)) from None
+            raise
+        run.heap.pop_stack(stack_top)
+        return [samples[value] for value in region.results]
+
+    def _note_poison(self, op: Op) -> None:
+        def poisoned(value: Value) -> Mask:
+            return np.asarray(self.samples[value].poison.reshape(len(self.owners), -1).any(axis=1))
+
+        made = poisoned(op.result)
+        for operand in op.operands:
+            made &= ~poisoned(operand)
+        for at in set(self.owners[made].tolist()):
+            self._run.first_poison.setdefault((id(self._run.outermost), at), op)
+
+    def apply(self, op: Op, operands: Sequence[Sample]) -> None:
+        kind, run, sets = op.kind, self._run, len(self.owners)
+        run.path.append(op)
+        if kind.elementwise and kind.arity > 1 and not op.type.is_static:
+            dynamic = zip(op.operands, operands, strict=True)
+            if len({sample.shape for value, sample in dynamic if not value.type.is_static}) > 1:
+                raise SizeError("the operands' run-time sizes differ")
+        for size in kind.sizes(op) if kind.sizes else ():
+            _require_even(self.samples[size])
+        results = MEANINGS[kind](OpCall(op, operands, sets, self))
+        if (kind.moves or kind.views) and op.type.shape:
+            sizes = zip(op.type.shape, results[0].shape, strict=True)
+            if any(declared not in (DYNAMIC, size) for declared, size in sizes):
+                raise SizeError(f"the run-time sizes do not give {op.type}")
+            if results[0].bits.size > sets * limits.MAX_ELEMENTS:
+                raise SizeError(f"the result is over the limit of {limits.MAX_ELEMENTS} elements")
+        self.samples.update(zip(op.results, results, strict=True))
+        if run.sizes and sets and (kind.isolated or (computes_size(op) and op.result in run.sizes)):
+            self._check_size_arithmetic(op)
+        run.path.pop()
+
+    def _check_size_arithmetic(self, op: Op) -> None:
+        """Kernels compute sizes in 32 bits, which must give what 64 would."""
+        for value in filter(self._run.sizes.__contains__, (*op.operands, *op.results)):
+            _require_even(self.samples[value])
+            may_be_negative = value not in self._run.program.arguments and not op.kind.divides
+            number = self.samples[value].bits.astype(np.int64)[0]
+            if not -(2**31) * may_be_negative <= number < 2**31:
+                raise SizeError(f"a size is computed from {number}, which is out of range")
+
+
+def _require_even(size: Sample) -> None:
+    if any(np.count_nonzero(array != array[:1]) for array in size):
+        raise UnevenSizeError("a run-time size differs from one element to the next")
