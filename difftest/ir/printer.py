@@ -91,7 +91,10 @@ def format_op(op: Op, name: Namer, callee: Callable[[Region], str] = lambda _: "
     """An op with regions takes several lines."""
     above = ""
     if op.kind.syntax == CUSTOM:
-        out, form = Writer(name, lambda inner: format_op(inner, name, callee), callee), FORMS[op.kind]
+        out, form = (
+            Writer(name, lambda inner: format_op(inner, name, callee), callee),
+            FORMS[op.kind],
+        )
         above = form.before(op, out) if form.before else ""
         text = op.kind.name + form.write(op, out)
     else:

@@ -84,7 +84,9 @@ def _for(call: OpCall) -> Sequence[Sample]:
 
 @means(affine.IF)
 def _if(call: OpCall) -> Sequence[Sample]:
-    constraints = zip(_needed(call, call.op.attr("map"), 0), call.op.attr("equalities"), strict=True)
+    constraints = zip(
+        _needed(call, call.op.attr("map"), 0), call.op.attr("equalities"), strict=True
+    )
     broken = [value != 0 if equal else value < 0 for value, equal in constraints]
     return branch(call, np.any(broken, axis=0).astype(np.intp))
 

@@ -7,7 +7,17 @@ import numpy as np
 from difftest.ir import limits
 from difftest.ir.ops import func, scf
 from difftest.reference.scope import steps_of
-from difftest.reference.values import Exact, Mask, OpCall, Rows, Sample, UnevenSizeError, fits, means, wrap
+from difftest.reference.values import (
+    Exact,
+    Mask,
+    OpCall,
+    Rows,
+    Sample,
+    UnevenSizeError,
+    fits,
+    means,
+    wrap,
+)
 
 
 class Carried:

@@ -1,7 +1,7 @@
 """The meaning of `scf.forall`. Its threads run in turn, and whatever could race is undefined.
 
 A thread may use only the elements of a shared tensor that it inserts itself. Once bufferised, an op
-on a slice of that tensor may write to it in place, so even a slice that no thread inserts is unsafe.
+on a slice of that tensor may write to it in place, so a slice that no thread inserts is unsafe too.
 """
 
 from collections.abc import Iterator, Sequence
@@ -70,7 +70,9 @@ def _forall(call: OpCall) -> Sequence[Sample]:
         given[value] = call.number(position, signed=True)
     axes = []
     for axis in bounds:
-        lower, upper, step = (given[n] if n in given else np.full(call.sets, n, object) for n in axis)
+        lower, upper, step = (
+            given[n] if n in given else np.full(call.sets, n, object) for n in axis
+        )
         axes.append((lower, step, count_trips(call, (lower, upper, step), 64)))
     total = require_few_steps(call, np.prod([trips for *_, trips in axes], axis=0))
 
@@ -80,9 +82,12 @@ def _forall(call: OpCall) -> Sequence[Sample]:
     writers = [np.zeros(value.bits.size, np.int32) for value in initial]
     with call.scope.heap.in_parallel() as threads:
         while carried.go_on(threads.current < total[carried.rows]):
-            rows, rest, counters = carried.rows, threads.current, []
+            rows, counters = carried.rows, []
+            rest = np.full(len(rows), threads.current)
             for lower, step, trips in axes:
-                counters.append(Sample.clean(wrap(lower[rows] + rest % trips[rows] * step[rows], 64)))
+                counters.append(
+                    Sample.clean(wrap(lower[rows] + rest % trips[rows] * step[rows], 64))
+                )
                 rest = rest // trips[rows]
             threads.current += 1
             arguments = [*counters, *carried.values, *(each.take(rows) for each in numbers)]

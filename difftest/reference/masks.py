@@ -57,7 +57,9 @@ def _masked_reduction(call: OpCall, active: Mask) -> Sequence[Sample]:
     numbers = exact(corners, width, combiner.signed)
     keeps = (wrap(TOTAL[combiner](numbers[:, None], numbers), width) == corners).all(axis=1)
     lanes = blend(active, call.operands[0], Sample.clean(corners[keeps][:1]))
-    return MEANINGS[call.op.kind](OpCall(call.op, [lanes, *call.operands[1:]], call.sets, call.scope))
+    return MEANINGS[call.op.kind](
+        OpCall(call.op, [lanes, *call.operands[1:]], call.sets, call.scope)
+    )
 
 
 MASKED[vector.REDUCTION] = _masked_reduction

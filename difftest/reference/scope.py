@@ -75,7 +75,9 @@ class Run:
 
     def place(self) -> int | None:
         """A meaning may run ops of its own making, which stand where it does."""
-        return next((self.indices[id(op)] for op in self.path[::-1] if id(op) in self.indices), None)
+        return next(
+            (self.indices[id(op)] for op in self.path[::-1] if id(op) in self.indices), None
+        )
 
     def plan(self, region: Region) -> _Plan:
         if id(region) not in self._plans:

@@ -1,7 +1,7 @@
 """Buffers and their views, and the bufferization ops between them and tensors."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from math import prod
 from typing import Any
 
 from difftest.ir.ops import tensor
@@ -28,8 +28,8 @@ def _times(known: int | None, size: int) -> int | None:
 
 
 def layout_of(buffer: Type) -> Strided:
-    strides = list(accumulate(reversed(buffer.shape), _times, initial=1))
-    return buffer.layout or Strided(tuple(reversed(strides[:-1])))
+    inner = (buffer.shape[axis + 1 :] for axis in range(buffer.rank))
+    return buffer.layout or Strided(tuple(None if DYNAMIC in s else prod(s) for s in inner))
 
 
 def as_tensor(buffer: Type) -> Type:

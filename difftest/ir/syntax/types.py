@@ -7,7 +7,18 @@ from typing import cast
 from difftest.ir.limits import MAX_RANK
 from difftest.ir.ops.kind import SignatureError, require
 from difftest.ir.syntax.tokens import Cursor, quote
-from difftest.ir.types import DYNAMIC, F16, F32, INDEX, Container, Element, Strided, Type, integer, memref
+from difftest.ir.types import (
+    DYNAMIC,
+    F16,
+    F32,
+    INDEX,
+    Container,
+    Element,
+    Strided,
+    Type,
+    integer,
+    memref,
+)
 from difftest.ir.verify import check_type
 
 _NAMED_ELEMENTS = {str(element): element for element in (F16, F32, INDEX)}

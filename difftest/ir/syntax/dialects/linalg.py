@@ -122,7 +122,7 @@ def _read_short_body(op: OpReader, cursor: Cursor) -> Region:
     kind = LANGUAGE.get(name.text)
     if kind is None or not kind.elementwise:
         cursor.fail(f"the op {quote(name.text)} is outside the language", name)
-    inner = OpReader(cursor, op.scope, kind, op.read_region, op.build)
+    inner = OpReader(cursor, op.scope, kind, op.bodies)
     inner.dictionary()
     cursor.expect("}")
 
