@@ -80,6 +80,7 @@ def _write_for(op: Op, out: Writer) -> str:
 def _read_for(op: OpReader) -> None:
     cursor = op.cursor
     counter = cursor.take("VALUE", "the loop's %name")
+    cursor.skip_location()
     cursor.expect("=")
     op.named["lower"] = _read_bound(op, "max")
     cursor.expect("to")
