@@ -12,7 +12,7 @@ from difftest.generate.type_picker import Rejected
 from difftest.ir.ops import tosa, tosa_control, tosa_layout
 from difftest.ir.ops.kind import OpKind, types_of
 from difftest.ir.program import Value
-from difftest.ir.types import I1, I32, Type, tensor
+from difftest.ir.types import I1, I32, Element, Type, tensor
 
 PRODUCTIONS = Productions()
 
@@ -153,6 +153,11 @@ def _step(build: ProgramBuilder, values: Sequence[Value]) -> Value:
     return made
 
 
+def _single(choose: Choices, element: Element) -> Type:
+    """TOSA takes a condition of any rank, though models have rank 0."""
+    return tensor((1,) if choose.chance(0.1) else (), element)
+
+
 def _inputs(build: ProgramBuilder, x: Value) -> list[Value]:
     return [x, operands.of_type(build, x.type, in_tosa=True)] if build.choose.chance(0.5) else [x]
 
@@ -161,7 +166,7 @@ def _inputs(build: ProgramBuilder, x: Value) -> list[Value]:
 def _cond_if(build: ProgramBuilder, x: Value) -> Value:
     """Only MLIR lets a region use the values around it."""
     choose, given = build.choose, _inputs(build, x)
-    condition = operands.conditions(build, tensor(choose.pick(((), (), (1,))), I1))
+    condition = operands.conditions(build, _single(choose, I1))
     passed = [] if choose.chance(ratios.OUTSIDE_TOSA) else given
 
     def then(*arguments: Value) -> list[Value]:
@@ -178,7 +183,7 @@ def _cond_if(build: ProgramBuilder, x: Value) -> Value:
 @PRODUCTIONS.op(tosa_control.WHILE_LOOP, static_integers(1, 8, 16, 32))
 def _while_loop(build: ProgramBuilder, x: Value) -> Value:
     """It counts down from a constant, or from an argument's two lowest bits."""
-    choose, counter = build.choose, tensor(build.choose.pick(((), (1,))), I32)
+    choose, counter = build.choose, _single(build.choose, I32)
 
     def number(value: int) -> Value:
         with build.outside_subset():
