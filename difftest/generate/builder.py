@@ -12,7 +12,7 @@ from difftest.ir.builder import Builder, Operand
 from difftest.ir.edit import assemble, live_ops
 from difftest.ir.ops import tensor
 from difftest.ir.ops.kind import OpKind, SignatureError
-from difftest.ir.program import Attrs, Op, Program, Value
+from difftest.ir.program import Attrs, Op, Program, Value, uses
 from difftest.ir.types import DYNAMIC, I1, INDEX, Element, Type, scalar
 from difftest.reference.values import Sample
 
@@ -168,9 +168,9 @@ class ProgramBuilder(Builder):
             cut = cut[:-1]
         arguments = [*self.arguments, *(value for op in cut for value in op.results)]
         ops = [op for op in ops if op not in cut]
-        read = {value for op in ops if not op.kind.reads_size for value in op.operands}
+        read = {value for op in ops if not op.kind.reads_size for value in uses(op)}
         orphans = [v for op in cut for v in op.operands if v not in read and v not in self.known]
         results = [value for value in dict.fromkeys([*orphans, *results]) if value not in arguments]
         ops = live_ops(ops, results)
-        used = {operand for op in ops for operand in op.operands}
+        used = {operand for op in ops for operand in uses(op)}
         return assemble([value for value in arguments if value in used], ops, results)

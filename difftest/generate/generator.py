@@ -17,7 +17,7 @@ from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.case import Case
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Value, uses
 from difftest.ir.types import I8, I16, I32, Type
 
 _TOSA_ELEMENTS = (I8, I16, I32)
@@ -163,7 +163,7 @@ class _Generator:
             return False
         live = live_ops(build.ops[start:], results)
         # A value of which only the size is taken must still reach a result.
-        used = {operand for op in live if not op.kind.reads_size for operand in op.operands}
+        used = {operand for op in live if not op.kind.reads_size for operand in uses(op)}
         build.unused = [v for v in build.unused if v not in used and v not in results] + results
         build.pool += [value for value in results if self.types.allows(value.type)]
         # Nearly always true when generating, but false is simpler: shrinking cuts out single ops.
