@@ -1,7 +1,8 @@
 """Loads and stores become ones of whole bytes.
 
 Targets have no 8-bit atomics, so each byte of a packed result gets one work item, which computes
-all of that byte's elements.
+all of that byte's elements. A kernel of one work item has none to race with, so its loops store an
+element by reading its byte, changing it and writing it back.
 """
 
 from difftest.ir.builder import Builder
@@ -45,12 +46,28 @@ class ByteAccess:
         if op.kind is not kernel.STORE:
             return None
         (value, address), slot = op.operands, self.view(op).slot
+        if (
+            slot < 8
+            and value.type.is_scalar
+            and self.source.buffers[op.attr("buffer")].elements != 1
+        ):
+            self.store_in_byte(op, build)
+            return ()
         if slot < 8 and not value.type.is_scalar:
             cells = build.op(kernel.PACK, value)
         else:
             cells = build.resize(value, max(slot, 8))
         build.store(cells, op.attr("buffer"), address)
         return ()
+
+    def store_in_byte(self, op: Op, build: Builder) -> None:
+        (value, address), buffer, slot = op.operands, op.attr("buffer"), self.view(op).slot
+        index = build.symbol(address)
+        byte = build.compute(index // (8 // slot))
+        shift = build.resize(build.compute(self.offset_in_byte(index, slot)), 8)
+        mask = build.shli(build.constant(2**slot - 1, Type(I8)), shift)
+        others = build.andi(build.load(buffer, byte, Type(I8)), build.xori(mask, -1))
+        build.store(build.ori(others, build.shli(build.resize(value, 8), shift)), buffer, byte)
 
     def load(self, op: Op, build: Builder) -> Value:
         (address,), buffer, (bits, slot) = op.operands, op.attr("buffer"), self.view(op)

@@ -2,21 +2,22 @@
 
 A narrow value lives in the low bits of a wider one. Its high bits are wrapped or extended only
 when a use needs them, so a truncation costs nothing. i1 remains only as the condition that a
-comparison gives and a select takes.
+comparison gives and a select or a branch takes.
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
 from typing import Literal
 
 from difftest.ir.builder import Builder
 from difftest.ir.case import as_signed
 from difftest.ir.module import MACHINE_WIDTHS, Kernel, Module, machine_width
-from difftest.ir.ops import arith, kernel
+from difftest.ir.ops import arith, kernel, scf
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Value, walk
 from difftest.ir.types import Type
 from difftest.ir.verify import VerifyError
+from difftest.passes.convert_types import TypeConverter
 from difftest.passes.rewrite import lowering, with_kernels
 
 HighBits = Literal["dirty", "zero", "sign", "condition"]
@@ -36,37 +37,55 @@ def _widened(type_: Type, wide: Callable[[int], int]) -> Type:
     return type_.with_bits(wide(type_.bits))
 
 
-class Widener:
+class Widener(TypeConverter):
     """Rewrites one kernel. `wide` gives the width that holds a number of bits."""
 
     def __init__(self, wide: Callable[[int], int]) -> None:
         self.wide, self.build = wide, Builder()
-        self.held: dict[Value, dict[HighBits, Value]] = {}
+        self.held: dict[Value, tuple[HighBits, Value]] = {}
         self.constants: dict[Value, tuple[int, ...]] = {}
 
     def kernel(self, body: Kernel) -> Kernel:
-        if all(
-            value.type.bits == self.wide(value.type.bits) for op in body.ops for value in op.results
-        ):
+        widths = {value.type.bits for op in walk(body.ops) for value in op.results}
+        if all(bits == self.wide(bits) for bits in widths):
             return body
-        for op in body.ops:
-            if op.kind.constant:
-                self.constants[op.result], self.held[op.result] = op.attr("value"), {}
-            elif op.results:
-                high_bits, value = self.widen(op)
-                self.held[op.result] = {high_bits: value}
-            else:
-                self.unchanged(op, ["dirty"] * len(op.operands))
+        self.convert_ops(body.ops)
         return Kernel(body.items, tuple(self.build.ops))
 
+    def convert_op(self, op: Op) -> None:
+        if op.kind.constant:
+            self.constants[op.result] = op.attr("value")
+        elif op.results:
+            self.held[op.result] = self.widen(op)
+        else:
+            self.unchanged(op, ["dirty"] * len(op.operands))
+
+    def part_types(self, type_: Type) -> Sequence[Type]:
+        return [_widened(type_, self.wide)]
+
+    def parts(self, value: Value) -> Sequence[Value]:
+        return [self.get(value, "dirty")]
+
+    def bind(self, value: Value, parts: Sequence[Value]) -> None:
+        self.held[value] = "dirty", parts[0]
+
+    def condition(self, value: Value) -> Value:
+        return self.get(value, "condition")
+
+    def bound(self, value: Value) -> Value:
+        return self.get(value, "sign")
+
+    def bind_counter(self, value: Value, counter: Value) -> None:
+        self.held[value] = "sign", counter
+
     def get(self, value: Value, high_bits: HighBits) -> Value:
-        held = self.held[value]
-        if high_bits not in held:
-            held[high_bits] = self.convert(value, high_bits)
-        return held[high_bits]
+        held = self.held.get(value)
+        if held and held[0] == high_bits:
+            return held[1]
+        return self.build.once((value, high_bits), lambda: self.convert(value, high_bits))
 
     def convert(self, value: Value, high_bits: HighBits) -> Value:
-        build, held, bits = self.build, self.held[value], value.type.bits
+        build, bits = self.build, value.type.bits
         type_ = _widened(value.type, self.wide)
         spare = type_.bits - bits
         if high_bits == "condition":
@@ -75,7 +94,7 @@ class Widener:
             elements = self.constants[value]
             signed = high_bits == "sign"
             return build.constant([as_signed(e, bits) if signed else e for e in elements], type_)
-        first, word = next(iter(held.items()))
+        first, word = self.held[value]
         if first == "condition":
             return build.select(word, build.constant(-1 if high_bits == "sign" else 1, type_), 0)
         if high_bits == "dirty" or not spare:
@@ -139,11 +158,11 @@ def word_or_pair(bits: int) -> int:
 def require_widths(widths: Container[int], module: Module) -> None:
     """Prove that only these widths, and conditions, remain."""
     for body in module.kernels:
-        for index, op in enumerate(body.ops):
-            operands = op.operands[op.kind.selects :]
+        for op in walk(body.ops):
+            operands = op.operands[op.kind.selects or op.kind is scf.IF :]
             for value in (*operands, *(() if op.kind.compares else op.results)):
                 if value.type.bits not in widths:
-                    raise VerifyError(f"{op.kind.name} still works on {value.type}", index)
+                    raise VerifyError(f"{op.kind.name} still works on {value.type}")
 
 
 @lowering(

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Hashable
 
 from difftest.ir.builder import Builder
+from difftest.ir.module import Module
 from difftest.ir.ops import arith
 from difftest.ir.program import Op, Value
-from difftest.passes.rewrite import Form, lowering, rewrite
+from difftest.passes.rewrite import Form, lowering, rewrite, written_in_regions
 
 
 def identity(op: Op) -> Hashable:
@@ -14,18 +15,19 @@ def identity(op: Op) -> Hashable:
 
 
 def merge_equal(ir: Form, key: Callable[[Op], Hashable]) -> Form:
-    earlier: dict[Hashable, tuple[Value, ...]] = {}
+    # A load in a loop may see what a later op stored on the turn before.
+    changing = written_in_regions(ir) if isinstance(ir, Module) else set[int]()
+    writes = 0
 
     def reuse(op: Op, build: Builder) -> tuple[Value, ...] | None:
-        if op.kind.writes_memory:
-            earlier.clear()  # A load after this may see something new.
-        if op.kind.writes_memory or op.kind is arith.CONSTANT:
+        nonlocal writes
+        writes += op.kind.writes_memory  # A load after this may see something new.
+        # A structured op may mean something else in another region, as `linalg.index` does.
+        if op.kind.writes_memory or op.kind is arith.CONSTANT or op.kind.structured:
             return None
-        # Values of different kernels share numbers, so the builder is part of the key.
-        known = (build, key(op))
-        if known not in earlier:
-            earlier[known] = build.copy(op)
-        return earlier[known]
+        if op.kind.reads_memory and op.attr("buffer") in changing:
+            return None
+        return build.once((writes, key(op)), lambda: build.copy(op))
 
     return rewrite(ir, reuse)
 

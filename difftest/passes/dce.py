@@ -7,6 +7,16 @@ from difftest.ir.program import Op, Program
 from difftest.passes.rewrite import Form, buffers_read, buffers_written, lowering
 
 
+def _renumbered(op: Op, numbers: dict[int, int]) -> Op:
+    if op.kind.regions:
+        regions = (
+            region._replace(ops=tuple(_renumbered(inner, numbers) for inner in region.ops))
+            for region in op.regions
+        )
+        return op.with_attrs(regions=tuple(regions))
+    return op.with_attrs(buffer=numbers[op.attr("buffer")]) if op.kind.accesses_memory else op
+
+
 def _sweep(module: Module) -> Module:
     needed = {n for n, buffer in enumerate(module.buffers) if buffer.role in ("input", "output")}
     live: list[tuple[Kernel, list[Op]]] = []
@@ -18,11 +28,7 @@ def _sweep(module: Module) -> Module:
     kernels = []
     for body, ops in live:
         build = Builder()
-        renumbered = [
-            op.with_attrs(buffer=numbers[op.attr("buffer")]) if op.kind.accesses_memory else op
-            for op in ops
-        ]
-        build.replay(renumbered, {})
+        build.replay([_renumbered(op, numbers) for op in ops], {})
         kernels.append(Kernel(body.items, tuple(build.ops)))
     return Module(module.sizes, tuple(module.buffers[old] for old in numbers), tuple(kernels))
 

@@ -1,6 +1,7 @@
 """Keeps one element's poison from spoiling the others that share its byte or word.
 
-A program may make poison and drop it later, so a temporary may hold some. An output may not.
+A program may make poison and drop it later, so a temporary may hold some. An output may not,
+unless a loop overwrites it.
 """
 
 from functools import partial
@@ -8,22 +9,28 @@ from functools import partial
 from difftest.ir.builder import Builder
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import kernel
-from difftest.ir.program import Op
-from difftest.passes.rewrite import buffers_written, lowering, rewrite_kernel, with_kernels
+from difftest.ir.program import Op, walk
+from difftest.passes.rewrite import (
+    buffers_rewritten,
+    buffers_written,
+    lowering,
+    rewrite_kernel,
+    with_kernels,
+)
 
 
 def _may_hold_poison(body: Kernel, poisoned: set[int]) -> bool:
-    constants = {op.result: op.attr("value") for op in body.ops if op.kind.constant}
+    constants = {op.result: op.attr("value") for op in walk(body.ops) if op.kind.constant}
     return any(
         op.flags
         or (op.kind.reads_memory and op.attr("buffer") in poisoned)
         or (op.kind.shifts and max(constants.get(op.operands[1], [64])) >= op.type.bits)
-        for op in body.ops
+        for op in walk(body.ops)
     )
 
 
-def _freeze_store(module: Module, op: Op, build: Builder) -> tuple[()] | None:
-    if op.kind is not kernel.STORE or module.buffers[op.attr("buffer")].role != "temporary":
+def _freeze_store(temporaries: set[int], op: Op, build: Builder) -> tuple[()] | None:
+    if op.kind is not kernel.STORE or op.attr("buffer") not in temporaries:
         return None
     build.store(build.op(kernel.FREEZE, op.operands[0]), op.attr("buffer"), op.operands[1])
     return ()
@@ -31,8 +38,9 @@ def _freeze_store(module: Module, op: Op, build: Builder) -> tuple[()] | None:
 
 @lowering("freeze-stores", after=("outline",), before=("access-bytes",))
 def freeze_stores(module: Module) -> Module:
-    rule = partial(_freeze_store, module)
     temporaries = {n for n, buffer in enumerate(module.buffers) if buffer.role == "temporary"}
+    temporaries |= buffers_rewritten(module)
+    rule = partial(_freeze_store, temporaries)
     written = [buffers_written(body.ops) & temporaries for body in module.kernels]
     # A temporary that nothing writes stands for `tensor.empty`.
     poisoned, kernels = temporaries.difference(*written), []

@@ -10,8 +10,9 @@ from difftest.ir.edit import assemble
 from difftest.ir.module import MACHINE_WIDTHS, Kernel, Module, machine_width
 from difftest.ir.ops import arith, kernel, vector
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Value, walk
 from difftest.ir.types import I32, Element, Type, integer
+from difftest.passes.convert_types import TypeConverter
 from difftest.passes.rewrite import Pass, lowering, with_kernels
 
 LENGTHS = (16, 8, 4, 3, 2, 1)
@@ -235,19 +236,39 @@ _RULES: dict[OpKind, Callable[[Op, Sequence[Pieces], _PieceBuilder], Pieces]] = 
 }
 
 
-def _split(body: Kernel, longest: int = LENGTHS[0]) -> Kernel:
-    if all(result.type.is_scalar for op in body.ops for result in op.results):
-        return body
-    build, pieces = _PieceBuilder(longest), dict[Value, Pieces]()
-    for op in body.ops:
-        operands = [pieces[operand] for operand in op.operands]
+class _Splitter(TypeConverter):
+    build: _PieceBuilder
+
+    def __init__(self, longest: int) -> None:
+        self.build, self.pieces = _PieceBuilder(longest), dict[Value, Pieces]()
+
+    def convert_op(self, op: Op) -> None:
+        build, operands = self.build, [self.pieces[operand] for operand in op.operands]
         if all(value.type.is_scalar for value in (*op.operands, *op.results)):
             made: Pieces = build.copy(op._replace(operands=tuple(only for (only,) in operands)))
         else:
             made = _RULES.get(op.kind, _lane_by_lane)(op, operands, build)
         if op.results:
-            pieces[op.result] = made
-    return body._replace(ops=assemble((), build.ops, ()).ops)
+            self.pieces[op.result] = made
+
+    def part_types(self, type_: Type) -> Sequence[Type]:
+        if type_.is_scalar:
+            return [type_]
+        return [_row(type_.element, len(span)) for span in self.build.spans(type_.count)]
+
+    def parts(self, value: Value) -> Pieces:
+        return self.pieces[value]
+
+    def bind(self, value: Value, parts: Pieces) -> None:
+        self.pieces[value] = parts
+
+
+def _split(body: Kernel, longest: int = LENGTHS[0]) -> Kernel:
+    if all(result.type.is_scalar for op in walk(body.ops) for result in op.results):
+        return body
+    splitter = _Splitter(longest)
+    splitter.convert_ops(body.ops)
+    return body._replace(ops=assemble((), splitter.build.ops, ()).ops)
 
 
 @lowering("legalise-vectors", after=("access-bytes", "expand-arith"))
@@ -271,7 +292,7 @@ def _split_within(bits: int, body: Kernel) -> Kernel:
     return next(
         split
         for split in tries
-        if all(_room(value.type) <= bits for op in split.ops for value in op.results)
+        if all(_room(value.type) <= bits for op in walk(split.ops) for value in op.results)
     )
 
 

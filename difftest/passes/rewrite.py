@@ -1,5 +1,6 @@
 """What a pass is, and the driver that most passes share."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -103,6 +104,17 @@ def buffers_read(ops: Iterable[Op]) -> set[int]:
 
 def buffers_written(ops: Iterable[Op]) -> set[int]:
     return {op.attr("buffer") for op in walk(ops) if op.kind.writes_memory}
+
+
+def written_in_regions(module: Module) -> set[int]:
+    return buffers_written(op for body in module.kernels for op in body.ops if op.kind.regions)
+
+
+def buffers_rewritten(module: Module) -> set[int]:
+    """Those that have a store in a region, or several. Any other's elements are written once."""
+    ops = (op for body in module.kernels for op in body.ops)
+    stores = Counter(op.attr("buffer") for op in ops if op.kind.writes_memory)
+    return written_in_regions(module) | {buffer for buffer, count in stores.items() if count > 1}
 
 
 def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Wanted = None) -> Kernel:

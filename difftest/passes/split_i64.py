@@ -1,16 +1,20 @@
 """Each i64 becomes a pair of words, so that only i32 and conditions remain."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from difftest.ir.builder import Builder
+from difftest.ir.case import as_signed
 from difftest.ir.module import Kernel, Module
-from difftest.ir.ops import arith, kernel
-from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Value
+from difftest.ir.ops import arith, kernel, scf
+from difftest.ir.ops.kind import OpKind, types_of
+from difftest.ir.program import Op, Value, walk
+from difftest.ir.types import Type
 from difftest.passes.access_words import WORD
 from difftest.passes.adjust_width import require_widths
-from difftest.passes.rewrite import UnsupportedError, lowering, with_kernels
+from difftest.passes.convert_types import TypeConverter
+from difftest.passes.rewrite import UnsupportedError, lowering, rewrite_kernel, with_kernels
 
 _CHOOSES = {arith.MINUI: "ult", arith.MAXUI: "ugt", arith.MINSI: "slt", arith.MAXSI: "sgt"}
 
@@ -20,7 +24,35 @@ class Pair(NamedTuple):
     high: Value
 
 
-class Splitter:
+def _counts_in_i64(op: Op) -> bool:
+    return op.kind is scf.FOR and op.operands[0].type.bits == 64
+
+
+def _without_wide_counter(op: Op, build: Builder) -> Sequence[Value] | None:
+    """A loop counts in a word if its bounds are small constants, and is a `while` otherwise."""
+    if not _counts_in_i64(op):
+        return None
+    (body,), (lower, upper, step, *carried) = op.regions, op.operands
+    known = [build.splat_of(bound) for bound in (lower, upper, step)]
+    small = [bits for bits in known if bits is not None and abs(as_signed(bits, 64)) < 2**30]
+    if len(small) == 3:
+        narrow = build.region(
+            (WORD, *types_of(carried)),
+            lambda i, *values: build.inline(body, (build.resize(i, 64, signed=True), *values)),
+        )
+        bounds = [build.constant(bits, WORD) for bits in small]
+        return build.multiple(scf.FOR, *bounds, *carried, regions=(narrow,))
+
+    def turn(i: Value, *values: Value) -> Sequence[Value]:
+        yielded = build.inline(body, (i, *values))
+        return build.addi(i, step), *yielded
+
+    types = types_of(body.arguments)
+    test = build.region(types, lambda i, *values: (build.cmpi("slt", i, upper), i, *values))
+    return build.multiple(scf.WHILE, lower, *carried, regions=(test, build.region(types, turn)))[1:]
+
+
+class Splitter(TypeConverter):
     """Rewrites one kernel."""
 
     def __init__(self) -> None:
@@ -29,24 +61,36 @@ class Splitter:
         self.pairs: dict[Value, Pair] = {}
 
     def kernel(self, body: Kernel) -> Kernel:
-        if not any(op.results and op.type.bits == 64 for op in body.ops):
+        if not any(value.type.bits == 64 for op in walk(body.ops) for value in op.results):
             return body
-        for op in body.ops:
-            if op.results and op.type.bits == 64:
-                self.pairs[op.result] = self.split(op)
-            elif op.kind.constant:
-                self.words[op.result] = self.build.constant(op.attr("value"), op.type)
-            elif op.kind is arith.TRUNCI:
-                self.words[op.result] = self.pairs[op.operands[0]].low
-            elif op.kind.compares and op.operands[0] in self.pairs:
-                a, b = (self.pairs[operand] for operand in op.operands)
-                self.words[op.result] = self.compare(op.attr("predicate"), a, b)
-            else:
-                made = self.build.copy(
-                    op._replace(operands=tuple(self.words[x] for x in op.operands))
-                )
-                self.words.update(zip(op.results, made, strict=True))
+        self.convert_ops(rewrite_kernel(body, _without_wide_counter, _counts_in_i64).ops)
         return Kernel(body.items, tuple(self.build.ops))
+
+    def convert_op(self, op: Op) -> None:
+        if op.results and op.type.bits == 64:
+            self.pairs[op.result] = self.split(op)
+        elif op.kind.constant:
+            self.words[op.result] = self.build.constant(op.attr("value"), op.type)
+        elif op.kind is arith.TRUNCI:
+            self.words[op.result] = self.pairs[op.operands[0]].low
+        elif op.kind.compares and op.operands[0] in self.pairs:
+            a, b = (self.pairs[operand] for operand in op.operands)
+            self.words[op.result] = self.compare(op.attr("predicate"), a, b)
+        else:
+            made = self.build.copy(op._replace(operands=tuple(self.words[x] for x in op.operands)))
+            self.words.update(zip(op.results, made, strict=True))
+
+    def part_types(self, type_: Type) -> Sequence[Type]:
+        return [WORD, WORD] if type_.bits == 64 else [type_]
+
+    def parts(self, value: Value) -> Sequence[Value]:
+        return self.pairs.get(value) or [self.words[value]]
+
+    def bind(self, value: Value, parts: Sequence[Value]) -> None:
+        if value.type.bits == 64:
+            self.pairs[value] = Pair(*parts)
+        else:
+            (self.words[value],) = parts
 
     def word(self, number: int) -> Value:
         return self.build.constant(number, WORD)

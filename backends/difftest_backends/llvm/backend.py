@@ -29,6 +29,7 @@ _STARTING_PROGRAMS = 2.0
 
 class LlvmBackend(KernelBackend):
     overhead = 0.2
+    accepts = ("regions",)
     host_options = ("bin",)
 
     def __init__(self, setup: Setup, options: Options) -> None:
@@ -112,7 +113,7 @@ class LlvmBackend(KernelBackend):
         return reproducer(Experiments(evidence, self.setup), blame, emitted)
 
     def _emit(self, subject: Module, target: Target, load: str) -> str:
-        text = emit(subject, load, target.gpu, 4 if self.setup.machine.level == 3 else 1)
+        text = emit(subject, load, target.gpu)
         return for_version(text, self.setup.toolchain.major)
 
     def _load_style(self, options: Options) -> str:

@@ -12,8 +12,9 @@ from difftest.ir.case import as_signed
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import arith, kernel, vector
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Value, walk
 from difftest.ir.types import Type
+from difftest_backends.llvm.blocks import Blocks, Typed
 from difftest_backends.llvm.targets import Gpu
 
 LOAD_STYLES = ("integer", "vector")
@@ -21,7 +22,6 @@ LOAD_STYLES = ("integer", "vector")
 _WIDEST_INTEGER = 256
 """Wider accesses stay vectors, unless their bits are packed: no front end would emit them."""
 
-_LONG_KERNEL = 32
 _DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
 
 _INSTRUCTIONS = {
@@ -57,9 +57,6 @@ _CASTS = {
     vector.BITCAST: "bitcast",
 }
 
-Typed = tuple[str, str]
-"""An LLVM value's type, and its name or its constant."""
-
 
 def spell(type_: Type) -> str:
     return f"<{type_.shape[0]} x i{type_.bits}>" if type_.shape else f"i{type_.bits}"
@@ -86,28 +83,14 @@ def _listed(*values: Typed) -> str:
     return ", ".join(map(" ".join, values))
 
 
-def _loop_hints(module: Module, long_loop_lanes: int) -> str:
-    """For loops with run-time sizes. Left alone, LLVM spends seconds on up to 128 copies of a
-    body, which at our sizes never run."""
-    lengths = [len(body.ops) for body in module.kernels if not isinstance(body.items, int)]
-    if not lengths:
-        return ""
-    hints = '!{!"llvm.loop.interleave.count", i32 1}, !{!"llvm.loop.unroll.runtime.disable"}'
-    if max(lengths) > _LONG_KERNEL:
-        hints += f', !{{!"llvm.loop.vectorize.width", i32 {long_loop_lanes}}}'
-    return f"!0 = distinct !{{!0, {hints}}}\n"
-
-
-class _Function:
-    def __init__(self, module: Module, load: str, gpu: Gpu | None, long_loop_lanes: int) -> None:
+class _Function(Blocks):
+    def __init__(self, module: Module, load: str, gpu: Gpu | None) -> None:
+        super().__init__()
         self.module, self.load_style, self.gpu = module, load, gpu
         self.pointer = "ptr addrspace(1)" if gpu else "ptr"
-        self.lines: list[str] = []
         self.buffers = [f"%{buffer.role}{at}" for at, buffer in enumerate(module.buffers)]
-        self.values: dict[int, Typed] = {}
         self.users: dict[int, list[Op]] = {}
         self.id = "0"
-        self.metadata = _loop_hints(module, long_loop_lanes)
 
     def text(self) -> str:
         parameters = [f"{self.pointer} noalias {name}" for name in self.buffers]
@@ -117,12 +100,11 @@ class _Function:
         if self.gpu:
             parameters.append("i32 %stride")
             self._move_to_own_row(self.gpu)
-        block = "entry"
         for number, body in enumerate(self.module.kernels):
-            block = self._kernel(number, body, block)
+            self._kernel(number, body)
         convention = f"{self.gpu.convention} " if self.gpu else ""
         head = f"define {convention}void @f({', '.join(parameters)}) nounwind {{"
-        return "\n".join([head, "entry:", *self.lines, "  ret void", "}", self.metadata])
+        return "\n".join([head, "entry:", *self.lines, "  ret void", "}", ""])
 
     def _move_to_own_row(self, gpu: Gpu) -> None:
         """A thread for each input set, so that the values differ between threads."""
@@ -133,50 +115,43 @@ class _Function:
             for name in self.buffers
         ]
 
-    def _kernel(self, number: int, body: Kernel, block: str) -> str:
-        """Returns the block that it ends in."""
+    def _kernel(self, number: int, body: Kernel) -> None:
+        self.values, self.users = {}, defaultdict(list)
+        for op in walk(body.ops):
+            for value in (*op.operands, *(x for region in op.regions for x in region.results)):
+                self.users[value.id].append(op)
         if body.items == 1:
             self.id = "0"
-            self._ops(body.ops)
-            return block
+            self.emit_ops(body.ops)
+            return
         loop, done, self.id = f"kernel{number}", f"done{number}", f"%id{number}"
         if isinstance(body.items, int):
             items = str(body.items)
         else:
             _, items = self.cast("trunc", ("i64", f"%items{number}"), "i32")
         if isinstance(body.items, int) and body.items:
-            self.lines.append(f"  br label %{loop}")
+            before = self.jump(loop)
         else:
-            _, empty = self.define("i1", f"icmp eq i32 {items}, 0")
-            self.lines.append(f"  br i1 {empty}, label %{done}, label %{loop}")
-        self.lines += [
-            f"{loop}:",
-            f"  {self.id} = phi i32 [ 0, %{block} ], [ %next{number}, %{loop} ]",
-        ]
-        self._ops(body.ops)
-        hint = "" if isinstance(body.items, int) else ", !llvm.loop !0"
+            before = self.branch(self.define("i1", f"icmp eq i32 {items}, 0"), done, loop)
+        self.start_block(loop)
+        phi = len(self.lines)
+        self.lines.append(f"  {self.id} = phi i32 [ 0, %{before} ]")
+        self.emit_ops(body.ops)
+        self.lines[phi] += f", [ %next{number}, %{self.block} ]"
         self.lines += [
             f"  %next{number} = add nuw nsw i32 {self.id}, 1",
             f"  %more{number} = icmp ult i32 %next{number}, {items}",
-            f"  br i1 %more{number}, label %{loop}, label %{done}{hint}",
-            f"{done}:",
         ]
-        return done
+        self.branch(("i1", f"%more{number}"), loop, done)
+        self.start_block(done)
 
-    def _ops(self, ops: Sequence[Op]) -> None:
-        self.values, self.users = {}, defaultdict(list)
+    def emit_ops(self, ops: Sequence[Op]) -> None:
         for op in ops:
-            for operand in op.operands:
-                self.users[operand.id].append(op)
-        for op in ops:
-            made = _EMITTERS[op.kind](self, op, *[self.values[value.id] for value in op.operands])
-            if made:
+            operands = [self.values[value.id] for value in op.operands]
+            if op.kind.regions:
+                self.control(op, operands)
+            elif made := _EMITTERS[op.kind](self, op, *operands):
                 self.values[op.results[0].id] = made
-
-    def define(self, type_: str, instruction: str) -> Typed:
-        name = f"%v{len(self.lines)}"
-        self.lines.append(f"  {name} = {instruction}")
-        return type_, name
 
     def cast(self, name: str, value: Typed, to: str) -> Typed:
         return value if value[0] == to else self.define(to, f"{name} {_listed(value)} to {to}")
@@ -339,8 +314,8 @@ _EMITTERS: dict[OpKind, Callable[..., Typed | None]] = {
 }
 
 
-def emit(module: Module, load: str, gpu: Gpu | None, long_loop_lanes: int) -> str:
-    return _Function(module, load, gpu, long_loop_lanes).text()
+def emit(module: Module, load: str, gpu: Gpu | None) -> str:
+    return _Function(module, load, gpu).text()
 
 
 def renamed(text: str, name: str) -> str:
@@ -349,6 +324,5 @@ def renamed(text: str, name: str) -> str:
 
 def joined(texts: Sequence[str], names: Sequence[str]) -> str:
     """Emitted functions as one module."""
-    numbered = (text.replace("!0", f"!{number}") for number, text in enumerate(texts))
-    module = "".join(map(renamed, numbered, names))
+    module = "".join(map(renamed, texts, names))
     return _DECLARATION.sub("", module) + "".join(dict.fromkeys(_DECLARATION.findall(module)))

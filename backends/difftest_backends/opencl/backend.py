@@ -73,6 +73,7 @@ def _linking_problem(device: Device) -> str | None:
 
 class OpenclBackend(KernelBackend):
     legalising: tuple[str | Pass, ...] = ("legalise-vectors", "promote-widths")
+    accepts = ("regions",)
     preload = ("pyopencl",)
     vary_every = 64
 

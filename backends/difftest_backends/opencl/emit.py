@@ -4,16 +4,18 @@ Every value is held unsigned, so that nothing overflows, and `as_` gives the sig
 view. A vector of one lane is a scalar.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from difftest.ir.module import Module
-from difftest.ir.ops import arith, kernel, vector
+from difftest.ir.ops import arith, kernel, scf, vector
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Region, Value
 from difftest.ir.types import Type
+from difftest.passes.rewrite import buffers_written
 
 _SIGNED = {8: "char", 16: "short", 32: "int", 64: "long"}
 _LANE_COUNTS = {1: "", 2: "2", 3: "3", 4: "4", 8: "8", 16: "16"}
@@ -114,10 +116,13 @@ class _Emitter:
         self.sizes: dict[int, int] = {}
         """Parameters are numbered by first use, so that equal kernels get equal text."""
 
-    def define(self, value: Value, expression: str, declared: str = "") -> str:
-        name = self.names[value.id] = f"v{len(self.lines)}"
-        declared = declared or _unsigned(value.type.bits, value.type.count)
+    def declare(self, type_: Type, expression: str, declared: str = "") -> str:
+        name, declared = f"v{len(self.lines)}", declared or _unsigned(type_.bits, type_.count)
         self.lines.append(f"  {declared} {name} = {expression};\n")
+        return name
+
+    def define(self, value: Value, expression: str, declared: str = "") -> str:
+        name = self.names[value.id] = self.declare(value.type, expression, declared)
         return name
 
     def operands(self, op: Op) -> list[str]:
@@ -226,6 +231,65 @@ class _Emitter:
         joined = f"({_unsigned(op.type.bits, op.type.count)})({', '.join(parts)})"
         self.define(op.result, parts[0] if len(parts) == 1 else joined)
 
+    def emit_ops(self, ops: Iterable[Op]) -> None:
+        for op in ops:
+            _RULES[op.kind](self, op)
+
+    def variables(self, values: Iterable[Value], initial: Iterable[str]) -> list[str]:
+        return [self.define(*pair) for pair in zip(values, initial, strict=True)]
+
+    def alias(self, values: Iterable[Value], names: Iterable[str]) -> None:
+        self.names.update(zip((value.id for value in values), names, strict=True))
+
+    def assign(self, variables: Sequence[str], values: Sequence[Value]) -> None:
+        """All at once: a value that is itself one of the variables is copied first."""
+        names = [self.names[value.id] for value in values]
+        for at, value in enumerate(values):
+            if names[at] in variables[:at]:
+                names[at] = self.declare(value.type, names[at])
+        self.lines += [f"  {to} = {name};\n" for to, name in zip(variables, names, strict=True)]
+
+    def body(self, region: Region, variables: Sequence[str]) -> None:
+        """The region's statements, which end by giving the variables what it yields."""
+        self.emit_ops(region.ops)
+        self.assign(variables, region.results)
+
+    @contextmanager
+    def block(self, head: str) -> Iterator[None]:
+        self.lines.append(f"  {head} {{\n")
+        first = len(self.lines)
+        yield
+        self.lines[first:] = [f"  {line}" for line in self.lines[first:]]
+        self.lines.append("  }\n")
+
+    def for_loop(self, op: Op) -> None:
+        (body,), (lower, _, step, *initial) = op.regions, self.operands(op)
+        counter = body.arguments[0]
+        variables = self.variables(op.results, initial)
+        name = f"v{len(self.lines)}"
+        self.alias(body.arguments, [name, *variables])
+        start = f"{_unsigned(counter.type.bits)} {name} = {lower}"
+        test = f"{self.as_signed(counter)} < {self.as_signed(op.operands[1])}"
+        with self.block(f"for ({start}; {test}; {name} += {step})"):
+            self.body(body, variables)
+
+    def while_loop(self, op: Op) -> None:
+        before, after = op.regions
+        carried = self.variables(before.arguments, self.operands(op))
+        passed = self.variables(op.results, ["0"] * len(op.results))
+        self.alias(after.arguments, passed)
+        with self.block("for (;;)"):
+            self.emit_ops(before.ops)
+            self.assign(passed, before.results[1:])
+            self.lines.append(f"  if (!{self.names[before.results[0].id]}) break;\n")
+            self.body(after, carried)
+
+    def branch(self, op: Op) -> None:
+        variables = self.variables(op.results, ["0"] * len(op.results))
+        for head, region in zip((f"if ({self.operands(op)[0]})", "else"), op.regions, strict=True):
+            with self.block(head):
+                self.body(region, variables)
+
 
 _RULES: dict[OpKind, Callable[[_Emitter, Op], None]] = {
     **dict.fromkeys(_EXPRESSIONS, _Emitter.expression),
@@ -240,14 +304,16 @@ _RULES: dict[OpKind, Callable[[_Emitter, Op], None]] = {
     kernel.EXTRACT_LANE: _Emitter.extract_lane,
     kernel.INSERT_LANE: _Emitter.insert_lane,
     vector.SHUFFLE: _Emitter.shuffle,
+    scf.FOR: _Emitter.for_loop,
+    scf.WHILE: _Emitter.while_loop,
+    scf.IF: _Emitter.branch,
 }
 
 
 def _call(ops: Sequence[Op], module: Module) -> Call:
     emitter = _Emitter()
-    for op in ops:
-        _RULES[op.kind](emitter, op)
-    written = {op.attr("buffer") for op in ops if op.kind.writes_memory}
+    emitter.emit_ops(ops)
+    written = buffers_written(ops)
     cells = {at: module.buffers[at].view.bits for at in emitter.buffers}
     pointers = tuple(
         f"__global {'' if at in written else 'const '}{_unsigned(bits)} *"
