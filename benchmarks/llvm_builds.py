@@ -1,7 +1,7 @@
 """Checks builds of LLVM through `bin=`: `python benchmarks/llvm_builds.py DIR...`.
 
-For each folder it runs the conformance cases on every target, and compares the speed of fuzzing
-with llvmlite's. The rows are those of docs/backends/llvm.md.
+For each folder it runs the conformance cases on the targets that run code, and compares the speed
+of fuzzing with llvmlite's. The rows are those of docs/backends/llvm.md.
 """
 
 import json
@@ -13,7 +13,6 @@ from typing import Any
 
 from difftest.engine.cells import open_backends
 from difftest.errors import MissingBackendError
-from difftest_backends.llvm.targets import TARGETS
 
 CONFORMANCE = Path(__file__).parent.parent / "corpora/conformance"
 CPU = "cpu=x86-64-v3"
@@ -29,7 +28,7 @@ def difftest(*arguments: str) -> tuple[dict[str, Any], str]:
 
 
 def conformance(build: str) -> None:
-    for target in TARGETS:
+    for target in ("x86-64", "aarch64", "riscv64"):
         spec = f"llvm:{CPU if target == 'x86-64' else f'target={target}'}{build}"
         try:
             open_backends(spec)

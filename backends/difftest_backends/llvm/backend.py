@@ -16,7 +16,7 @@ from difftest.engine.backend import (
 from difftest.ir.module import Module
 from difftest_backends.llvm import batch, emulate, host, spec
 from difftest_backends.llvm.blame import find_blame
-from difftest_backends.llvm.dialect import for_version
+from difftest_backends.llvm.dialect import OLDEST, for_version
 from difftest_backends.llvm.emit import LOAD_STYLES, emit
 from difftest_backends.llvm.experiments import Experiments
 from difftest_backends.llvm.export import reproducer
@@ -64,7 +64,8 @@ class LlvmBackend(KernelBackend):
                 lines.append(f"llvm:target={target.name} {needs}")
             else:
                 lines.append(f"llvm:target={target.name} runs under {target.emulator.command[0]}")
-        return [*lines, f"llvm:target= compiles only for {', '.join(only_compiled)}"]
+        lines.append(f"llvm:target= compiles only for {', '.join(only_compiled)}")
+        return [*lines, f"llvm:bin=DIR runs your own opt and llc, or clang, of {OLDEST} or later"]
 
     def versions(self) -> Mapping[str, str]:
         versions = dict(self.setup.toolchain.versions())

@@ -13,7 +13,7 @@ from difftest.kit.experiments import attempt, attempt_stage
 from difftest.kit.stages import Stage, Text
 from difftest.kit.tools import last_words
 from difftest_backends.llvm import batch, spec, stack, steps
-from difftest_backends.llvm.dumps import Change
+from difftest_backends.llvm.dumps import UNSEEN, Change
 from difftest_backends.llvm.targets import Setup
 from difftest_backends.llvm.toolchain import LLVMLITE, InvalidIRError, LinkError, Machine
 
@@ -88,10 +88,18 @@ class Experiments:
 
     @cached_property
     def _changes(self) -> list[Change]:
-        traced = attempt(
-            self.evidence, steps.trace, self.text, self.setup, cpu_seconds=_CPU_SECONDS
-        )
-        return [Change("", None)] if isinstance(traced, Fault) else traced
+        """The IR at the start, and after each pass or tool, up to the first that fails."""
+        start = attempt(self.evidence, steps.for_target, self.text, self.setup)
+        found = [Change("", None if isinstance(start, Fault) else start)]
+        for step in self.setup.steps:
+            if (text := found[-1].text) is None:
+                break
+            more = attempt(
+                self.evidence, steps.changes, step, text, self.setup, cpu_seconds=_CPU_SECONDS
+            )
+            name = UNSEEN if isinstance(step, str) else step.name
+            found += [Change(name, None)] if isinstance(more, Fault) else more
+        return found
 
     def optimised(self, limit: int = -1) -> Optimised:
         """After the first `limit` passes, or all if it is -1."""

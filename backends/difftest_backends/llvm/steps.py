@@ -8,7 +8,7 @@ from difftest_backends.llvm.targets import Setup
 from difftest_backends.llvm.toolchain import InvalidIRError
 
 
-def _for_target(text: str, setup: Setup) -> str:
+def for_target(text: str, setup: Setup) -> str:
     """A user's tool gets no flags from us, so the module must say what it is for."""
     if "target triple = " in text:
         return text
@@ -20,7 +20,7 @@ def _apply(step: Step, text: str, setup: Setup, symbols: bool = False) -> str:
     if isinstance(step, str):
         assert isinstance(setup.toolchain, LlvmFolder)
         return setup.toolchain.optimise(text, setup.machine, step, symbols)
-    after = step.apply(_for_target(text, setup))
+    after = step.apply(for_target(text, setup))
     if isinstance(after, Fault):
         raise BatchError(after)
     return cleaned(after)
@@ -56,23 +56,10 @@ def is_valid(text: str, setup: Setup) -> bool:
     return True
 
 
-def _after_tool(tool: UserTool, text: str, setup: Setup) -> str | None:
-    try:
-        after = _apply(tool, text, setup)
-        return after if is_valid(after, setup) else None
-    except BatchError:
-        return None
-
-
-def trace(text: str, setup: Setup) -> list[Change]:
-    """The IR at the start, and after each pass or tool, up to the first that fails."""
-    changes = [Change("", _for_target(text, setup))]
-    for step in setup.steps:
-        if (before := changes[-1].text) is None:
-            break
-        if isinstance(step, UserTool):
-            changes.append(Change(step.name, _after_tool(step, before, setup)))
-        else:
-            assert isinstance(setup.toolchain, LlvmFolder)
-            changes += setup.toolchain.changes(before, setup.machine, step)
-    return changes
+def changes(step: Step, text: str, setup: Setup) -> list[Change]:
+    """The IR after each of a step's passes, up to the first that fails. May raise BatchError."""
+    if isinstance(step, UserTool):
+        after = _apply(step, text, setup)
+        return [Change(step.name, after if is_valid(after, setup) else None)]
+    assert isinstance(setup.toolchain, LlvmFolder)
+    return setup.toolchain.changes(text, setup.machine, step)

@@ -96,10 +96,20 @@ def test_blame_names_a_pass_of_a_build(session, tmp_path, options):
 
 
 @needs_llvm
-def test_a_code_generator_that_dies_is_blamed(session, tmp_path):
-    dies = 'ir=$(cat); case $ir in *ashr*) kill -SEGV $$; esac; echo "$ir" | llc-22 "$@"'
-    verdict, blame = investigate(session, f"llvm:O2,{CPU},bin={build(tmp_path, llc=dies)}")
-    assert (verdict.kind, blame.name) == ("crash", "llvm:codegen")
+def test_an_assertion_in_llc_is_blamed_with_its_caller(session, tmp_path):
+    (tmp_path / "log").write_text(
+        "llc: APInt.cpp:9: llvm::APInt llvm::APInt::trunc(unsigned): Assertion `fits' failed.\n"
+        "PLEASE submit a bug report\n"
+        " #0 0x01 llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) (llc+0x1)\n"
+        " #1 0x02 abort (/lib/libc.so.6+0x2)\n"
+        " #2 0x03 llvm::APInt::trunc(unsigned int) const (llc+0x3)\n"
+        " #3 0x04 (anonymous namespace)::DAGCombiner::visitSRA(llvm::SDNode*) DAGCombiner.cpp:0:0\n"
+    )
+    dies = f"cat {tmp_path}/log >&2; kill -ABRT $$"
+    llc = f'ir=$(cat); case $ir in *ashr*) {dies}; esac; echo "$ir" | llc-22 "$@"'
+    verdict, blame = investigate(session, f"llvm:O2,{CPU},bin={build(tmp_path, llc=llc)}")
+    assert (verdict.kind, "Assertion `fits'" in verdict.message) == ("crash", True)
+    assert (blame.name, blame.clues.caller) == ("llvm:codegen", "DAGCombiner::visitSRA")
 
 
 @needs_llvm
