@@ -6,7 +6,7 @@ from functools import reduce
 from difftest.ir.affine import AffineMap
 from difftest.ir.builder import Builder, Operand
 from difftest.ir.nests import Body, empty, generic, implied_body, loop_index, size_of
-from difftest.ir.ops import contraction, linalg, tensor, transfers, vector
+from difftest.ir.ops import arith, contraction, linalg, masks, tensor, transfers, vector
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.ops.nests import nest_of
 from difftest.ir.program import Op, Program, Value
@@ -54,13 +54,22 @@ def generalise(op: Op, build: Builder) -> Sequence[Value]:
     return generic(build, inputs, outputs, nest.maps, body, nest.iterators)
 
 
-def lower_contract(op: Op, build: Builder) -> Value:
-    def body(x: Value, y: Value, total: Value) -> list[Value]:
+def lower_contract(op: Op, build: Builder, mask: Value | None = None) -> Value:
+    """A mask has one axis for each loop."""
+
+    def body(x: Value, y: Value, *rest: Value) -> list[Value]:
+        *active, total = rest
         product = build.muli(*(build.resize(each, op.type.bits, signed=True) for each in (x, y)))
+        if active:
+            product = build.select(active[0], product, vector.identity(op.attr("kind"), op.type.bits))
         return [build.binary(vector.COMBINERS[op.attr("kind")], total, product)]
 
     nest, (*inputs, start) = nest_of(op), [_as_tensor(build, value) for value in op.operands]
-    (result,) = generic(build, inputs, [start], nest.maps, body, nest.iterators)
+    maps = list(nest.maps)
+    if mask:
+        inputs.append(_as_tensor(build, mask))
+        maps.insert(2, AffineMap.identity(mask.type.rank))
+    (result,) = generic(build, inputs, [start], maps, body, nest.iterators)
     return _from_tensor(build, result, op.type)
 
 
@@ -135,7 +144,8 @@ def lower_read(op: Op, build: Builder) -> Value:
     followed = transfers.followed_axes(op.attr("permutation_map"))
     limits: list[Operand | None] = [None] * len(indices)
     for axis, along in followed.items():
-        limits[axis] = None if op.attr("in_bounds")[along] else size_of(build, whole, axis)
+        if mask or not op.attr("in_bounds")[along]:
+            limits[axis] = size_of(build, whole, axis)
     mask = mask and _as_tensor(build, mask)
 
     def body(lane: Sequence[Value], _: Value) -> list[Value]:
@@ -169,11 +179,27 @@ def lower_write(op: Op, build: Builder) -> Value:
     return _each_element(build, whole, body)
 
 
+def lower_gather(op: Op, build: Builder) -> Value:
+    """A lane that is off reads element 0, and drops it."""
+    whole, *indices = op.operands[:-3]
+    *inputs, fallback = (_as_tensor(build, value) for value in op.operands[-3:])
+
+    def body(offset: Value, active: Value, old: Value) -> list[Value]:
+        if offset.type.element != INDEX:
+            offset = build.op(arith.INDEX_CAST, offset, to=Type(INDEX))
+        at = [build.select(active, n, 0) for n in (*indices[:-1], build.addi(indices[-1], offset))]
+        return [build.select(active, build.op(tensor.EXTRACT, whole, *at), old)]
+
+    (lanes,) = generic(build, inputs, [fallback], [AffineMap.identity(op.type.rank)] * 3, body)
+    return _from_tensor(build, lanes, op.type)
+
+
 _RULES: dict[OpKind, Callable[[Op, Builder], Value]] = {
     contraction.CONTRACT: lower_contract,
     contraction.OUTERPRODUCT: lower_outerproduct,
     tensor.GENERATE: lower_generate,
     tensor.PAD: lower_pad,
+    masks.GATHER: lower_gather,
     transfers.READ: lower_read,
     transfers.WRITE: lower_write,
 }
@@ -187,6 +213,6 @@ def _lower(op: Op, build: Builder) -> Value | Sequence[Value] | None:
     return _RULES.get(op.kind, generalise)(op, build) if _is_lowered(op) else None
 
 
-@lowering("lower-linalg", after=("lower-tosa",), before=("outline",))
+@lowering("lower-linalg", after=("lower-control", "lower-tosa"), before=("outline",))
 def lower_linalg(program: Program) -> Program:
     return rewrite(program, _lower, _is_lowered)

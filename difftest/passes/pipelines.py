@@ -12,10 +12,11 @@ import difftest.passes
 from difftest.errors import UserError
 from difftest.passes.rewrite import BUILT_IN, Pass
 
+_TO_CORE = "lower-control lower-tosa lower-linalg"
 _TO_LOADS = "lower-table lower-bitcast expand-arith"
-_ELEMENTS = f"lower-tosa lower-linalg outline {_TO_LOADS} freeze-stores"
-_VECTORS = f"lower-tosa lower-linalg unroll-bitcast vectorize {_TO_LOADS} freeze-stores"
-_FUSED = f"lower-tosa lower-linalg fold cse dce outline {_TO_LOADS} fuse cse dce freeze-stores"
+_ELEMENTS = f"{_TO_CORE} outline {_TO_LOADS} freeze-stores"
+_VECTORS = f"{_TO_CORE} unroll-bitcast vectorize {_TO_LOADS} freeze-stores"
+_FUSED = f"{_TO_CORE} fold cse dce outline {_TO_LOADS} fuse cse dce freeze-stores"
 _WORDS = "access-words lower-trunc-to-i1 adjust-width split-i64"
 
 PIPELINES = {

@@ -77,7 +77,10 @@ def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Valu
 
     for kind, operands, results, attrs in ops:
         op = new_op((kind, tuple(map(rename, operands)), results, attrs))
-        if kind.regions:
+        if kind.masks:
+            # Its op means something else without the mask, so no rule may see that alone.
+            op = build.with_regions(op, lambda region, _: build.inline(region, (), renamed))
+        elif kind.regions:
             op = build.with_regions(op, through_rule)
         made = rule(op, build)
         if made is None:

@@ -1,17 +1,17 @@
 """The meaning of the affine ops."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 import numpy as np
 
-from difftest.ir.affine import AffineExpr, AffineMap, Input
+from difftest.ir.affine import AffineExpr, AffineMap, Input, Term
 from difftest.ir.ops import affine
 from difftest.reference.control import branch, count_through
 from difftest.reference.memory import Coordinates, locate
 from difftest.reference.values import Exact, OpCall, Sample, means, wrap
 
-_ROOM = 2**62
+_ROOM, _ROOM_OF_SIZES = 2**62, 2**31
 
 
 def _magnitude(expr: AffineExpr, inputs: Sequence[Exact]) -> Exact | int:
@@ -44,16 +44,25 @@ def _value(expr: AffineExpr, inputs: Sequence[Exact]) -> Exact | int:
             return left % right
 
 
+def _dividends(expr: AffineExpr) -> Iterator[AffineExpr]:
+    if isinstance(expr, Term):
+        yield from (*_dividends(expr.left), *_dividends(expr.right))
+        yield from [expr.left] * (expr.operator not in ("+", "*"))
+
+
 def _results(call: OpCall, map_: AffineMap, operands: Sequence[Sample]) -> Coordinates:
     inputs = [operand.bits.astype(np.int64) for operand in operands]
-    results = []
+    results, is_size = [], call.op.kind.computes_index and call.scope.is_size(call.op.result)
     for expr in map_.results:
         if isinstance(expr, Input):
             results.append(inputs[expr.position])
             continue
         numbers = [number.astype(object) for number in inputs]
         zero = np.zeros(call.sets, object)
-        call.forbid(zero + _magnitude(expr, numbers) >= _ROOM, "the affine expression may overflow")
+        room = _ROOM_OF_SIZES if is_size else _ROOM
+        call.forbid(zero + _magnitude(expr, numbers) >= room, "the affine expression may overflow")
+        for dividend in _dividends(expr) if is_size else ():
+            call.forbid(zero + _value(dividend, numbers) < 0, "a size has a negative dividend")
         results.append(wrap(zero + _value(expr, numbers), 64).astype(np.int64))
     return results
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from difftest.ir.case import Bits
 from difftest.ir.ops import arith, tosa
 from difftest.ir.ops.kind import OpKind
-from difftest.reference.values import Exact, Mask, OpCall, Sample, fits, means
+from difftest.reference.values import Exact, Mask, OpCall, Sample, exact, fits, means, wrap
 
 Binary = Callable[[Exact, Exact], Exact]
 
@@ -43,6 +44,15 @@ _COUNTS: dict[OpKind, Callable[[str], int]] = {
     arith.CTLZ: lambda digits: len(digits) - len(digits.lstrip("0")),
     arith.CTTZ: lambda digits: len(digits) - len(digits.rstrip("0")),
 }
+
+
+def identity_of(kind: OpKind, width: int) -> Bits:
+    """The identity element of an associative op, found by trying the corners."""
+    half = 2 ** (width - 1)
+    corners = np.array([0, 1, half - 1, half, 2 * half - 1], np.uint64)
+    numbers = exact(corners, width, kind.signed)
+    keeps = (wrap(TOTAL[kind](numbers[:, None], numbers), width) == corners).all(axis=1)
+    return np.asarray(corners[keeps][:1])
 
 
 def _pair(call: OpCall, signed: bool) -> tuple[Exact, Exact]:

@@ -7,6 +7,7 @@ import numpy as np
 from difftest.ir.affine import Input
 from difftest.ir.ops import linalg, packing, tensor, transfers
 from difftest.ir.types import DYNAMIC
+from difftest.reference.memory import cells_of
 from difftest.reference.nests import Array
 from difftest.reference.values import Mask, OpCall, Rows, Sample, SizeError, means
 
@@ -97,23 +98,26 @@ def transfer_lanes(call: OpCall, extents: Sequence[int]) -> tuple[tuple[Array, .
     _, indices, _, mask = transfers.parts(op.kind, call.operands, map_)
     shape = (op.type if op.kind is transfers.READ else op.operands[0].type).shape
     lanes, active = np.indices(shape), np.ones((call.sets, *shape), bool)
-    coordinates, followed = [], []
+    coordinates, followed, broken = [], [], np.zeros(active.shape, bool)
     for axis, (index, extent) in enumerate(zip(indices, extents, strict=True)):
         call.forbid(index.poison, "a position is poison")
         # MLIR compares positions in 32 bits when it makes masks.
         call.forbid(index.bits >= 2**30, "a position is negative or huge")
-        at, promised = _spread(index, shape).bits.astype(np.int64) % 2**30, True
+        at = _spread(index, shape).bits.astype(np.int64) % 2**30
         if Input(axis) in map_.results:
             followed.append(map_.results.index(Input(axis)))
-            at, promised = at + lanes[followed[-1]], op.attr("in_bounds")[followed[-1]]
-        if promised:
+            at = at + lanes[followed[-1]]
+            broken |= (at >= extent) & op.attr("in_bounds")[followed[-1]]
+        else:
             call.forbid(at >= extent, "a position is out of bounds")
         active &= at < extent
         coordinates.append(np.minimum(at, extent - 1))
     if mask is not None:
         call.forbid(mask.poison, "the mask is poison")
         sets = _spread(Sample.clean(np.arange(call.sets, dtype=np.uint64)), shape).bits
-        active &= mask.bits[(sets, *([lanes[n] for n in followed] or [0]))] == 1
+        wanted = mask.bits[(sets, *([lanes[n] for n in followed] or [0]))] == 1
+        active, broken = active & wanted, broken & wanted
+    call.forbid(broken, "a position is out of bounds")
     return tuple(coordinates), active
 
 
@@ -128,14 +132,21 @@ def _transfer_read(call: OpCall) -> Sequence[Sample]:
     )
     at, active = transfer_lanes(call, whole.shape)
     read = whole.map(lambda a: a[(_sets_of(active), *at)])
+    if call.op.operands[0].type.container == "memref":
+        read = call.scope.heap.read(call, cells_of(call, read), active)
     pairs = zip(read, _spread(padding, read.shape), strict=True)
     return [Sample(*(np.where(active, *pair) for pair in pairs))]
 
 
 @means(transfers.WRITE)
 def _transfer_write(call: OpCall) -> Sequence[Sample]:
-    lanes, whole = call.operands[0], call.operands[1].map(np.copy)
+    lanes, whole = call.operands[:2]
     at, active = transfer_lanes(call, whole.shape)
+    if not call.op.results:
+        cells = cells_of(call, whole.map(lambda a: a[(_sets_of(active), *at)]))
+        call.scope.heap.write(call, cells, lanes, active)
+        return []
+    whole = whole.map(np.copy)
     where = tuple(coordinate[active] for coordinate in (_sets_of(active), *at))
     whole.bits[where], whole.poison[where] = lanes.bits[active], lanes.poison[active]
     return [whole]

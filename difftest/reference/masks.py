@@ -1,17 +1,14 @@
 """The meaning of masks, and of ops under `vector.mask`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from difftest.ir.ops import masks, vector
-from difftest.ir.ops.kind import OpKind
-from difftest.reference.arith import TOTAL
+from difftest.ir.ops import contraction, masks, vector
+from difftest.reference.arith import identity_of
 from difftest.reference.memory import active_lanes, blend
-from difftest.reference.values import MEANINGS, Mask, OpCall, Sample, exact, means, wrap
-
-MASKED: dict[OpKind, Callable[[OpCall, Mask], Sequence[Sample]]] = {}
-"""The meaning of each op that has a `mask_shape`, given the lanes that are set."""
+from difftest.reference.products import contract
+from difftest.reference.values import MEANINGS, OpCall, Sample, means
 
 
 def _corner(call: OpCall, bounds: Sequence[Sample]) -> Sequence[Sample]:
@@ -43,23 +40,19 @@ def _step(call: OpCall) -> Sequence[Sample]:
 
 @means(masks.MASK)
 def _mask(call: OpCall) -> Sequence[Sample]:
-    (masked,) = call.op.regions[0].ops
-    operands = call.scope.values(masked.operands)
-    active = active_lanes(call, call.operands[0])
-    return MASKED[masked.kind](OpCall(masked, operands, call.sets, call.scope), active)
+    (op,), (mask,) = call.op.regions[0].ops, call.operands
+    operands, active = call.scope.values(op.operands), active_lanes(call, mask)
 
+    def on(*given: Sample) -> OpCall:
+        return OpCall(op, given, call.sets, call.scope)
 
-def _masked_reduction(call: OpCall, active: Mask) -> Sequence[Sample]:
-    """Lanes that are off count as the combiner's identity, which is found by trying."""
-    combiner, width = vector.COMBINERS[call.op.attr("kind")], call.op.type.bits
-    half = 2 ** (width - 1)
-    corners = np.array([0, 1, half - 1, half, 2 * half - 1], np.uint64)
-    numbers = exact(corners, width, combiner.signed)
-    keeps = (wrap(TOTAL[combiner](numbers[:, None], numbers), width) == corners).all(axis=1)
-    lanes = blend(active, call.operands[0], Sample.clean(corners[keeps][:1]))
-    return MEANINGS[call.op.kind](
-        OpCall(call.op, [lanes, *call.operands[1:]], call.sets, call.scope)
-    )
-
-
-MASKED[vector.REDUCTION] = _masked_reduction
+    if op.kind.transfers:
+        return MEANINGS[op.kind](on(*operands, mask))
+    if op.kind is contraction.CONTRACT:
+        return contract(on(*operands), mask)
+    if op.kind is contraction.OUTERPRODUCT:
+        (whole,) = MEANINGS[op.kind](on(*operands))
+        unspecified = Sample(whole.bits, ~active)
+        return [blend(active, whole, operands[2] if operands[2:] else unspecified)]
+    identity = identity_of(vector.COMBINERS[op.attr("kind")], op.type.bits)
+    return MEANINGS[op.kind](on(blend(active, operands[0], Sample.clean(identity)), *operands[1:]))

@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from difftest.ir.ops import LANGUAGE, arith, contraction, vector
 from difftest.ir.ops.kind import OpKind
+from difftest.reference.arith import identity_of
 from difftest.reference.nests import Array, joined, require_few
 from difftest.reference.values import OpCall, Sample, SizeError, means
 
@@ -59,7 +60,11 @@ def _factor(call: OpCall, position: int) -> Sample:
 
 
 def _join_products(
-    call: OpCall, factors: Sequence[_Named], start: _Named, combiner: OpKind
+    call: OpCall,
+    factors: Sequence[_Named],
+    start: _Named,
+    combiner: OpKind,
+    mask: _Named | None = None,
 ) -> Sequence[Sample]:
     """Multiply the factors, and join to `start` along the axes that it lacks."""
     sizes: dict[str, int] = {}
@@ -78,6 +83,9 @@ def _join_products(
     for sample, axes in factors:
         bits, poison = bits * aligned(sample.bits, axes), poison | aligned(sample.poison, axes)
     width, summed = call.op.type.bits, tuple(range(1 + len(start.axes), 1 + len(sizes)))
+    if mask:
+        active = aligned(mask.sample.bits, mask.axes) == 1
+        bits, poison = np.where(active, bits, identity_of(combiner, width)), poison & active
     total = joined(
         combiner,
         width,
@@ -147,12 +155,15 @@ def _pool(call: OpCall) -> Sequence[Sample]:
     return _join_products(call, [windows], _Named(call.operands[2], axes), combiner)
 
 
-@means(contraction.CONTRACT)
-def _contract(call: OpCall) -> Sequence[Sample]:
+def contract(call: OpCall, mask: Sample | None = None) -> Sequence[Sample]:
     *axes, kept = _mapped_axes(call)
     factors = [_Named(_widened(call, position, True), axes[position]) for position in (0, 1)]
     combiner = vector.COMBINERS[call.op.attr("kind")]
-    return _join_products(call, factors, _Named(call.operands[2], kept), combiner)
+    lanes = mask and _Named(mask, "".join(sorted({*"".join(axes)})))
+    return _join_products(call, factors, _Named(call.operands[2], kept), combiner, lanes)
+
+
+means(contraction.CONTRACT)(contract)
 
 
 @means(contraction.OUTERPRODUCT)

@@ -49,7 +49,7 @@ def steps_of(region: Region) -> int:
 
 def _makes_poison(op: Op) -> bool:
     kind = op.kind
-    traits = (kind.shifts, kind.uninitialised, kind.reads_memory, kind.gathers)
+    traits = (kind.shifts, kind.uninitialised, kind.reads_memory, kind.gathers, kind.transfers)
     return bool(op.flags) or any(traits) or kind is vector.SHUFFLE
 
 
@@ -111,6 +111,9 @@ class Frame:
 
     def values(self, wanted: Sequence[Value]) -> list[Sample]:
         return [self.samples[value] for value in wanted]
+
+    def is_size(self, value: Value) -> bool:
+        return value in self._run.sizes
 
     def may_be_returned(self, tensor: Value) -> bool:
         return tensor in self._run.returned

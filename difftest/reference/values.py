@@ -68,6 +68,9 @@ class Scope(Protocol):
 
     def values(self, wanted: Sequence[Value]) -> list[Sample]: ...
 
+    def is_size(self, value: Value) -> bool:
+        """Whether a run-time size is computed from it."""
+
     def may_be_returned(self, tensor: Value) -> bool:
         """Whether a tensor, or one that may share its buffer, can leave its region."""
 

@@ -12,6 +12,7 @@ from difftest.ir.ops.kind import (
     require_same_element,
 )
 from difftest.ir.ops.vector import COMBINERS
+from difftest.ir.program import Op
 from difftest.ir.types import Type
 
 
@@ -41,6 +42,13 @@ def _contract(operands: Types, _: Type | None, named: Named) -> Types:
     return (start,)
 
 
+def _loop_sizes(op: Op) -> tuple[int, ...]:
+    sizes: dict[int, int] = {}
+    for map_, operand in zip(op.attr("indexing_maps"), op.operands, strict=True):
+        sizes.update(zip(map_.picks, operand.type.shape, strict=True))
+    return tuple(sizes[loop] for loop in sorted(sizes))
+
+
 def _outer_nest(operands: Types, _: Named) -> Nest:
     loops = 1 + operands[1].rank
     axes = [[0], range(1, loops), range(loops)][: len(operands)]
@@ -67,6 +75,7 @@ CONTRACT = OpKind(
     attributes=("indexing_maps", "iterator_types", "kind"),
     structured=True,
     nest=_contract_nest,
+    mask_shape=_loop_sizes,
 )
 OUTERPRODUCT = OpKind(
     "vector.outerproduct",
@@ -77,4 +86,5 @@ OUTERPRODUCT = OpKind(
     attributes=("kind",),
     structured=True,
     nest=_outer_nest,
+    mask_shape=lambda op: op.type.shape,
 )

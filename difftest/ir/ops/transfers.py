@@ -29,7 +29,7 @@ Operand = TypeVar("Operand")
 
 class Parts(NamedTuple, Generic[Operand]):
     whole: Operand
-    """The tensor."""
+    """The tensor or the memref."""
     indices: Sequence[Operand]
     given: Operand
     """A read's padding, or the vector to write."""
@@ -68,7 +68,7 @@ def mask_type(lanes: Type, map_: AffineMap) -> Type:
 
 def _require_transfer(lanes: Type, operands: Parts[Type], named: Named) -> None:
     whole, map_ = operands.whole, named["permutation_map"]
-    require_container("tensor", whole)
+    require(whole.container in ("tensor", "memref"), f"expected a tensor or a memref, not {whole}")
     require_container("vector", lanes)
     require_same_element(whole, lanes)
     fits = (map_.dimensions, map_.symbols, len(map_.results)) == (whole.rank, 0, lanes.rank)
@@ -92,7 +92,13 @@ def _write(operands: Types, _: Type | None, named: Named) -> Types:
     split = parts(WRITE, operands, named["permutation_map"])
     _require_transfer(split.given, split, named)
     require(0 not in named["permutation_map"].results, "a write cannot broadcast")
-    return (split.whole,)
+    return [split.whole] * (split.whole.container == "tensor")
+
+
+def _mask_shape(op: Op) -> tuple[int, ...]:
+    require(parts_of(op).mask is None, "its op has a mask of its own")
+    lanes = op.type if op.kind is READ else op.operands[0].type
+    return mask_type(lanes, op.attr("permutation_map")).shape
 
 
 def _written_shape(op: Op, shape: Callable[[Value], Shape]) -> Shape:
@@ -113,6 +119,7 @@ _TRAITS: dict[str, Any] = {
     "attributes": ("in_bounds", "permutation_map"),
     "structured": True,
     "transfers": True,
+    "mask_shape": _mask_shape,
     "rebuild": _rebuild,
 }
 
@@ -122,6 +129,7 @@ WRITE = OpKind(
     CUSTOM,
     _write,
     2,
+    results=0,
     extends=vector.TRANSFER_WRITE,
     result_shape=_written_shape,
     **_TRAITS,

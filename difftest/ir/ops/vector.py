@@ -37,6 +37,12 @@ COMBINERS = {
 """The kinds of `vector.reduction`, and the op that each repeats."""
 
 
+def identity(kind: str, bits: int) -> int:
+    """The number that a reduction of that kind may join without a change. It is for the passes."""
+    least = 1 << bits - 1
+    return {"mul": 1, "and": -1, "minui": -1, "minsi": least - 1, "maxsi": least}.get(kind, 0)
+
+
 def _bitcast(operands: Types, result: Type | None, _: Named) -> Types:
     source, result = operands[0], written(result)
     require_container("vector", source, result)

@@ -123,7 +123,7 @@ class _BodyReader:
 
     def __init__(self, cursor: Cursor, build: Builder, functions: Sequence[Definition]) -> None:
         self.cursor, self.build, self.functions = cursor, build, functions
-        self.count = self.depth = self.deepest = 0
+        self.count = self.depth = self.deepest = self._in_mask = 0
         self.open: list[Definition] = []
         """The function that is being read, after its callers."""
         self._callees: dict[Definition, tuple[Region, int, int]] = {}
@@ -170,7 +170,7 @@ class _BodyReader:
         self, start: Token, kind: OpKind, operands: tuple[Value, ...], types: Types, named: Attrs
     ) -> tuple[Value, ...]:
         results = self.build.append(kind, operands, types, named)
-        if kind.extends:
+        if kind.extends and not self._in_mask:
             self.build.ops[-1] = transfers.narrowed(self.build.ops[-1], self.build.known)
         self._places[id(self.build.ops[-1])] = self.build.ops[-1], start.place
         return results
@@ -180,6 +180,7 @@ class _BodyReader:
         self._grow(1, 0, start)
         cursor.at += 1
         reader = OpReader(cursor, scope, kind, self)
+        self._in_mask += kind.masks
         try:
             if start.kind == "STRING":
                 reader.read_generic()
@@ -189,6 +190,7 @@ class _BodyReader:
         except SignatureError as error:
             cursor.fail(f"{kind.name}: {error}", start)
         cursor.skip_location()
+        self._in_mask -= kind.masks
         return reader.kind, operands, types, named
 
     def region(self, outer: Scope, arguments: Arguments) -> Region:
