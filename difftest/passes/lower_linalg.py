@@ -61,7 +61,9 @@ def lower_contract(op: Op, build: Builder, mask: Value | None = None) -> Value:
         *active, total = rest
         product = build.muli(*(build.resize(each, op.type.bits, signed=True) for each in (x, y)))
         if active:
-            product = build.select(active[0], product, vector.identity(op.attr("kind"), op.type.bits))
+            product = build.select(
+                active[0], product, vector.identity(op.attr("kind"), op.type.bits)
+            )
         return [build.binary(vector.COMBINERS[op.attr("kind")], total, product)]
 
     nest, (*inputs, start) = nest_of(op), [_as_tensor(build, value) for value in op.operands]
