@@ -72,7 +72,7 @@ class Trial:
                 return arenas
         # A pass may have dropped a dead size, so the module's list can differ from the program's.
         arenas = [
-            Arena(module, read_sizes(module.sizes, group), group, expected, self.seed)
+            Arena(module, read_sizes(module.sizes, group, expected), group, expected, self.seed)
             for group, expected in zip(self.case.inputs, self.expected, strict=True)
         ]
         self._arenas.append((module, arenas))

@@ -47,9 +47,11 @@ def run_time_sizes(program: Program, group: Group) -> tuple[int, ...]:
     return read_sizes(size_sources(program), group)
 
 
-def read_sizes(sources: Iterable[SizeSource], group: Group) -> tuple[int, ...]:
+def read_sizes(sources: Iterable[SizeSource], *groups: Group) -> tuple[int, ...]:
+    """From the inputs and, for a module, the expected results."""
+    values = [value for group in groups for value in group.values]
     return tuple(
-        int(group.values[argument][0]) if axis is None else group.values[argument].shape[1 + axis]
+        int(values[argument][0]) if axis is None else values[argument].shape[1 + axis]
         for argument, axis in sources
     )
 

@@ -24,7 +24,8 @@ _MEANING: dict[str, Callable[[int, int], int]] = {
 
 @dataclass(frozen=True, slots=True)
 class Expr:
-    """An operator on two sizes, or a leaf: `size` (its number) or `value` (a kernel's value).
+    """An operator on two sizes, or a leaf: `size` (its number), `value` (a kernel's value) or,
+    while a program is outlined, `late` (a program's value, and the most that it can be).
 
     Division, remainder and `<` are unsigned; `<` and `and` give conditions.
     """

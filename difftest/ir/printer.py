@@ -170,8 +170,11 @@ def _format_buffer(number: int, buffer: Buffer) -> str:
 
 def format_module(module: Module) -> str:
     name = value_namer(0)
+    inputs = sum(buffer.role == "input" for buffer in module.buffers)
     lines = [
-        f"size{number} = " + ("" if axis is None else f"dimension {axis} of ") + f"input {argument}"
+        f"size{number} = "
+        + ("" if axis is None else f"dimension {axis} of ")
+        + (f"input {argument}" if argument < inputs else f"output {argument - inputs}")
         for number, (argument, axis) in enumerate(module.sizes)
     ]
     lines += [_format_buffer(*numbered) for numbered in enumerate(module.buffers)]

@@ -1,8 +1,8 @@
 """Which values of a program decide run-time sizes.
 
-The host allocates buffers before any kernel runs, so it must compute each size from the dimensions
-of tensors, from `index` arguments and constants, and by arithmetic on those. Any other size is
-*late*, as one that depends on a loop's counter is. Only a structured program may have one.
+The host allocates buffers before any kernel runs. It can compute a size from the dimensions of
+tensors, from `index` arguments and constants, and by arithmetic on those. Any other size is *late*,
+as one that depends on a loop's counter is. Only a structured program may have one.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,10 @@ SIZE_ARITHMETIC = {
 
 
 class SizeSource(NamedTuple):
-    """A dynamic dimension of an argument or, with no axis, an `index` argument used as a size."""
+    """A dynamic dimension of an argument or, with no axis, an `index` argument used as a size.
+
+    In a module, the results count as further arguments, since the host allocates them too.
+    """
 
     argument: int
     axis: int | None

@@ -8,10 +8,10 @@ from difftest.ir.builder import Builder
 from difftest.ir.ops import affine, arith, func, masks, scf
 from difftest.ir.ops.kind import OpKind, types_of
 from difftest.ir.program import Op, Program, Region, Value
-from difftest.ir.sizes import ops_with_late_sizes, size_values
+from difftest.ir.sizes import size_values
 from difftest.ir.types import INDEX, Type
 from difftest.passes import lower_masks
-from difftest.passes.rewrite import UnsupportedError, lowering, rewrite
+from difftest.passes.rewrite import lowering, rewrite
 
 Values = Sequence[Value]
 
@@ -122,14 +122,11 @@ _RULES: dict[OpKind, Callable[[Op, Builder], Value | Values]] = {
 }
 
 
-@lowering("lower-control", before=("outline",), accepts=("regions", "sizes"))
+@lowering("lower-control", before=("outline",))
 def lower_control(program: Program) -> Program:
     if not any(op.kind.structured for op in program.ops):
         return program
     rules = _RULES | dict.fromkeys(_ARITHMETIC, partial(lower_arithmetic, size_values(program)))
-    lowered = rewrite(
+    return rewrite(
         program, lambda op, build: rules[op.kind](op, build) if op.kind in rules else None, rules
     )
-    if any(ops_with_late_sizes(lowered)):
-        raise UnsupportedError("kernels need each size to be known before the program runs")
-    return lowered

@@ -13,7 +13,6 @@ from difftest.ir.ops import scf
 from difftest.ir.program import Op, Region, Value
 from difftest.ir.types import Type, integer
 from difftest.passes.outliner import Outliner, Rules, flat
-from difftest.passes.rewrite import UnsupportedError
 
 
 def _in_registers(out: Outliner, values: Iterable[Value]) -> list[Value]:
@@ -34,8 +33,9 @@ def _pass_on(out: Outliner, values: Sequence[Value], targets: Sequence[Value]) -
         and out.root(value) != target
         and out.root(value) not in out.uninitialised
     ]
-    if any(list(out.shapes.of[value]) != list(out.shapes.of[target]) for value, target in copies):
-        raise UnsupportedError("a loop or a branch decides the size of a tensor")
+    for value, target in zip(values, targets, strict=True):
+        for axis, size in out.shapes.decided.get(target, {}).items():
+            out.build.store(out.build.compute(out.shape(value)[axis]), out.home(size), 0)
     # Where values swap, one copy would overwrite what another has yet to read.
     overwritten = {target for _, target in copies}
     saved = {

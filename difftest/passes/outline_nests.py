@@ -47,7 +47,7 @@ class _Nest:
     def __init__(self, out: Outliner, op: Op) -> None:
         self.out, self.op, nest = out, op, nest_of(op)
         self.maps, self.first_output = nest.maps, len(op.operands) - nest.outputs
-        self.sizes = extents(nest, [out.shapes.of[operand] for operand in op.operands])
+        self.sizes = extents(nest, [out.shape(operand) for operand in op.operands])
         self.body, self.counted = open_points(op.regions[0])
         self.used = {*self.body.results, *(value for each in self.body.ops for value in uses(each))}
 
@@ -80,7 +80,7 @@ class _Nest:
 
     def _place(self, operand: int, point: Point) -> Size:
         at = [_position(result, point) for result in self.maps[operand].results]
-        return flatten(at, self.out.shapes.of[self.op.operands[operand]])
+        return flatten(at, self.out.shape(self.op.operands[operand]))
 
     def _read(self, operand: int, point: Point) -> Value:
         build, value = self.out.build, self.op.operands[operand]
@@ -101,7 +101,7 @@ class _Nest:
         return self._loops(rest, point, starts, self._step)
 
     def _element(self, number: int, _: Builder, index: Size) -> Value:
-        at = coordinates(index, self.out.shapes.of[self.op.results[number]])
+        at = coordinates(index, self.out.shape(self.op.results[number]))
         loops = self.maps[self.first_output + number].picks or ()
         return self._reduce(dict(zip(loops, at, strict=True)))[number]
 

@@ -6,7 +6,7 @@ buffer that a loop fills.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -15,12 +15,12 @@ from difftest.ir.expr import Size
 from difftest.ir.module import Buffer, Kernel, Layout, Module, machine_width
 from difftest.ir.ops import arith, kernel, scf
 from difftest.ir.ops.kind import OpKind, types_of
-from difftest.ir.ops.positions import Context, Piece
+from difftest.ir.ops.positions import Context, Piece, Shape
 from difftest.ir.program import Op, Program, Region, Value, uses, walk
 from difftest.ir.sizes import size_operands
 from difftest.ir.types import ADDRESS, Type, integer
 from difftest.passes.rewrite import UnsupportedError
-from difftest.passes.shapes import Shapes
+from difftest.passes.shapes import Shapes, substitute
 
 Element = Callable[[Builder, Size], Value]
 """Builds one element of a value, given its row-major index."""
@@ -97,6 +97,8 @@ class Outliner:
         self.constants = program.constants()
         self.buffers: list[Buffer] = []
         self.kernels: list[tuple[Size, Builder]] = []
+        self.counts: list[Size] = []
+        """For each buffer, how many of its elements are in use."""
         self.homes: dict[Value, int] = {}
         self.roots: dict[Value, Value] = {}
         self.uninitialised: set[Value] = set()
@@ -123,8 +125,13 @@ class Outliner:
         computed.update(value for op, _ in work if op.kind in self.rules for value in op.results)
         copies = []
         for position, result in enumerate(program.results):
-            output, root = self.allocate(result, "output", position=position), self.root(result)
-            if root in computed and root not in self.homes:
+            root, late = self.root(result), self.shapes.has_late_size(result)
+            if late:
+                count = self.shapes.ask_host(len(program.arguments) + position, result)
+                output = self._allocate(result.type.bits, count, "output", position=position)
+            else:
+                output = self.allocate(result, "output", position=position)
+            if root in computed and root not in self.homes and not late:
                 self.homes[root] = output
             else:
                 copies.append((result, output))
@@ -136,7 +143,7 @@ class Outliner:
 
     def _work(self, ops: Sequence[Op], results: Iterable[Value]) -> list[tuple[Op, int]]:
         """The results that need computing, in order. Sizes alone need no kernel."""
-        needed = set(results)
+        needed = {*results, *self.shapes.late}
         work = []
         for op in reversed(ops):
             wanted = [number for number, value in enumerate(op.results) if value in needed]
@@ -152,10 +159,13 @@ class Outliner:
 
     def _emit(self, work: Iterable[tuple[Op, int]]) -> None:
         for op, number in work:
-            if op.kind in self.rules:
-                self.rules[op.kind](self, op)
-            else:
-                self.compute(op, number)
+            # The host could not say how many work items a late size needs.
+            late = any(map(self.shapes.has_late_size, (*op.operands, *op.results)))
+            with self.serially() if late else nullcontext():
+                if op.kind in self.rules:
+                    self.rules[op.kind](self, op)
+                else:
+                    self.compute(op, number)
 
     @property
     def build(self) -> Builder:
@@ -231,15 +241,30 @@ class Outliner:
                 self.held[value] = build.load(self.home(value), 0, type_)
         return self.held[value]
 
+    def resolve(self, size: Size) -> Size:
+        """With its late sizes read from the open kernel's registers."""
+
+        def late(value: Value, _: Size) -> Size:
+            build, held = self.build, self.whole(value)
+            return build.symbol(build.once(held, lambda: build.resize(held, ADDRESS.bits)))
+
+        return substitute(size, late) if self.shapes.late else size
+
+    def shape(self, value: Value) -> Shape:
+        return [self.resolve(size) for size in self.shapes.of[value]]
+
     def root(self, value: Value) -> Value:
         return self.roots.get(value, value)
 
     def allocate(self, value: Value, role: Any, **details: Any) -> int:
-        return self._allocate(value.type.bits, self.shapes.count(value), role, **details)
+        buffer = self._allocate(value.type.bits, self.shapes.capacity(value), role, **details)
+        self.counts[buffer] = self.shapes.count(value)
+        return buffer
 
     def _allocate(self, bits: int, count: Size, role: Any, **details: Any) -> int:
         layout = Layout(bits, machine_width(bits))
         self.buffers.append(Buffer(role, layout, layout, count, layout.nbytes(count), **details))
+        self.counts.append(count)
         return len(self.buffers) - 1
 
     def home(self, value: Value) -> int:
@@ -265,7 +290,8 @@ class Outliner:
         if len(self.constants.get(value, ())) == 1:
             return build.constant(self.constants[value], type_)
         if value in self.shapes.sizes and value not in self.homes:
-            return build.resize(build.compute(self.shapes.sizes[value]), type_.bits, signed=True)
+            size = build.compute(self.resolve(self.shapes.sizes[value]))
+            return build.resize(size, type_.bits, signed=True)
         return build.load(self.home(value), build.compute(index), type_)
 
     def context(self, build: Builder) -> Context:
@@ -280,11 +306,13 @@ class Outliner:
             buffer = self._allocate(ADDRESS.bits, len(table), "constant", data=tuple(table))
             return build.symbol(build.load(buffer, build.compute(index), ADDRESS))
 
-        return Context(self.shapes.of.__getitem__, self.shapes.sizes.__getitem__, position, look_up)
+        return Context(
+            self.shape, lambda size: self.resolve(self.shapes.size(size)), position, look_up
+        )
 
     def per_element(self, buffer: int, element: Element) -> None:
         """Fill a buffer. Work items share all buffers, so `element` must write to none."""
-        count = self.buffers[buffer].elements
+        count = self.resolve(self.counts[buffer])
 
         def store(index: Size) -> None:
             self.build.store(element(self.build, index), buffer, self.build.compute(index))

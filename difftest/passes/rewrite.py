@@ -57,7 +57,7 @@ class Pass:
 
 def lowering(name: str, **order: Any) -> Callable[[Callable[[Any], IR]], Pass]:
     """Make a function a built-in pass."""
-    order.setdefault("accepts", ("regions",))
+    order.setdefault("accepts", ("regions", "sizes"))
 
     def register(run: Callable[[Any], IR]) -> Pass:
         BUILT_IN[name] = Pass(name, run, **order)
