@@ -3,7 +3,7 @@
 import os
 import platform
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
@@ -20,6 +20,7 @@ from difftest.engine.cells import (
 from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT
 from difftest.errors import HostError, UserError
 from difftest.generate.options import Options
+from difftest.ir.subset import Subset
 from difftest.triage.reduce import DEFAULT_SECONDS
 
 PROGRAMS_PER_SEED = 2**32
@@ -111,12 +112,17 @@ class Plan:
         return {"seed": self.stream.seed, "index": index, "options": options}
 
 
+def _language_of(cell: Cell) -> Subset:
+    features = set(cell.backend.accepts).intersection(*(p.accepts for p in cell.pipeline.passes))
+    return cell.backend.takes & Subset.with_features(features)
+
+
 def generator_options(options: Options, cells: Sequence[Cell]) -> list[Options]:
     """For each cell, narrowed to what its backend takes. Equal options give equal programs.
 
     Raises UserError if nothing is left for one.
     """
-    narrowed = [replace(options, subset=options.subset & cell.backend.takes) for cell in cells]
+    narrowed = [options.within(_language_of(cell)) for cell in cells]
     for own, cell in dict(zip(narrowed, cells, strict=True)).items():
         try:
             own.check()

@@ -23,7 +23,7 @@ from difftest.ir.case import Case, Group
 from difftest.ir.features import Feature
 from difftest.ir.module import Module
 from difftest.ir.program import Program
-from difftest.ir.subset import Subset
+from difftest.ir.subset import EVERYTHING, Subset
 from difftest.passes.rewrite import Pass
 
 Options = Mapping[str, str]
@@ -133,8 +133,8 @@ class Backend(ABC, Generic[Subject, Input]):
     compile_only: bool = False
     accepts: tuple[Feature, ...] = ()
     """Of `regions` and `memory`. A subject that has any other is unsupported."""
-    takes: Subset = Subset()
-    """What the generator should keep to, so that most programs run."""
+    takes: Subset = EVERYTHING
+    """What the generator should keep to, beside `accepts`, so that most programs run."""
 
     @classmethod
     @abstractmethod

@@ -12,11 +12,13 @@ from difftest.ir.builder import Builder, Operand
 from difftest.ir.edit import assemble, live_ops
 from difftest.ir.ops import tensor
 from difftest.ir.ops.kind import OpKind, SignatureError
-from difftest.ir.program import Attrs, Op, Program, Value, uses
+from difftest.ir.program import Attrs, Op, Program, Region, Value, uses
 from difftest.ir.types import DYNAMIC, I1, INDEX, Element, Type, scalar
 from difftest.reference.values import Sample
 
 _OF_ARGUMENTS = -1
+_FOR_CONTROL = (scalar(INDEX), scalar(I1))
+"""Counters and conditions, which structured ops cannot do without."""
 
 
 @lru_cache(maxsize=2**15)
@@ -37,9 +39,13 @@ def _unobserved(value: Value) -> Sample:
 
 
 class ProgramBuilder(Builder):
-    def __init__(self, types: TypePicker, choose: Choices, max_ops: int) -> None:
+    def __init__(
+        self, types: TypePicker, choose: Choices, max_ops: int, structured: bool = False
+    ) -> None:
         super().__init__()
         self.types, self.choose, self.max_ops = types, choose, max_ops
+        self.structured = structured
+        self._depth, self._isolated = 0, False
         self.size = 0
         self.pool: list[Value] = []
         """The values that later steps may use."""
@@ -74,7 +80,31 @@ class ProgramBuilder(Builder):
             self._exempt = before
 
     def has(self, kind: OpKind) -> bool:
-        return kind.name in self.types.subset.ops
+        return kind.name in self.types.subset.ops and (self.structured or not kind.structured)
+
+    @property
+    def in_region(self) -> bool:
+        return self._depth > 0
+
+    def region(
+        self,
+        arguments: Iterable[Type],
+        fill: Callable[..., Iterable[Value]],
+        isolated: bool = False,
+    ) -> Region:
+        """What `fill` adds to the pool leaves it again, except for the program's new arguments."""
+        outer = self.pool, self.unused, self.constants_only, self._isolated
+        self.pool, self.unused = [] if isolated else list(self.pool), []
+        self.constants_only |= isolated
+        self._isolated |= isolated
+        self._depth += 1
+        try:
+            return super().region(arguments, fill, isolated)
+        finally:
+            new = [value for value in self.pool if value in self.arguments]
+            self.pool, self.unused, self.constants_only, self._isolated = outer
+            self.pool += [value for value in new if value not in self.pool]
+            self._depth -= 1
 
     def append(
         self, kind: OpKind, operands: tuple[Value, ...], types: Iterable[Type], named: Attrs = ()
@@ -101,18 +131,26 @@ class ProgramBuilder(Builder):
         return super().binary(kind, left, right)
 
     def _check(self, type_: Type) -> None:
-        most = ratios.MOST_COUNT if type_.is_static else ratios.MOST_COUNT // 4
-        small = type_.count <= most and type_.rank <= ratios.MOST_RANK
+        if self.structured and type_ in _FOR_CONTROL:
+            return
+        most = ratios.MOST_STRUCTURED_COUNT if self.structured else ratios.MOST_COUNT
+        small = type_.count <= (most if type_.is_static else ratios.MOST_COUNT // 4)
+        small &= self.structured or type_.rank <= ratios.MOST_RANK
         if not (self._exempt or (small and self.types.allows(type_))):
             raise Rejected
 
     def _size_class_of(self, kind: OpKind, operands: Sequence[Value], result: Value) -> int:
-        if kind.inserts or not (kind.sizes or kind.result_shape):
-            return self._size_classes[operands[kind.main_operand]]
+        if kind.inserts or not (kind.sizes or kind.result_shape or kind.structured):
+            return self._size_class(operands[kind.main_operand])
         return result.id
+
+    def _size_class(self, value: Value) -> int:
+        return self._size_classes.get(value, value.id)
 
     def argument(self, type_: Type) -> Value:
         """Dynamic arguments of one shape are taken to have equal sizes."""
+        if self._isolated:
+            raise Rejected
         self._check(type_)
         made = Value(self._next, type_)
         self._next += 1
@@ -125,17 +163,17 @@ class ProgramBuilder(Builder):
     def same_sizes(self, first: Value, second: Value) -> bool:
         a, b = first.type, second.type
         alike = a.shape == b.shape and a.container == b.container
-        return alike and (a.is_static or self._size_classes[first] == self._size_classes[second])
+        return alike and (a.is_static or self._size_class(first) == self._size_class(second))
 
     def has_argument_sizes(self, value: Value) -> bool:
-        return value.type.is_static or self._size_classes[value] == _OF_ARGUMENTS
+        return value.type.is_static or self._size_class(value) == _OF_ARGUMENTS
 
     def index(self, number: int) -> Value:
         with self.outside_subset():
             return self.constant(number, scalar(INDEX))
 
     def dim(self, value: Value, axis: int) -> Value:
-        key = (self._size_classes[value], value.type.shape, axis)
+        key = (self._size_class(value), value.type.shape, axis)
         if key not in self._shared:
             with self.outside_subset():
                 self._shared[key] = self.op(tensor.DIM, value, self.index(axis))
@@ -149,7 +187,7 @@ class ProgramBuilder(Builder):
         """A `tensor.empty` or `tensor.splat` with the sizes of `other`."""
         made = self.op(kind, *operands, *self.dims(other), to=other.type.with_element(element))
         if not made.type.is_static:
-            self._size_classes[made] = self._size_classes[other]
+            self._size_classes[made] = self._size_class(other)
         return made
 
     def like(self, operand: Operand, other: Value) -> Value:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from difftest.ir.limits import MAX_BITS
-from difftest.ir.ops import arith, tosa_layers, tosa_layout
+from difftest.ir.ops import arith, scf, tosa_layers, tosa_layout
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Program, Value
+from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.types import DYNAMIC, INDEX, scalar
 
 
@@ -33,6 +33,7 @@ class Constraint(NamedTuple):
 
 
 ANYTHING = Constraint()
+_USUAL_TURNS = 19
 
 
 def element_attributes(kind: OpKind) -> list[str]:
@@ -107,8 +108,31 @@ def _layer_constraints(op: Op) -> dict[int, Constraint]:
     return {}
 
 
+def _most_turns(loop: Op) -> int:
+    """Its counter may be a position in any value that its body takes elements of."""
+    inside = (op for region in loop.regions for op in walk(region.ops))
+    indexed = (op for op in inside if any(v.type is scalar(INDEX) for v in op.operands))
+    shapes = (value.type.shape for op in indexed for value in op.operands)
+    return min((shape[0] for shape in shapes if shape and shape[0] > 0), default=_USUAL_TURNS)
+
+
+def _control_constraints(op: Op) -> list[tuple[Value, Constraint]]:
+    """Few turns, every case of a switch, and indices that do not overflow."""
+    below = _most_turns(op) + 1 if op.kind.loops else _USUAL_TURNS
+    if cases := op.attr("cases"):
+        below = max(*cases, 0) + 2
+    asked = [(v, Constraint(below=below)) for v in op.operands if v.type is scalar(INDEX)]
+    if op.kind is scf.FOR:
+        asked.append((op.operands[2], Constraint(below=4, nonzero=True)))
+        if op.operands[0].type is not scalar(INDEX):
+            asked += [(bound, Constraint(signed_bits=6)) for bound in op.operands[:2]]
+    return asked
+
+
 def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
-    """Empty unless the values of its operands can make `op` undefined."""
+    """Of a straight-line op, empty unless the values of its operands can make it undefined."""
+    if op.kind.loops or op.kind.branches or op.kind.computes_index:
+        return _control_constraints(op)
     if op.kind.layer:
         return [(op.operands[at], asked) for at, asked in _layer_constraints(op).items()]
     if op.kind.extracts or op.kind.inserts:
@@ -124,7 +148,7 @@ def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
 def argument_constraints(program: Program) -> list[Constraint]:
     """Constraints pass back through the ops that only move or resize values."""
     constraints: dict[Value, Constraint] = {}
-    for op in reversed(program.ops):
+    for op in reversed(list(walk(program.ops))):
         asked = direct_constraints(op)
         if (op.kind.casts or op.kind.reshapes or op.kind.moves) and op.result in constraints:
             alike = [value for value in op.operands if value.type.element == op.type.element]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from difftest.generate.coverage_points import CoveragePoint, feasible, feasible_pairs, point_of
-from difftest.ir.program import Program
+from difftest.ir.program import Program, walk
 from difftest.ir.subset import Subset
 
 _LISTED = 5
@@ -21,10 +21,10 @@ class Coverage:
 
     def add(self, program: Program) -> None:
         producers = program.producers()
-        self.points.update(map(point_of, program.ops))
+        self.points.update(map(point_of, walk(program.ops)))
         self.pairs.update(
             (producers[operand].kind.name, op.kind.name)
-            for op in program.ops
+            for op in walk(program.ops)
             for operand in op.operands
             if operand in producers
         )

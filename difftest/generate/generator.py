@@ -1,17 +1,16 @@
 """Builds a program step by step. A step applies one op or one idiom to a value, its subject."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
-from difftest.generate import operands, ratios
+from difftest.generate import operands, ratios, registry, straight_line
 from difftest.generate.builder import ProgramBuilder
 from difftest.generate.choices import Choices, SeededChoices
-from difftest.generate.coverage_points import CoveragePoint, build_point, feasible
+from difftest.generate.coverage_points import CoveragePoint, build_point, feasible, new_subject
 from difftest.generate.inputs import search_inputs
 from difftest.generate.options import Options
 from difftest.generate.productions import Production
-from difftest.generate.registry import PRODUCTIONS
 from difftest.generate.step_check import StepCheck
 from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.case import Case
@@ -73,16 +72,6 @@ def _with_forced_flag(program: Program, choose: Choices) -> Program:
     return Program(program.arguments, tuple(map(flagged, program.ops)), program.results)
 
 
-@lru_cache(maxsize=16)
-def _groups(ops: frozenset[str]) -> dict[str, dict[Production, float]]:
-    """The productions that `ops` allow, by group, with their weights."""
-    groups: dict[str, dict[Production, float]] = {}
-    for production in PRODUCTIONS:
-        if production.kind is None or production.kind.name in ops:
-            groups.setdefault(production.group, {})[production] = production.weight
-    return groups
-
-
 class _Generator:
     """The choices about the whole program come first, and then each step's, with none after.
 
@@ -94,7 +83,11 @@ class _Generator:
         seed = choose.seed()
         self.seeded = SeededChoices(seed)
         self.types = TypePicker(options.subset, choose)
-        self.build = ProgramBuilder(self.types, choose, options.max_ops)
+        self.themes = registry.themes(options.subset.ops)
+        self.theme = self._choose_theme()
+        """None for a straight-line program."""
+        max_ops = options.max_structured_ops if self.theme else options.max_ops
+        self.build = ProgramBuilder(self.types, choose, max_ops, structured=bool(self.theme))
         self.build.constants_only = choose.chance(ratios.ALL_CONSTANT)
         self.extra_result = choose.chance(ratios.EXTRA_RESULT)
         self.check = StepCheck(self.build, seed, choose.weighted(ratios.FLAG_RATES))
@@ -107,12 +100,28 @@ class _Generator:
         if choose.chance(ratios.TOSA_THEME) and self.shape_class in ("tensor", "dynamic"):
             weights |= ratios.TOSA_GROUPS
             self.types.favour(_TOSA_ELEMENTS)
-        self.groups = _groups(options.subset.ops)
+        self.groups = straight_line.groups(options.subset.ops)
         self.group_weights = {group: weights[group] for group in weights if group in self.groups}
         self.first_type: Type | None = self._first_type()
         self.steps_left = max(round(options.max_ops * ratios.STEPS_PER_OP), 1)
+        self.next_is_structured = bool(self.theme) and not choose.chance(ratios.PLAIN_FIRST)
+        if self.theme:
+            self.steps_left = ratios.STRUCTURED_STEPS
         self.failures = 0
         self.omitted: set[Op] = set()
+
+    def _choose_theme(self) -> str | None:
+        share, point = self.options.structured_share, self.point
+        if point:
+            return (
+                registry.PRODUCTION_FOR_OP[point.op].group
+                if LANGUAGE[point.op].structured
+                else None
+            )
+        return self._any_theme() if share and self.choose.chance(share) else None
+
+    def _any_theme(self) -> str | None:
+        return self.choose.weighted_among(ratios.THEMES, self.themes.__contains__)
 
     def run(self) -> Program | None:
         build = self.build
@@ -132,7 +141,8 @@ class _Generator:
     def _advance(self) -> bool:
         """Make one attempt at a step, and say whether another attempt follows."""
         build, point = self.build, self.point
-        if self._attempt(partial(build_point, build, point) if point else self._any_step):
+        step = self._structured_step if self.next_is_structured else self._any_step
+        if self._attempt(partial(build_point, build, point) if point else step):
             self.point, build.constants_only = None, False
         else:
             self.failures += 1
@@ -145,6 +155,11 @@ class _Generator:
             # A narrow subset: go straight to something that it allows.
             self.point = self.choose.pick(feasible(self.options.subset, self.options.max_ops))
             return True
+        if self.theme:
+            is_due = not (self.next_is_structured or any(op.kind.structured for op in build.ops))
+            self.next_is_structured = is_due or self.choose.chance(ratios.FURTHER_STRUCTURED)
+            if is_due:
+                return True
         # These odds make every number of steps equally likely.
         self.steps_left -= 1
         more = self.choose.chance(self.steps_left / (self.steps_left + 1))
@@ -169,7 +184,7 @@ class _Generator:
         # Nearly always true when generating, but false is simpler: shrinking cuts out single ops.
         working = [op for op in live if not op.kind.constant]
         kept = [op for op in working if self.choose.chance(ratios.KEEP_OP)]
-        if self.point is None:
+        if self.point is None and not self.theme:
             self.omitted.update(op for op in working if op not in kept)
         return True
 
@@ -190,6 +205,22 @@ class _Generator:
         if not self.types.allows(type_):
             raise Rejected
         return operands.fresh(build, type_)
+
+    def _structured_step(self) -> tuple[Value, list[Value]]:
+        """A step that follows another works on its result, so that the two can fuse."""
+        build, choose = self.build, self.choose
+        if build.unused and choose.chance(ratios.OTHER_THEME):
+            self.theme = self._any_theme()
+        productions = self.themes[str(self.theme)]
+        if not build.unused:
+            first = choose.weighted(productions)
+            subject = new_subject(build, first)
+            return subject, first.results(build, subject)
+        subject = build.unused[-1]
+        production = choose.weighted_among(productions, lambda each: each.fits(subject.type))
+        if production is None:
+            raise Rejected
+        return subject, production.results(build, subject)
 
     def _any_step(self) -> tuple[Value, list[Value]]:
         build, choose = self.build, self.choose

@@ -113,7 +113,7 @@ def _choose_sizes(program: Program, random: Random) -> list[Sizes]:
 
 def _is_total(op: Op) -> bool:
     """Whether `op` is defined on all values, given run-time sizes that fit."""
-    if op.kind.uninitialised or -1 in (op.attr("mask") or ()):
+    if op.kind.structured or op.kind.uninitialised or -1 in (op.attr("mask") or ()):
         return False
     return not direct_constraints(op)
 

@@ -1,14 +1,14 @@
 """What the user may ask of the generator."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from difftest.errors import UserError
 from difftest.generate import ratios
 from difftest.generate.coverage_points import each_example
 from difftest.ir import limits
-from difftest.ir.ops import STRAIGHT_LINE, arith
+from difftest.ir.ops import LANGUAGE, STRAIGHT_LINE, arith
 from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
 
 _MOST_OPS = limits.MAX_OPS // 10
@@ -22,6 +22,10 @@ class Options:
     """Constants are not counted."""
     sweep: bool = False
     """Whether program i holds the i-th op, width and shape class."""
+    structured_share: float = 0
+    """Of the programs, if the subset has structured ops."""
+    max_structured_ops: int = ratios.MAX_STRUCTURED_OPS
+    """The limit for those programs, with the ops in regions counted."""
 
     @staticmethod
     def parse(
@@ -30,23 +34,33 @@ class Options:
         shapes: Iterable[str] = (),
         max_ops: int | None = None,
         sweep: bool = False,
+        structured: bool = True,
     ) -> "Options":
         """From names, glob patterns and comma-separated lists of them. None at all means all.
 
         An op's dialect may be left out, and a dialect stands for all its ops. Constant operands
-        are always allowed.
+        are always allowed. Unless `structured`, only a name that fits no straight-line op stands
+        for structured ones.
         """
         if max_ops is not None and not 1 <= max_ops <= _MOST_OPS:
             raise UserError(f"the most ops in a program must be 1 to {_MOST_OPS}, not {max_ops}")
+        chosen, share = _chosen_ops(_listed(ops), structured)
         named = Subset(
-            _matching(ops, STRAIGHT_LINE, "op", ", ".join(STRAIGHT_LINE)),
-            _matching(types, ELEMENTS, "type", "i1 to i64, f16, f32, index"),
-            _matching(shapes, SHAPE_CLASSES, "shape class", ", ".join(SHAPE_CLASSES)),
+            chosen,
+            _matching(_listed(types), ELEMENTS, "type", "i1 to i64, f16, f32, index"),
+            _matching(_listed(shapes), SHAPE_CLASSES, "shape class", ", ".join(SHAPE_CLASSES)),
         )
-        max_ops = max_ops or ratios.MAX_OPS
-        Options(named, max_ops).check()
+        most, most_structured = max_ops or ratios.MAX_OPS, max_ops or ratios.MAX_STRUCTURED_OPS
+        Options(named, most).check()
         subset = Subset(named.ops | {arith.CONSTANT.name}, named.elements, named.shapes)
-        return Options(subset, max_ops, sweep)
+        return Options(subset, most, sweep, share, most_structured)
+
+    def within(self, subset: Subset) -> "Options":
+        """Options that give the same programs are equal."""
+        narrowed = replace(self, subset=self.subset & subset)
+        return (
+            replace(narrowed, structured_share=0) if narrowed.subset.is_straight_line else narrowed
+        )
 
     def check(self) -> None:
         """Raises UserError if no program can be made."""
@@ -57,15 +71,38 @@ class Options:
             )
 
 
+def _listed(patterns: Iterable[str]) -> list[str]:
+    text = patterns if isinstance(patterns, str) else ",".join(patterns)
+    return [pattern.strip() for pattern in text.split(",")] if text else []
+
+
+def _matches(pattern: str, names: Collection[str]) -> set[str]:
+    forms = (pattern, f"*.{pattern}", f"{pattern}.*", f"{pattern}-*")
+    return {name for name in names if any(fnmatchcase(name, form) for form in forms)}
+
+
 def _matching(
     patterns: Iterable[str], names: Collection[str], what: str, choices: str
 ) -> frozenset[str]:
     chosen: set[str] = set()
-    listed = patterns if isinstance(patterns, str) else ",".join(patterns)
-    for pattern in map(str.strip, listed.split(",") if listed else ()):
-        forms = (pattern, f"*.{pattern}", f"{pattern}.*", f"{pattern}-*")
-        matches = [name for name in names if any(fnmatchcase(name, form) for form in forms)]
-        if not matches:
+    for pattern in patterns:
+        if not (matches := _matches(pattern, names)):
             raise UserError(f"there is no {what} {pattern!r}. The choices are {choices}")
-        chosen.update(matches)
+        chosen |= matches
     return frozenset(chosen or names)
+
+
+def _chosen_ops(patterns: Sequence[str], structured: bool) -> tuple[frozenset[str], float]:
+    """The ops, and the share of programs that are structured."""
+    if not patterns:
+        return frozenset(LANGUAGE if structured else STRAIGHT_LINE), ratios.STRUCTURED * structured
+    sets = {"straight-line": STRAIGHT_LINE.keys(), "structured": LANGUAGE.keys() - STRAIGHT_LINE}
+    chosen: set[str] = set()
+    for pattern in patterns:
+        plain = set() if structured else _matches(pattern, STRAIGHT_LINE)
+        choices = ", ".join([*sets, *LANGUAGE])
+        chosen.update(sets.get(pattern) or plain or _matching([pattern], LANGUAGE, "op", choices))
+    if chosen.isdisjoint(STRAIGHT_LINE):
+        # Bodies and operands are made of straight-line ops.
+        return frozenset(chosen | STRAIGHT_LINE.keys()), 1
+    return frozenset(chosen), 0 if chosen <= STRAIGHT_LINE.keys() else ratios.STRUCTURED_IF_NAMED

@@ -1,6 +1,6 @@
 """A production is one way to extend a program: an op or an idiom, applied to a subject value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple, TypeVar
 
 from difftest.generate import ratios
@@ -19,7 +19,7 @@ class Production(NamedTuple):
     fits: Fits
     """Which subjects it takes. `apply` may still raise Rejected."""
     group: str
-    """A key of `ratios.GROUPS`."""
+    """A key of `ratios.GROUPS` or of `ratios.THEMES`."""
     weight: float
     """Within its group."""
     kind: OpKind | None
@@ -52,6 +52,11 @@ def _group_of(kind: OpKind) -> str:
 
 
 class Productions(list[Production]):
+    def __init__(self, theme: str = "") -> None:
+        """Structured productions have a theme, a key of `ratios.THEMES`, as their group."""
+        super().__init__()
+        self._theme = theme
+
     def op(self, kind: OpKind, fits: Fits) -> Callable[[B], B]:
         return self._register(fits, _group_of(kind), kind)
 
@@ -61,10 +66,23 @@ class Productions(list[Production]):
     def _register(self, fits: Fits, group: str, kind: OpKind | None) -> Callable[[B], B]:
         def register(apply: B) -> B:
             weight = ratios.PRODUCTIONS.get(kind.name if kind else apply.__name__, 1)
-            self.append(Production(apply, fits, group, weight, kind))
+            self.append(Production(apply, fits, self._theme or group, weight, kind))
             return apply
 
         return register
+
+
+Groups = dict[str, dict[Production, float]]
+"""By group, the productions with their weights."""
+
+
+def grouped(productions: Iterable[Production], ops: Container[str]) -> Groups:
+    """Those that `ops` allow."""
+    groups: Groups = {}
+    for production in productions:
+        if production.kind is None or production.kind.name in ops:
+            groups.setdefault(production.group, {})[production] = production.weight
+    return groups
 
 
 def is_integer(type_: Type) -> bool:

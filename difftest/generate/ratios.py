@@ -136,6 +136,14 @@ PRODUCTIONS = {
     "carry_as_float": 0.4,
     "swap_parts": 0.5,
     "floor_modulo": 0.5,
+    "scf.for": 9,
+    "affine.for": 3,
+    "scf.if": 2.5,
+    "scf.while": 2,
+    "scf.forall": 2,
+    "func.call": 1.5,
+    **dict.fromkeys(("affine.apply", "affine.min", "affine.max"), 0.4),
+    **dict.fromkeys(("convolution_layer", "dense_layer", "tosa.rescale"), 4),
 }
 """The ops and idioms that do not weigh 1 within their group. One with many forms weighs more."""
 NEAR_MISS = 0.12
@@ -146,6 +154,43 @@ TOSA_GROUPS = {"tosa": 150.0, "table": 70.0}
 SWARM = {1: 5, 0: 3, 4: 2}
 """Each program multiplies each group's weight by one of these. Leaving features out lets the rest
 meet each other more often."""
+
+# Structured programs
+
+STRUCTURED = 0.42
+"""Their share of a campaign. They cost more, and the rest finds other faults."""
+STRUCTURED_IF_NAMED = 0.7
+"""Their share when the user names both kinds of op."""
+MAX_STRUCTURED_OPS = 24
+"""A loop with its accesses and a small body has about ten."""
+THEMES = {"control": 30, "linalg": 32, "layer": 26, "memory": 30}
+"""The kinds of structured step. A program mostly keeps to one, as a stage of a compiler does."""
+OTHER_THEME = 0.25
+STRUCTURED_STEPS = 3
+"""The most steps of such a program. One of the first two is structured, and any other may be."""
+PLAIN_FIRST = 0.2
+FURTHER_STRUCTURED = 0.6
+"""Fusion needs a structured producer and a structured consumer."""
+SUBJECT_TRIES = 60
+BODY_STEPS = {1: 5, 2: 3, 3: 1}
+BODY_GROUPS = {
+    "binary": 24,
+    "idiom": 16,
+    "cast": 8,
+    "shift": 6,
+    "select": 5,
+    "unary": 3,
+    "division": 2,
+    "extended": 1,
+}
+"""The steps in a region."""
+TRIP_COUNTS = {3: 4, 2: 3, 1: 2, 0: 1, 4: 3, 5: 4, 7: 3, 8: 2, 9: 2, 13: 1, 17: 2}
+"""Zero, one, and counts that no tile or vector width divides."""
+LONG_LOOP = 0.15
+LONG_TRIP_COUNTS = (19, 35, 37, 67, 70, 131)
+"""Enough for a vectorised body, unrolled, and then its tail."""
+RUN_TIME_TRIPS = 0.35
+MOST_STRUCTURED_COUNT = 320
 
 # Types
 

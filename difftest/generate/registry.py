@@ -1,15 +1,20 @@
-"""Every production, in a fixed order."""
+"""Every production, in a fixed order. The structured ones fill their regions with the others."""
 
-from difftest.generate import derived, tensors, tosa, vectors
-from difftest.generate.idioms import arithmetic, bits, regrouping
-from difftest.ir.ops import STRAIGHT_LINE
+from functools import lru_cache
 
-_WRITTEN = (*vectors.PRODUCTIONS, *tensors.PRODUCTIONS, *tosa.PRODUCTIONS)
-_OTHER_OPS = [kind for kind in STRAIGHT_LINE.values() if all(kind is not p.kind for p in _WRITTEN)]
+from difftest.generate import branches, loops, straight_line, tosa_layers, tosa_layout
+from difftest.generate.productions import Groups, grouped
 
-PRODUCTIONS = (
-    *derived.derive(_OTHER_OPS),
-    *_WRITTEN,
-    *(*arithmetic.PRODUCTIONS, *bits.PRODUCTIONS, *regrouping.PRODUCTIONS),
+_STRUCTURED = (
+    *(*loops.PRODUCTIONS, *branches.PRODUCTIONS),
+    *(*tosa_layers.PRODUCTIONS, *tosa_layout.PRODUCTIONS),
 )
+PRODUCTIONS = (*_STRUCTURED, *straight_line.PRODUCTIONS)
 PRODUCTION_FOR_OP = {each.kind.name: each for each in PRODUCTIONS if each.kind}
+
+
+@lru_cache(maxsize=16)
+def themes(ops: frozenset[str]) -> Groups:
+    """Those that have an op among `ops`."""
+    every = grouped(_STRUCTURED, ops)
+    return {theme: own for theme, own in every.items() if any(each.kind for each in own)}

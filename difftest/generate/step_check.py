@@ -35,6 +35,8 @@ class StepCheck:
 
     def _observe(self, value: Value) -> Sample:
         """The value may belong to the step that is being made."""
+        if self._build.in_region:
+            raise Rejected
         pending = self._build.ops[self._evaluated :]
         self._sample_arguments(pending)
         try:

@@ -1,6 +1,7 @@
 """Hypothesis strategies for types, programs and cases.
 
-`ops`, `types` and `shapes` take the names and patterns of the command line.
+`ops`, `types` and `shapes` take the names and patterns of the command line. Programs are
+straight-line, unless `structured` is set or `ops` names a structured op.
 """
 
 from collections.abc import Callable, Iterable
@@ -79,7 +80,7 @@ def _without_mutation(draw: st.DrawFn, strategy: st.SearchStrategy[T]) -> T:
 
 def types(*, types: Names = None, shapes: Names = None) -> st.SearchStrategy[Type]:
     """Scalar, vector and tensor types, weighted to sub-byte elements and odd shapes."""
-    subset = Options.parse((), types or (), shapes or ()).subset
+    subset = Options.parse((), types or (), shapes or (), structured=False).subset
 
     def generate_type(choose: Choices) -> Type:
         picker = TypePicker(subset, choose)
@@ -90,18 +91,28 @@ def types(*, types: Names = None, shapes: Names = None) -> st.SearchStrategy[Typ
 
 
 def programs(
-    *, ops: Names = None, types: Names = None, shapes: Names = None, max_ops: int | None = None
+    *,
+    ops: Names = None,
+    types: Names = None,
+    shapes: Names = None,
+    max_ops: int | None = None,
+    structured: bool = False,
 ) -> st.SearchStrategy[Program]:
     """Well-typed programs with no dead op, defined on most of their inputs."""
-    options = Options.parse(ops or (), types or (), shapes or (), max_ops)
+    options = Options.parse(ops or (), types or (), shapes or (), max_ops, structured=structured)
     return _without_mutation(generated(lambda choose: generate_program(choose, options)))
 
 
 def cases(
-    *, ops: Names = None, types: Names = None, shapes: Names = None, max_ops: int | None = None
+    *,
+    ops: Names = None,
+    types: Names = None,
+    shapes: Names = None,
+    max_ops: int | None = None,
+    structured: bool = False,
 ) -> st.SearchStrategy[Case]:
     """Programs, each with at least 32 input sets on which it is defined, or with all of them."""
-    options = Options.parse(ops or (), types or (), shapes or (), max_ops)
+    options = Options.parse(ops or (), types or (), shapes or (), max_ops, structured=structured)
 
     def generate(choose: Choices) -> Case | None:
         drawn = generate_case(choose, options)

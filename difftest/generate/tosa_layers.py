@@ -21,7 +21,7 @@ from difftest.ir.program import Value
 from difftest.ir.types import I8, I16, I32, Element, Type, integer, tensor
 from difftest.reference.values import exact
 
-PRODUCTIONS = Productions()
+PRODUCTIONS = Productions("layer")
 
 
 def _constant(build: ProgramBuilder, numbers: Sequence[int], type_: Type) -> Value:

@@ -14,7 +14,7 @@ from difftest.ir.ops.kind import OpKind, types_of
 from difftest.ir.program import Value
 from difftest.ir.types import I1, I32, Element, Type, tensor
 
-PRODUCTIONS = Productions()
+PRODUCTIONS = Productions("layer")
 
 
 def static_integers(*widths: int, least_rank: int = 0) -> Fits:

@@ -1,9 +1,11 @@
 """A part of the language: what the user asks the generator for, or what a backend takes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from difftest.ir.features import Feature
 from difftest.ir.limits import MAX_BITS
-from difftest.ir.ops import STRAIGHT_LINE
+from difftest.ir.ops import LANGUAGE, STRAIGHT_LINE
 from difftest.ir.types import F16, F32, INDEX, Type, integer
 
 _INTEGERS = [integer(bits) for bits in range(1, MAX_BITS + 1)]
@@ -14,7 +16,9 @@ SHAPE_CLASSES = ("scalar", "vector-0d", "vector-1d", "vector-nd", "tensor", "dyn
 def shape_class(type_: Type) -> str:
     if type_.container == "vector":
         return SHAPE_CLASSES[1 + min(type_.rank, 2)]
-    return type_.container if type_.is_static else "dynamic"
+    if type_.is_scalar:
+        return "scalar"
+    return "tensor" if type_.is_static else "dynamic"
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Subset:
     """Ops, element types and shape classes, each by name.
 
     The constants, indices and conditions that an op cannot do without are always allowed.
+    By default it is the straight-line language.
     """
 
     ops: frozenset[str] = frozenset(STRAIGHT_LINE)
@@ -29,6 +34,17 @@ class Subset:
     shapes: frozenset[str] = frozenset(SHAPE_CLASSES)
     whole_bytes: bool = False
     """Whether a value of 2 or 4 bits must have a static shape that fills whole bytes."""
+
+    @staticmethod
+    def with_features(features: Collection[Feature]) -> "Subset":
+        if "regions" not in features:
+            return Subset()
+        on_memory = {name for name, kind in LANGUAGE.items() if kind.needs_memory}
+        return Subset(frozenset(LANGUAGE.keys() - (() if "memory" in features else on_memory)))
+
+    @property
+    def is_straight_line(self) -> bool:
+        return self.ops <= STRAIGHT_LINE.keys()
 
     def __and__(self, other: "Subset") -> "Subset":
         return Subset(
@@ -45,3 +61,6 @@ class Subset:
             self.shapes | other.shapes,
             self.whole_bytes and other.whole_bytes,
         )
+
+
+EVERYTHING = Subset(frozenset(LANGUAGE))

@@ -113,14 +113,14 @@ def test_tosa_keeps_to_its_specification():
 
 
 def test_every_op_has_a_production_and_every_ratio_names_one():
-    assert PRODUCTION_FOR_OP.keys() == STRAIGHT_LINE.keys()
+    assert PRODUCTION_FOR_OP.keys() >= STRAIGHT_LINE.keys()
     assert {target.op for target in feasible(Subset())} == STRAIGHT_LINE.keys()
     names = {
         production.kind.name if production.kind else production.apply.__name__
         for production in PRODUCTIONS
     }
     assert names.issuperset(ratios.PRODUCTIONS)
-    assert {production.group for production in PRODUCTIONS} == ratios.GROUPS.keys()
+    assert {production.group for production in PRODUCTIONS} <= {*ratios.GROUPS, *ratios.THEMES}
 
 
 def test_a_sweep_meets_every_target_once_round():

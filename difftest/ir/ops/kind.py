@@ -218,6 +218,11 @@ class OpKind:
         return self.reads_memory or self.writes_memory
 
     @property
+    def needs_memory(self) -> bool:
+        """A program cannot hold it without a memref."""
+        return self.accesses_memory or self.dialect in ("memref", "bufferization")
+
+    @property
     def shifts(self) -> bool:
         return self.roles.get(1) == "amount"
 
