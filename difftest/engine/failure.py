@@ -7,7 +7,8 @@ further fields are attributes outside the tuple.
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
-FaultKind = Literal["mismatch", "crash", "timeout", "rejected"]
+FaultKind = Literal["mismatch", "crash", "timeout", "rejected", "unsupported"]
+"""`unsupported` is for a program that turned out to give nothing that could be judged."""
 Form = Literal["assertion", "misuse", "fatal", "error"]
 
 

@@ -90,7 +90,9 @@ class Trial:
             return OK
         outputs: Sequence[Any] = outcome.outputs
         if isinstance(subject, Program):
-            verdicts = [judge_results(outputs, self.expected)]
+            verdicts = (
+                [judge_results(outputs, self.expected)] if outputs or not outcome.stages else []
+            )
         else:
             runs = enumerate(zip(self.arenas(subject), outputs, strict=True))
             verdicts = [arena.judge(after, group) for group, (arena, after) in runs]

@@ -56,7 +56,7 @@ def _spec(variant: str, options: Options) -> str:
 
 class IreeBackend(ProgramBackend):
     host_options = ("bin",)
-    accepts = ("regions",)
+    accepts = ("regions", "sizes")
 
     def __init__(self, variant: str, options: Options, tools: IreeToolchain) -> None:
         tools.require(variant)

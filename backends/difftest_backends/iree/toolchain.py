@@ -39,6 +39,7 @@ _DYNAMIC_TOSA = """func.func @main(%a: tensor<?xi32>) -> tensor<?xi32> {
 """
 _SUB_BYTE_COPY = "func.func @main(%a: tensor<2xi4>) -> tensor<2xi4> { return %a : tensor<2xi4> }"
 _OWN_SYNTAX = """func.func @packed(%a: tensor<1xi8>) {
+  %flagged = arith.shrui %a, %a exact : tensor<1xi8>
   %r = iree_tensor_ext.bitcast %a : tensor<1xi8> -> tensor<8xi1, #iree_encoding.packed_storage>
   return
 }

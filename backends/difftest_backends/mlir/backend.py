@@ -9,6 +9,7 @@ from typing import Any, Self
 from difftest.engine.backend import (
     Blame,
     Evidence,
+    Fault,
     Job,
     Options,
     Outcome,
@@ -20,9 +21,9 @@ from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.batches import in_groups
 from difftest.kit.options import spell_spec
-from difftest.kit.stages import run_stages
+from difftest.kit.stages import Text, run_stages
 from difftest_backends.llvm.toolchain import LLVMLITE
-from difftest_backends.mlir import support, syntax
+from difftest_backends.mlir import support
 from difftest_backends.mlir.blame import locate
 from difftest_backends.mlir.choices import BIN_VARIABLE, OFFSETS, Choice, choose
 from difftest_backends.mlir.execute import USUAL_MACHINE, execute
@@ -30,23 +31,51 @@ from difftest_backends.mlir.export import reproducer
 from difftest_backends.mlir.read_back import read_back
 from difftest_backends.mlir.runtime import link_runtime
 from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
-from difftest_backends.mlir.variants import VARIANTS, Variant
+from difftest_backends.mlir.variants import VARIANTS
 
+_UNREADABLE = Fault("unsupported", "the build runs no code, and its output is outside our language")
 _missing = cache(MlirToolchain.missing)
 
 
-def _require_passes(name: str, variant: Variant, tools: MlirToolchain) -> None:
-    if complaint := _missing(tools, variant.passes + variant.structured_lowering):
-        advice = "the test passes need a build with MLIR_INCLUDE_TESTS=ON, such as Debian's"
-        raise MissingPassError(
-            f"{tools.opt} cannot run mlir:{name}: {complaint}"
-            + (f"; {advice}" if "'test-" in complaint else "")
-        )
+def _lack(choice: Choice) -> str:
+    """Why the build cannot run a choice, if it cannot."""
+    name, variant, tools, _ = choice
+    if not tools.lowers and (variant.packed or variant.as_words or not variant.passes):
+        return f"{tools.opt} cannot run mlir:{name}: it has no lowering to LLVM"
+    complaint = _missing(tools, variant.passes + variant.structured_lowering)
+    if complaint.startswith("'test-"):
+        complaint += "; the test passes need a build with MLIR_INCLUDE_TESTS=ON, such as Debian's"
+    return complaint and f"{tools.opt} cannot run mlir:{name}: {complaint}"
+
+
+def _available(choices: list[Choice]) -> list[Choice]:
+    """Says which it leaves out. One call settles it for a build that lacks nothing."""
+    tools, lowering = choices[0].tools, choices[0].variant.structured_lowering
+    every_pass = tuple(each for choice in choices for each in choice.variant.passes)
+    if tools.lowers and not _missing(tools, every_pass + lowering):
+        return choices
+    lacks = list(map(_lack, choices))
+    if all(lacks):
+        raise MissingPassError(lacks[0])
+    for lack in filter(None, lacks):
+        _say_left_out(lack)
+    return [choice for choice, lack in zip(choices, lacks, strict=True) if not lack]
 
 
 @cache
 def _say_left_out(reason: str) -> None:
     logging.getLogger("difftest").warning("left out: %s", reason)
+
+
+def _excuse_new_syntax(tools: MlirToolchain, given: list[str], results: list[Text]) -> list[Text]:
+    """A program that an older version cannot even read is none of its faults."""
+    refused = [at for at, result in enumerate(results) if isinstance(result, Fault)]
+    read = dict(zip(refused, tools.stage().run([given[at] for at in refused]), strict=True))
+    reason = f"MLIR {tools.build.major} cannot read the program, which has a later op or flag"
+    return [
+        Fault("unsupported", reason) if isinstance(read.get(at), Fault) else result
+        for at, result in enumerate(results)
+    ]
 
 
 class MlirBackend(ProgramBackend):
@@ -74,23 +103,14 @@ class MlirBackend(ProgramBackend):
 
     @classmethod
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
-        choices, backends = choose(options, settings), []
-        is_bare = not {choice.name for choice in choices} & options.keys() and len(choices) > 1
-        every_pass = tuple(each for choice in choices for each in choice.variant.passes)
-        # One call settles it for a build that lacks nothing.
-        complete = is_bare and not _missing(
-            choices[0].tools, every_pass + choices[0].variant.structured_lowering
-        )
-        for choice in choices:
-            try:
-                if not complete:
-                    _require_passes(*choice[:3])
-                backends.append(cls(choice, options))
-            except MissingPassError as error:
-                if not (is_bare and backends):
-                    raise
-                _say_left_out(str(error))
-        return backends
+        choices = choose(options, settings)
+        if len(choices) > 1 and not options.keys() & {choice.name for choice in choices}:
+            choices = _available(choices)
+        else:
+            for choice in choices:
+                if lack := _lack(choice):
+                    raise MissingPassError(lack)
+        return [cls(choice, options) for choice in choices]
 
     @classmethod
     def survey(cls) -> Sequence[str]:
@@ -110,11 +130,8 @@ class MlirBackend(ProgramBackend):
         return [spell_spec("mlir", self._shared, "plain")] if self.variant.passes else []
 
     def unsupported(self, subject: Program) -> str | None:
-        rules = (*self.variant.rules, support.plain_lowering, self._unwritable)
+        rules = (*self.variant.rules, support.plain_lowering)
         return next(filter(None, (rule(subject) for rule in rules)), None)
-
-    def _unwritable(self, subject: Program) -> str | None:
-        return syntax.unwritable(subject, self.tools.lacks)
 
     def source(self, subject: Program, options: Options) -> str:
         return self.tools.respell(self.variant.boundary(subject, self._pinned(options)).text())
@@ -127,24 +144,30 @@ class MlirBackend(ProgramBackend):
         passes = self.variant.kept_passes(jobs[0].options)
         boundaries = [self.variant.boundary(job.code, self._pinned(job.options)) for job in jobs]
         tools = self.tools
-        changed = run_stages(tools.stages(passes), [tools.respell(b.text()) for b in boundaries])
+        given = [tools.respell(boundary.text()) for boundary in boundaries]
+        changed = run_stages(tools.stages(passes), given)
         modules = in_groups(
             changed,
             (self.variant.lowering_for(job.code) for job in jobs),
             lambda lowering, texts: run_stages(tools.stages(lowering), texts),
         )
         modules = tools.translation().run(modules)
-        outcomes = []
+        if tools.is_older:
+            modules = _excuse_new_syntax(tools, given, modules)
+        names, outcomes = ", ".join(each.name for each in passes), list[Outcome]()
         for job, boundary, text, module in zip(jobs, boundaries, changed, modules, strict=True):
+            if isinstance(module, Fault):
+                outcomes.append(module)
+                continue
+            assert isinstance(text, str)
+            program = read_back(text, boundary) if passes else boundary.program
+            if not tools.lowers:
+                outcomes.append(Ran([], [(names, program)]) if program else _UNREADABLE)
+                continue
             machine = job.options.get("machine", USUAL_MACHINE)
-            outcome = (
-                execute(link_runtime(module, tools), boundary, job.inputs, machine)
-                if isinstance(module, str)
-                else module
-            )
-            program = read_back(text, boundary) if passes and isinstance(text, str) else None
-            if program and isinstance(outcome, Ran):
-                outcome = Ran(outcome.outputs, [(", ".join(each.name for each in passes), program)])
+            outcome = execute(link_runtime(module, tools), boundary, job.inputs, machine)
+            if program and program != boundary.program and isinstance(outcome, Ran):
+                outcome = Ran(outcome.outputs, [(names, program)])
             outcomes.append(outcome)
         return outcomes
 
@@ -153,6 +176,8 @@ class MlirBackend(ProgramBackend):
         return locate(self.tools, self.variant, options, evidence).blame
 
     def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
+        if not self.tools.lowers:
+            raise UserError(f"a reproducer needs mlir-opt, and {self.tools.folder} has none")
         options = self._pinned(evidence.job.options)
         culprit = locate(self.tools, self.variant, options, evidence)
         return reproducer(self.tools, culprit, evidence)

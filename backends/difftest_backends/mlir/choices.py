@@ -22,7 +22,7 @@ from difftest.kit.pass_lists import (
 )
 from difftest.kit.settings import BackendTable
 from difftest_backends.mlir import support
-from difftest_backends.mlir.lowering import after_own_passes, for_straight_line, for_structured
+from difftest_backends.mlir.lowering import default_lowerings
 from difftest_backends.mlir.pipeline import (
     BUFFERIZE,
     PRELOAD,
@@ -178,14 +178,12 @@ def choose(options: Options, settings: Mapping[str, Any]) -> list[Choice]:
         # A plugin suits one build, and must not keep the built-in variants from running on another.
         tools = replace(stock, plugin_flags=plugins) if recorded else stock
         variant = VARIANTS.get(name) or _own_variant(_passes(own[name], table, tools))
-        if recorded:
-            given = _passes(lowering or (DEFAULT_LOWERING,), table, tools)
-            ours = after_own_passes(stock)
+        short, full = default_lowerings(stock, bool(recorded))
+        if lowering:
+            given = _passes(lowering, table, tools)
             short = full = tuple(
-                p for each in given for p in (ours if each.name == DEFAULT_LOWERING else [each])
+                p for each in given for p in (full if each.name == DEFAULT_LOWERING else [each])
             )
-        else:
-            short, full = for_straight_line(stock), for_structured(stock)
         variant = replace(variant, lowering=short, structured_lowering=full)
         choices.append(Choice(name, variant, tools, recorded))
     return choices

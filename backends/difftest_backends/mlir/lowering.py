@@ -1,5 +1,6 @@
 """The default lowering to the LLVM dialect, as each build and each kind of program needs it."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from difftest_backends.mlir.pipeline import (
@@ -10,8 +11,12 @@ from difftest_backends.mlir.pipeline import (
     transform_patterns,
     transform_script,
 )
-from difftest_backends.mlir.toolchain import MlirToolchain
+from difftest_backends.mlir.syntax import PRINTED_FOR
+from difftest_backends.mlir.toolchain import ANNOUNCE, MlirToolchain
 
+Lowering = tuple[Pass, ...]
+
+_COPY = "copy-before-write"
 _VECTORS = "convert-vector-to-llvm"
 _DECOMPOSE_CONCAT = transform_patterns("decompose-tensor-concat", "tensor.decompose_concat")
 _LOWER_CONTRACTIONS = transform_patterns("lower-contractions", "vector.lower_contraction")
@@ -56,7 +61,7 @@ def _add_option(passes: list[Pass], name: str, option: str) -> None:
 
 
 @cache
-def for_straight_line(tools: MlirToolchain) -> tuple[Pass, ...]:
+def _for_straight_line(tools: MlirToolchain) -> tuple[Pass, ...]:
     passes = list(LOWERING)
     bufferize = passes[_place(passes, BUFFERIZE)]
     # Bufferisation learnt `tensor.concat` on the way to version 21.
@@ -65,23 +70,24 @@ def for_straight_line(tools: MlirToolchain) -> tuple[Pass, ...]:
     return tuple(passes)
 
 
-def _pack_lowering(tools: MlirToolchain) -> Pass:
-    """After version 22, `lower_unpack` has a fifth result."""
+def _pack_lowering(tools: MlirToolchain) -> list[Pass]:
+    """Before version 21 linalg has no packs. After 22, `lower_unpack` has a fifth result."""
     ((file, script),) = _LOWER_PACKS.files
-    four, five = (
+    forms = [
         _LOWER_PACKS._replace(files=((file, script.replace("COPY", copy)),))
         for copy in ("", ', !transform.op<"linalg.copy">')
-    )
-    return five if tools.build.major > 22 and tools.complaint("", [four]) else four
+    ]
+    if tools.build.major == PRINTED_FOR:
+        return forms[:1]
+    return [form for form in forms if not tools.complaint("", [form])]
 
 
 @cache
-def for_structured(tools: MlirToolchain) -> tuple[Pass, ...]:
+def _for_structured(tools: MlirToolchain) -> tuple[Pass, ...]:
     """It costs more, and folds more, so straight-line programs keep the shorter list."""
-    passes = list(for_straight_line(tools))
+    passes = list(_for_straight_line(tools))
     _insert(passes, "tosa-to-linalg", *parse_passes("func.func(tosa-to-scf,tosa-to-linalg-named)"))
-    if "linalg.pack" not in tools.lacks:
-        _insert(passes, "convert-elementwise-to-linalg", _pack_lowering(tools))
+    _insert(passes, "convert-elementwise-to-linalg", *_pack_lowering(tools))
     _add_option(passes, BUFFERIZE, "allow-return-allocs-from-loops")
     _insert(passes, "convert-vector-to-scf", *parse_passes("func.func(lower-vector-mask)"))
     # The defaults cut a mask's bound to 32 bits, and lower only contractions that add.
@@ -94,10 +100,26 @@ def for_structured(tools: MlirToolchain) -> tuple[Pass, ...]:
     return tuple(passes)
 
 
-def after_own_passes(tools: MlirToolchain) -> tuple[Pass, ...]:
+def without_analysis(lowering: Sequence[Pass]) -> tuple[Pass, ...]:
+    """Bufferisation's analysis refuses a `to_tensor` that is not `restrict`. Copying needs none."""
+    return tuple(
+        _with_option(each, _COPY) if each.name == BUFFERIZE and _COPY not in each.text else each
+        for each in lowering
+    )
+
+
+def default_lowerings(tools: MlirToolchain, own_passes: bool) -> tuple[Lowering, Lowering]:
+    """For straight-line programs, and for structured ones."""
+    if not tools.lowers:
+        # Reading the passes' output again shows whether it parses.
+        return (ANNOUNCE,), (ANNOUNCE,)
+    if own_passes:
+        return _after_own_passes(tools), _after_own_passes(tools)
+    return _for_straight_line(tools), _for_structured(tools)
+
+
+def _after_own_passes(tools: MlirToolchain) -> tuple[Pass, ...]:
     """A user's passes can make loops of any program, and may have bufferised a part of it."""
-    passes = list(for_structured(tools))
-    # The analysis refuses the `to_tensor` at the edge of such a part. Copying needs no analysis.
-    _add_option(passes, BUFFERIZE, "copy-before-write")
+    passes = list(without_analysis(_for_structured(tools)))
     _insert(passes, "convert-linalg-to-loops", *parse_passes("convert-bufferization-to-memref"))
     return tuple(passes)

@@ -3,7 +3,7 @@
 import re
 
 from difftest.errors import InputError
-from difftest.ir.program import Program
+from difftest.ir.program import Program, walk
 from difftest.ir.reader import read_program
 from difftest_backends.mlir.boundary import Boundary, Port
 
@@ -20,16 +20,22 @@ _RESPELLED = {
 }
 
 
+def _memory_casts(program: Program) -> int:
+    return sum(op.kind.dialect == "bufferization" for op in walk(program.ops))
+
+
 def read_back(text: str, boundary: Boundary) -> Program | None:
-    """None if the module has left our language or changed its signature, or is the same."""
+    """None if the module has left our language or changed its signature."""
     for pattern, spelling in _RESPELLED.items():
         text = re.sub(pattern, spelling, text)
     try:
         function = read_program(text)
     except InputError:
         return None
+    # Bufferisation writes through these casts, which the reference allows no program to do.
+    if _memory_casts(function) > _memory_casts(boundary.program):
+        return None
     ports = [[Port(type_) for _, type_ in side] for side in (function.arguments, function.results)]
     if ports != [boundary.argument_ports(), boundary.result_ports()]:
         return None
-    program = boundary.unwrap(function)
-    return None if program == boundary.program else program
+    return boundary.unwrap(function)

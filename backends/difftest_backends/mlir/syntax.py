@@ -1,11 +1,15 @@
-"""Where MLIR 22's syntax, which difftest prints, differs from that of other versions."""
+"""Where MLIR 22's syntax, which difftest prints, differs from that of other versions.
+
+What an older version cannot say, such as a flag, is not dropped, since a fault may lie in what a
+pass makes of it. That version refuses to read the program, which is then unsupported.
+"""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
-from difftest.ir.program import Op, Program, walk
+PRINTED_FOR = 22
 
 _TOSA_ENUM = re.compile(r"\b(rounding_mode|nan_mode) = ([A-Z_]+)")
 _WORD, _BYTE = "tensor<1xi32>", "tensor<1xi8>"
@@ -13,9 +17,9 @@ _WORD, _BYTE = "tensor<1xi32>", "tensor<1xi8>"
 
 class Change(NamedTuple):
     sample: str
-    """Ops in difftest's syntax, on %word, %byte and %x."""
-    undo: Callable[[str], str] | None = None
-    """Rewrites a function for a build that cannot read the sample. None if there is no way."""
+    """Ops in difftest's syntax, on %word and %byte."""
+    undo: Callable[[str], str]
+    """Rewrites a function for a build that cannot read the sample."""
 
 
 def _constant(name: str, text: str) -> int:
@@ -55,7 +59,6 @@ def tosa_in_generic_form(text: str) -> str:
     return _TOSA_ENUM.sub(r"\1 = #tosa.\1<\2>", text)
 
 
-_TOSA_LAYERS = "layers and moving ops of TOSA 1.0"
 _CLAMP = f"%r = tosa.clamp %byte {{max_val = 1 : i8, min_val = 0 : i8}} : ({_BYTE}) -> {_BYTE}"
 _ZERO = f"%zero = arith.constant dense<0> : {_BYTE}\n"
 CHANGES = {
@@ -80,59 +83,22 @@ CHANGES = {
         tosa_in_generic_form(_CLAMP.replace("{", "{nan_mode = IGNORE, ")),
         partial(_TOSA_ENUM.sub, r'\1 = "\2"'),
     ),
-    _TOSA_LAYERS: Change(
-        tosa_in_generic_form(
-            "%s = tosa.const_shape {values = dense<1> : tensor<1xindex>} : () -> !tosa.shape<1>\n"
-            f"%r = tosa.reshape %byte, %s : ({_BYTE}, !tosa.shape<1>) -> {_BYTE}"
-        )
-    ),
-    "tosa.cond_if with arguments": Change(
-        "%c = arith.constant dense<true> : tensor<i1>\n"
-        f"%r = tosa.cond_if %c (%a = %byte) : tensor<i1> ({_BYTE}) -> {_BYTE} "
-        + " else ".join([f"{{\n^bb0(%a: {_BYTE}):\ntosa.yield %a : {_BYTE}\n}}"] * 2)
-    ),
     "TOSA's own form": Change(_CLAMP, tosa_in_generic_form),
-    "linalg.pack": Change(
-        "%tiles = tensor.empty() : tensor<1x1xi8>\n"
-        "%r = linalg.pack %byte inner_dims_pos = [0] inner_tiles = [1] into %tiles"
-        f" : {_BYTE} -> tensor<1x1xi8>"
+    "bufferization.to_tensor": Change(
+        "%m = memref.alloc() : memref<1xi8>\n"
+        f"%r = bufferization.to_tensor %m : memref<1xi8> to {_BYTE}",
+        partial(re.sub, r"(bufferization\.to_tensor .*) to tensor<.*>", r"\1"),
     ),
-    # A flag is not dropped, since a fault may lie in what a pass makes of it.
-    "flags on arith.trunci": Change("%r = arith.trunci %x overflow<nsw> : i32 to i8"),
-    **{
-        f"flags on arith.{op}": Change(f"%r = arith.{op} %x, %x exact : i32")
-        for op in ("divsi", "divui", "shrsi", "shrui")
-    },
-}
-_NEEDED_BY = {
-    "linalg.pack": "linalg.pack",
-    "linalg.unpack": "linalg.pack",
-    "tosa.cond_if": "tosa.cond_if with arguments",
 }
 
 
 def sample(name: str) -> str:
-    arguments = f"%word: {_WORD}, %byte: {_BYTE}, %x: i32"
+    arguments = f"%word: {_WORD}, %byte: {_BYTE}"
     return f'func.func @"has {name}"({arguments}) {{\n{CHANGES[name].sample}\nreturn\n}}\n'
 
 
 def respell(text: str, lacks: Collection[str]) -> str:
     for name, change in CHANGES.items():
-        if name in lacks and change.undo:
+        if name in lacks:
             text = change.undo(text)
     return text
-
-
-def _needs(op: Op) -> Iterator[str]:
-    """The changes that have no way back, by name."""
-    name = op.kind.name
-    if op.flags:
-        yield f"flags on {name}"
-    if op.kind.structured and op.kind.dialect == "tosa":
-        yield _TOSA_LAYERS
-    yield _NEEDED_BY.get(name, "")
-
-
-def unwritable(program: Program, lacks: Collection[str]) -> str | None:
-    needed = (name for op in walk(program.ops) for name in _needs(op)) if lacks else ()
-    return next((f"this version of MLIR has no {name}" for name in needed if name in lacks), None)

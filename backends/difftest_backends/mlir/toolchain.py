@@ -2,10 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import ClassVar
 
 from difftest.engine.backend import Fault
 from difftest.errors import MissingBackendError
@@ -25,7 +26,7 @@ _QUICK_STACKS = {"LLVM_DISABLE_SYMBOLIZATION": "1"}
 """Symbolising a stack takes seconds; the names that the libraries export come at once."""
 
 _SPLIT = "// -----"
-_ANNOUNCE, _STARTED = Pass("print-op-stats", "print-op-stats"), "Operations encountered:"
+ANNOUNCE, _STARTED = Pass("print-op-stats", "print-op-stats"), "Operations encountered:"
 """A pass that changes nothing, and what it prints. It shows how many modules a run has begun."""
 _STATISTICS = re.compile(rf"{_STARTED}\n-+\n(?:.* , \d+\n)*")
 _ERROR = re.compile(r"^(?:(?:within split at )?<stdin>:(\d+))?.*?\berror: (.*)", re.MULTILINE)
@@ -41,7 +42,9 @@ _Tool = Callable[[Sequence[str], str], Finished]
 
 @dataclass(frozen=True)
 class MlirToolchain(BinFolder):
-    programs = ("mlir-opt", "mlir-translate")
+    programs: ClassVar[tuple[str, ...]] = ("mlir-opt", "mlir-translate")
+
+    lowers: ClassVar[bool] = True
 
     plugin_flags: tuple[str, ...] = ()
     lacks: frozenset[str] = frozenset()
@@ -63,6 +66,13 @@ class MlirToolchain(BinFolder):
         found = (file for folder in folders for file in sorted(folder.glob(_RUNTIME)))
         return next(found, self.folder.parent / "lib" / _RUNTIME)
 
+    @property
+    def is_older(self) -> bool:
+        """Whether it may lack some of the syntax that difftest prints."""
+        major = self.build.major
+        on_the_way = major == syntax.PRINTED_FOR and self.build.version.endswith("git")
+        return 0 < major < syntax.PRINTED_FOR or on_the_way
+
     def respell(self, text: str) -> str:
         """From the syntax that difftest prints to this build's."""
         return syntax.respell(text, self.lacks)
@@ -74,7 +84,7 @@ class MlirToolchain(BinFolder):
         return self.run("mlir-translate", ["--mlir-to-llvmir", *flags], text, (), _QUICK_STACKS)
 
     def _passes(self, passes: Sequence[Pass], flags: Sequence[str], text: str) -> Finished:
-        usual = ["--mlir-disable-threading", pipeline_flag([_ANNOUNCE, *passes])]
+        usual = ["--mlir-disable-threading", pipeline_flag([ANNOUNCE, *passes])]
         return self._opt([*usual, *flags], text, files_of(passes))
 
     def stage(self, *passes: Pass) -> Stage:
@@ -114,9 +124,10 @@ class MlirToolchain(BinFolder):
         done = self._passes([each for each in passes if not each.tool], [], "")
         if unloaded := _PLUGIN_IGNORED.search(done.log):
             return f"it cannot load the plugin {unloaded[1]}, which may be for another build"
-        if done.status and _STARTED not in done.log and self.plugin_flags:
-            return last_words(done.log) or _first_error(done.log)
-        return _first_error(done.log) if done.status == 1 and _STARTED not in done.log else ""
+        # A crash is the build's own fault, unless it comes from a plugin made for another.
+        if _STARTED in done.log or not (done.status == 1 or (done.status and self.plugin_flags)):
+            return ""
+        return last_words(done.log) or _first_error(done.log).rpartition("error: ")[2]
 
     def patterns_tried(self, text: str) -> list[str]:
         """Those of canonicalize, by the names that `disable-patterns` takes."""
@@ -127,6 +138,22 @@ class MlirToolchain(BinFolder):
         """The first op in a lowered module that the translation does not know."""
         unknown = _UNKNOWN_OP.search(self._translate([], text).log)
         return unknown[1] if unknown else None
+
+
+class IreeOpt(MlirToolchain):
+    """IREE's build of MLIR, which is newer than any release, and has no lowering to LLVM."""
+
+    programs = ("iree-opt",)
+    lowers = False
+
+    def program(self, name: str) -> Path:
+        return self.folder / self.programs[0]
+
+    def versions(self) -> Mapping[str, str]:
+        return {**super().versions(), "lowering": "none"}
+
+    def translation(self) -> Stage:
+        return Stage("no translation", list)
 
 
 def _runs(passes: Sequence[Pass]) -> list[list[Pass]]:
@@ -151,6 +178,9 @@ def _unreadable(tools: MlirToolchain) -> frozenset[str]:
 def find_tools(folder: str | None) -> MlirToolchain:
     """The tools in `folder`, or else those that lie beside the `mlir-opt` on PATH."""
     found = find_program(_NAMES, folder)
+    if found is None and folder and find_program(IreeOpt.programs, folder):
+        newest = IreeOpt(Path(folder).absolute())
+        return replace(newest, lacks=_unreadable(newest))
     if found is None:
         raise MissingBackendError(
             f"there is no mlir-opt in {folder or 'PATH'}; install it with `{INSTALL}`, "

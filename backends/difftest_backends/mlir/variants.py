@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from difftest.engine.backend import Options
 from difftest.ir.features import Feature, features_of
-from difftest.ir.ops import LANGUAGE
+from difftest.ir.ops import LANGUAGE, memref
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Program
+from difftest.ir.program import Program, walk
 from difftest.ir.subset import Subset
 from difftest.ir.types import I64, Type
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
+from difftest_backends.mlir.lowering import without_analysis
 from difftest_backends.mlir.packed import Packed, is_packed
 from difftest_backends.mlir.pipeline import (
     CANONICALIZE,
@@ -40,10 +41,15 @@ class Variant:
     @property
     def accepts(self) -> tuple[Feature, ...]:
         """The passes that change how a type is held do not convert it in regions."""
-        return () if self.packed or self.as_words else ("regions", "memory")
+        return () if self.packed or self.as_words else ("regions", "memory", "sizes")
 
     def lowering_for(self, program: Program) -> tuple[Pass, ...]:
-        return self.structured_lowering if features_of(program) else self.lowering
+        if not features_of(program):
+            return self.lowering
+        ops = walk(program.ops)
+        if any(op.kind is memref.TO_TENSOR and not op.attr("restrict") for op in ops):
+            return without_analysis(self.structured_lowering)
+        return self.structured_lowering
 
     def kept_passes(self, options: Options) -> tuple[Pass, ...]:
         kept = self.passes[: int(options.get("upto", len(self.passes)))]
