@@ -24,6 +24,7 @@ TOOLS = {
     "avx2": _has_avx2,
     "cc": lambda: _on_path("cc") and all(map(importlib.util.find_spec, ("pip", "hatchling"))),
     "cluster": lambda: importlib.util.find_spec("distributed"),
+    "filecheck": lambda: _on_path("FileCheck-22"),
     "iree": lambda: importlib.util.find_spec("iree"),
     "llvm-tools": lambda: _on_path("opt-22", "llc-22", "cc"),
     "mlir": lambda: _on_path("mlir-opt-22"),

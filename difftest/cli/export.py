@@ -1,5 +1,6 @@
 """`export`: a failing case as a reproducer for the compiler's maintainers."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,9 @@ import click
 from difftest.cli import cases, common
 from difftest.errors import UserError
 from difftest.files import write_atomically
+
+_OUR_COUNT = re.compile(r"(; [^;]*)? \(not counted\)$")
+"""How a corpus says that a case repeats another, which is of no use to a maintainer."""
 
 
 @click.command()
@@ -18,19 +22,24 @@ from difftest.files import write_atomically
 @common.function_option
 def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
     """Write a reproducer that needs only the compiler's own tools."""
+    from difftest.corpus.record import read_details
+    from difftest.corpus.store import written_title
     from difftest.engine.trial import Trial
+    from difftest.kit.account import Export
+    from difftest.kit.reproducer import FAULTY
     from difftest.report.reproducer import bug_report
     from difftest.report.terminal import say
     from difftest.triage import blame as blaming
     from difftest.triage.fingerprint import OUR_PASS
     from difftest.triage.reduce import with_one_set
+    from difftest.triage.telling import for_export
 
     rig = common.make_rig(**given)
     failed = cases.first_failure(file, cases.run_entries(rig, cases.load((file,), function)))
     if failed is None:
         raise UserError(f"{file}: there is no fault to export")
     with rig.session() as session:
-        failure = with_one_set(session, failed.failure)
+        failure = for_export(session, with_one_set(session, failed.failure))
         guilty, backend = blaming.blame(session, failure), failure.cell.backend
         if guilty.name.startswith(OUR_PASS):
             raise UserError(
@@ -39,11 +48,16 @@ def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
         evidence = session.evidence(
             failure.cell, Trial(failure.case, failure.seed), failure.verdict
         )
-        files = dict(backend.export(evidence, guilty))
-        right = blaming.right_cells(session, failure, rig.settings)
-    files["REPORT.md"] = bug_report(failure, guilty, right, backend.versions(), list(files))
+        exported = backend.export(evidence, guilty)
+    entry = failed.check.entry
+    summary = _OUR_COUNT.sub("", written_title(entry) or "")
+    report = bug_report(failure, guilty, exported, summary, read_details(entry.file))
+    files = {**exported, "REPORT.md": report}
     for name, text in files.items():
         write_atomically(out / name, text)
     (out / "run.sh").chmod(0o755)
     say(f"blame {guilty.name}; wrote {', '.join(files)} to {out}")
+    if isinstance(exported, Export) and (shown := exported.account.shown).status != FAULTY:
+        why = next(reversed(shown.log.splitlines()), "it passes")
+        say(f"run.sh does not show the fault here, so the report is not ready to send: {why}")
     return common.FINE

@@ -31,13 +31,9 @@ _OUTDATED_NOTES = {
 
 def _with_users_words(earlier: "Entry", case: "Case", record: "Record") -> "CaseText":
     """The reduced case, with the earlier one's other notes, and its title if that was rewritten."""
-    from difftest.corpus.comments import format_title
-    from difftest.corpus.store import case_text
+    from difftest.corpus.store import case_text, written_title
 
-    file, title = earlier.file, None
-    if earlier.record and file.title:
-        as_filed = case_text(file.case, earlier.record).text.partition("\n")[0]
-        title = None if format_title(file.title) == as_filed else file.title
+    file, title = earlier.file, written_title(earlier)
     outdated = _OUTDATED_NOTES | (vars(record).keys() - {"details"})
     kept = {key: note for key, note in file.notes.items() if key not in outdated}
     return case_text(case, replace(record, details={**record.details, **kept}), title=title)

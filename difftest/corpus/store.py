@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from difftest.corpus.casefile import CaseFile, format_case, load_cases
-from difftest.corpus.comments import format_note
+from difftest.corpus.comments import format_note, format_title
 from difftest.corpus.decisions import with_decisions
 from difftest.corpus.record import Record, Seed, note_error, read_record
 from difftest.errors import InputError
@@ -79,6 +79,15 @@ def case_text(case: Case, record: Record, title: str | None = None) -> CaseText:
     title = title or f"{culprit}: {what} for {', '.join(names[:6])} on {type_}"
     stem = re.sub(r"[^a-z0-9]+", "-", f"{culprit[:40]} {record.kind} {' '.join(names[:3])}".lower())
     return CaseText(stem.strip("-"), format_case(case, record.notes(), title))
+
+
+def written_title(entry: Entry) -> str | None:
+    """The case's title, if a person has rewritten the one that it was filed with."""
+    file, record = entry.file, entry.record
+    if not record or not file.title:
+        return None
+    as_filed = case_text(file.case, record).text.partition("\n")[0]
+    return None if format_title(file.title) == as_filed else file.title
 
 
 def save(folder: Path, case: CaseText) -> Path:

@@ -1,46 +1,87 @@
-"""A reproducer's `run.sh`, and the search for its control.
+"""A reproducer's `run.sh`, and what running it shows.
 
-A control is a near variant of the failing case that the compiler gets right. It shows a
-maintainer that the script, the inputs and the expected values are sound.
+A control is a variant of the failing case that differs in one respect, and that the compiler gets
+right. It shows a maintainer that the script, the inputs and the expected values are sound.
 """
 
+import re
 import shlex
 import textwrap
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from importlib import resources
 from typing import NamedTuple
 
-from difftest.engine.backend import BatchError
-from difftest.engine.worker import WorkerError
-from difftest.kit.experiments import AnyEvidence
+from difftest.errors import HostError
+from difftest.kit.toolchains import find_program
 from difftest.kit.tools import run_tool
 
-_NO_CONTROL = 'cannot_tell "no near variant is known to be right"'
+FAULTY, RIGHT, CANNOT_TELL = 1, 0, 2
+LOCAL = "local.sh"
+
+_NO_CONTROL = 'cannot_tell "no variant that differs in one respect is known to be right"'
 _END = '[ -z "$differ" ] || fault "the values differ"\n'
+_LOCAL_HEADING = "# Where this machine has the tools. Leave this file out of a report.\n"
+_FILECHECKS = ("FileCheck", *(f"FileCheck-{major}" for major in range(30, 15, -1)))
+_RUN_LINE = re.compile(r"^(?:;|//) RUN: (.*)", re.MULTILINE)
+_VARYING = re.compile(r"'[^']*'|\"[^\"]*\"|[%@]\w+|<[^<>]*>|\S*[\d/]\S*|[;:] |[^\x20-\x7e]")
 
 
 class Control(NamedTuple):
     shows: str
-    """In words, for the script to print."""
+    """A clause for the script and the report, such as "it is right with -mcpu=x86-64"."""
     commands: str
     files: Mapping[str, str] = {}
     """Those that only the control reads."""
-    is_right: Callable[[], bool] | None = None
-    """Tries it. Without this, the search runs `run.sh control` itself."""
+
+
+class Shown(NamedTuple):
+    """A run of the script."""
+
+    status: int
+    printed: str
+    log: str
+
+    def said(self, label: str) -> list[str]:
+        """The rest of each printed line that starts with `label`."""
+        lines = self.printed.splitlines()
+        return [line.removeprefix(label) for line in lines if line.startswith(label)]
+
+    @property
+    def output(self) -> str:
+        """What the script passed to `show`."""
+        return "".join(f"{line}\n" for line in self.said("| "))
+
+    @property
+    def fault(self) -> str:
+        return "".join(self.said("FAULT: "))
+
+    @property
+    def hangs(self) -> bool:
+        return "did not end" in self.fault
+
+    @property
+    def values_differ(self) -> bool:
+        return self.status == FAULTY and self.said("expected: ") != self.said("observed: ")
+
+
+def steady_words(message: str) -> str:
+    """The longest part of an error that names no type, value or place, for `$SAYS`."""
+    first = next(iter(message.splitlines()), "")
+    return max((part.strip() for part in _VARYING.split(first)), key=len)
 
 
 @dataclass(frozen=True)
 class Reproducer:
     """The shell runs in the reproducer's folder, with a scratch folder in `$work`.
 
-    It can call the functions of `run.sh.txt`, and must name to `need` every tool whose absence
-    could pass for the fault. A script that reaches its end has shown the fault only if a
+    It can call the functions of `run.sh.txt`, and must name to `need` or `use` every tool whose
+    absence could pass for the fault. A script that reaches its end has shown the fault only if a
     `compare` differed.
     """
 
-    evidence: AnyEvidence
+    kind: str
+    """Of the failure."""
     files: Mapping[str, str]
     functions: str
     """What the fault and the control share."""
@@ -48,6 +89,8 @@ class Reproducer:
     """Those that show the fault."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """Their values stay text, whatever they hold."""
+    local: Mapping[str, str] = field(default_factory=dict)
+    """Defaults for the variables that name tools, which hold on this machine only."""
     time_limit: int = 60
     """The default of TIME_LIMIT."""
 
@@ -57,30 +100,50 @@ class Reproducer:
         if control:
             controlled = f"printf 'control: %s\\n' {shlex.quote(control.shows)}\n{control.commands}"
         first, second = (textwrap.indent(x.strip(), "  ") for x in (controlled, self.commands))
-        variables = {"KIND": self.evidence.verdict.kind, **self.variables}
+        variables = {"KIND": self.kind, "SAYS": "", **self.variables}
         script = [
             resources.files(__package__).joinpath("run.sh.txt").read_text(encoding="utf-8"),
             f': "${{TIME_LIMIT:={self.time_limit}}}"\n',
             *(f"{name}={shlex.quote(value)}\n" for name, value in variables.items()),
-            f"\n{self.functions.strip()}\n\n",
+            f'\n{self.functions.strip()}\n\nPATH="$work/bin:$PATH"\n',
             f'if [ "${{1-}}" = control ]; then\n{first}\nelse\n{second}\nfi\n',
             _END,
         ]
-        return {**self.files, **(control.files if control else {}), "run.sh": "".join(script)}
+        files = {**self.files, **(control.files if control else {}), "run.sh": "".join(script)}
+        if self.local:
+            defaults = (
+                f'[ -n "${{{name}-}}" ] || {name}={shlex.quote(value)}\n'
+                for name, value in self.local.items()
+            )
+            files[LOCAL] = _LOCAL_HEADING + "".join(defaults)
+        return files
 
-    def find_control(
-        self, candidates: Iterable[Control], variables: Mapping[str, str] | None = None
-    ) -> Control | None:
-        """The first that is seen to be right, so give the nearest first.
+    def run(self, control: Control | None = None, /, **variables: str) -> Shown:
+        """The fault's commands, or else the control's."""
+        command = ["sh", "run.sh", *["control"] * bool(control)]
+        # Tools that the user's shell names are not the ones that the report will.
+        variables = {**self.local, "LLVM_DISABLE_SYMBOLIZATION": "1", **variables}
+        try:
+            done = run_tool(command, "", self.with_control(control).items(), variables)
+        except HostError as error:
+            return Shown(CANNOT_TELL, "", str(error))
+        return Shown(done.status, done.text, done.log)
 
-        `variables` point the script at the tools, where the search runs it.
-        """
-        for control in candidates:
-            with suppress(WorkerError, BatchError):
-                if control.is_right() if control.is_right else self._passes(control, variables):
-                    return control
-        return None
+    def find_control(self, candidates: Iterable[Control], **variables: str) -> Control | None:
+        """The first that is seen to be right, so give the nearest first."""
+        return next((c for c in candidates if self.run(c, **variables).status == RIGHT), None)
 
-    def _passes(self, control: Control, variables: Mapping[str, str] | None) -> bool:
-        command, files = ["sh", "run.sh", "control"], list(self.with_control(control).items())
-        return self.evidence.isolated(run_tool, command, "", files, variables).status == 0
+    def run_test(self, text: str, **variables: str) -> bool | None:
+        """Whether a test for lit passes with the script's tools. None if it cannot be run."""
+        filecheck = find_program(_FILECHECKS)
+        if not filecheck or not find_program(["not"], str(filecheck.resolve().parent)):
+            return None
+        lines = "\n".join(_RUN_LINE.findall(text)).replace("%s", "test").replace("%t", '"$1"/t')
+        lines = lines.replace("%mlir_c_runner_utils", '"$2"')
+        commands = (
+            f'need bash; cd "$here"; PATH="$PATH":{shlex.quote(str(filecheck.resolve().parent))}\n'
+            'under_test bash -e -o pipefail test.sh "$work" "${RUNTIME-}" || fault "the test fails"'
+        )
+        files = {**self.files, "test": text, "test.sh": f"{lines}\n"}
+        status = replace(self, files=files, commands=commands).run(**variables).status
+        return None if status == CANNOT_TELL else status == RIGHT

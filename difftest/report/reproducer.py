@@ -1,61 +1,179 @@
-"""The text of a bug report, to go with a backend's reproducer."""
+"""The text of a bug report, to go with a backend's reproducer.
+
+Its readers maintain the compiler and do not know difftest, so it has none of our words.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
+from difftest.campaign.builds import in_order
 from difftest.engine.backend import Blame
+from difftest.ir.printer import format_program
 from difftest.ir.tosa_spec import outside_tosa
-from difftest.kit.diagnostics import headline
-from difftest.report.difference import describe
-from difftest.report.wording import narrowed_to
+from difftest.kit import account as accounts
+from difftest.kit.account import Account, Export, Listing, Result, Test
+from difftest.kit.reproducer import FAULTY, LOCAL, Shown
+from difftest.report.definedness import why_defined
+from difftest.report.elements import inputs, wrong_results
+from difftest.report.wording import visible
 from difftest.triage.reduce import Failure
 
-_WHAT = {
-    "mismatch": "wrong result",
-    "crash": "crash",
-    "timeout": "compilation or execution does not end",
-    "rejected": "a valid program is refused",
+_WIDTH = 84
+_MOST_ROWS = 6
+_LONGEST_INPUT = 2000
+_MARKUP = re.compile(r"<(?=[A-Za-z/!])|\*(?! )|\\|\](?=\()")
+_NUMBER = re.compile(r"\d+(?:\.\d+)+")
+_CITES = re.compile(r"https?://|\b(?:issue|pull request) #?\d")
+_PRESENCE = {
+    "wrong": "fails too",
+    "right": "is right",
+    "cannot tell": "cannot tell, since it lacks assertions or does not take the input",
 }
 
 
-def fenced(text: str) -> str:
+def fenced(text: str, language: str = "") -> str:
     """A Markdown code block that no text inside it can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}\n{text.rstrip()}\n{fence}"
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def _prose(text: str) -> str:
+    """Outside code spans, a type such as `tensor<i8>` would be taken for HTML."""
+    parts = re.split(r"(`[^`\n]*`)", text)
+    parts[::2] = (_MARKUP.sub(r"\\\g<0>", part) for part in parts[::2])
+    return "".join(parts)
+
+
+def _listings(listings: Iterable[Listing]) -> Iterator[str]:
+    for name, language, text in listings:
+        yield f"{_prose(name)}:" if " " in name else f"`{name}`:"
+        yield fenced(text, language)
+
+
+def _rows(result: Result) -> Iterator[str]:
+    """The two values, with a mark under each element that differs."""
+    _, wanted, got = result
+    if len(wanted) != len(got):
+        yield from (f"  expected {' '.join(wanted)}", f"  observed {' '.join(got)}")
+        return
+    width = max(map(len, [*wanted, *got]), default=1)
+    per_row = _WIDTH // (width + 1)
+    starts = sorted({at - at % per_row for at in range(len(got)) if wanted[at] != got[at]})
+    for start in starts[:_MOST_ROWS] or [0]:
+        row = slice(start, start + per_row)
+        if len(wanted) > per_row:
+            yield f"  from element {start}:"
+        marks = ["^" * width * (a != b) for a, b in zip(wanted[row], got[row], strict=True)]
+        for label, items in (("expected", wanted[row]), ("observed", got[row]), ("", marks)):
+            if line := f"  {label:8} {' '.join(item.rjust(width) for item in items)}".rstrip():
+                yield line
+
+
+def _values(account: Account) -> Iterator[str]:
+    lines = list(account.arguments)
+    for result in account.results:
+        lines += [f"{result.name}:", *_rows(result)]
+    if lines:
+        yield fenced("\n".join(lines))
+
+
+def _builds(account: Account, recorded: Mapping[str, Any]) -> Iterator[str]:
+    """Those that the script was run on say more than the case's note does of the same version."""
+    yield from (f"- {_prose(build)}: {did}." for build, did in account.builds)
+    ran = {number for build, _ in account.builds for number in _NUMBER.findall(build)[:1]}
+    for build in in_order(recorded):
+        if ran.isdisjoint(_NUMBER.findall(build)[:1]):
+            yield f"- {_prose(build)}: {_PRESENCE[recorded[build]]}."
+    tried = {**recorded, **{build: "wrong" for build, _ in account.builds if _NUMBER.search(build)}}
+    if len(tried) > 1:
+        yield f"\nThe newest that was tried is {_NUMBER.findall(in_order(tried)[-1])[0]}."
+    elif tried:
+        yield "\nNo newer build was tried."
+
+
+def _test(test: Test) -> Iterator[str]:
+    seen = f"It fails on {test.fails_on}." if test.fails_on else "It has not been run."
+    yield "### Regression test"
+    yield _prose(f"For `{test.folder}/{test.listing.name}`. {seen} {test.remark}".strip())
+    yield fenced(test.listing.text, test.listing.language)
+
+
+def _folded(summary: str, parts: Iterable[str]) -> list[str]:
+    return [f"<details><summary>{summary}</summary>", *parts, "</details>"]
+
+
+def _plain_account(failure: Failure, blame: Blame, versions: Mapping[str, str]) -> Account:
+    """For a backend that gives only files."""
+    case, verdict = failure.case, failure.verdict
+    text, results = format_program(case.program), []
+    if verdict.where:
+        case = case.only(*verdict.where)
+        observed = [bits[0] for bits in verdict.observed.values] if verdict.observed else []
+        results = [
+            Result(f"result {wrong.number}, {wrong.type}", *wrong.spelled())
+            for wrong in wrong_results(case, observed)
+        ]
+    tags = "".join(f"[{part}]" for part in blame.name.split(":"))
+    construct = accounts.mlir_construct(text)
+    said = Listing("It reports this", "", accounts.complaint_in(verdict.message))
+    return Account(
+        accounts.title(tags, verdict.kind, construct, verdict.diagnostic, ""),
+        f"With `{failure.cell.resolved(failure.seed)}`, this computation goes wrong. "
+        "It is written here in MLIR, and the attached files hold it as the compiler gets it.",
+        [Listing("The computation in MLIR", "mlir", text)],
+        "sh run.sh",
+        Shown(FAULTY, "", ""),
+        [] if results else [said],
+        "" if verdict.kind == "mismatch" else "It should compile and run.",
+        list(inputs(case, _LONGEST_INPUT)) if verdict.where else [],
+        results,
+        builds=[(f"{name} {version}", "fails") for name, version in list(versions.items())[:1]],
+        remarks=[f"{name}: {version}" for name, version in list(versions.items())[1:]],
+    )
 
 
 def bug_report(
     failure: Failure,
     blame: Blame,
-    right: Sequence[str],
-    versions: Mapping[str, str],
-    files: Sequence[str],
+    files: Mapping[str, str],
+    summary: str = "",
+    notes: Mapping[str, Any] | None = None,
 ) -> str:
-    verdict, same_input = failure.verdict, f" / {failure.cell.pipeline.name}"
-    # Another pipeline gives the compiler another input, which its maintainers do not have.
-    configurations = [cell.removesuffix(same_input) for cell in right if cell.endswith(same_input)]
-    caveat = outside_tosa(failure.case.program)
-    facts = [
-        f"configuration: {failure.cell.resolved(failure.seed)}",
-        f"first goes wrong in: {blame.name}",
-        *([f"narrowed to: {clue}"] if (clue := narrowed_to(blame)) else []),
-        *([f"message: {headline(verdict.message)}"] if verdict.kind != "mismatch" else []),
-        *(f"right in: {configuration}" for configuration in configurations),
-        *(f"{name}: {version}" for name, version in versions.items()),
+    """`summary` is what a person wrote about the case, and `notes` are the case's."""
+    notes = notes or {}
+    if isinstance(files, Export):
+        account = files.account
+    else:
+        account = _plain_account(failure, blame, failure.cell.backend.versions())
+    runs = failure.verdict.kind == "mismatch" or bool(account.arguments)
+    defined = account.defined or list(why_defined(failure, account.sources[0].text, runs))
+    upstream = str(notes.get("upstream", ""))
+    attached = ", ".join(f"`{name}`" for name in files if name != LOCAL)
+    parts = [
+        f"# {_prose(account.title)}",
+        _prose(account.opening),
+        _prose(f"Diagnosis so far: {summary.removesuffix('.')}.") if summary else "",
+        "### To reproduce",
+        *_listings(account.sources),
+        fenced(account.command, "sh"),
+        "### Observed and expected",
+        *_listings(account.output),
+        _prose(account.expected),
+        *_values(account),
+        *map(_prose, account.remarks),
+        _prose(f"By contrast, {account.control}.") if account.control else "",
+        *(_folded("How to run it", _listings(account.to_run)) if account.to_run else ()),
+        "### Why the input is defined",
+        _prose(
+            " ".join([*defined, *account.also_defined, outside_tosa(failure.case.program)]).strip()
+        ),
+        "### Versions",
+        "\n".join(_builds(account, notes.get("builds", {}))),
+        _prose(f"Related: {upstream}") if _CITES.search(upstream) else "",
+        *(_test(account.test) if account.test else ()),
+        "### Attached script",
+        "`sh run.sh` exits 1 while the fault is there, 0 once it is gone and 2 if it cannot tell. "
+        + f"{_prose(account.script)} Its files are {attached}.".lstrip(),
     ]
-    return "\n\n".join(
-        [
-            f"# {blame.name}: {_WHAT[verdict.kind]}",
-            "## To reproduce",
-            fenced(
-                "sh run.sh          # exits 1 while the fault is there, and 0 once it is gone\n"
-                "sh run.sh control  # exits 0; its first line says what it shows"
-            ),
-            f"The script needs only the compiler's own tools and these files: {', '.join(files)}.",
-            "## Expected and observed",
-            f"The computation, written as MLIR. It is defined on these inputs. {caveat}".strip(),
-            fenced(describe(failure.case, verdict)),
-            "## Configuration and versions",
-            fenced("\n".join(facts)) + "\n",
-        ]
-    )
+    return visible("\n\n".join(filter(None, parts))) + "\n"

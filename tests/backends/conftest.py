@@ -10,7 +10,7 @@ import pytest
 from difftest.engine.session import Session
 
 UTILITIES = (
-    *("awk", "cat", "dirname", "grep", "head", "ls", "mktemp"),
+    *("awk", "cat", "chmod", "cp", "dirname", "grep", "head", "mkdir", "mktemp"),
     *("od", "readlink", "rm", "sed", "timeout", "tr", "xargs"),
 )
 

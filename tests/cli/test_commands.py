@@ -139,7 +139,7 @@ def test_export_refuses_a_fault_in_a_pass(bench):
 
 def test_export_writes_a_script_that_shows_the_fault(bench):
     assert bench(f"export {BAD_LLVM} --out out", bench.write("case.mlir")).status == 0
-    assert "expected 0 0 0" in Path("out/REPORT.md").read_text()
+    assert "expected 00 00 00" in Path("out/REPORT.md").read_text()
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     shown = subprocess.run(["out/run.sh"], env={**os.environ, "PATH": path}, capture_output=True)
     assert shown.returncode == 1, shown

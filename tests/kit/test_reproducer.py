@@ -1,16 +1,13 @@
 import subprocess
-from types import SimpleNamespace
 
 import pytest
 
-from difftest.engine.verdict import Verdict
-from difftest.engine.worker import WorkerError
-from difftest.kit.reproducer import Control, Reproducer
+from difftest.kit.account import pinned_test
+from difftest.kit.reproducer import Control, Reproducer, steady_words
 
 
 def reproducer(commands, kind="mismatch", **variables):
-    evidence = SimpleNamespace(verdict=Verdict(kind), isolated=lambda call, *given: call(*given))
-    return Reproducer(evidence, {}, "", commands, variables)
+    return Reproducer(kind, {}, "", commands, variables)
 
 
 def run(folder, files, *arguments, **variables):
@@ -65,16 +62,46 @@ def test_the_status_tells_the_fault_from_the_machine(tmp_path, commands, kind, s
 
 
 def test_the_control_is_the_first_that_is_seen_to_be_right():
-    def dies():
-        raise WorkerError("crash", "killed", "")
-
     candidates = [
-        Control("wrong", "true", is_right=lambda: False),
-        Control("dies", "true", is_right=dies),
-        Control("wrong in the script", 'compare 1 "$(cat near)"', {"near": "2"}),
+        Control("cannot tell", "exit 2"),
+        Control("wrong", 'compare 1 "$(cat near)"', {"near": "2"}),
         Control("right", 'compare "$ONE" "$(cat near)"', {"near": "1"}),
-        Control("further", "true", is_right=lambda: True),
+        Control("further", "true"),
     ]
     faulty = reproducer("exit 1")
-    assert faulty.find_control(candidates, {"ONE": "1"}).shows == "right"
-    assert faulty.find_control(candidates[:3]) is None
+    assert faulty.find_control(candidates, ONE="1").shows == "right"
+    assert faulty.find_control(candidates[:2]) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "tool", "status"),
+    [
+        ("rejected", "echo error: op has a bad type >&2; exit 1", 1),
+        ("rejected", "echo error: unknown flag >&2; exit 1", 2),
+        ("mismatch", "echo error: op has a bad type >&2; exit 1", 2),
+        ("mismatch", "kill -SEGV $$", 2),
+    ],
+)
+def test_a_compiler_that_stops_for_a_reason_of_its_own_tells_nothing(kind, tool, status):
+    words = steady_words("'vector.bitcast' op has a bad type vector<3xi2>")
+    assert reproducer('compiler sh -c "$tool"', kind, SAYS=words, tool=tool).run().status == status
+
+
+def test_this_machines_tools_are_only_defaults_and_may_have_any_name(tmp_path):
+    (tool := tmp_path / "it's a $tool").write_text('#!/bin/sh\necho local "$@"\n')
+    tool.chmod(0o755)
+    local = {"TOOL": str(tool)}
+    files = Reproducer("crash", {}, 'use opt "$TOOL" -a', "opt -b", {}, local).with_control(None)
+    assert str(tmp_path) not in files["run.sh"]
+    assert run(tmp_path, files) == (0, "local -a -b\n")
+    assert run(tmp_path, files, TOOL="/bin/echo") == (0, "-a -b\n")
+    assert run(tmp_path, files, TOOL="absent") == (2, "")
+
+
+@pytest.mark.needs("filecheck")
+def test_a_pinned_test_fails_on_the_wrong_code_alone():
+    wrong = [".byte 1", "load [[x]]", "# remark", "ret"]
+    test = "\n".join(pinned_test(";", 'echo "$CODE"', wrong))
+    script = reproducer("exit 1")
+    assert script.run_test(test, CODE="\n".join([".byte 1", "f:", *wrong[1:]])) is False
+    assert script.run_test(test, CODE="\n".join([".byte 2", "f:", *wrong[1:]])) is True

@@ -1,15 +1,61 @@
+import re
+
 from difftest import Case, read_program
 from difftest.engine.backend import Blame
 from difftest.engine.cells import open_cells
 from difftest.engine.verdict import Verdict
+from difftest.generate.inputs import generate_inputs
+from difftest.report.definedness import why_defined
 from difftest.report.reproducer import bug_report
 from difftest.triage.reduce import Failure
 from tests.plugins.bench import XOR_CASE
 
+SQUARE = """func.func @main() -> i16 {
+  %c = arith.constant 100 : i16
+  %n = arith.constant 3 : i16
+  %square = arith.muli %c, %c overflow<nsw> : i16
+  %r = arith.shrui %square, %n : i16
+  return %r : i16
+}"""
 
-def test_only_configurations_that_had_the_same_input_are_called_right():
+
+def failure(text, verdict):
     (cell,) = open_cells(["interp"], ["packed"])
-    failure = Failure(Case(read_program(XOR_CASE), ()), cell, 0, Verdict("crash", "abort"))
-    right = ["interp / bytes", "interp / vector-packed", "other:O0 / packed"]
-    lines = bug_report(failure, Blame("interp"), right, {}, ["run.sh"]).splitlines()
-    assert [line for line in lines if line.startswith("right in")] == ["right in: other:O0"]
+    program = read_program(text)
+    return Failure(Case(program, generate_inputs(program, 0)), cell, 0, verdict)
+
+
+def report(message="abort", **given):
+    crash = failure(XOR_CASE, Verdict("crash", message))
+    return bug_report(crash, Blame("mine:combine"), {"run.sh": "", "local.sh": ""}, **given)
+
+
+def test_a_backend_that_gives_only_files_gets_a_report_in_plain_words():
+    text = report()
+    assert text.startswith("# [mine][combine] Crash for arith.subi of arith.xori")
+    assert "Its files are `run.sh`." in text
+    assert not re.search(r"\b(cell|pipeline|blame|difftest)\b", text)
+
+
+def test_versions_come_from_the_case_in_order_and_name_the_newest():
+    builds = {"llvm 23.1.3": "right", "llvm 9.0.1": "cannot tell", "llvm 19.1.7": "wrong"}
+    text = report(notes={"builds": builds, "upstream": "no report found"})
+    assert re.findall(r"- llvm ([\d.]+): (\w+)", text) == [
+        ("9.0.1", "cannot"),
+        ("19.1.7", "fails"),
+        ("23.1.3", "is"),
+    ]
+    assert "The newest that was tried is 23.1.3." in text
+    assert "no report found" not in text
+
+
+def test_a_compilers_words_and_a_title_stay_text():
+    text = report("error: ```\n# heading", summary="On tensor<i8>, [a](b) *fails*")
+    assert "````\nerror: ```\n# heading\n````" in text
+    assert r"On tensor\<i8>, [a\](b) \*fails\*." in text
+
+
+def test_definedness_is_argued_from_the_values():
+    said = " ".join(why_defined(failure(SQUARE, Verdict("mismatch", where=(0, 0))), SQUARE, True))
+    assert "it takes 100 and 100 and gives 10000" in said
+    assert "`arith.shrui` shifts by 3, which is below the width of 16 bits" in said

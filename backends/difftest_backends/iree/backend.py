@@ -138,4 +138,5 @@ class IreeBackend(ProgramBackend):
         return find_blame(self.tools, evidence, self._config.updated(evidence.job.options))
 
     def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
-        return export.reproducer(evidence, self._config.updated(evidence.job.options), self.run)
+        config = self._config.updated(evidence.job.options)
+        return export.reproducer(evidence, blame, config, self.tools, self.versions())

@@ -107,11 +107,7 @@ class LlvmBackend(KernelBackend):
         return find_blame(Experiments(evidence, self.setup))
 
     def export(self, evidence: Evidence[Module, Launch], blame: Blame) -> Mapping[str, str]:
-        def emitted(target: Target) -> list[str]:
-            styles = dict.fromkeys((self._load_style(evidence.job.options), *LOAD_STYLES))
-            return [self._emit(evidence.subject, target, style) for style in styles]
-
-        return reproducer(Experiments(evidence, self.setup), blame, emitted)
+        return reproducer(Experiments(evidence, self.setup), blame)
 
     def _emit(self, subject: Module, target: Target, load: str) -> str:
         text = emit(subject, load, target.gpu)

@@ -1,17 +1,22 @@
 """Writes a reproducer that needs only PyOpenCL."""
 
 import json
+import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from importlib import resources
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
-from difftest.kit.reproducer import Control, Reproducer
+from difftest.kit import account as accounts
+from difftest.kit.account import Account, Export, Listing, Result
+from difftest.kit.diagnostics import parse_log
+from difftest.kit.reproducer import FAULTY, Control, Reproducer, Shown
 from difftest_backends.opencl import oclgrind
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.plan import FORMS, Run
@@ -19,8 +24,11 @@ from difftest_backends.opencl.settings import Settings
 
 _FUNCTIONS = """
 # Set PYTHON to a Python with PyOpenCL, and DEVICE to part of another device's name.
-need "${PYTHON:=python3}"
-export PYOPENCL_NO_CACHE=1 PYTHONDONTWRITEBYTECODE=1 POCL_CACHE_DIR="$work"
+PYTHON=$(given "${PYTHON:-python3}")
+"$PYTHON" -c 'import pyopencl' || cannot_tell "set PYTHON to a Python that has PyOpenCL"
+# A cached build would show what an earlier driver did.
+export PYOPENCL_NO_CACHE=1 PYTHONDONTWRITEBYTECODE=1 POCL_CACHE_DIR="$work" POCL_KERNEL_CACHE=0
+export CUDA_CACHE_DISABLE=1 MESA_SHADER_CACHE_DISABLE=true NEO_CACHE_PERSISTENT=0
 unset OCLGRIND_LOG RETARGET_POCL
 
 # check DEVICE BUILD_OPTION...
@@ -34,6 +42,30 @@ check() {
   esac
 }
 """
+_FOR_MANY_SETS = re.compile(
+    r", set = get_global_id\(1\)|  p\d+ \+= set \* stride\d+;\n|uint stride\d+, "
+)
+_BUILT_IN = re.compile(
+    r"\b(abs|clz|popcount|mul_hi|min|max|select|shuffle2?|atomic_\w+|v(?:load|store))\d*\("
+)
+_OPERATORS = {
+    " / ": "division",
+    " % ": "remainder",
+    " << ": "shift",
+    " >> ": "shift",
+    " ? ": "`?:`",
+}
+_DEFINED = (
+    "Arithmetic that may wrap is done on unsigned types, and no divisor is zero.",
+    "Every access is inside its buffer, and no two work items race.",
+)
+_ABOUT_SCRIPT = (
+    "It needs a Python with PyOpenCL, which `PYTHON` names, and uses no cached build. "
+    "`OCL_ICD_VENDORS` and `DEVICE`, a part of a device's name, choose another driver."
+)
+
+Plan = dict[str, Any]
+"""The content of `launches.json`."""
 
 
 class Variant(NamedTuple):
@@ -41,7 +73,7 @@ class Variant(NamedTuple):
     settings: Settings
 
 
-def _launches(evidence: Evidence[Module, Launch], settings: Settings, device: Device) -> str:
+def _launches(evidence: Evidence[Module, Launch], settings: Settings, device: Device) -> Plan:
     form, launches = FORMS[settings.form](evidence.job.code), evidence.job.inputs
     runs = [Run(evidence.job.code, launch) for launch in launches]
     plan = form.plan(runs, settings.local, tight=device.is_oclgrind)
@@ -61,8 +93,26 @@ def _launches(evidence: Evidence[Module, Launch], settings: Settings, device: De
     ]
     buffers += [{"before": table.tobytes().hex()} for table in plan.tables]
     dispatches = [dispatch._asdict() for dispatch in plan.dispatches]
-    content = {"local": plan.local, "launches": dispatches, "buffers": buffers}
-    return json.dumps(content, indent=1) + "\n"
+    return {"local": plan.local, "launches": dispatches, "buffers": buffers}
+
+
+def _for_one_set(source: str, plan: Plan) -> tuple[str, Plan]:
+    """The form `kernels`, without the strides that step from one input set to the next."""
+
+    def plainer(launch: Plan) -> Plan:
+        *sizes, items = launch["integers"]
+        return {**launch, "integers": [*sizes[: len(sizes) - len(launch["buffers"])], items]}
+
+    return _FOR_MANY_SETS.sub("", source), {**plan, "launches": [*map(plainer, plan["launches"])]}
+
+
+def _files(source: str, plan: Plan) -> dict[str, str]:
+    lines = (
+        f' "{name}": [\n  ' + ",\n  ".join(map(json.dumps, plan[name])) + "\n ]"
+        for name in ("launches", "buffers")
+    )
+    text = f'{{\n "local": {json.dumps(plan["local"])},\n' + ",\n".join(lines) + "\n}\n"
+    return {"kernel.cl": source, "launches.json": text}
 
 
 def _commands(variant: Variant, *, on_failing_device: bool) -> str:
@@ -79,10 +129,14 @@ def _commands(variant: Variant, *, on_failing_device: bool) -> str:
     return "\n".join([*lines, f'check "{name}" {shlex.join(variant.settings.flags)}'])
 
 
-def _as_control(near: Variant, failing: Variant) -> Control:
-    built = " without the optimiser" if near.settings.noopt else ""
-    shows = f"the same source gives the right values on {near.device.title}{built}"
-    return Control(shows, _commands(near, on_failing_device=near.device == failing.device))
+def _controls(failing: Variant, others: Iterable[Device]) -> Iterator[Control]:
+    right = "it gives the expected values"
+    if not failing.settings.noopt:
+        near = failing._replace(settings=failing.settings._replace(noopt=True))
+        yield Control(f"{right} with `-cl-opt-disable`", _commands(near, on_failing_device=True))
+    for device in others:
+        commands = _commands(failing._replace(device=device), on_failing_device=False)
+        yield Control(f"{right} on {device.title}", commands)
 
 
 def _standalone(name: str) -> str:
@@ -90,18 +144,98 @@ def _standalone(name: str) -> str:
     return text.replace(f"from {__package__}.", "from ")
 
 
+def _construct(source: str, evidence: Evidence[Module, Launch]) -> str:
+    body = "".join(call.function.body for call in evidence.job.code)
+    names = [f"`{name}`" for name in _BUILT_IN.findall(body)]
+    telling = [name for name in names if not re.match("`v(load|store)", name)]
+    telling += [words for operator, words in _OPERATORS.items() if operator in body]
+    types = re.findall(r"\b(u?(?:char|short|int|long)\d+)\b", body) or re.findall(
+        r"__global (?:const )?(\w+)", source
+    )
+    what = " and ".join(list(dict.fromkeys(telling or names))[:3]) or "loads and stores"
+    return f"{what}{''.join(f' of `{name}`' for name in types[:1])}"
+
+
+def _launch_lines(plan: Plan, lengths: Mapping[int, int]) -> Iterator[str]:
+    for launch in plan["launches"]:
+        arguments = [*(f"buffer {at}" for at in launch["buffers"]), *map(str, launch["integers"])]
+        sizes = f"global size {tuple(launch['grid'])}, local size {tuple(plan['local'])}"
+        yield f"{launch['kernel']}({', '.join(arguments)}), {sizes}"
+    for number, buffer in enumerate(plan["buffers"]):
+        if buffer.get("after", buffer["before"]) == buffer["before"]:
+            content = bytes.fromhex(buffer["before"])[: lengths.get(number)]
+            yield f"buffer {number} holds {content.hex(' ')}"
+
+
+def _results(shown: Shown, lengths: Mapping[int, int]) -> Iterator[Result]:
+    rows = zip(*map(shown.said, ("buffer: ", "expected: ", "observed: ")), strict=True)
+    for number, expected, observed in rows:
+        wanted, got, end = expected.split(), observed.split(), lengths.get(int(number))
+        # Spare bytes follow each buffer.
+        end = end if wanted[end:] == got[end:] else None
+        yield Result(f"buffer {number} afterwards, in hex", wanted[:end], got[:end])
+
+
+def _account(
+    evidence: Evidence[Module, Launch],
+    failing: Variant,
+    script: Reproducer,
+    plan: Plan,
+    control: Control | None,
+) -> Account:
+    shown, device, source = script.run(), failing.device, script.files["kernel.cl"]
+    (launch, *others), plain = evidence.job.inputs, failing.settings.form == "kernels"
+    lengths = (
+        dict(enumerate(launch.lengths)) if plain and not others and len(launch.memory) == 1 else {}
+    )
+    title = accounts.title("", script.kind, _construct(source, evidence), parse_log(shown.log), "")
+    does = {"mismatch": "gives a wrong result", "timeout": "does not finish", "crash": "crashes"}
+    log = (
+        ""
+        if shown.values_differ
+        else accounts.complaint_in("\n".join([*shown.printed.splitlines()[1:-1], shown.log]))
+    )
+    flags = shlex.join([f"{device.platform_title}: {device.title}", *failing.settings.flags])
+    start = "oclgrind --data-races " * device.is_oclgrind + "RETARGET_POCL=1 " * device.retargeted
+    version = " ".join(device.platform_version.split())
+    return Account(
+        title.strip(),
+        f"On {device.title}, this kernel {does.get(script.kind, 'does not build')}.",
+        [Listing("kernel.cl", "c", source)],
+        f"{start}python3 host.py {flags}",
+        shown,
+        [Listing("The command fails", "", log or shown.fault)]
+        * (not shown.values_differ and shown.status == FAULTY),
+        "Launched as follows, it gives a wrong result."
+        if shown.values_differ
+        else "It should build, and run as follows.",
+        list(_launch_lines(plan, lengths)),
+        list(_results(shown, lengths)),
+        to_run=[
+            Listing("launches.json", "json", script.files["launches.json"]),
+            Listing("host.py", "python", script.files["host.py"]),
+        ],
+        defined=_DEFINED,
+        control=control.shows if control else "",
+        builds=[(version, accounts.what_it_did(shown))],
+        script=_ABOUT_SCRIPT,
+    )
+
+
 def reproducer(
-    evidence: Evidence[Module, Launch], failing: Variant, others: Iterable[Device]
-) -> dict[str, str]:
+    evidence: Evidence[Module, Launch], failing: Variant, others: Sequence[Device]
+) -> Export:
     """Its control is the same source without the optimiser, or else on one of `others`."""
-    files = {
-        "kernel.cl": FORMS[failing.settings.form](evidence.job.code).source(),
-        "launches.json": _launches(evidence, failing.settings, failing.device),
-        **{name: _standalone(name) for name in ("host.py", "pocl_wheel.py")},
-    }
-    commands = _commands(failing, on_failing_device=True)
-    script = Reproducer(evidence, files, _FUNCTIONS, commands, time_limit=120)
-    builds = dict.fromkeys((failing.settings, failing.settings._replace(noopt=True)))
-    variants = (Variant(device, each) for device in (failing.device, *others) for each in builds)
-    controls = (_as_control(near, failing) for near in variants if near != failing)
-    return script.with_control(script.find_control(controls, {"PYTHON": sys.executable}))
+    source = FORMS[failing.settings.form](evidence.job.code).source()
+    plan = _launches(evidence, failing.settings, failing.device)
+    hosts = ["host.py", *["pocl_wheel.py"] * any(x.retargeted for x in (failing.device, *others))]
+    files = {**_files(source, plan), **{name: _standalone(name) for name in hosts}}
+    commands, local = _commands(failing, on_failing_device=True), {"PYTHON": sys.executable}
+    script = Reproducer(evidence.verdict.kind, files, _FUNCTIONS, commands, {}, local, 120)
+    if failing.settings.form == "kernels" and all(x["grid"][1] == 1 for x in plan["launches"]):
+        shorter, fewer = _for_one_set(source, plan)
+        plainer = replace(script, files={**files, **_files(shorter, fewer)})
+        if plainer.run().status == FAULTY:
+            script, plan = plainer, fewer
+    control = script.find_control(_controls(failing, others))
+    return Export(script.with_control(control), _account(evidence, failing, script, plan, control))

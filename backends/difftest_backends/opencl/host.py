@@ -15,8 +15,6 @@ from typing import Any
 
 import pyopencl as cl
 
-from difftest_backends.opencl.pocl_wheel import builtins_cpu, set_cpu
-
 # Not OUT_OF_RESOURCES, which is also how NVIDIA reports a kernel's bad access.
 OUT_OF_MEMORY = (cl.status_code.OUT_OF_HOST_MEMORY, cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE)
 TRIVIAL_SOURCE = "__kernel void clear(__global uchar *byte) { *byte = 0; }"
@@ -50,10 +48,10 @@ def differences(plan: Any, arrays: list[bytearray]) -> list[str]:
     lines = []
     for number, (buffer, array) in enumerate(zip(plan["buffers"], arrays, strict=True)):
         after, mask = (bytes.fromhex(buffer.get(name, "")) for name in ("after", "mask"))
-        for at, (expected, bits, got) in enumerate(zip(after, mask, array, strict=False)):
-            if (expected ^ got) & bits:
-                values = f"expected {expected & bits:#04x}, got {got & bits:#04x}"
-                lines.append(f"buffer {number}, byte {at}: {values}")
+        expected, got = (bytes(map(int.__and__, each, mask)) for each in (after, array))
+        if expected != got:
+            lines += [f"buffer: {number}", f"expected: {expected.hex(' ')}"]
+            lines += [f"observed: {got.hex(' ')}"]
     return lines
 
 
@@ -68,6 +66,8 @@ def main(probe: bool, name: str, *options: str) -> int:
         print(f"no device is named {name}; set DEVICE to one of {list(devices)}")
         return 2
     if "RETARGET_POCL" in os.environ:
+        from difftest_backends.opencl.pocl_wheel import builtins_cpu, set_cpu
+
         set_cpu(device, builtins_cpu())
     if probe:
         run(device, TRIVIAL_SOURCE, list(options), TRIVIAL_PLAN)

@@ -14,7 +14,6 @@ from difftest.errors import HostError, UserError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.reader import read_program
-from difftest_backends.iree import export
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.toolchain import IreeToolchain
 
@@ -145,10 +144,11 @@ def test_a_fault_on_every_target_has_a_near_program_as_control(session, tmp_path
 
 
 def test_a_missing_or_broken_tool_is_not_the_fault(session, tmp_path, statuses_without_tools):
-    backend, evidence, _ = failure(session, CPU, refused())
+    backend, evidence, blame = failure(session, CPU, refused())
     script = tmp_path / "run.sh"
-    for name, text in export.reproducer(evidence, Config("llvm-cpu"), backend.run).items():
+    for name, text in backend.export(evidence, blame).items():
         (tmp_path / name).write_text(text)
+    (tmp_path / "local.sh").unlink()
     assert statuses_without_tools(script, ["iree-compile", "iree-run-module"]) == {2}
     for tool in ("iree-compile", "iree-run-module"):
         (tmp_path / tool).symlink_to(shutil.which("false"))

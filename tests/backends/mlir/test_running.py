@@ -1,3 +1,4 @@
+import re
 import subprocess
 from pathlib import Path
 
@@ -38,6 +39,24 @@ def with_inputs(text):
     return Trial(Case(program, generate_inputs(program, seed=1)))
 
 
+GUARDED_SHIFT = """
+func.func @shift(%x: i32, %n: i32) -> i32 {
+  %width = arith.constant 32 : i32
+  %wide = arith.cmpi uge, %n, %width : i32
+  %r = arith.shrui %x, %n : i32
+  %kept = arith.select %wide, %x, %r : i32
+  return %kept : i32
+}
+func.func @main() {
+  %x = arith.constant 7 : i32
+  %n = arith.constant 32 : i32
+  %r = call @shift(%x, %n) : (i32, i32) -> i32
+  vector.print %r : i32
+  return
+}
+"""
+
+
 def written(arguments, op, result):
     return with_inputs(
         f"func.func @main({arguments}) -> {result} {{\n%r = {op}\nreturn %r : {result}\n}}"
@@ -49,12 +68,12 @@ def binary(name, type_="i32"):
 
 
 def investigate(session, spec, trial, folder, settings=None):
-    """The verdict and the blame, with the reproducer written to `folder`."""
+    """The verdict and the blame, with the reproducer written to `folder` if there is one."""
     (cell,) = open_cells([spec], settings=settings)
     verdict = session.verdict(cell, trial)
     evidence = session.evidence(cell, trial, verdict)
     blame = cell.backend.blame(evidence)
-    for name, text in cell.backend.export(evidence, blame).items():
+    for name, text in cell.backend.export(evidence, blame).items() if folder else ():
         (folder / name).write_text(text)
     return verdict, blame
 
@@ -114,8 +133,19 @@ def test_poison_that_prints_the_right_value_is_still_shown(session, tmp_path):
     assert "poison" in verdict.message
     assert blame.name == "mlir:canonicalize"
     shown = script(tmp_path)
-    assert "expected: 52\nobserved: 52\npoison: " in shown.stdout
+    assert "poison taken as: 0\nexpected: 52\n" in shown.stdout
     assert (shown.returncode, script(tmp_path, "control").returncode) == (1, 0)
+
+
+def test_poison_that_a_select_drops_is_no_fault(session, tmp_path):
+    investigate(session, "mlir:narrowing", load(CASES / "narrowed_shift.mlir"), tmp_path)
+    (tmp_path / "main.mlir").write_text(GUARDED_SHIFT)
+    text = re.sub(r"main.mlir .*", "main.mlir 7", (tmp_path / "run.sh").read_text())
+    (tmp_path / "run.sh").write_text(text)
+    assert script(tmp_path).returncode == 0
+    # An x86 shifts by the amount's low bits, so this too gives 7 by luck.
+    (tmp_path / "main.mlir").write_text(GUARDED_SHIFT.replace("%wide, %x, %r", "%wide, %r, %x"))
+    assert script(tmp_path).returncode == 1
 
 
 def test_a_fault_of_the_lowering_behind_other_passes_has_a_control(session, tmp_path):
@@ -124,15 +154,13 @@ def test_a_fault_of_the_lowering_behind_other_passes_has_a_control(session, tmp_
     _, blame = investigate(session, "mlir:canonicalize", trial, tmp_path)
     assert blame.name == "mlir:convert-math-to-llvm"
     assert statuses(tmp_path) == (1, 0)
-    assert "canonicalised on its inputs" in script(tmp_path, "control").stdout
+    assert "without the leading unit dimension" in script(tmp_path, "control").stdout
 
 
-def test_a_control_that_only_verifies_says_so(session, own_build, tmp_path, monkeypatch):
+def test_no_control_is_better_than_one_that_proves_nothing(session, own_build, tmp_path):
     folder = own_build('case "$*" in *convert-func-to-llvm*) [ -z "$text" ] || kill $$;; esac')
     investigate(session, f"mlir:canonicalize,bin={folder}", binary("addi"), tmp_path)
-    monkeypatch.setenv("MLIR_BIN", str(folder))
-    assert statuses(tmp_path) == (1, 0)
-    assert "Nothing is run" in script(tmp_path, "control").stdout
+    assert statuses(tmp_path) == (1, 2)
 
 
 def test_a_missing_or_broken_tool_is_not_the_fault(
@@ -173,7 +201,7 @@ def test_a_script_exits_0_when_the_compiler_is_right(session, tmp_path, spec, tr
     assert script(tmp_path).returncode == 0
 
 
-def test_a_crash_is_pinned_on_its_program_and_its_pass(session, own_build, tmp_path, monkeypatch):
+def test_a_crash_is_pinned_on_its_program_and_its_pass(session, own_build, tmp_path):
     folder = own_build(
         'case "$* $text" in *cse*arith.subi*)\n'
         '  echo "mlir-opt: /src/CSE.cpp:12: void f(): Assertion \\`ready\' failed." >&2\n'
@@ -184,9 +212,9 @@ def test_a_crash_is_pinned_on_its_program_and_its_pass(session, own_build, tmp_p
     assert [verdict.kind for verdict in verdicts] == ["ok", "crash", "ok"]
     assert verdicts[1].message == "f: Assertion `ready' failed"
     assert investigate(session, spec, trials[1], tmp_path)[1].name == "mlir:cse"
-    assert script(tmp_path).returncode == 0
-    monkeypatch.setenv("MLIR_BIN", str(folder))
-    assert statuses(tmp_path) == (1, 0)
+    assert script(tmp_path).returncode == 1
+    (tmp_path / "local.sh").unlink()
+    assert "has no assertions" in script(tmp_path).stderr
 
 
 def test_a_fault_in_the_plain_lowering_is_not_blamed_on_the_variant(session, own_build, tmp_path):
@@ -194,7 +222,7 @@ def test_a_fault_in_the_plain_lowering_is_not_blamed_on_the_variant(session, own
         'case "$*" in *convert-arith-to-llvm*) text=$(echo "$text" | sed s/remsi/remui/);; esac'
     )
     spec = f"mlir:canonicalize,bin={folder}"
-    verdict, blame = investigate(session, spec, binary("remsi"), tmp_path)
+    verdict, blame = investigate(session, spec, binary("remsi"), None)
     assert (verdict.kind, blame.name) == ("mismatch", "mlir:convert-arith-to-llvm")
     assert "arith.remsi" in blame.before
     assert "llvm.urem" in blame.after
@@ -202,9 +230,7 @@ def test_a_fault_in_the_plain_lowering_is_not_blamed_on_the_variant(session, own
 
 def test_poison_from_wide_integer_emulation_is_not_blamed_on_llvm(session, tmp_path):
     # An over-wide shift gives 0 in a vector register, which here is the right value.
-    verdict, blame = investigate(
-        session, "mlir:wide-int", binary("shli", "vector<4xi64>"), tmp_path
-    )
+    verdict, blame = investigate(session, "mlir:wide-int", binary("shli", "vector<4xi64>"), None)
     assert (verdict.kind, blame.name) == ("mismatch", "mlir:test-arith-emulate-wide-int")
 
 

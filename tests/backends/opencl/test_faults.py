@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -59,11 +58,11 @@ def failure(session, spec):
 
 def export(folder, cell, evidence):
     for name, text in cell.backend.export(evidence, cell.backend.blame(evidence)).items():
-        assert "difftest" not in text
+        assert "difftest" not in text or name == "local.sh"
         (folder / name).write_text(text)
 
     def run(*arguments, **variables):
-        variables = {"PYTHON": sys.executable, "POCL_CACHE_DIR": str(folder / "cache"), **variables}
+        variables = {"POCL_CACHE_DIR": str(folder / "cache"), **variables}
         command = ["sh", folder / "run.sh", *arguments]
         return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
 
@@ -90,7 +89,7 @@ def test_a_fault_of_the_optimiser_is_blamed_on_it_and_exported(
     run = export(tmp_path, cell, evidence)
     failing = run()
     assert failing.returncode == 1
-    assert "buffer 2, byte 0: expected" in failing.stdout
+    assert "buffer: 2\nexpected: " in failing.stdout
     assert run("control").returncode == 0
     assert run(DEVICE="no such device").returncode == 2
     assert statuses_without_tools(tmp_path / "run.sh", []) == {2}

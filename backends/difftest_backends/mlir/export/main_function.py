@@ -1,6 +1,7 @@
 """Writes a `main` in MLIR that calls the function and prints its results."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from difftest.ir.case import Bits, Group, as_signed
 from difftest.ir.printer import format_constant
@@ -67,12 +68,24 @@ def format_main(boundary: Boundary, inputs: Sequence[Group]) -> str:
     return "\n  ".join(["func.func @main() {", *lines, "return"]) + "\n}\n"
 
 
-def printed(boundary: Boundary, results: Sequence[Group]) -> str:
-    """The numbers that `main` prints when the function gives these results."""
-    numbers = []
+def _nested(items: Sequence[str], shape: Sequence[int]) -> str:
+    step = len(items) // shape[0]
+    rows = (items[at : at + step] for at in range(0, len(items), step))
+    return f"( {', '.join(_nested(row, shape[1:]) if shape[1:] else row[0] for row in rows)} )"
+
+
+def printed_rows(boundary: Boundary, results: Sequence[Group]) -> Iterator[str]:
+    """The lines that `main` prints when the function gives these results."""
     for group in results:
         held = boundary.encode(boundary.program.results, group.values)
         for (type_, _), bits in zip(boundary.result_ports(), held, strict=True):
-            items = bits.ravel().tolist()
-            numbers += items if type_.element == I1 else [as_signed(n, type_.bits) for n in items]
-    return " ".join(map(str, numbers))
+            numbers = bits.ravel().tolist()
+            items = [str(n if type_.element == I1 else as_signed(n, type_.bits)) for n in numbers]
+            yield from (
+                [_nested(items, type_.shape or [1])] if type_.container == "vector" else items
+            )
+
+
+def printed(boundary: Boundary, results: Sequence[Group]) -> str:
+    """Only the numbers in those lines."""
+    return " ".join(re.findall(r"-?\d+", " ".join(printed_rows(boundary, results))))

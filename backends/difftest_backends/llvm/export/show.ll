@@ -1,5 +1,3 @@
-declare i64 @write(i64, ptr, i64)
-
 ; Clears the bits that do not count, and writes the bytes to standard output.
 define void @show(ptr %bytes, ptr %mask, i64 %count) {
 entry:

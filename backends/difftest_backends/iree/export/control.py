@@ -10,11 +10,11 @@ from difftest.ir.types import Type
 from difftest_backends.iree.config import Config
 
 _CHANGES = {
-    "storage": "with a byte for each i1",
-    "ints": "with {ints} narrow integers",
+    "storage": "without the `packed_storage` encoding",
+    "ints": "if the target's 8-bit and 16-bit integers are {ints}",
     "fusion": "with a barrier after each op",
     "cpu": "on a generic CPU",
-    "variant": "on {variant}",
+    "variant": "on the {variant} backend",
     "elementwise": "with its elementwise ops inside linalg.generic",
 }
 """Words for each change of `Config.nearby`."""
@@ -63,26 +63,14 @@ def in_bytes(program: Program) -> Program:
     return assemble(build.arguments, build.ops, [wide[result] for result in program.results])
 
 
-def _forms(program: Program) -> Iterator[tuple[list[str], list[Part]]]:
-    """Each with words for what it changes."""
-    yield [], [whole(program)]
+def candidates(program: Program, config: Config) -> Iterator[Near]:
+    """Each differs in one respect."""
+    for change in config.nearby(program):
+        (name,) = change
+        yield Near(_CHANGES[name].format(**change), [whole(program)], config.updated(change))
     if program.results[1:]:
         alone = (assemble(program.arguments, program.ops, [one]) for one in program.results)
         parts = [Part(each, [number]) for number, each in enumerate(alone)]
-        yield ["with each result from a function of its own"], parts
+        yield Near("with each result from a function of its own", parts, config)
     if (widened := in_bytes(program)) != program:
-        yield ["with its sub-byte elements passed and moved as i8"], [whole(widened)]
-
-
-def candidates(program: Program, config: Config) -> Iterator[Near]:
-    """One change before two."""
-    changes = [{}, *config.nearby(program)]
-    pairs = [
-        ([*words, *(_CHANGES[name].format(**change) for name in change)], parts, change)
-        for words, parts in _forms(program)
-        for change in changes
-    ]
-    # The first pair changes nothing.
-    for words, parts, change in sorted(pairs[1:], key=lambda pair: len(pair[0])):
-        shows = f"the program gives the right values {' and '.join(words)}"
-        yield Near(shows, parts, config.updated(change))
+        yield Near("with its sub-byte elements passed and moved as i8", [whole(widened)], config)

@@ -1,0 +1,55 @@
+"""A reproducer that needs only `iree-compile` and `iree-run-module`."""
+
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+
+from difftest.engine.backend import Blame, Evidence
+from difftest.ir.case import Group
+from difftest.ir.program import Program
+from difftest.kit.account import Export
+from difftest.kit.experiments import failing_sets
+from difftest.kit.reproducer import FAULTY, Control, Reproducer, steady_words
+from difftest_backends.iree.config import Config
+from difftest_backends.iree.export.account import account
+from difftest_backends.iree.export.control import candidates, whole
+from difftest_backends.iree.export.recipe import JUNK as JUNK
+from difftest_backends.iree.export.recipe import Recipe
+from difftest_backends.iree.toolchain import IreeToolchain
+
+
+def reproducer(
+    evidence: Evidence[Program, Group],
+    blame: Blame,
+    config: Config,
+    tools: IreeToolchain,
+    versions: Mapping[str, str],
+) -> Export:
+    verdict = evidence.verdict
+    functions = files(__package__).joinpath("functions.sh").read_text(encoding="utf-8")
+    local = {name.upper().replace("-", "_"): str(tools.program(name)) for name in tools.programs}
+
+    def script(recipe: Recipe) -> Reproducer:
+        made, said = {"main.mlir": recipe.text}, {"SAYS": steady_words(verdict.message)}
+        return Reproducer(verdict.kind, made, functions, recipe.script("main.mlir"), said, local)
+
+    def controls() -> Iterator[Control]:
+        outcome = "gives the expected values" if recipe.runs else "compiles"
+        for near in candidates(evidence.subject, recipe.config):
+            other = recipe._replace(parts=near.parts, config=near.config)
+            file = "main.mlir" if other.text == recipe.text else "control.mlir"
+            yield Control(f"it {outcome} {near.shows}", other.script(file), {file: other.text})
+
+    runs = verdict.kind == "mismatch"
+    recipe = Recipe([whole(evidence.subject)], config, *failing_sets(evidence)[0], runs)
+    shown = script(recipe).run()
+    if shown.status != FAULTY and not runs:
+        recipe = recipe._replace(runs=True)
+        shown = script(recipe).run()
+    while shown.status == FAULTY and verdict.kind != "timeout":
+        tries = ((each, script(each).run()) for each in recipe.plainer())
+        if not (plainer := next((each for each in tries if each[1].fault == shown.fault), None)):
+            break
+        recipe, shown = plainer
+    control = script(recipe).find_control(controls())
+    told = account(recipe, script(recipe), shown, blame, versions, control)
+    return Export(script(recipe).with_control(control), told)

@@ -1,0 +1,188 @@
+"""Proposes plainer forms of a reproducer's function.
+
+Our own IR moves every value through memory, where a maintainer would write arguments and `ret`.
+"""
+
+import re
+from collections.abc import Iterator
+
+from difftest_backends.llvm.export.function import (
+    NAME,
+    TYPE,
+    Buffer,
+    Function,
+    Instruction,
+    Parameter,
+    bits_of,
+    lanes_of,
+    split,
+)
+
+_VALUE = re.compile(rf"  (?:store|ret) ({TYPE}) (.*?)(?:, ptr.*? ({NAME})(?:, align.*)?)?$")
+_VECTOR_BITCAST = re.compile(r"  %([\w.]+) = bitcast (<\d+ x i\d+>) (.*) to (<\d+ x i\d+>)")
+
+
+def _swept(function: Function) -> Function:
+    """Without the instructions and the parameters that nothing uses."""
+    lines: list[str] = []
+    used: set[str] = set()
+    for line in reversed(function.lines):
+        each = Instruction.of(line)
+        if not each.name or each.name in used or each.opcode == "atomicrmw":
+            lines.insert(0, line)
+            used.update(each.operands)
+    parameters = tuple(each for each in function.parameters if each.name in used)
+    return function._replace(parameters=parameters, lines=tuple(lines))
+
+
+def _with_line(function: Function, at: int, *lines: str) -> Function:
+    return function._replace(lines=(*function.lines[:at], *lines, *function.lines[at + 1 :]))
+
+
+def _as_parameter(function: Function, at: int, value: int | None) -> Function:
+    made = function.instructions[at]
+    parameters = (*function.parameters, Parameter(made.type, made.name, "", value))
+    return _swept(_with_line(function, at)._replace(parameters=parameters))
+
+
+def _returning(function: Function, type_: str, value: str, lines: int) -> Function:
+    """After its first `lines` lines."""
+    body = (*function.lines[:lines], f"  ret {type_} {value}")
+    return _swept(function._replace(lines=body, returns=type_))
+
+
+def _truncated(number: int, wide: str, narrow: str) -> int:
+    bits = lanes_of(narrow)[1]
+    return sum(lane % 2**bits << at * bits for at, lane in enumerate(split(number, wide)))
+
+
+def _cast(function: Function, name: str) -> tuple[Instruction, str] | None:
+    """The cast that makes `name`, and its operand."""
+    for each in function.instructions:
+        if each.name == name and (cast := re.search(rf"(?:{TYPE}) (.*) to ", each.rest)):
+            return each, cast[1]
+    return None
+
+
+def merged_accesses(function: Function) -> Iterator[Function]:
+    """A load or a store takes over the bitcast beside it, if the lanes are whole bytes."""
+    for at, each in enumerate(function.instructions):
+        stored = _VALUE.match(function.lines[at]) if each.opcode == "store" else None
+        if stored and (made := _cast(function, stored[2])) and made[0].opcode == "bitcast":
+            source = made[0].types[0]
+            if lanes_of(source)[1] % 8 == 0:
+                line = function.lines[at].replace(f"{stored[1]} {stored[2]}", f"{source} {made[1]}")
+                yield _swept(_with_line(function, at, line))
+        if each.opcode == "bitcast" and each.operands and lanes_of(each.type)[1] % 8 == 0:
+            for place, load in enumerate(function.instructions):
+                if (load.name, load.opcode) == (each.operands[0], "load"):
+                    line = f"  {each.name} = load {each.type},{load.rest.partition(',')[2]}"
+                    if function.uses(load.name) == 1:
+                        yield _with_line(_with_line(function, at), place, line)
+
+
+def _known(function: Function, made: Instruction) -> int | None:
+    """Its value, if it only loads or cuts up a parameter that nothing else uses."""
+    given = {each.name: each.value for each in function.parameters if function.uses(each.name) == 1}
+    value = given.get(made.operands[0]) if len(made.operands) == 1 else None
+    if made.opcode == "load" and isinstance(value, Buffer) and not value.mask:
+        return int.from_bytes(value.before, "little") & (1 << bits_of(made.type)) - 1
+    if made.opcode in ("bitcast", "trunc") and isinstance(value, int):
+        return _truncated(value, *made.types) if made.opcode == "trunc" else value
+    return None
+
+
+def by_value(function: Function) -> Iterator[Function]:
+    """Loads become parameters and the store a `ret`. The call's values follow."""
+    for at, each in enumerate(function.instructions):
+        if (value := _known(function, each)) is not None:
+            yield _as_parameter(function, at, value)
+    count = len(function.lines)
+    checked = [p for p in function.parameters if isinstance(p.value, Buffer) and p.value.mask]
+    stored = _VALUE.match(function.lines[-2]) if count > 1 else None
+    if stored and [p.name for p in checked] == [stored[3]] and function.uses(stored[3]) == 1:
+        buffer = checked[0].value
+        if isinstance(buffer, Buffer) and 8 * len(buffer.after) == bits_of(stored[1]):
+            wanted, mask = (int.from_bytes(part, "little") for part in (buffer.after, buffer.mask))
+            yield _returning(function, stored[1], stored[2], count - 2)._replace(
+                result=(wanted, mask)
+            )
+    returned = _VALUE.match(function.lines[-1])
+    if function.result and returned and (made := _cast(function, returned[2])):
+        (cast, operand), (wanted, mask) = made, function.result
+        if cast.opcode == "zext":
+            wanted, mask = (_truncated(n, cast.type, cast.types[0]) for n in (wanted, mask))
+        if cast.opcode in ("bitcast", "zext"):
+            plainer = _returning(function, cast.types[0], operand, count - 1)
+            yield plainer._replace(result=(wanted, mask))
+
+
+def cuts(function: Function) -> Iterator[Function]:
+    """For a function that is only compiled, and so may change its meaning. The largest first."""
+    instructions, count = function.instructions, len(function.lines)
+    stores = [at for at, each in enumerate(instructions) if each.opcode == "store"]
+    if function.start:
+        yield function._replace(start="")
+    for at in stores if stores[1:] else ():
+        yield _swept(_with_line(function, at))
+    if not function.start:
+        for at, each in enumerate(instructions):
+            is_returned = at == count - 2 and function.returns != "void"
+            if each.name and each.opcode != "load" and "ptr" not in each.type and not is_returned:
+                yield _returning(function, each.type, each.name, at + 1)
+    for at, each in reversed(list(enumerate(instructions))):
+        if each.name and (at < count - 2):
+            yield _as_parameter(function, at, None)
+
+
+def without_freezes(function: Function) -> Iterator[Function]:
+    """Arguments and memory hold no poison, so only the function's own text could bring some."""
+    if not re.search(r"poison|undef|\b(n[su]w|exact|shl|[al]shr)\b", "\n".join(function.lines)):
+        for at, each in enumerate(function.instructions):
+            if each.opcode == "freeze" and each.operands:
+                old, (new,) = rf"{re.escape(each.name)}(?![\w.])", each.operands
+                lines = (re.sub(old, new, line) for line in _with_line(function, at).lines)
+                yield function._replace(lines=tuple(lines))
+
+
+def with_other_types(function: Function) -> Iterator[tuple[str, Function]]:
+    """One width, length or vector type changed throughout, with words for it. It may be invalid."""
+    text = "\n".join(function.lines)
+    vectors = list(dict.fromkeys(re.findall(r"<(\d+) x i(\d+)>", text)))
+    changes = {}
+    for _, bits in vectors:
+        if (usual := max(8, 1 << (int(bits) - 1).bit_length())) != int(bits):
+            changes[f"`i{usual}` in place of `i{bits}`"] = rf"(?<![a-z%])i{bits}\b", f"i{usual}"
+    for count, bits in vectors:
+        if (usual := 1 << (int(count) - 1).bit_length()) != int(count):
+            old = rf"(?<=<){count}(?= x)|(?<=\.v){count}(?=i)|(?<![x\d] i)(?<=\bi){count}\b"
+            changes[f"{usual} lanes in place of {count}"] = old, str(usual)
+        new = f"<{int(count) * int(bits)} x i1>"
+        changes[f"`{new}` in place of `<{count} x i{bits}>`"] = f"<{count} x i{bits}>", new
+    for words, (old, new) in changes.items():
+        changed = function._replace(
+            parameters=tuple(
+                p._replace(type=re.sub(old, new, p.type)) for p in function.parameters
+            ),
+            lines=tuple(re.sub(old, new, line) for line in function.lines),
+            returns=re.sub(old, new, function.returns),
+        )
+        if changed != function:
+            yield words, changed
+
+
+def with_opaque_bitcasts(function: Function) -> Function:
+    """Each goes by way of an integer in volatile memory, so that nothing can fold it."""
+
+    def divide(bitcast: re.Match[str]) -> str:
+        name, source, operand, type_ = bitcast.groups()
+        whole = f"i{bits_of(source)}"
+        return (
+            f"  %slot.{name} = alloca {whole}\n"
+            f"  %stored.{name} = bitcast {source} {operand} to {whole}\n"
+            f"  store volatile {whole} %stored.{name}, ptr %slot.{name}\n"
+            f"  %loaded.{name} = load volatile {whole}, ptr %slot.{name}\n"
+            f"  %{name} = bitcast {whole} %loaded.{name} to {type_}"
+        )
+
+    return function._replace(lines=tuple(_VECTOR_BITCAST.sub(divide, x) for x in function.lines))

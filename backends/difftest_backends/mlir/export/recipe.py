@@ -1,0 +1,148 @@
+"""The commands that take a function through MLIR, and their variants."""
+
+import re
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from difftest.ir.builder import Builder
+from difftest.ir.program import Program
+from difftest_backends.mlir.boundary import Boundary
+from difftest_backends.mlir.packed import Packed, is_packed
+from difftest_backends.mlir.pipeline import CANONICALIZE, Pass
+from difftest_backends.mlir.toolchain import MlirToolchain
+
+SOURCE = "input.mlir"
+_ONE_PASS = re.compile(r"(?:func\.func\()?([\w-]+)(?:\{(.*)\})?\)?", re.DOTALL)
+_TYPE = r"(?:vector|tensor|memref)<(?:[^<>]|<[^<>]*>)*>|\bindex\b|\b[if]\d+\b"
+_OFFSETS = range(8)
+
+
+def unwrapped(text: str) -> str:
+    """Without the `module` that `mlir-opt` prints around the functions."""
+    inner = re.fullmatch(r"((?:#.*\n)*)module \{\n((?s:.*))\n\}\s*", text)
+    return f"{inner[1]}{textwrap.dedent(inner[2])}\n" if inner else text
+
+
+def as_flags(passes: Sequence[Pass]) -> list[str] | None:
+    """As people write them, if each pass is one."""
+    texts = dict.fromkeys(load for each in passes for load in each.preloads)
+    found = [_ONE_PASS.fullmatch(text) for text in (*texts, *(each.text for each in passes))]
+    if any(each.tool for each in passes) or not all(found):
+        return None
+    return [f"--{x[1]}{f'={shlex.quote(x[2])}' if x[2] else ''}" for x in found if x]
+
+
+class Recipe(NamedTuple):
+    tools: MlirToolchain
+    text: str
+    passes: Sequence[Pass]
+    boundary: Boundary
+    short: bool = True
+    """Whether the passes are flags, where they can be, and not a `--pass-pipeline`."""
+
+    def commands(self) -> list[str]:
+        """Each from standard input to standard output."""
+        if self.short and (flags := as_flags(self.passes)) is not None:
+            return [" ".join(["mlir-opt", *map(shlex.quote, self.tools.plugin_flags), *flags])]
+        return self.tools.shell(self.passes, "mlir-opt")
+
+    def command(self, file: str) -> str:
+        """The one for the report."""
+        first, *others = self.commands()
+        start = first.replace("mlir-opt", f"mlir-opt {file}", 1)
+        return " | ".join([start if first.startswith("mlir-opt") else f"{first} < {file}", *others])
+
+    def script(self, name: str, step: str) -> list[str]:
+        """Leaves the passes' output in `$work/after.mlir`."""
+        lines, given, commands = [], name, self.commands()
+        for number, command in enumerate(commands, 1):
+            after = f'"$work/{"after" if number == len(commands) else number}.mlir"'
+            lines.append(f"{step} {command} <{given} >{after}")
+            given = after
+        return lines
+
+    def on(self, boundary: Boundary) -> "Recipe":
+        return self._replace(text=self.tools.respell(boundary.text()), boundary=boundary)
+
+    def one_sided(self) -> Iterator["Recipe"]:
+        """Where narrow values are both loaded and stored, only the one or the other.
+
+        Values are held zero-extended, so the inputs and the results stay as they are.
+        """
+        if isinstance(boundary := self.boundary, Packed):
+            program = boundary.program
+            if all(any(is_packed(v.type) for v in x) for x in (program.arguments, program.results)):
+                for loads in (True, False):
+                    yield self.on(replace(boundary, program=_in_bytes(program, loads)))
+
+    def cuts(self) -> Iterator["Recipe"]:
+        """For a function that is only compiled. Many are invalid, which the script finds out."""
+        lines = self.text.splitlines(keepends=True)
+        for at, line in reversed(list(enumerate(lines))):
+            if not re.match(r"  (?!return)\S.*[^{]\n", line):
+                continue
+            rest = "".join([*lines[:at], *lines[at + 1 :]])
+            made = re.match(r"  (%\w+)(?::\d+)? = ", line)
+            if not made or not re.search(rf"{made[1]}\b", rest):
+                yield self._replace(text=_without_unused_arguments(rest))
+            elif "constant" not in line and (types := re.findall(_TYPE, line)):
+                more = re.sub(r"(@\w+\()", rf"\1{made[1]}: {types[-1]}, ", rest, count=1)
+                # An argument's name may not be a number.
+                named = re.sub(rf"{made[1]}\b", re.sub(r"%(?=\d)", "%v", made[1]), more)
+                yield self._replace(text=_without_unused_arguments(named.replace(", )", ")")))
+
+    def without_pattern(self, pattern: str) -> Iterator[tuple[str, "Recipe"]]:
+        """Its name is known without its namespace."""
+        for name in (pattern, f"(anonymous namespace)::{pattern}") if pattern else ():
+            lesser = CANONICALIZE._replace(text=f'canonicalize{{disable-patterns="{name}"}}')
+            if list(self.passes) == [CANONICALIZE]:
+                yield f"with the pattern `{pattern}` disabled", self._replace(passes=[lesser])
+
+    def at_other_offsets(self) -> Iterator[tuple[str, "Recipe"]]:
+        if isinstance(boundary := self.boundary, Packed):
+            for offset in (each for each in _OFFSETS if each != boundary.offset):
+                yield f"at offset {offset}", self.on(replace(boundary, offset=offset))
+
+    def respelled(self) -> Iterator[tuple[str, "Recipe"]]:
+        """One thing replaced throughout the text. Many are invalid."""
+        text, changes = self.text, {}
+        changes["with `i64` in place of `index`"] = re.sub(r"\bindex\b", "i64", text)
+        changes["with static shapes"] = text.replace("?x", "4x")
+        changes["with 1-D vectors in place of 0-D ones"] = re.sub(
+            r"(?<=vector<)(?=[if])", "1x", text
+        )
+        changes["without the leading unit dimension"] = re.sub(r"(?<=<)1x(?=\d)", "", text)
+        for type_ in dict.fromkeys(re.findall(r"vector<[\dx]+[if]\d+>", text)):
+            doubled = re.sub(r"\d+(?=x[if])", lambda size: str(2 * int(size[0])), type_)
+            changes[f"with `{doubled}` in place of `{type_}`"] = text.replace(type_, doubled)
+        for listed in re.finditer(r"\[\d+(?:, \d+)*\]", text):
+            if (ones := re.sub(r"\d+", lambda n: str(min(int(n[0]), 1)), listed[0])) != listed[0]:
+                changed = f"{text[: listed.start()]}{ones}{text[listed.end() :]}"
+                changes[f"with `{ones}` in place of `{listed[0]}`"] = changed
+        yield from ((words, self._replace(text=x)) for words, x in changes.items() if x != text)
+
+
+def _without_unused_arguments(text: str) -> str:
+    for name, type_ in re.findall(rf"(%\w+): ({_TYPE})", text):
+        if len(re.findall(rf"{name}\b", text)) == 1:
+            argument = re.escape(f"{name}: {type_}")
+            text = re.sub(rf"{argument}, |(?:, )?{argument}", "", text)
+    return text
+
+
+def _in_bytes(program: Program, loads: bool) -> Program:
+    """With narrow results extended to i8 if it is to keep its loads, or else narrow arguments."""
+    build = Builder(
+        each.type.with_bits(8) if is_packed(each.type) and not loads else each.type
+        for each in program.arguments
+    )
+    pairs = zip(program.arguments, build.arguments, strict=True)
+    renamed = {old: build.resize(new, old.type.bits) for old, new in pairs}
+    build.replay(program.ops, renamed)
+    results = [renamed[each] for each in program.results]
+    return build.program(
+        [build.resize(x, 8) if is_packed(x.type) and loads else x for x in results]
+    )

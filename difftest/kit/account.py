@@ -1,0 +1,195 @@
+"""What a backend saw when it ran its reproducer, for `report/reproducer.py` to set out."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from difftest.engine.failure import Diagnostic
+from difftest.kit.diagnostics import function_name
+from difftest.kit.reproducer import Reproducer, Shown
+
+_FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ ?(.*)")
+_NOISE = re.compile(
+    r"PLEASE submit|Please report|Stack dump|\d+\.\tProgram arguments|CANNOT TELL|timeout: "
+    r"|(CPU time limit|Aborted|Segmentation fault|Illegal instruction|Trace/breakpoint trap)"
+)
+_NOT_THE_PLACE = re.compile(
+    r"llvm::sys::|^(gsignal|raise|abort|pthread_kill|main)$|PassAdaptor|PassManager|MlirOptMain"
+    r"|splitAndProcessBuffer|__libc|_start"
+)
+_BUILD_PATH = re.compile(r"(?<![\w.])/[\w./+~-]*?/(?=(?:llvm|mlir|runtime)/(?:lib|include|src)/)")
+_MOST_LINES, _MOST_FRAMES, _LONGEST_LINE = 14, 10, 400
+_MOST_NAMED_OPS = 3
+_MLIR_OP = re.compile(r"^\s+(?:%.*? = )?\"?(\w+\.[\w.]+)(.*)", re.MULTILINE)
+_MLIR_TYPE = re.compile(r"(?:vector|tensor|memref)<[^<>,]*|\b(?:index|[if]\d+)\b")
+_MLIR_PLUMBING = re.compile(r"constant|const$|alloc$|copy$|empty$|dim$|yield$|func\.")
+
+
+class Listing(NamedTuple):
+    name: str
+    """A file's, or words that introduce the text."""
+    language: str
+    text: str
+
+
+class Result(NamedTuple):
+    name: str
+    expected: Sequence[str]
+    observed: Sequence[str]
+
+
+class Test(NamedTuple):
+    """For lit."""
+
+    folder: str
+    """Where it belongs in the compiler's repository."""
+    listing: Listing
+    fails_on: str = ""
+    """The build on which it was seen to fail. Empty if it could not be run."""
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Account:
+    """Its words are the compiler's and its maintainers', never difftest's."""
+
+    title: str
+    opening: str
+    sources: Sequence[Listing]
+    command: str
+    shown: Shown
+    """The run of the script on the faulty build."""
+    output: Sequence[Listing] = ()
+    """What the command gives."""
+    expected: str = ""
+    """For a failure that has no values."""
+    arguments: Sequence[str] = ()
+    results: Sequence[Result] = ()
+    remarks: Sequence[str] = ()
+    to_run: Sequence[Listing] = ()
+    """The further files and commands that give the results."""
+    defined: Sequence[str] = ()
+    """Why the input is defined, if it is not the case's own program."""
+    also_defined: Sequence[str] = ()
+    """What the input adds to the case's program."""
+    control: str = ""
+    builds: Sequence[tuple[str, str]] = ()
+    """Those that the script was run on, with what each did."""
+    test: Test | None = None
+    script: str = ""
+    """What `run.sh` needs, and how to point it at another build."""
+
+
+class Export(dict[str, str]):
+    """A reproducer's files by name. A backend that gives a plain mapping gets a plainer report."""
+
+    def __init__(self, files: Mapping[str, str], account: Account) -> None:
+        test = {account.test.listing.name: account.test.listing.text} if account.test else {}
+        super().__init__({**files, **test})
+        self.account = account
+
+
+def title(tags: str, kind: str, construct: str, complaint: Diagnostic | None, place: str) -> str:
+    """`place` is the function that a crash is in, if that is known."""
+    place = "::".join(place.removeprefix("llvm::").split("::")[-2:])
+    asserts = complaint and complaint.form in ("assertion", "misuse")
+    what = {
+        "mismatch": "Miscompile of",
+        "timeout": "Hang on",
+        "rejected": "Failure to compile",
+        "invalid": "Invalid IR produced for",
+        "trap": "Generated code traps for",
+        "poison": "Poison introduced for",
+        "crash": f"{'Assertion failure' if asserts else 'Crash'}{f' in {place}' * bool(place)} for",
+    }
+    return f"{tags} {what.get(kind, kind)} {construct}"
+
+
+def chain(ops: Iterable[str]) -> str:
+    """The last ops of a function, the outermost first."""
+    return " of ".join(list(dict.fromkeys(reversed(list(ops))))[:_MOST_NAMED_OPS])
+
+
+def mlir_construct(text: str) -> str:
+    """Such as "arith.trunci nsw of arith.shrsi on i16"."""
+    ops = [op for op in _MLIR_OP.findall(text) if not _MLIR_PLUMBING.search(op[0])]
+    names = (" ".join([name, *re.findall(r"\bn[su]w\b", rest)]) for name, rest in ops)
+    found = _MLIR_TYPE.findall(ops[0][1].rpartition(" : ")[2] if ops else "")
+    types = [name + ">" * ("<" in name) for name in found or _MLIR_TYPE.findall(text)]
+    if len(ops) == 1 and " to " in ops[0][1] and types[1:]:
+        return f"{chain(names)} from `{types[0]}` to `{types[1]}`"
+    return f"{chain(names) or 'a copy'}{''.join(f' on `{name}`' for name in types[:1])}"
+
+
+def complaint_in(log: str, stack: Sequence[str] = ()) -> str:
+    """A tool's last words as a tracker wants them: no addresses, and only the innermost frames."""
+    lines, frames = [], []
+    for line in log.splitlines():
+        if frame := _FRAME.match(line):
+            name = function_name(frame[1]) if not frame[1].startswith("(") else None
+            frames += [name] if name and not _NOT_THE_PLACE.search(name) else []
+        elif line.strip() and not _NOISE.match(line):
+            line = _BUILD_PATH.sub("", re.sub(r"^python[\d.]*: ", "", line))
+            lines.append(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} ...")
+    numbered = [f"#{at} {name}" for at, name in enumerate((frames or stack)[:_MOST_FRAMES])]
+    return "\n".join([*lines[:_MOST_LINES], *["..."] * bool(lines[_MOST_LINES:]), *numbered])
+
+
+def what_it_did(shown: Shown) -> str:
+    if shown.values_differ:
+        return "gives the wrong values"
+    if "Assertion" in shown.log or "UNREACHABLE" in shown.log:
+        return "fails the assertion"
+    if shown.hangs:
+        return "hangs"
+    if "signal" in shown.fault and "LLVM ERROR" not in shown.log:
+        return "crashes"
+    return "stops with the error" if "stops" in shown.fault else "shows the fault"
+
+
+def file_name(words: str) -> str:
+    """For a test, from the construct that it holds."""
+    plain = re.sub(r"\b(?:of|on|with|from|arith|vector|tensor|math)\b", "", words)
+    plain = re.sub(r"<(\d+) x (\w+)>", r"v\1\2", plain).replace("?", "dyn")
+    return "-".join(re.findall(r"[a-z0-9]+", plain.lower())[:8])
+
+
+def pinned_test(comment: str, command: str, wrong: Sequence[str]) -> list[str]:
+    """The lines of a test that passes unless `command` prints the `wrong` lines, in a row.
+
+    Nothing says yet what a right build will print, and any that prints these is wrong.
+    """
+    checks, follows = [], False
+    for line in wrong:
+        # Constants, comments and blank lines need not stand next to the code.
+        if is_code := bool(line) and not line.startswith(("#", "//", ";")):
+            literal = re.sub(r"([\[{])\1", r"{{[\1]}}\1", line)
+            checks.append(f"{comment} WRONG{'-NEXT' * follows}: {literal}")
+        follows = is_code and not line.startswith(".")
+    return [
+        f"{comment} RUN: {command} > %t",
+        f"{comment} RUN: not FileCheck %s --check-prefix=WRONG < %t",
+        "",
+        f"{comment} This is the miscompiled code.",
+        *checks,
+    ]
+
+
+PINNED = (
+    "It rules out the wrong code, since no right code is known yet; "
+    "with a fix, {} can write exact checks."
+)
+
+
+def first_failing(
+    script: Reproducer, tests: Iterable[Test], build: str, **variables: str
+) -> Test | None:
+    """The first that is seen to fail on `build` or, where none can be run, the first of all."""
+    untried = None
+    for test in tests:
+        passes = script.run_test(test.listing.text, **variables)
+        if passes is False:
+            return test._replace(fails_on=build)
+        untried = untried or (test if passes is None else None)
+    return untried

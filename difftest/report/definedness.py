@@ -1,0 +1,70 @@
+"""Says why a program is defined on the inputs of a failure, op by op."""
+
+from collections.abc import Iterator, Mapping
+
+from difftest.ir.case import as_signed
+from difftest.ir.program import Op, Value
+from difftest.reference.evaluate import evaluate
+from difftest.reference.values import Sample
+from difftest.triage.reduce import Failure
+
+_MOST_NUMBERS = 4
+_FLAGS = {
+    "nsw": "the result fits as a signed number",
+    "nuw": "the result fits as an unsigned number",
+    "nneg": "the operand is not negative",
+    "exact": "no bits are lost",
+}
+
+
+def _numbers(value: Value, samples: Mapping[Value, Sample], signed: bool) -> str:
+    numbers = samples[value].bits.ravel().tolist()
+    distinct = sorted({as_signed(n, value.type.bits) if signed else n for n in numbers})
+    if len(distinct) > _MOST_NUMBERS:
+        return f"{distinct[0]} to {distinct[-1]}"
+    return " or ".join(map(str, distinct))
+
+
+def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[str]:
+    kind = op.kind
+    name = f"`{kind.name}`" if kind.name in source else "its op"
+    if kind.shifts:
+        amounts = _numbers(op.operands[1], samples, signed=False)
+        yield f"{name} shifts by {amounts}, which is below the width of {op.type.bits} bits."
+    if kind.divides:
+        overflow = ", and it never divides the least number by -1" * kind.signed
+        yield f"The divisor of {name} is never zero{overflow}."
+    for flag in op.flags:
+        signed = flag in ("nsw", "nneg")
+        given = " and ".join(_numbers(operand, samples, signed) for operand in op.operands)
+        result = _numbers(op.results[0], samples, signed)
+        values = f"it takes {given} and gives {result}"
+        yield f"The `{flag}` of {name} holds, since {_FLAGS[flag]}: {values}."
+    if kind.must_fit:
+        yield f"The exact result of {name} fits in i32."
+    if kind.looks_up:
+        yield f"{name} reads only entries that its table has, and their slopes are in range."
+    if kind.uninitialised:
+        yield f"No element of {name} reaches a result without being written."
+    if kind.extracts or kind.inserts:
+        yield "Every slice and index is within bounds."
+    if kind.elementwise and kind.arity > 1 and not op.type.is_static:
+        yield f"The dynamic sizes of the operands of {name} agree."
+
+
+def why_defined(failure: Failure, source: str, runs: bool) -> Iterator[str]:
+    """`source` is the program as the compiler gets it, which may spell an op otherwise."""
+    case, verdict = failure.case, failure.verdict
+    if not runs:
+        yield "It passes the verifier. The failure is at compile time, whatever the arguments."
+        return
+    (group,) = case.only(*verdict.where or (0, 0)).inputs
+    samples = evaluate(case.program, group).samples
+    reasons = dict.fromkeys(
+        said for op in case.program.ops for said in _reasons(op, samples, source)
+    )
+    if not reasons:
+        yield "None of its ops has undefined behaviour or gives poison, whatever the arguments."
+    else:
+        yield "On these arguments nothing is undefined, and no result is poison."
+        yield from (said[0].upper() + said[1:] for said in reasons)

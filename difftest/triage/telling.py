@@ -1,0 +1,118 @@
+"""Chooses inputs that show the worst that a fault does.
+
+The least inputs are often all zeros. On those, poison tends to come out as the right value, and
+so does whatever a release build makes of a program that fails an assertion.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from difftest.engine.backend import BatchError, Ran
+from difftest.engine.layout import differs
+from difftest.engine.session import Session
+from difftest.engine.trial import Trial
+from difftest.engine.worker import WorkerError
+from difftest.generate.inputs import generate_inputs
+from difftest.ir.case import Case, Group, regroup, run_time_sizes
+from difftest.reduce.order import input_complexity
+from difftest.reference.evaluate import evaluate, keep_defined
+from difftest.triage.reduce import Failure
+from difftest.triage.symptom import Symptom
+
+_SETS_FOR_A_RELEASE_BUILD = 16
+_MOST_TRIES = 4
+
+
+def _fresh(case: Case) -> Group | None:
+    """Defined input sets with the case's run-time sizes, beginning with its own."""
+    program, (own,) = case.program, case.inputs[:1]
+    ones = Group(1, tuple(np.ones_like(value[:1]) for value in own.values))
+    # With one argument at 1, a fault that needs the others as they are still shows.
+    mixed = (
+        Group(1, (*own.take([0]).values[:at], one, *own.take([0]).values[at + 1 :]))
+        for at, one in enumerate(ones.values)
+    )
+    sizes = run_time_sizes(program, own)
+    groups = (own, *mixed, *generate_inputs(program, 0))
+    alike = regroup(program, (each for each in groups if run_time_sizes(program, each) == sizes))
+    return next(iter(keep_defined(Case(program, alike)).inputs), None)
+
+
+def _most_varied_first(case: Case, group: Group) -> list[int]:
+    values = (*group.values, *evaluate(case.program, group).results.values)
+
+    def variety(at: int) -> tuple[int, int, int]:
+        rows = [value[at].ravel() for value in values]
+        changes = sum(int(np.count_nonzero(row[1:] != row[:-1])) for row in rows)
+        return sum(bool(row.any()) for row in rows), len(np.unique(np.concatenate(rows))), changes
+
+    return sorted(range(group.sets), key=variety, reverse=True)
+
+
+def _with_wrong_values(session: Session, failure: Failure, group: Group) -> list[int]:
+    """The sets on which the compiled code itself is wrong, the simplest first.
+
+    The verdict does not say, since poison in a pass's output comes before it.
+    """
+    trial = Trial(Case(failure.case.program, (group,)), failure.seed)
+    evidence = session.evidence(failure.cell, trial, failure.verdict)
+    outputs: Sequence[Any] = ()
+    with suppress(WorkerError, BatchError):
+        (outcome,) = evidence.isolated(failure.cell.backend.run, [evidence.job])
+        outputs = outcome.outputs if isinstance(outcome, Ran) else ()
+    (expected,) = trial.expected
+    wrong = [
+        at
+        for observed in outputs
+        if isinstance(observed, Group)
+        for at in range(group.sets)
+        if differs(observed.take([at]), expected.take([at]))
+    ]
+    return sorted(wrong, key=lambda at: input_complexity(trial.case.only(0, at)))
+
+
+def _is_all_zeros(case: Case) -> bool:
+    return not any(value.any() for value in case.inputs[0].values)
+
+
+def _candidates(session: Session, failure: Failure) -> Iterator[Case]:
+    case, verdict = failure.case, failure.verdict
+    hides_poison, is_blank = verdict.undefined_op is not None, _is_all_zeros(case)
+    if verdict.observed:
+        # Zeros that should give something else show the fault well enough.
+        is_blank &= not any(x.any() for x in evaluate(case.program, case.inputs[0]).results.values)
+    if not (hides_poison or is_blank) or not (group := _fresh(case)):
+        return
+    every = Case(case.program, (group,))
+    wrong = _with_wrong_values(session, failure, group) if hides_poison else []
+    order = [at for at in wrong if not _is_all_zeros(every.only(0, at))]
+    if is_blank and not order:
+        order = _most_varied_first(case, group)
+    yield from (every.only(0, at) for at in order[:_MOST_TRIES])
+
+
+def with_telling_inputs(session: Session, failure: Failure) -> Failure:
+    """The same program and symptom, on one input set that says more if there is one."""
+    case, cell, seed, verdict = failure
+    if case.sets != 1 or not case.program.arguments or verdict.kind == "timeout":
+        return failure
+    for other in _candidates(session, failure):
+        again = session.verdict(cell, Trial(other, seed))
+        if Symptom.of(again) == Symptom.of(verdict):
+            return Failure(other, cell, seed, again)
+    return failure
+
+
+def for_export(session: Session, failure: Failure) -> Failure:
+    """Where the compiler stops, many input sets, since a build without assertions may not."""
+    case, cell, seed, verdict = failure
+    if verdict.kind == "crash" and not verdict.where and case.inputs and (group := _fresh(case)):
+        chosen = _most_varied_first(case, group)[:_SETS_FOR_A_RELEASE_BUILD]
+        many = Case(case.program, (group.take(chosen),))
+        again = session.verdict(cell, Trial(many, seed))
+        if Symptom.of(again) == Symptom.of(verdict):
+            return Failure(many, cell, seed, again)
+    return with_telling_inputs(session, failure)

@@ -1,0 +1,123 @@
+"""Reproducers of faults of LLVM 22, and of a user's tool."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from difftest.corpus.casefile import load_cases
+from difftest.engine.cells import open_backends, pair
+from difftest.engine.trial import Trial
+from difftest.passes.pipelines import find_pipeline
+from difftest.triage.reduce import Failure, with_one_set
+from difftest.triage.telling import for_export
+from difftest_backends.llvm.export import driver, simplify
+from difftest_backends.llvm.export.function import Buffer, Function
+
+CASES = Path(__file__).parent / "cases"
+V2 = "cpu=x86-64-v2"
+needs_tools = pytest.mark.needs("llvm-tools", "filecheck")
+
+
+def export(session, folder, name, spec, pipeline="vector-packed", settings=None):
+    (cell,) = pair(open_backends(spec, settings), [find_pipeline(pipeline)])
+    case = load_cases(CASES / f"{name}.mlir")[0].case
+    failure = Failure(case, cell, 0, session.verdict(cell, Trial(case)))
+    failure = for_export(session, with_one_set(session, failure))
+    evidence = session.evidence(cell, Trial(failure.case), failure.verdict)
+    files = cell.backend.export(evidence, cell.backend.blame(evidence))
+    for file, text in files.items():
+        assert "difftest" not in text or file == "local.sh"
+        (folder / file).write_text(text)
+
+    def status(*arguments, **tools):
+        command = ["sh", folder / "run.sh", *arguments]
+        return subprocess.run(command, env=os.environ | tools, capture_output=True).returncode
+
+    return files, status
+
+
+def program(path, text):
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return str(path)
+
+
+@needs_tools
+def test_a_pass_gets_its_own_input_and_the_script_follows_its_tools(
+    session, tmp_path, statuses_without_tools
+):
+    files, status = export(session, tmp_path, "narrowed_load", f"llvm:O2,{V2},load=vector")
+    told = files.account
+    assert told.title.startswith("[VectorCombine] Miscompile of ")
+    assert told.command.endswith("-passes=vector-combine -S < fault.ll")
+    assert (told.control, bool(told.test.fails_on)) == (
+        "it gives the expected values without the pass",
+        True,
+    )
+    mended = program(tmp_path / "mended", 'exec opt-22 -opt-bisect-limit=0 "$@"')
+    dead = program(tmp_path / "dead", "kill -SEGV $$")
+    assert (status(), status("control")) == (1, 0)
+    assert (status(OPT=mended), status(OPT=dead), status(LLVM_BIN="absent")) == (0, 2, 2)
+    assert statuses_without_tools(tmp_path / "run.sh", ["opt-22", "llc-22", "cc"]) == {2}
+
+
+@needs_tools
+def test_an_assertion_is_shown_with_the_wrong_values_of_a_release_build(session, tmp_path):
+    files, status = export(
+        session, tmp_path, "mask9", "llvm:O2,cpu=x86-64,codegen-only,load=integer"
+    )
+    told = files.account
+    assert "Miscompile" in told.title and "assertion" in told.title
+    assert [did for _, did in told.builds] == ["fails the assertion", "gives the wrong values"]
+    assert told.results[0].expected != told.results[0].observed
+    assert (status(), status(LLVM_BIN="llvmlite")) == (1, 1)
+
+
+@needs_tools
+def test_a_release_build_cannot_tell_of_a_check_that_it_lacks(session, tmp_path):
+    files, status = export(session, tmp_path, "add_of_i24", "llvm:O2,target=amdgpu", "vector")
+    assert len(files["fault.ll"].splitlines()) == 4 and "@f(<3 x i24> %x" in files["fault.ll"]
+    assert "4 lanes in place of 3" in files.account.control
+    assert "pip install llvmlite" in files.account.script
+    saying = 'case $1 in --version) echo "LLVM version 22, {}";; esac'
+    release, checked = (
+        program(tmp_path / name, saying.format(name)) for name in ("optimized", "with assertions")
+    )
+    assert (status(), status(LLC=release), status(LLC=checked)) == (1, 2, 0)
+
+
+@needs_tools
+def test_a_users_tool_is_a_step_and_its_function_takes_values(session, tmp_path):
+    tool = program(tmp_path / "my-opt", "sed s/ashr/lshr/")
+    settings = {"llvm": {"pipelines": {"mine": {"command": [tool]}}}}
+    files, status = export(session, tmp_path, "signed_shift", f"llvm:mine,{V2}", settings=settings)
+    assert files.account.title.startswith("[my-opt] Miscompile of ashr")
+    assert "load" not in files["fault.ll"] and "store" not in files["fault.ll"]
+    assert status() == 1
+    program(tmp_path / "my-opt", "cat")
+    assert status() == 0
+
+
+def test_the_values_follow_a_function_from_memory_to_arguments():
+    text = """define void @f(ptr %in, ptr %out) {
+  %bytes = load i16, ptr %in, align 1
+  %wide = bitcast i16 %bytes to <2 x i8>
+  %narrow = trunc <2 x i8> %wide to <2 x i3>
+  %sum = add <2 x i3> %narrow, %narrow
+  %padded = zext <2 x i3> %sum to <2 x i8>
+  store <2 x i8> %padded, ptr %out, align 1
+  ret void
+}"""
+    function = Function.read(text, 22)
+    buffers = Buffer(b"\xf9\x03"), Buffer(b"\0\0", b"\x02\x06", b"\xff\xff")
+    given = zip(function.parameters, buffers, strict=True)
+    function = function._replace(parameters=tuple(p._replace(value=v) for p, v in given))
+    while plainer := next(simplify.by_value(function), None):
+        function = plainer
+    assert function.renamed().text() == (
+        "define <2 x i3> @f(<2 x i3> %x) {\n  %add = add <2 x i3> %x, %x\n  ret <2 x i3> %add\n}\n"
+    )
+    assert "call <2 x i3> @f(<2 x i3> <i3 1, i3 3>)" in driver.driver([function])
+    assert driver.expected(function) == f"{2 | 6 << 3:02x}"
