@@ -107,7 +107,8 @@ def _check_runs(function: Function, runs: list[_Run], group: Group) -> None:
 
 
 def _require_affordable(function: Function, sets: int, source: str) -> None:
-    elements = sum(value.type.count for value in function.program.values())
+    values = (*function.program.arguments, *function.program.producers())
+    elements = sum(value.type.count for value in values)
     if sets * elements > limits.MAX_CASE_ELEMENTS:
         cause = (
             f"{sets} runs of {elements} elements are over the limit of {limits.MAX_CASE_ELEMENTS}"

@@ -15,7 +15,7 @@ MAX_BITS = 64
 MAX_REGION_DEPTH = 12
 MAX_ALLOCATED = 2**18
 """The elements of all the buffers that one input set makes. They must fit on a stack."""
-MAX_STEPS = 20_000
+MAX_STEPS = 50_000
 """How many ops in regions the reference evaluates for one input set. Past it, a set is dropped."""
 MAX_LOOPS = 10
 MAX_POINTS = 2**18

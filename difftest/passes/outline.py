@@ -9,6 +9,6 @@ from difftest.passes.rewrite import lowering
 RULES: Rules = {**outline_control.RULES, **outline_nests.RULES}
 
 
-@lowering("outline", after=("lower-tosa", "lower-linalg"), before=("outline",))
+@lowering("outline", after=("lower-linalg",), before=("outline",))
 def outline(program: Program) -> Module:
     return Outliner(program, RULES).module()

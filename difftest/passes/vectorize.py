@@ -103,8 +103,6 @@ class Vectorizer(Outliner):
         return merged
 
 
-@lowering(
-    "vectorize", after=("lower-tosa", "lower-linalg"), before=("outline",), stands_for=("outline",)
-)
+@lowering("vectorize", after=("lower-linalg",), before=("outline",), stands_for=("outline",))
 def vectorize(program: Program) -> Module:
     return Vectorizer(program, RULES).module()

@@ -12,15 +12,20 @@ from difftest.reference.memory import Coordinates, locate
 from difftest.reference.values import Exact, OpCall, Sample, means, wrap
 
 _ROOM, _ROOM_OF_SIZES = 2**62, 2**31
+_SMALL = 2**20
 
 
-def _magnitude(expr: AffineExpr, inputs: Sequence[Exact]) -> Exact | int:
+def _is_large(number: Exact) -> bool:
+    return bool(np.count_nonzero(number.astype(np.uint64) > _SMALL))
+
+
+def _magnitude(expr: AffineExpr, inputs: Sequence[Exact | int]) -> Exact | int:
     """A bound on every part of the expression, however MLIR reorders and expands it."""
     if isinstance(expr, int):
         return abs(expr)
     if isinstance(expr, Input):
-        size: Exact = abs(inputs[expr.position])
-        return size
+        number = inputs[expr.position]
+        return abs(number) if isinstance(number, int) else np.abs(number)
     left, right = _magnitude(expr.left, inputs), _magnitude(expr.right, inputs)
     return left * (right + (right == 0)) if expr.operator == "*" else left + right
 
@@ -57,10 +62,14 @@ def _results(call: OpCall, map_: AffineMap, operands: Sequence[Sample]) -> Coord
         if isinstance(expr, Input):
             results.append(inputs[expr.position])
             continue
-        numbers = [number.astype(object) for number in inputs]
-        zero = np.zeros(call.sets, object)
         room = _ROOM_OF_SIZES if is_size else _ROOM
-        call.forbid(zero + _magnitude(expr, numbers) >= room, "the affine expression may overflow")
+        # Most expressions stay small for any small inputs, and then int64 is exact.
+        if _magnitude(expr, [_SMALL] * len(inputs)) < room and not any(map(_is_large, inputs)):
+            numbers, zero = inputs, np.zeros(call.sets, np.int64)
+        else:
+            numbers, zero = [n.astype(object) for n in inputs], np.zeros(call.sets, object)
+            cause = "the affine expression may overflow"
+            call.forbid(zero + _magnitude(expr, numbers) >= room, cause)
         for dividend in _dividends(expr) if is_size else ():
             call.forbid(zero + _value(dividend, numbers) < 0, "a size has a negative dividend")
         results.append(wrap(zero + _value(expr, numbers), 64).astype(np.int64))

@@ -56,7 +56,11 @@ def identity_of(kind: OpKind, width: int) -> Bits:
 
 
 def _pair(call: OpCall, signed: bool) -> tuple[Exact, Exact]:
-    return call.number(0, signed=signed), call.number(1, signed=signed)
+    multiplies = call.op.kind is arith.MULI
+    return (
+        call.quick_number(0, signed=signed, multiplies=multiplies),
+        call.quick_number(1, signed=signed, multiplies=multiplies),
+    )
 
 
 def _overflows(call: OpCall, compute: Callable[[bool], Exact]) -> Mask | bool:
@@ -147,13 +151,13 @@ def _select(call: OpCall) -> Sequence[Sample]:
 @means(arith.TRUNCI, arith.EXTUI, arith.EXTSI, arith.BITCAST, arith.INDEX_CAST, arith.INDEX_CASTUI)
 def _cast(call: OpCall) -> Sequence[Sample]:
     def compute(signed: bool) -> Exact:
-        return call.number(0, signed=signed)
+        return call.quick_number(0, signed=signed)
 
     return [call.result(compute(call.op.kind.signed), _overflows(call, compute))]
 
 
 @means(arith.MULUI_EXTENDED, arith.MULSI_EXTENDED, arith.ADDUI_EXTENDED)
 def _extended(call: OpCall) -> Sequence[Sample]:
-    a, b = _pair(call, call.op.kind.signed)
+    a, b = (call.number(n, signed=call.op.kind.signed) for n in (0, 1))
     whole = a + b if call.op.kind is arith.ADDUI_EXTENDED else a * b
     return [call.result(whole), call.result(whole // 2**call.op.type.bits, position=1)]

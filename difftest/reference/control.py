@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from difftest.ir import limits
+from difftest.ir.edit import writes_memory
 from difftest.ir.ops import func, scf
 from difftest.reference.scope import steps_of
 from difftest.reference.values import (
@@ -116,12 +117,26 @@ def _call(call: OpCall) -> Sequence[Sample]:
     return call.scope.run(call.op.regions[0], call.operands, np.arange(call.sets))
 
 
+def _equal_rows(old: Sequence[Sample], new: Sequence[Sample]) -> Mask:
+    equal = np.ones(len(old[0].bits), bool)
+    for before, after in zip(old, new, strict=True):
+        equal &= (before.bits == after.bits).reshape(len(equal), -1).all(axis=1)
+    return equal
+
+
 @means(scf.WHILE)
 def _while(call: OpCall) -> Sequence[Sample]:
     before, after = call.op.regions
     carried = Carried(call, call.scope.run(before, call.operands, np.arange(call.sets)))
+    earlier, turn, is_pure = carried.values, 0, not writes_memory(call.op)
     while carried.go_on((carried.values[0].bits != 0) & ~carried.values[0].poison):
         passed = call.scope.run(after, carried.values[1:], carried.rows)
         carried.update(call.scope.run(before, passed, carried.rows))
+        # Comparing with the last turn that is a power of two finds a cycle of any length.
+        if is_pure and len(earlier[0].bits) == len(carried.rows):
+            stuck = _equal_rows(earlier, carried.values) & (carried.values[0].bits != 0)
+            call.forbid_rows(carried.rows[stuck], "the loop never ends")
+        turn += 1
+        earlier = earlier if turn & turn - 1 else carried.values
     call.forbid(carried.results[0].poison, "the condition is poison")
     return carried.results[1:]

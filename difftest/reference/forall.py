@@ -55,8 +55,7 @@ def _numbered(value: Sample) -> Sample:
 
 def _forbid(call: OpCall, rows: Rows, elements: Mask, cause: str) -> None:
     if np.count_nonzero(elements):
-        faulty = rows[elements.reshape(len(rows), -1).any(axis=1)]
-        call.forbid(np.isin(np.arange(call.sets), faulty), cause)
+        call.forbid_rows(rows[elements.reshape(len(rows), -1).any(axis=1)], cause)
 
 
 @means(scf.FORALL)

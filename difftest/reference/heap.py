@@ -26,8 +26,9 @@ class State(IntEnum):
     OF_TENSOR = 2
     SHARED_WITH_TENSOR = 3
     GIVEN_TO_TENSOR = 4
-    FREED = 5
-    POPPED = 6
+    TAKEN_BACK = 5
+    FREED = 6
+    POPPED = 7
 
 
 _REASONS = {
@@ -35,6 +36,7 @@ _REASONS = {
     State.OF_TENSOR: "a tensor's own buffer",
     State.SHARED_WITH_TENSOR: "a buffer that a tensor was made from",
     State.GIVEN_TO_TENSOR: "a buffer that a writable tensor was made from",
+    State.TAKEN_BACK: "a tensor's own buffer, which a later op may have overwritten",
     State.FREED: "a buffer that was freed",
     State.POPPED: "a stack buffer whose region has ended",
 }

@@ -124,7 +124,9 @@ def _to_tensor(call: OpCall) -> Sequence[Sample]:
 
 @means(memref.TO_BUFFER)
 def _to_buffer(call: OpCall) -> Sequence[Sample]:
-    return _new(call, call.operands[0], State.OF_TENSOR)
+    (buffer,) = _new(call, call.operands[0], State.OF_TENSOR)
+    call.scope.lend(call.op.operands[0], cells_of(call, buffer))
+    return [buffer]
 
 
 @means(memref.MATERIALIZE)

@@ -2,16 +2,19 @@
 
 from collections.abc import Container, Sequence
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from difftest.ir import limits
 from difftest.ir.ops import vector
-from difftest.ir.program import Op, Program, Region, Value, captured, uses, walk
+from difftest.ir.ops.nests import extents, nest_of
+from difftest.ir.program import Op, Program, Region, Value, captured, walk
 from difftest.ir.sizes import computes_size, size_values
 from difftest.ir.types import DYNAMIC
-from difftest.reference.heap import Heap
+from difftest.reference import sharing
+from difftest.reference.heap import Heap, State
 from difftest.reference.values import (
     MEANINGS,
     Mask,
@@ -41,9 +44,15 @@ class _Plan(NamedTuple):
     """For each op, whether it can give poison that no operand has."""
 
 
+def _elements(op: Op) -> int:
+    if op.kind.nest:
+        return abs(prod(extents(nest_of(op), [value.type.shape for value in op.operands])))
+    return sum(value.type.count for value in op.results or op.operands)
+
+
 def steps_of(region: Region) -> int:
     """One for the turn, one for each op, and more for large values."""
-    elements = sum(value.type.count for op in region.ops for value in op.results)
+    elements = sum(map(_elements, region.ops))
     return 1 + len(region.ops) + elements // _ELEMENTS_A_STEP
 
 
@@ -67,6 +76,8 @@ class Run:
         self.outermost: Op | None = None
         self.first_poison: dict[tuple[int, int], Op] = {}
         """By an outermost op's identity and an input set, the first op in it that made poison."""
+        self.lent: list[tuple[set[Value], Rows, Rows]] = []
+        """For each buffer of a tensor: the tensors that may share it, its owners and its cells."""
         self._plans: dict[int, _Plan] = {}
 
     @cached_property
@@ -87,14 +98,11 @@ class Run:
 
     @cached_property
     def returned(self) -> set[Value]:
-        """The tensors that a region or the program yields, and those that they are made from."""
-        ops = list(walk(self.program.ops))
-        found = set(self.program.results)
-        found.update(value for op in ops for region in op.regions for value in region.results)
-        for op in reversed(ops):
-            if any(value in found and value.type.container == "tensor" for value in op.results):
-                found.update(uses(op))
-        return found
+        return sharing.yielded_tensors(self.program)
+
+    @cached_property
+    def families(self) -> dict[Value, set[Value]]:
+        return sharing.families(self.program)
 
 
 class Frame:
@@ -111,6 +119,20 @@ class Frame:
 
     def values(self, wanted: Sequence[Value]) -> list[Sample]:
         return [self.samples[value] for value in wanted]
+
+    def lend(self, tensor: Value, cells: Rows) -> None:
+        self._run.lent.append((self._run.families.get(tensor, set()), self.owners, cells))
+
+    def _take_back(self, op: Op) -> None:
+        """Bufferisation counts a tensor as read where it is lent, and may then reuse its buffer."""
+        run, waiting = self._run, []
+        for family, owners, cells in run.lent:
+            here = np.isin(owners, self.owners) & (not family.isdisjoint(op.results))
+            if here.any():
+                run.heap.restrict(cells[here], State.TAKEN_BACK)
+            if not here.all():
+                waiting.append((family, owners[~here], cells[~here]))
+        run.lent = waiting
 
     def is_size(self, value: Value) -> bool:
         return value in self._run.sizes
@@ -180,6 +202,8 @@ class Frame:
         self.samples.update(zip(op.results, results, strict=True))
         if run.sizes and sets and (kind.isolated or (computes_size(op) and op.result in run.sizes)):
             self._check_size_arithmetic(op)
+        if run.lent and sharing.may_overwrite(op):
+            self._take_back(op)
         run.path.pop()
 
     def _check_size_arithmetic(self, op: Op) -> None:

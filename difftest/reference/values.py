@@ -68,6 +68,9 @@ class Scope(Protocol):
 
     def values(self, wanted: Sequence[Value]) -> list[Sample]: ...
 
+    def lend(self, tensor: Value, cells: Rows) -> None:
+        """The cells are the tensor's buffer, which a later op on tensors may overwrite."""
+
     def is_size(self, value: Value) -> bool:
         """Whether a run-time size is computed from it."""
 
@@ -96,15 +99,30 @@ class OpCall:
         if np.count_nonzero(elements):
             self.scope.forbid(any_along(elements.reshape(self.sets, -1), 1), cause)
 
+    def forbid_rows(self, rows: Rows, cause: str) -> None:
+        if len(rows):
+            self.scope.forbid(np.isin(np.arange(self.sets), rows), cause)
+
     def number(self, position: int, *, signed: bool) -> Exact:
         return exact(self.operands[position].bits, self.op.operands[position].type.bits, signed)
+
+    def quick_number(self, position: int, *, signed: bool, multiplies: bool = False) -> Exact:
+        """As `number`, but in int64 if that holds a sum, or a product, of two such numbers."""
+        bits, width = self.operands[position].bits, self.op.operands[position].type.bits
+        if width < (32 if multiplies else 63):
+            return _in_int64(bits, width, signed)
+        if np.count_nonzero(bits >= 2**31):
+            return exact(bits, width, signed)
+        return bits.astype(np.int64)
 
     def result(self, number: Exact, poison: Mask | bool = False, position: int = 0) -> Sample:
         """Wrap an elementwise result, which is poison wherever an operand is."""
         for operand in self.operands:
             poison = poison | operand.poison
         bits = wrap(number, self.op.results[position].type.bits)
-        return Sample(bits, np.broadcast_to(poison, bits.shape))
+        if isinstance(poison, bool) or poison.shape != bits.shape:
+            poison = np.broadcast_to(poison, bits.shape)
+        return Sample(bits, poison)
 
 
 Meaning = Callable[[OpCall], Sequence[Sample]]
@@ -123,12 +141,20 @@ def any_along(mask: Mask, axis: int) -> Mask:
     return np.asarray(mask.any(axis=axis))
 
 
+def _in_int64(bits: Bits, width: int, signed: bool) -> Exact:
+    number, half = bits.astype(np.int64), 2 ** (width - 1)
+    return (number ^ half) - half if signed and width < 64 else number
+
+
 def exact(bits: Bits, width: int, signed: bool) -> Exact:
-    number = bits.astype(np.int64 if width < 32 else object)
-    return np.where(number >= 2 ** (width - 1), number - 2**width, number) if signed else number
+    if width < 32:
+        return _in_int64(bits, width, signed)
+    return (_in_int64(bits, width, signed) if signed else bits).astype(object)
 
 
 def wrap(number: Exact, width: int) -> Bits:
+    if number.dtype.kind == "i":
+        return number.astype(np.uint64) & np.uint64(2**width - 1)
     if width >= 32:
         number = number.astype(object)
     bits: Bits = (number % 2**width).astype(np.uint64)

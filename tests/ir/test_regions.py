@@ -72,7 +72,13 @@ def test_each_input_set_takes_its_own_way():
 
 
 def test_a_loop_that_never_ends_is_dropped():
-    assert results(COUNT_DOWN, [0, 5, 2**15]) == [0, 3, "it is over the limit of 20000 steps"]
+    stuck = COUNT_DOWN.replace("arith.addi %turns", "arith.xori %turns")
+    assert results(stuck, [0, 5, 2**15]) == [0, 1, "the loop never ends"]
+
+
+def test_a_long_loop_is_dropped(monkeypatch):
+    monkeypatch.setattr("difftest.ir.limits.MAX_STEPS", 100)
+    assert results(COUNT_DOWN, [0, 5, 2**15]) == [0, 3, "it is over the limit of 100 steps"]
 
 
 def test_edits_reach_into_regions():

@@ -96,8 +96,8 @@ def test_the_proof_of_widths_can_fail():
 
 def test_a_partial_list_gets_what_it_needs():
     assert [step.name for step in find_pipeline("cse, pack-sub-byte").passes] == [
-        *("cse", "lower-tosa", "lower-linalg", "outline", "pack-sub-byte", "expand-arith"),
-        *("lower-table", "lower-bitcast", "freeze-stores", "access-bytes"),
+        *("cse", "lower-control", "lower-tosa", "lower-linalg", "outline", "pack-sub-byte"),
+        *("expand-arith", "lower-table", "lower-bitcast", "freeze-stores", "access-bytes"),
     ]
 
 

@@ -36,7 +36,7 @@ class Bodies(Protocol):
 _FLAGS = ("nsw", "nuw", "exact")
 _NO_EFFECT = frozenset(("fastmath", "nan_mode", "operandSegmentSizes"))
 """They matter only to floats, or repeat what the operands say."""
-_HINTS = frozenset(("alignment", "mapping", "nontemporal"))
+_HINTS = frozenset(("alignment", "lowering_config", "mapping", "nontemporal"))
 """A program means the same without them."""
 
 
@@ -227,11 +227,18 @@ class OpReader:
         self.note_type("t", 0, type_ if has_condition else Type(I1))
         self.note_type("t", 1, read_type(self.cursor) if has_condition else type_)
 
+    def _bare_attributes(self) -> None:
+        """A dictionary is taken wherever it stands. After MLIR 22, it may have no braces."""
+        while (name := self.cursor.token.text) in self.kind.attributes and name not in self.named:
+            self.cursor.expect(name, "=")
+            self.named[name] = attributes.read_attribute(self.cursor, name)
+            self.cursor.accept(",")
+
     def _nothing(self) -> None:
-        """A dictionary is taken wherever it stands, so nothing is left to do."""
+        """The text has nothing for it."""
 
     _FORMS: ClassVar[dict[str, Callable[["OpReader"], None]]] = {
-        "attributes": _nothing,
+        "attributes": _bare_attributes,
         "constant": _constant,
         "dynamic_sizes": _dynamic_sizes,
         "flags": _flags,
