@@ -1,7 +1,7 @@
 """A gate for patches: a failure counts only if the build from before the patch gets it right."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from difftest.engine.cells import (
     AnyBackend,
@@ -15,10 +15,20 @@ from difftest.engine.cells import (
 from difftest.engine.problem import ProblemError
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
-from difftest.engine.verdict import Verdict
+from difftest.engine.verdict import Kind, Verdict
 from difftest.errors import MissingPassError
 
 IN_BASELINE = Verdict("unsupported", "it fails with the baseline too")
+_PATCHED_RUNS, _BASELINE_RUNS = 3, 8
+"""A failure that comes and goes alike in both builds passes this less than once in 500 times."""
+
+
+class Excused(NamedTuple):
+    backend: str
+    kind: Kind
+    message: str
+    flaky: bool
+    """It comes and goes, so the baseline cannot be compared. Otherwise the baseline has it too."""
 
 
 class GatedSession(Session):
@@ -59,6 +69,18 @@ class GatedSession(Session):
             for number, verdict in zip(numbers, verdicts, strict=True):
                 shared[number] = verdict.failed
         return shared
+
+    def is_steadily_new(self, cell: Cell, trial: Trial, batch: Sequence[Trial]) -> bool:
+        """Whether in this batch it always fails, and never does with the baseline.
+
+        A release build that runs past a missing assertion fails by the luck of its memory.
+        """
+        pairs, place = [(cell, each) for each in batch], batch.index(trial)
+        for _ in range(_PATCHED_RUNS):
+            if not super().run_pairs(pairs)[place].failed:
+                return False
+        runs = range(_BASELINE_RUNS if self.baseline_of(cell.backend) else 0)
+        return not any(self._in_baseline(cell.backend, pairs)[place].failed for _ in runs)
 
     def _in_baseline(self, backend: AnyBackend, pairs: list[tuple[Cell, Trial]]) -> list[Verdict]:
         baseline = self.baseline_of(backend)

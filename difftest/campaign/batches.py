@@ -166,6 +166,7 @@ class BatchRun:
         asked = [(cells[p.cell], self.trials[p.program], self.verdicts[p]) for p in firsts]
         try:
             shared = self.session.fail_in_baseline(asked)
+            flaky = [not too and self._is_luck(p) for p, too in zip(firsts, shared, strict=True)]
         except (OutOfTimeError, ProblemError) as error:
             self.report.problems += [error.problem] if isinstance(error, ProblemError) else []
             for places in failures:
@@ -174,11 +175,22 @@ class BatchRun:
                 else:
                     self.verdicts = {p: v for p, v in self.verdicts.items() if p not in places}
             return
-        for places, too in zip(failures, shared, strict=True):
-            if too:
-                self.report.excuse(self._failure(places[0], self.verdicts[places[0]]), len(places))
+        for places, too, luck in zip(failures, shared, flaky, strict=True):
+            if too or luck:
+                failure = self._failure(places[0], self.verdicts[places[0]])
+                self.report.excuse(failure, len(places), luck)
             else:
                 yield places
+
+    def _is_luck(self, place: _Place) -> bool:
+        """The baseline was asked about the program alone, and it may fail only in company."""
+        cell, trial = self.runner.cells[place.cell], self.trials[place.program]
+        if not self.session.gates(cell.backend) or self.verdicts[place].kind == "timeout":
+            return False
+        return not (
+            self.session.verdict(cell, trial).failed
+            or self.session.is_steadily_new(cell, trial, list(self.trials.values()))
+        )
 
     def _sort_failures(self) -> None:
         """Into those of the baseline, repeats of known faults, and suspects."""

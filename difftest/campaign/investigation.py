@@ -62,7 +62,12 @@ class Investigation:
             try:
                 report.confirmed = self._confirmed(finding)
             except UnrepeatableError as error:
-                report.unstable = pending(failure, suspect.origin, str(error))
+                trial = Trial(failure.case, failure.seed)
+                is_gated = self.session.gates(self.cell.backend)
+                if is_gated and not self.session.is_steadily_new(self.cell, trial, [trial]):
+                    report.excuse(failure, suspect.hits, flaky=True)
+                else:
+                    report.unstable = pending(failure, suspect.origin, str(error))
                 return
         report.patterns, report.repeated = finding.patterns, True
         # With this fault cut out, the program may still hold another.

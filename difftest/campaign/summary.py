@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from difftest.campaign.baseline import Excused
 from difftest.campaign.plan import Stream
 from difftest.campaign.work import Tally
 from difftest.corpus.record import Presence, Record
@@ -12,7 +13,7 @@ from difftest.engine.backend import Blame
 from difftest.engine.cells import Cell
 from difftest.engine.cost import Cost
 from difftest.engine.problem import Problem
-from difftest.engine.verdict import KINDS, Kind
+from difftest.engine.verdict import KINDS
 from difftest.ir.subset import Subset
 
 FAILURES = tuple(kind for kind in KINDS if kind not in ("ok", "unsupported"))
@@ -75,8 +76,8 @@ class Summary:
     now_passing: list[str] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     """Cases whose cell this host cannot run, with the reason."""
-    in_baseline: Counter[tuple[str, Kind, str]] = field(default_factory=Counter)
-    """Failures that the baseline has too, by backend, kind and message."""
+    in_baseline: Counter[Excused] = field(default_factory=Counter)
+    """Failures that are not the patch's."""
     builds: dict[str, dict[str, Presence]] = field(default_factory=dict)
     """By case, then by the folder of a build."""
     interrupted: bool = False

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from difftest.campaign.baseline import Excused
 from difftest.corpus.record import Record
 from difftest.corpus.store import CaseText, case_text
 from difftest.engine import cost
 from difftest.engine.backend import Blame
 from difftest.engine.problem import Problem
 from difftest.engine.timings import Timings
-from difftest.engine.verdict import Kind, Verdict
+from difftest.engine.verdict import Verdict
 from difftest.generate.coverage import Coverage
 from difftest.ir.case import Case
 from difftest.kit.diagnostics import headline
@@ -20,6 +21,7 @@ from difftest.triage.recognise import Pattern
 from difftest.triage.reduce import Failure
 
 NOT_REDUCED = "it is not reduced yet"
+"""The case format fixes this value of the note `pending`, so it may not be reworded."""
 
 
 class Batch(NamedTuple):
@@ -134,8 +136,8 @@ class Report:
     vector_bits: int | None = None
     """From a checkup: the size of vectors from which the backend fails."""
     repeats: Counter[Fingerprint] = field(default_factory=Counter)
-    in_baseline: Counter[tuple[str, Kind, str]] = field(default_factory=Counter)
-    """Failures that the baseline has too, by backend, kind and message."""
+    in_baseline: Counter[Excused] = field(default_factory=Counter)
+    """Failures that are not the patch's."""
     patterns: list[Pattern] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     confirmed: Confirmed | None = None
@@ -151,8 +153,6 @@ class Report:
     spent: cost.Cost = field(default_factory=cost.Cost)
     seconds: float = 0.0
 
-    def excuse(self, failure: Failure, hits: int) -> None:
-        verdict = failure.verdict
-        self.in_baseline[failure.cell.backend.label, verdict.kind, headline(verdict.message)] += (
-            hits
-        )
+    def excuse(self, failure: Failure, hits: int, flaky: bool = False) -> None:
+        label, verdict = failure.cell.backend.label, failure.verdict
+        self.in_baseline[Excused(label, verdict.kind, headline(verdict.message), flaky)] += hits

@@ -58,6 +58,7 @@ class BaselineResult(TypedDict):
     backend: str
     kind: str
     message: str
+    flaky: bool
     hits: Count
 
 

@@ -64,8 +64,8 @@ def _results(summary: Summary) -> dict[str, Any]:
         "shard": list(summary.stream.shard),
         "generator": summary.stream.generator,
         "in_baseline": [
-            {"backend": backend, "kind": kind, "message": message, "hits": hits}
-            for (backend, kind, message), hits in summary.in_baseline.most_common()
+            {**excused._asdict(), "hits": hits}
+            for excused, hits in summary.in_baseline.most_common()
         ],
         "unreadable": summary.unreadable,
         "interrupted": summary.interrupted,

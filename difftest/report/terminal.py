@@ -101,8 +101,9 @@ def summary_lines(summary: Summary, status: int) -> Iterator[str]:
         share = spent.compiling / spent.total
         split = f"{share:.0%} in the compilers under test, {1 - share:.0%} in difftest"
         yield f"CPU: {spent.total:.1f} s, {split}"
-    for (backend, kind, message), hits in summary.in_baseline.most_common():
-        yield f"with the baseline too: {kind} in {backend}, met {count(hits, 'time')}: {message}"
+    for (backend, kind, message, flaky), hits in summary.in_baseline.most_common():
+        why = "comes and goes, so not counted" if flaky else "with the baseline too"
+        yield f"{why}: {kind} in {backend}, met {count(hits, 'time')}: {message}"
     for sighting in sorted(summary.findings, key=lambda sighting: sighting.new):
         yield from _finding_lines(sighting)
     if summary.pending:

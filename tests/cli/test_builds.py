@@ -37,6 +37,14 @@ def test_the_patchs_fault_is_found_beside_an_old_one_and_stays_red_once_filed(be
     assert [bench("run", finding["path"], "--bin", b).status for b in ("old", "patched")] == [0, 1]
 
 
+@pytest.mark.parametrize(("old", "status"), [({"company": "crash"}, 0), ({}, 1)])
+def test_a_failure_only_in_a_batch_is_compared_in_that_batch(bench, old, status):
+    build("old", **old)
+    build("patched", company="crash")
+    outcome = bench.fuzz(GATE)
+    assert (outcome.status, bool(outcome.json["in_baseline"])) == (status, not status)
+
+
 def test_a_failure_in_a_pass_that_the_baseline_lacks_is_new(bench):
     build("old", xori="ori", lacks="it")
     build("patched", xori="ori")

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from difftest import Fault, MissingBackendError, rewrite
+from difftest import BatchError, Fault, MissingBackendError, rewrite
 from difftest.errors import MissingPassError
 from difftest_backends.interp import InterpBackend
 
@@ -51,6 +51,8 @@ class Built(InterpBackend):
         def stops(job):
             return any(self._instead(op) == "assert" for k in job.code.kernels for op in k.ops)
 
+        if "company" in self.about["wrong"] and len(jobs) > 8:
+            raise BatchError(Fault("crash", "too many"))
         ran = super().run(jobs)
         return [
             Fault("crash", ASSERTION) if stops(j) else r for j, r in zip(jobs, ran, strict=True)
