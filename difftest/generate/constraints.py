@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from difftest.ir.limits import MAX_BITS
-from difftest.ir.ops import arith, scf, tosa_layers, tosa_layout
+from difftest.ir.ops import arith, scf, tosa_layers, tosa_layout, transfers
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.types import DYNAMIC, INDEX, scalar
@@ -129,10 +129,26 @@ def _control_constraints(op: Op) -> list[tuple[Value, Constraint]]:
     return asked
 
 
+def _transfer_constraints(op: Op) -> list[tuple[Value, Constraint]]:
+    """A window that does not promise to stay in bounds may even start past the end."""
+    whole, indices, given, _ = transfers.parts_of(op)
+    lanes = op.type if op.kind is transfers.READ else given.type
+    followed, asked = transfers.followed_axes(op.attr("permutation_map")), []
+    for axis, (index, extent) in enumerate(zip(indices, whole.type.shape, strict=True)):
+        along = followed.get(axis)
+        reach = (
+            0 if along is None else lanes.shape[along] - 1 if op.attr("in_bounds")[along] else -1
+        )
+        asked.append((index, Constraint(below=max(max(extent, 2 * (reach < 0)) - reach, 1))))
+    return asked
+
+
 def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
     """Of a straight-line op, empty unless the values of its operands can make it undefined."""
     if op.kind.loops or op.kind.branches or op.kind.computes_index:
         return _control_constraints(op)
+    if op.kind.transfers:
+        return _transfer_constraints(op)
     if op.kind.layer:
         return [(op.operands[at], asked) for at, asked in _layer_constraints(op).items()]
     if op.kind.extracts or op.kind.inserts:

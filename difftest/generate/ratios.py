@@ -144,6 +144,12 @@ PRODUCTIONS = {
     "func.call": 1.5,
     **dict.fromkeys(("affine.apply", "affine.min", "affine.max"), 0.4),
     **dict.fromkeys(("convolution_layer", "dense_layer", "tosa.rescale"), 4),
+    **dict.fromkeys(("linalg.generic", "spelt_out_product", "producer_and_consumer"), 16),
+    **dict.fromkeys(("reduction", "linalg.matmul", "vector.contract", "tensor.pad"), 8),
+    **dict.fromkeys(("linalg.pack", "linalg.unpack", "linalg.transpose", "linalg.reduce"), 5),
+    **dict.fromkeys(("read_window", "write_window", "write_then_read"), 4),
+    **dict.fromkeys(("linalg.batch_matmul", "linalg.contract", "linalg.quantized_matmul"), 3),
+    **dict.fromkeys(("linalg.map", "linalg.broadcast", "linalg.index", "vector.outerproduct"), 3),
 }
 """The ops and idioms that do not weigh 1 within their group. One with many forms weighs more."""
 NEAR_MISS = 0.12
@@ -191,6 +197,23 @@ LONG_TRIP_COUNTS = (19, 35, 37, 67, 70, 131)
 """Enough for a vectorised body, unrolled, and then its tail."""
 RUN_TIME_TRIPS = 0.35
 MOST_STRUCTURED_COUNT = 320
+
+LOOP_SIZES = {2: 6, 1: 4, 3: 6, 4: 3, 5: 2, 8: 1, 19: 0.5, 35: 0.4, 67: 0.2}
+"""Of a linalg op's loop that its subject does not decide. Passes drop loops of 1."""
+COMBINERS = {
+    "add": 6,
+    **dict.fromkeys(["mul", "and", "or", "xor", "minui", "maxui", "minsi", "maxsi"], 1),
+}
+STARTS = {"neutral": 5, "given": 4, "filled": 1}
+"""What a reduction starts from. Passes look for a fill with its neutral element."""
+SUBSCRIPTS = {"plain": 14, "strided": 2, "reversed": 1, "window": 1, "divided": 2, "fixed": 1}
+"""How one axis of a linalg.generic's input follows the loops."""
+PRODUCT_CHANGES = {"none": 3, "extensions": 5, "product": 1, "combiner": 1, "index": 1, "narrow": 1}
+"""The one detail in which a spelt-out product's body differs from the named op's."""
+WINDOW_SIZES = {2: 5, 1: 3, 3: 3}
+WINDOW_STEPS = {1: 6, 2: 3, 3: 1}
+PADS = {0: 5, 1: 4, 2: 2, 3: 1}
+TILES = {2: 5, 1: 2, 3: 2, 4: 2, 8: 0.5}
 
 # Types
 

@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from difftest.generate import branches, loops, straight_line, tosa_layers, tosa_layout
+from difftest.generate import branches, loops, nests, straight_line, tosa_layers, tosa_layout
 from difftest.generate.productions import Groups, grouped
 
 _STRUCTURED = (
+    *nests.PRODUCTIONS,
     *(*loops.PRODUCTIONS, *branches.PRODUCTIONS),
     *(*tosa_layers.PRODUCTIONS, *tosa_layout.PRODUCTIONS),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 Operator = Literal["+", "*", "floordiv", "ceildiv", "mod"]
@@ -90,6 +90,18 @@ def weighted_sum(terms: Iterable[tuple[int, int]], constant: int = 0) -> AffineE
     for part in rest:
         total = Term("+", total, part)
     return total
+
+
+def renumbered(expr: AffineExpr, places: Mapping[int, int]) -> AffineExpr:
+    """With each input at its new position. One that has none becomes 0, and is folded away."""
+    if isinstance(expr, int):
+        return expr
+    if isinstance(expr, Input):
+        return Input(places[expr.position]) if expr.position in places else 0
+    left, right = renumbered(expr.left, places), renumbered(expr.right, places)
+    if expr.operator == "+" and 0 in (left, right):
+        return right if left == 0 else left
+    return 0 if left == 0 else Term(expr.operator, left, right)
 
 
 class Nest(NamedTuple):

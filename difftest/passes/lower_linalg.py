@@ -118,6 +118,35 @@ def lower_pad(op: Op, build: Builder) -> Value:
     )
 
 
+def lower_reshape(op: Op, build: Builder) -> Value:
+    """Collapse to one row, and expand that. An expansion's sizes are operands."""
+    source, sizes = op.operands
+    maker = next((each for each in build.ops if sizes in each.results), op)
+
+    def size(axis: int) -> Value:
+        if sizes in build.known:
+            return _index(build, (build.known[sizes] * op.type.rank)[axis])
+        if maker.kind is tensor.FROM_ELEMENTS:
+            given = maker.operands[axis]
+        else:
+            given = build.op(tensor.EXTRACT, sizes, _index(build, axis))
+        is_index = given.type.element == INDEX
+        return given if is_index else build.op(arith.INDEX_CAST, given, to=Type(INDEX))
+
+    if op.type.is_static:
+        return build.copy(op)[0]
+    row, rank = source.type.with_shape([DYNAMIC]), source.type.rank
+    if source.type.is_static:
+        flat = row.with_shape([source.type.count])
+        count = build.constant(flat.count, Type(INDEX, "tensor", (1,)))
+        source = build.op(tensor.CAST, build.op(tensor.RESHAPE, source, count, to=flat), to=row)
+    else:
+        source = build.op(tensor.COLLAPSE_SHAPE, source, to=row, reassociation=((*range(rank),),))
+    dynamic = [size(axis) for axis, static in enumerate(op.type.shape) if static == DYNAMIC]
+    named = {"output_shape": op.type.shape, "reassociation": ((*range(op.type.rank),),)}
+    return build.op(tensor.EXPAND_SHAPE, source, *dynamic, to=op.type, **named)
+
+
 def _guarded_read(
     build: Builder, source: Value, at: Sequence[Value], limits: Sequence[Operand | None]
 ) -> tuple[Value, list[Value]]:
@@ -201,6 +230,7 @@ _RULES: dict[OpKind, Callable[[Op, Builder], Value]] = {
     contraction.OUTERPRODUCT: lower_outerproduct,
     tensor.GENERATE: lower_generate,
     tensor.PAD: lower_pad,
+    tensor.RESHAPE: lower_reshape,
     masks.GATHER: lower_gather,
     transfers.READ: lower_read,
     transfers.WRITE: lower_write,

@@ -1,6 +1,7 @@
 """The meaning of the structured ops that only lay elements out anew."""
 
 from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from difftest.ir.ops import linalg, packing, tensor, transfers
 from difftest.ir.types import DYNAMIC
 from difftest.reference.memory import cells_of
 from difftest.reference.nests import Array
-from difftest.reference.values import Mask, OpCall, Rows, Sample, SizeError, means
+from difftest.reference.values import Mask, OpCall, Rows, Sample, SizeError, UnevenSizeError, means
 
 
 def _require_shape(found: Sequence[int], wanted: Sequence[int]) -> None:
@@ -25,6 +26,21 @@ def _spread(scalar: Sample, shape: Sequence[int]) -> Sample:
 def _cast(call: OpCall) -> Sequence[Sample]:
     _require_shape(call.operands[0].shape, call.op.type.shape)
     return call.operands
+
+
+@means(tensor.RESHAPE)
+def _reshape(call: OpCall) -> Sequence[Sample]:
+    source, given = call.operands[0], call.number(1, signed=True)
+    call.forbid(call.operands[1].poison, "a size is poison")
+    if call.op.type.is_static:
+        sizes = list(call.op.type.shape)
+        call.forbid(given != sizes, f"the sizes are not those of {call.op.type}")
+    elif (given != (sizes := given[0].tolist())).any():
+        raise UnevenSizeError("a run-time size differs from one element to the next")
+    _require_shape(sizes, call.op.type.shape)
+    if min(sizes) < 1 or prod(sizes) != prod(source.shape):
+        raise SizeError(f"the sizes {sizes} do not reshape {list(source.shape)}")
+    return [source.map(lambda a: a.reshape(call.sets, *sizes))]
 
 
 @means(tensor.FROM_ELEMENTS)

@@ -253,6 +253,9 @@ def _map_or_reduce(call: OpCall) -> Sequence[Sample]:
     reduces = [axis in (call.op.attr("dimensions") or ()) for axis in range(rank)]
     kept = AffineMap.projection(rank, (axis for axis in range(rank) if not reduces[axis]))
     inputs = [AffineMap.identity(rank)] * (len(call.operands) - count)
+    if call.op.kind is linalg.MAP:  # MLIR takes it that no map reads its `outs`.
+        *read, (bits, _) = call.operands
+        call.operands = [*read, Sample(bits, np.ones(bits.shape, bool))]
     return _iterate(call, inputs + [kept] * count, reduces)
 
 

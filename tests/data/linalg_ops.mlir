@@ -63,6 +63,7 @@ func.func @main(%a: !a, %c: !c, %row: !row, %k: tensor<3xi8>, %s: i8, %z: i32, %
     tensor.yield %sum : index
   } : tensor<?x2xindex>
   %cast = tensor.cast %d : tensor<?x3xi8> to tensor<2x?xi8>
+  %reshape = tensor.reshape %d(%row) : (tensor<?x3xi8>, !row) -> tensor<?x2xi8>
   %insert = tensor.insert %s into %a[%n, %n] : !a
   %listed = tensor.from_elements %s, %s : tensor<2x1xi8>
   %lanes = vector.contract {indexing_maps = [#mk, #nk, #mn], iterator_types = ["parallel", "parallel", "reduction"], kind = #vector.kind<maxui>}

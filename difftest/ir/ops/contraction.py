@@ -75,6 +75,7 @@ CONTRACT = OpKind(
     attributes=("indexing_maps", "iterator_types", "kind"),
     structured=True,
     nest=_contract_nest,
+    rebuild=nests.rebuild_maps,
     mask_shape=_loop_sizes,
 )
 OUTERPRODUCT = OpKind(

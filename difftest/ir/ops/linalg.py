@@ -1,10 +1,11 @@
 """`linalg.generic`, and the linalg ops that have a body or only spread elements about."""
 
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any
 
 from difftest.ir.affine import AffineMap, Nest
-from difftest.ir.ops import nests
+from difftest.ir.ops import nests, rebuild
 from difftest.ir.ops.kind import (
     CUSTOM,
     Named,
@@ -15,6 +16,7 @@ from difftest.ir.ops.kind import (
     require_same_element,
 )
 from difftest.ir.ops.nests import nest_for
+from difftest.ir.program import Op
 from difftest.ir.types import INDEX as INDEX_ELEMENT
 from difftest.ir.types import Type
 
@@ -94,15 +96,34 @@ def _broadcast(operands: Types, named: Named) -> Nest:
     return nest_for([kept, AffineMap.identity(output.rank)])
 
 
+def _rebuild_dimensions(op: Op, wanted: Type) -> tuple[Op, Type]:
+    """The first choice of the larger operand's axes that leaves the smaller one's shape."""
+    part, whole = sorted((op.operands[0].type, op.operands[-1].type), key=lambda t: t.rank)
+    choices = [op.attr("dimensions"), *combinations(range(whole.rank), whole.rank - part.rank)]
+    for axes in choices:
+        left = tuple(size for axis, size in enumerate(whole.shape) if axis not in axes)
+        if left == part.shape and len(axes) == whole.rank - part.rank:
+            return op.with_attrs(dimensions=axes), wanted
+    return op, wanted
+
+
 _WITH_BODY: dict[str, Any] = {"variadic": True, "regions": True}
 
-GENERIC = declare("generic", _generic, 1, "indexing_maps", "iterator_types", **_WITH_BODY)
+GENERIC = declare(
+    "generic",
+    _generic,
+    1,
+    "indexing_maps",
+    "iterator_types",
+    rebuild=nests.rebuild_maps,
+    **_WITH_BODY,
+)
 """Operands: the inputs, and then an `outs` tensor for each value that the body yields."""
 MAP = declare("map", _map, 1, **_WITH_BODY)
-REDUCE = declare("reduce", _reduce, 2, "dimensions", **_WITH_BODY)
+REDUCE = declare("reduce", _reduce, 2, "dimensions", rebuild=_rebuild_dimensions, **_WITH_BODY)
 FILL = declare("fill", _fill, 2)
-TRANSPOSE = declare("transpose", _transpose, 2, "permutation")
-BROADCAST = declare("broadcast", _broadcast, 2, "dimensions")
+TRANSPOSE = declare("transpose", _transpose, 2, "permutation", rebuild=rebuild.permutation)
+BROADCAST = declare("broadcast", _broadcast, 2, "dimensions", rebuild=_rebuild_dimensions)
 
 INDEX = OpKind(
     "linalg.index",

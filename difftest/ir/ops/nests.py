@@ -5,7 +5,8 @@ from math import prod
 from typing import TypeVar
 
 from difftest.ir import limits
-from difftest.ir.affine import AffineExpr, AffineMap, Input, Nest
+from difftest.ir.affine import AffineExpr, AffineMap, Input, Nest, renumbered
+from difftest.ir.ops import arith, rebuild
 from difftest.ir.ops.kind import Named, Types, require, require_container, require_types, types_of
 from difftest.ir.program import Op, Region, walk
 from difftest.ir.types import DYNAMIC, Type
@@ -107,3 +108,25 @@ def open_points(body: Region) -> tuple[Region, list[int]]:
     ops = tuple(op for op in body.ops if not op.kind.reads_point)
     arguments = (*body.arguments, *(op.result for op in reads))
     return Region(arguments, ops, body.results), [op.attr("dim") for op in reads]
+
+
+def rebuild_maps(op: Op, wanted: Type) -> tuple[Op, Type]:
+    """Operands may have lost leading axes. A loop that no axis gives a size then stays at 0."""
+    pairs = zip(op.attr("indexing_maps"), op.operands, strict=True)
+    results = [rebuild.last(map_.results, value.type.rank, 0) for map_, value in pairs]
+    kept = sorted({axis.position for axes in results for axis in axes if isinstance(axis, Input)})
+    places = {loop: place for place, loop in enumerate(kept)}
+
+    def counting(inner: Op) -> Op:
+        if not inner.kind.reads_point:
+            return inner
+        if inner.attr("dim") in places:
+            return inner.with_attrs(dim=places[inner.attr("dim")])
+        return Op(arith.CONSTANT, (), inner.results, (("value", (0,)),))
+
+    if op.regions:
+        (body,) = op.regions
+        op = op.with_attrs(regions=(body._replace(ops=tuple(map(counting, body.ops))),))
+    maps = [AffineMap(len(kept), tuple(renumbered(a, places) for a in axes)) for axes in results]
+    iterators = tuple(op.attr("iterator_types")[loop] for loop in kept)
+    return op.with_attrs(indexing_maps=tuple(maps), iterator_types=iterators), wanted

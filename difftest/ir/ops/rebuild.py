@@ -51,3 +51,9 @@ def slice_sizes(whole: Type, part: Type) -> tuple[tuple[int, ...], list[int]]:
 def slice_offsets(op: Op, room: Sequence[int]) -> tuple[int, ...]:
     old = op.attr("offsets")
     return clamped((*old, *[0] * (len(room) - len(old))), room)
+
+
+def permutation(op: Op, wanted: Type) -> tuple[Op, Type]:
+    gone = len(op.attr("permutation")) - op.operands[0].type.rank
+    axes = [*range(-gone), *(axis - gone for axis in op.attr("permutation") if axis >= gone)]
+    return op.with_attrs(permutation=tuple(axes)), wanted

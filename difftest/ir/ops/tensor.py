@@ -229,6 +229,17 @@ def _rebuild_cast(op: Op, wanted: Type) -> tuple[Op, Type]:
     return op, source.with_shape(new if DYNAMIC in (old, new) else old for old, new in sizes)
 
 
+def _reshape(operands: Types, result: Type | None, _: Named) -> Types:
+    (source, sizes), result = operands, written(result)
+    require_container("tensor", source, sizes, result)
+    require_same_element(source, result)
+    lists_sizes = sizes.shape == (result.rank,) and sizes.element.kind != "float"
+    require(lists_sizes, f"{sizes} cannot hold the sizes of {result}")
+    differ = source.is_static and result.is_static and source.count != result.count
+    require(not differ, f"{source} and {result} differ in their element count")
+    return (result,)
+
+
 def _generate(operands: Types, result: Type | None, named: Named) -> Types:
     (result,) = _empty(operands, result, named)
     nests.scalar_body(named, [scalar(INDEX)] * result.rank, [result])
@@ -398,6 +409,10 @@ CAST = OpKind(
     reshapes=True,
     rebuild=_rebuild_cast,
 )
+RESHAPE = OpKind(
+    "tensor.reshape", "$($) : {signature}", _reshape, 2, structured=True, reshapes=True
+)
+"""Operand 1 holds the result's sizes."""
 _GENERATES: dict[str, Any] = dict.fromkeys(("variadic", "regions", "structured", "generates"), True)
 GENERATE = OpKind(
     "tensor.generate", CUSTOM, _generate, 0, sizes=lambda op: op.operands, **_GENERATES

@@ -227,12 +227,6 @@ def _permutations(source: Type) -> Iterator[Named]:
         yield from ({"permutation": axes} for axes in permutations(range(source.rank)))
 
 
-def _rebuild_transpose(op: Op, wanted: Type) -> tuple[Op, Type]:
-    gone = len(op.attr("permutation")) - op.operands[0].type.rank
-    axes = [*range(-gone), *(axis - gone for axis in op.attr("permutation") if axis >= gone)]
-    return op.with_attrs(permutation=tuple(axes)), wanted
-
-
 def _interleave(operands: Types, _: Type | None, __: Named) -> Types:
     source = same_type(operands)
     require_container("vector", source)
@@ -361,7 +355,7 @@ TRANSPOSE = _op(
     "permutation",
     moves=_transpose_sources,
     choices=_permutations,
-    rebuild=_rebuild_transpose,
+    rebuild=rebuild.permutation,
 )
 INTERLEAVE = _op("interleave", "$, $ : {t0} -> {r0}", _interleave, 2, moves=_interleave_sources)
 DEINTERLEAVE = _op(
