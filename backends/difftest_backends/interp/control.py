@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from difftest.ir import limits
+from difftest.ir.edit import writes_memory
 from difftest.ir.ops import scf
 from difftest.ir.program import Op, Region, Value, captured
 from difftest.passes.rewrite import buffers_written
@@ -58,6 +59,14 @@ def _trips(bounds: Sequence[Register], width: int, active: Active) -> Words:
     return trips
 
 
+def _stores_innermost(loop: Op) -> bool:
+    """It is a nest of loops that carry nothing, and only the innermost of them writes."""
+    writers = [op for op in loop.regions[0].ops if writes_memory(op)]
+    if len(writers) == 1 and writers[0].kind is scf.FOR and not writers[0].results:
+        return _stores_innermost(writers[0])
+    return not any(op.kind.regions for op in writers)
+
+
 class Control(ABC):
     """The part of the machine that runs regions."""
 
@@ -67,6 +76,8 @@ class Control(ABC):
         self.items, self.ids = 1, constant((0,))
         self._together = False
         """The turns of some loop are running as work items."""
+        self._round: tuple[int, int, list[Store]] = 0, 1, []
+        """Which round of how many this is, and the buffers that the rounds write."""
         self._in_order: set[int] = set()
         """The loops whose turns proved to depend on each other."""
 
@@ -132,25 +143,29 @@ class Control(ABC):
         return carried
 
     def _ran_together(self, loop: Op, lower: Register, step: Register, trips: Words) -> bool:
-        """Try all of a loop's turns at once, as work items, which is many times quicker.
+        """Try all the turns of a loop nest at once, as work items, which is many times quicker.
 
         If those do not race, they did what the turns would do in order. If they race or fail any
-        other check, all is undone.
+        other check, all is undone. Neighbours that pack one byte go in rounds, and count as one.
         """
-        if self.items * int(trips.max()) > _MAX_TOGETHER or id(loop) in self._in_order:
-            return False
         if self._together:  # The outermost loop checks for all.
             self._as_work_items(loop.regions[0], lower, step, trips)
             return True
-        if self.items > 1:
+        if self.items > 1 or id(loop) in self._in_order or not _stores_innermost(loop):
             return False
         written = [self.stores[number] for number in buffers_written([loop])]
         saved, steps = [store.save() for store in written], self.steps
+        rounds = max([1, *(store.elements_per_byte for store in written)])
         self._together = True
         try:
-            self._as_work_items(loop.regions[0], lower, step, trips)
+            for number in range(rounds):
+                self._round = number, rounds, written
+                self._as_work_items(loop.regions[0], lower, step, trips)
+            widths = {access.cells.shape[1] for store in written for access in store.accesses}
+            if len(widths) > 1:
+                raise MachineError("an outer loop reads what an inner one writes")
             for store in written:
-                store.check_turns()
+                store.check_races(max(widths, default=1), rounds)
         except MachineError:
             for store, state in zip(written, saved, strict=True):
                 store.restore(state)
@@ -159,8 +174,18 @@ class Control(ABC):
         self._together = False
         return id(loop) not in self._in_order
 
+    def users_of(self, store: Store, active: Active) -> Active:
+        """The work items whose accesses to a buffer take place now."""
+        number, rounds, written = self._round
+        if not self._together or rounds == 1 or store not in written:
+            return active
+        now: NDArray[np.bool_] = np.arange(self.items)[None, :, None] % rounds == number
+        return now if active is None else now & active
+
     def _as_work_items(self, body: Region, lower: Register, step: Register, trips: Words) -> None:
         outer, most = (self.registers, self.items), int(trips.max())
+        if self.items * most > _MAX_TOGETHER:
+            raise MachineError("too many turns to run at once")
 
         def repeated(words: Words) -> Words:
             return words if words.shape[1] == 1 else words.repeat(most, axis=1)

@@ -74,7 +74,8 @@ class _Machine(Control):
             elif kind.constant:
                 made = constant(op.attrs[0][1])
             elif kind.reads_memory:
-                made = _READS[kind](op, self.stores[op.attr("buffer")], operands[0], active)
+                store = self.stores[op.attr("buffer")]
+                made = _READS[kind](op, store, operands[0], self.users_of(store, active))
             elif kind in VECTOR_OPS:
                 made = VECTOR_OPS[kind](op, operands)
             elif kind is kernel.ID:
@@ -83,8 +84,8 @@ class _Machine(Control):
                 made = constant((self.sizes[op.attr("number")],))
             elif kind.writes_memory:
                 store = self.stores[op.attr("buffer")]
-                cells = store.locate(operands[1], active, op.operands[0].type.count)
-                store.write(kind, cells, operands[0], self.items)
+                users, lanes = self.users_of(store, active), op.operands[0].type.count
+                store.write(kind, store.locate(operands[1], users, lanes), operands[0], self.items)
                 continue
             else:
                 self.control(op, operands, active)

@@ -12,7 +12,6 @@ from difftest.ir.ops.kind import OpKind
 from difftest_backends.interp.values import (
     MASKS,
     Active,
-    MachineError,
     Register,
     Words,
     forbid,
@@ -67,6 +66,11 @@ class Store:
         elif whole < self.size:
             self.poison = np.broadcast_to(self._used ^ MASKS[slot], self.cells.shape)
 
+    @property
+    def elements_per_byte(self) -> int:
+        """More than 1 if kernels reach a packed buffer's elements through its bytes."""
+        return 8 // self.buffer.host.slot if self.buffer.view.slot == 8 else 1
+
     def locate(self, address: Register, active: Active, lanes: int = 1) -> Cells:
         if active is not None:
             address = address.map(lambda words: words * active)
@@ -120,15 +124,8 @@ class Store:
         self.cells, self.poison = saved
         self.accesses = []
 
-    def check_turns(self) -> None:
-        """`check_races`, for the turns of loops that ran as work items."""
-        items = {access.cells.shape[1] for access in self.accesses}
-        if len(items) > 1:
-            raise MachineError(f"loops of different lengths share {self.name}")
-        self.check_races(max(items, default=1))
-
-    def check_races(self, items: int) -> None:
-        """Among the accesses since the last check."""
+    def check_races(self, items: int, neighbours: int = 1) -> None:
+        """Among the accesses since the last check. So many `neighbours` count as one work item."""
         accesses, self.accesses = self.accesses, []
         if items == 1 or all(access.kind is kernel.LOAD for access in accesses):
             return
@@ -136,7 +133,7 @@ class Store:
             self._check_atomics(accesses)
             return
         # Mark each written cell with one of its writers; any other user of it is in a race.
-        item = np.arange(items)[None, :, None]
+        item = np.arange(items)[None, :, None] // neighbours
         rows = self._rows[: max(len(access.cells) for access in accesses)]
         writer = np.full((len(rows), self.cells.shape[1]), -1)
         for access in accesses:
