@@ -11,10 +11,7 @@ from difftest.engine.cells import open_cells
 from difftest.engine.trial import Trial
 from difftest.ir.case import Case, Group
 from difftest.ir.reader import read_program
-from difftest.triage.blame import find_blame
 from difftest_backends.llvm.toolchain import LLVMLITE, Machine
-
-pytestmark = pytest.mark.needs("x86")
 
 SPEC, MACHINE = "llvm:O2,cpu=x86-64", Machine(2, cpu="x86-64")
 VECTOR_TYPE = re.compile(r"<\d+ x i\d+>")
@@ -80,3 +77,6 @@ def test_the_slp_vectoriser_joins_scalars_and_is_blamed_for_its_fault(session):
     before, after = before_and_after(cell, trial)
     assert " phi " not in before
     assert VECTOR_TYPE.search(after)
+    verdict = session.verdict(cell, trial)
+    blame = cell.backend.blame(session.evidence(cell, trial, verdict))
+    assert (verdict.kind, blame.name) == ("mismatch", "llvm:slp-vectorizer")
