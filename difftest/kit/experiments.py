@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from difftest.engine.backend import BatchError, Evidence, Fault, Outcome, Ran
-from difftest.engine.layout import judge_results
+from difftest.engine.backend import BatchError, Evidence, Fault
 from difftest.engine.worker import WorkerError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
@@ -69,16 +68,3 @@ def failing_sets(evidence: Evidence[Program, Group]) -> list[tuple[Group, Group]
         (inputs[group].take([at]), evidence.expected[group].take([at]))
         for group, at in ([where] if where else every)
     ]
-
-
-def gives_expected(
-    evidence: Evidence[Program, Group], outcome: Outcome, results: Sequence[int]
-) -> bool:
-    """Whether a variant of the case gave, on the case's inputs, these of the program's results."""
-    wanted = [
-        Group(each.sets, tuple(each.values[at] for at in results)) for each in evidence.expected
-    ]
-    if not isinstance(outcome, Ran):
-        return False
-    outputs: Sequence[Any] = outcome.outputs
-    return not judge_results(outputs, wanted).failed

@@ -9,6 +9,7 @@ from difftest.reference.values import Sample
 from difftest.triage.reduce import Failure
 
 _MOST_NUMBERS = 4
+_LEAST_BY_MINUS_ONE = "Its documentation does not exclude the least number with -1."
 _FLAGS = {
     "nsw": "the result fits as a signed number",
     "nuw": "the result fits as an unsigned number",
@@ -32,8 +33,12 @@ def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[s
         amounts = _numbers(op.operands[1], samples, signed=False)
         yield f"{name} shifts by {amounts}, which is below the width of {op.type.bits} bits."
     if kind.divides:
-        overflow = ", and it never divides the least number by -1" * kind.signed
-        yield f"The divisor of {name} is never zero{overflow}."
+        divisors = _numbers(op.operands[1], samples, kind.signed)
+        yield f"The divisor of {name} is {divisors}, and never zero."
+        if kind.signed:
+            left, right = (samples[operand].bits for operand in op.operands)
+            meets = ((left == 1 << op.type.bits - 1) & (right == (1 << op.type.bits) - 1)).any()
+            yield _LEAST_BY_MINUS_ONE if meets else "The least number is never divided by -1."
     for flag in op.flags:
         signed = flag in ("nsw", "nneg")
         given = " and ".join(_numbers(operand, samples, signed) for operand in op.operands)

@@ -13,6 +13,7 @@ from difftest.triage.fingerprint import Facts, Fingerprint, fingerprint
 from difftest.triage.recognise import Pattern
 from difftest.triage.reduce import Failure, reduce
 from difftest.triage.symptom import Symptom
+from difftest.triage.telling import with_telling_inputs
 
 
 class Finding(NamedTuple):
@@ -33,6 +34,12 @@ def reduce_and_blame(session: Session, failure: Failure, seconds: float) -> Find
     reduced, core, complete = reduce(session, failure, seconds)
     backend, program = failure.cell.backend, reduced.case.program
     facts = Facts(Symptom.of(reduced.verdict), blame(session, reduced), program)
+    telling = with_telling_inputs(session, reduced) if complete and seconds else reduced
+    # Other inputs may meet another fault, but not where the compiler stops before it has any.
+    if telling is not reduced and (
+        not telling.verdict.where or blame(session, telling) == facts.blame
+    ):
+        reduced = telling
     key = fingerprint(facts, backend.resolved)
     patterns = [
         Pattern.of(key, backend.label, facts._replace(program=each))

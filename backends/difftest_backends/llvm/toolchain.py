@@ -3,7 +3,6 @@
 It is a library, so any of its steps may abort the process.
 """
 
-import inspect
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,27 +22,6 @@ from difftest.kit.toolchains import Toolchain
 
 _PRINTER_NOISE = re.compile(r"^(;.*|source_filename.*)\n", re.MULTILINE)
 _FOLDING = ("sccp", "simplify_cfg", "loop_unroll", "sccp", "new_gvn")
-_SCRIPT = '''\
-"""opt and llc by way of llvmlite, whose wheels have LLVM's assertions on."""
-
-from __future__ import annotations
-
-import sys
-from pathlib import Path
-
-from llvmlite import binding
-
-
-{functions}
-
-source, passes, level, triple, cpu, features, output = sys.argv[1:]
-target = _new_target(int(level), triple, cpu, features)
-module = binding.parse_assembly(Path(source).read_text())
-module.triple, module.data_layout = triple, str(target.target_data)
-if passes:
-    _run_passes(module, target, int(level))
-Path(output).write_bytes(_generate(module, target))
-'''
 
 
 class Machine(NamedTuple):
@@ -61,9 +39,6 @@ class InvalidIRError(Exception):
 
 class LinkError(Exception):
     """Compiled code needs a function that is not at hand."""
-
-
-# `script` copies these three functions into reproducers, so they use only llvmlite.
 
 
 def _new_target(level: int, triple: str, cpu: str, features: str) -> Any:
@@ -187,11 +162,6 @@ class Llvmlite(Toolchain):
         """Inlines, unrolls and folds, with no pass that matches patterns. It sets a flag."""
         names = ("always_inliner", *_FOLDING * 2, "global_dead_code_eliminate")
         return Stage("folder", partial(_opt, machine, names, "-unroll-threshold=20000"))
-
-    def script(self) -> str:
-        """A Python program that takes the same steps, for a fault that release builds hide."""
-        steps: list[Any] = [_new_target, _run_passes, _generate]
-        return _SCRIPT.format(functions="\n\n".join(map(inspect.getsource, steps)))
 
 
 LLVMLITE = Llvmlite()

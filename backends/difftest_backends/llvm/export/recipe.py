@@ -13,7 +13,7 @@ from difftest_backends.llvm.export.function import Function
 from difftest_backends.llvm.targets import Emulator, Setup
 
 SOURCE = "fault.ll"
-CPU_LIMIT = 5
+CPU_LIMIT = 3
 """Seconds after which a step is reported as hung. A reduced case takes milliseconds."""
 _OTHER_SELECTORS = {"aarch64": "-global-isel=0"}
 """At -O0, where these targets do not use SelectionDAG."""

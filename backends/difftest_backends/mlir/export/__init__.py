@@ -20,6 +20,7 @@ from difftest.kit.reproducer import FAULTY, RIGHT, Control, Reproducer, Shown, s
 from difftest_backends.mlir.blame import Culprit
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
 from difftest_backends.mlir.export.account import account
+from difftest_backends.mlir.export.findings import Findings
 from difftest_backends.mlir.export.main_function import format_main, printed
 from difftest_backends.mlir.export.recipe import SOURCE, Recipe, unwrapped
 from difftest_backends.mlir.packed import Packed
@@ -54,12 +55,19 @@ class _Writer:
         """The plainest first."""
         culprit = self.culprit
         whole = Recipe(self.tools, unwrapped(culprit.given), culprit.passes, culprit.boundary)
+        name = culprit.blame.name.rpartition(":")[2].rpartition("/")[2]
+        guilty = [each for each in (*culprit.passes, *culprit.lowering) if each.name == name][:1]
         if self.left:
-            guilty = culprit.blame.name.rpartition(":")[2].rpartition("/")[2]
-            passes = [each for each in (*culprit.passes, *culprit.lowering) if each.name == guilty]
-            whole = whole._replace(text=unwrapped(culprit.blame.before), passes=passes[:1])
+            whole = whole._replace(text=unwrapped(culprit.blame.before), passes=guilty)
         elif culprit.symptom == "untranslatable":
             whole = whole._replace(passes=[*culprit.passes, *culprit.lowering], short=False)
+        elif not culprit.passes and culprit.symptom == "wrong":
+            # The fault is in the lowering, perhaps in one pass of it that the report can show.
+            whole = whole._replace(passes=culprit.lowering, short=False)
+            if guilty:
+                yield whole._replace(
+                    text=unwrapped(culprit.blame.before), passes=guilty, short=True
+                )
         if whole.text == whole.on(culprit.boundary).text:
             yield from whole.one_sided()
         yield from (whole, whole._replace(short=False))
@@ -128,7 +136,7 @@ class _Writer:
             yield Control("it gives the expected values with vector instructions", commands)
         elif isinstance(recipe.boundary, Packed):
             variants += recipe.at_other_offsets()
-        elif recipe.passes:
+        elif self.culprit.passes:
             variants.append(
                 (f"without the pass{'es' * bool(recipe.passes[1:])}", recipe._replace(passes=[]))
             )
@@ -152,10 +160,16 @@ def reproducer(
         recipe = writer.smallest(recipe, shown)
     script = writer.script(recipe)
     control = script.find_control(writer.controls(recipe))
+    shown = script.run()
     if shown.status == RIGHT and evidence.verdict.undefined_op is not None:
         made = {**script.files, "wrong.mlir": shown.output}
         script = replace(script, files=made, commands=f"{script.commands}\n{_SAME_POISON}")
+        shown = script.run()
     if re.search("Assertion|UNREACHABLE", shown.log):
         script = replace(script, commands=f"{script.commands}\nwith_assertions")
-    told = account(culprit, evidence, recipe, script, control, writer.left)
+    given, wanted = writer.inputs[0], writer.expected[0]
+    found = Findings(recipe, script, shown, evidence.verdict, given, wanted, writer.left)
+    translates = culprit.symptom == "untranslatable" and not writer.left
+    command = recipe.command(SOURCE) + " | mlir-translate --mlir-to-llvmir" * translates
+    told = account(found, culprit.blame.clues, control, command)
     return Export(script.with_control(control), told)

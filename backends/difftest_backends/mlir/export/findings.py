@@ -1,0 +1,73 @@
+"""What came of running a reproducer's final script."""
+
+import re
+from dataclasses import dataclass
+
+from difftest.engine.verdict import Verdict
+from difftest.ir.case import Group
+from difftest.kit.account import mlir_construct
+from difftest.kit.reproducer import FAULTY, Reproducer, Shown
+from difftest_backends.mlir.export.recipe import Recipe
+from difftest_backends.mlir.packed import Packed
+from difftest_backends.mlir.pipeline import files_of
+
+_MOST_NAMED_PASSES = 3
+
+
+@dataclass(frozen=True)
+class Findings:
+    recipe: Recipe
+    script: Reproducer
+    shown: Shown
+    verdict: Verdict
+    given: Group
+    wanted: Group
+    left: str
+    """The op that a conversion leaves unconverted, if that is the fault."""
+
+    @property
+    def runs(self) -> bool:
+        return "main.mlir" in self.script.files
+
+    @property
+    def junk(self) -> str:
+        """What the script had to put in place of poison before the values differed, if anything."""
+        return "".join(self.shown.said("poison taken as: "))
+
+    @property
+    def kind(self) -> str:
+        """As `kit.account.title` takes it."""
+        kind, shown = self.verdict.kind, self.shown
+        if kind == "mismatch" and shown.status == FAULTY and (self.junk or not shown.values_differ):
+            return "poison"
+        if kind == "rejected" and not self.left and "legalize" not in shown.log:
+            return "invalid"
+        return "trap" if kind == "crash" and self.runs else kind
+
+    @property
+    def poisonous(self) -> str:
+        """The line of the output that gives poison, if only one can be it."""
+        op, output = self.verdict.undefined_op, self.shown.output
+        lines = [line.strip() for line in output.splitlines() if op and f"= {op} " in line]
+        return lines[0] if len(lines) == 1 and "select" not in output else ""
+
+    @property
+    def construct(self) -> str:
+        text, boundary = self.recipe.text, self.recipe.boundary
+        accesses = [line for line in text.splitlines() if re.search(r"\.(load|store) ", line)]
+        if not isinstance(boundary, Packed) or not accesses:
+            return mlir_construct(text)
+        of_values = re.sub(r": memref<\w+>,", ":", "\n".join(accesses))
+        return f"{mlir_construct(of_values)} at offset {boundary.offset}"
+
+    @property
+    def dialect(self) -> str:
+        return "".join(re.findall(r"(\w+)\.\w", self.construct)[:1])
+
+    @property
+    def passes(self) -> str:
+        """Their flags, or the patterns that a transform script applies. Empty if they are many."""
+        passes = self.recipe.passes
+        patterns = re.findall(r"apply_patterns\.([\w.]+)", "".join(x for _, x in files_of(passes)))
+        names = [each.name if each.tool else f"--{each.name}" for each in passes]
+        return " ".join(patterns or names) if len(names) <= _MOST_NAMED_PASSES else ""
