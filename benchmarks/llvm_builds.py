@@ -14,7 +14,7 @@ from typing import Any
 from difftest.engine.cells import open_backends
 from difftest.errors import MissingBackendError
 
-CONFORMANCE = Path(__file__).parent.parent / "corpora/conformance"
+CASES = sorted(map(str, Path(__file__).absolute().parents[1].glob("corpora/conformance/*.mlir")))
 CPU = "cpu=x86-64-v3"
 FAILURES = ("mismatch", "crash", "timeout", "rejected")
 
@@ -35,7 +35,7 @@ def conformance(build: str) -> None:
         except MissingBackendError as error:
             print(f"  {target}: {error}")
             continue
-        results, output = difftest("replay", str(CONFORMANCE), "-b", spec, "--timeout", "5")
+        results, output = difftest("replay", *CASES, "-b", spec, "--timeout", "5")
         right = sum(cell["ok"] for cell in results["cells"])
         failed = sum(cell[kind] for cell in results["cells"] for kind in FAILURES)
         print(f"  {target}: {right} right, {failed} failed", output if failed else "", flush=True)
