@@ -2,15 +2,18 @@
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
-// difftest-message: "SIGSEGV in mlir::vector::ExtractOp::fold in mlir::Operation::fold in mlir::OpBuilder::tryFold"
-// difftest-blame: "mlir:tosa-to-arith"
-// difftest-root: "a crash in mlir::vector::ExtractOp::fold"
 // difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014447142}
+// difftest-message: "SIGSEGV in mlir::vector::ExtractOp::fold in mlir::Operation::fold in mlir::OpBuilder::tryFold"
+// difftest-blame: "mlir:fold/vector.extract"
+// difftest-timeout: 60.0
+// difftest-symptom: {"kind": "crash", "ending": "SIGSEGV", "function": "mlir::vector::ExtractOp::fold"}
+// difftest-clues: {"folder": "mlir:folder", "folded": ["vector.extract", "vector.shuffle"], "on_source": true}
+// difftest-learned-timeout: 9.8
 // difftest-right: []
-// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 17, "index": 3110, "options": ["-b", "mlir:plain"]}
 // difftest-upstream: "no report found"
-// difftest-found: "2026-12-25"
 // difftest-run: {"args": [0], "expect": [0]}
 func.func @main(%arg0: vector<i8>) -> i8 {
   %0 = vector.shuffle %arg0, %arg0 [0] : vector<i8>, vector<i8>

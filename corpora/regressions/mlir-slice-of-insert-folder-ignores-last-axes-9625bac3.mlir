@@ -2,14 +2,18 @@
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
-// difftest-message: "'vector.extract_strided_slice' op expected result type to be 'vector<1x1xi8>'"
-// difftest-blame: "mlir:int-range-optimizations"
 // difftest-cell: {"label": "mlir:int-range", "backend": "mlir:int-range", "pipeline": "source", "passes": [], "junk": 897648166347}
+// difftest-message: "'vector.extract_strided_slice' op expected result type to be 'vector<1x1xi8>'"
+// difftest-blame: "mlir:fold/vector.extract_strided_slice"
+// difftest-timeout: 60.0
+// difftest-symptom: {"kind": "rejected", "diagnostic": {"form": "error", "text": "'vector.extract_strided_slice' op expected result type to be 'T'"}}
+// difftest-clues: {"folder": "mlir:folder", "folded": ["vector.extract_strided_slice", "vector.insert_strided_slice"], "on_source": true}
+// difftest-learned-timeout: 12.8
 // difftest-right: []
-// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 209, "index": 1483, "options": ["-b", "mlir:int-range", "-b", "mlir:narrowing"]}
 // difftest-upstream: "no report found"
-// difftest-found: "2026-12-25"
 // difftest-run: {"args": [[[0]], [[0, 0], [0, 0]]], "expect": [[[0, 0]]]}
 func.func @main(%arg0: vector<1x1xi8>, %arg1: vector<2x2xi8>) -> vector<1x2xi8> {
   %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [0, 0], strides = [1, 1]} : vector<1x1xi8> into vector<2x2xi8>
