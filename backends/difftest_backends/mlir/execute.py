@@ -1,6 +1,7 @@
 """Compiles the LLVM IR that MLIR gave, and runs it."""
 
 import platform
+import re
 from collections.abc import Sequence
 
 from difftest.engine.backend import Fault, Outcome, Ran
@@ -21,10 +22,31 @@ with neither. The other two machines give blame a second opinion."""
 USUAL_MACHINE = "scalar"
 
 
+_SIZE = (
+    r"ptrtoint \(ptr getelementptr \((?P<type>[^(),]+), ptr null, i\d+ (?P<count>\d+)\) to i64\)"
+)
+_PRODUCTS = (
+    re.compile(rf"mul \(i64 {_SIZE}, i64 (?P<factor>\d+)\)"),
+    re.compile(rf"mul \(i64 (?P<factor>\d+), i64 {_SIZE}\)"),
+)
+
+
+def without_constant_products(module: str) -> str:
+    """Up to version 20 a copy's size may be a constant `mul`, which later LLVMs cannot read."""
+
+    def size(product: re.Match[str]) -> str:
+        count = int(product["count"]) * int(product["factor"])
+        return f"ptrtoint (ptr getelementptr ({product['type']}, ptr null, i64 {count}) to i64)"
+
+    while product := next(filter(None, (each.search(module) for each in _PRODUCTS)), None):
+        module = product.re.sub(size, module)
+    return module
+
+
 def execute(module: str, boundary: Boundary, inputs: Sequence[Group], machine: str) -> Outcome:
     arguments = [port.type for port in boundary.argument_ports()]
     results = [port.type for port in boundary.result_ports()]
-    driven = driver.with_driver(module, arguments, results)
+    driven = driver.with_driver(without_constant_products(module), arguments, results)
     if driven is None:
         return Fault("rejected", "the passes changed the function's signature")
     try:

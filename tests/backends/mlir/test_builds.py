@@ -7,6 +7,7 @@ import pytest
 from difftest.engine.cells import open_backends, open_cells
 from difftest.errors import MissingPassError
 from difftest_backends.mlir import syntax
+from difftest_backends.mlir.execute import without_constant_products
 from tests.backends.mlir.helpers import CASES, binary, load, written
 
 needs_mlir = pytest.mark.needs("mlir")
@@ -86,3 +87,9 @@ def test_iree_opt_answers_where_the_reference_can_judge(session):
     assert next(iter(cell.backend.versions())) == "iree-opt"
     with pytest.raises(MissingPassError, match="no lowering"):
         open_backends(f"mlir:plain,bin={folder}")
+
+
+def test_an_old_versions_constant_product_becomes_a_size():
+    size = "ptrtoint (ptr getelementptr (<3 x i8>, ptr null, {}) to i64)"
+    old = f"i64 mul (i64 2, i64 mul (i64 {size.format('i32 1')}, i64 35))"
+    assert without_constant_products(old) == f"i64 {size.format('i64 70')}"
