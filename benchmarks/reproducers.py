@@ -88,6 +88,10 @@ def main() -> int:
         if not (folder / "REPORT.md").exists():
             command = [sys.executable, "-m", "difftest", "export", path, "--out", folder]
             done = subprocess.run(command, capture_output=True, text=True)
+            if "cpu=builtins" in done.stdout + done.stderr:
+                # The wheel's PoCL does not know this host's CPU, as it did the recorded one.
+                spec = case.notes["cell"]["backend"].replace(",exact", ",cpu=builtins")
+                done = subprocess.run([*command, "-b", spec], capture_output=True, text=True)
             if done.returncode:
                 counts["not exported on this host"] += 1
                 print(f"{path.stem}: {(done.stdout + done.stderr).strip().splitlines()[-1]}")

@@ -1,6 +1,7 @@
 """What a backend saw when it ran its reproducer, for `report/reproducer.py` to set out."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,7 +17,7 @@ _NOISE = re.compile(
 )
 _NOT_THE_PLACE = re.compile(
     r"llvm::sys::|^(gsignal|raise|abort|pthread_kill|main)$|PassAdaptor|PassManager|MlirOptMain"
-    r"|splitAndProcessBuffer|__libc|_start"
+    r"|splitAndProcessBuffer|__libc|_start|report_fatal_error"
 )
 _BUILD_PATH = re.compile(r"(?<![\w.])/[\w./+~-]*?/(?=(?:llvm|mlir|runtime)/(?:lib|include|src)/)")
 _MOST_LINES, _MOST_FRAMES, _LONGEST_LINE = 14, 10, 400
@@ -103,12 +104,17 @@ def title(tags: str, kind: str, construct: str, complaint: Diagnostic | None, pl
         "poison": "Poison introduced for",
         "crash": f"{'Assertion failure' if asserts else 'Crash'}{f' in {place}' * bool(place)} for",
     }
+    if kind == "crash" and complaint and complaint.form == "fatal":
+        words = textwrap.shorten(complaint.text.removeprefix("LLVM ERROR: "), 60, placeholder="...")
+        return f'{tags} "{words}" for {construct}'
     return f"{tags} {what.get(kind, kind)} {construct}"
 
 
 def chain(ops: Iterable[str]) -> str:
     """The last ops of a function, the outermost first."""
-    return " of ".join(list(dict.fromkeys(reversed(list(ops))))[:_MOST_NAMED_OPS])
+    names = list(ops)[::-1]
+    names = list(dict.fromkeys(names)) if len(names) > _MOST_NAMED_OPS else names
+    return " of ".join(names[:_MOST_NAMED_OPS])
 
 
 def mlir_construct(text: str) -> str:
@@ -119,7 +125,8 @@ def mlir_construct(text: str) -> str:
     types = [name + ">" * ("<" in name) for name in found or _MLIR_TYPE.findall(text)]
     if len(ops) == 1 and " to " in ops[0][1] and types[1:]:
         return f"{chain(names)} from `{types[0]}` to `{types[1]}`"
-    return f"{chain(names) or 'a copy'}{''.join(f' on `{name}`' for name in types[:1])}"
+    word = "from" if ops and " to " in ops[0][1] else "on"
+    return f"{chain(names) or 'a copy'}{''.join(f' {word} `{name}`' for name in types[:1])}"
 
 
 def complaint_in(log: str, stack: Sequence[str] = ()) -> str:
@@ -128,11 +135,12 @@ def complaint_in(log: str, stack: Sequence[str] = ()) -> str:
     for line in log.splitlines():
         if frame := _FRAME.match(line):
             name = function_name(frame[1]) if not frame[1].startswith("(") else None
-            frames += [name] if name and not _NOT_THE_PLACE.search(name) else []
+            frames += [name] if name else []
         elif line.strip() and not _NOISE.match(line):
             line = _BUILD_PATH.sub("", re.sub(r"^python[\d.]*: ", "", line))
             lines.append(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} ...")
-    numbered = [f"#{at} {name}" for at, name in enumerate((frames or stack)[:_MOST_FRAMES])]
+    named = [name for name in frames or stack if not _NOT_THE_PLACE.search(name)]
+    numbered = [f"#{at} {name}" for at, name in enumerate(named[:_MOST_FRAMES])]
     return "\n".join([*lines[:_MOST_LINES], *["..."] * bool(lines[_MOST_LINES:]), *numbered])
 
 
@@ -143,14 +151,16 @@ def what_it_did(shown: Shown) -> str:
         return "fails the assertion"
     if shown.hangs:
         return "hangs"
-    if "signal" in shown.fault and "LLVM ERROR" not in shown.log:
+    if "LLVM ERROR" in shown.log:
+        return "aborts with a fatal error"
+    if "signal" in shown.fault:
         return "crashes"
     return "stops with the error" if "stops" in shown.fault else "shows the fault"
 
 
 def file_name(words: str) -> str:
     """For a test, from the construct that it holds."""
-    plain = re.sub(r"\b(?:of|on|with|from|arith|vector|tensor|math)\b", "", words)
+    plain = re.sub(r"\b(?:of|on|to|at|with|from|arith|vector|tensor|math|memref|tosa)\b", "", words)
     plain = re.sub(r"<(\d+) x (\w+)>", r"v\1\2", plain).replace("?", "dyn")
     return "-".join(re.findall(r"[a-z0-9]+", plain.lower())[:8])
 

@@ -19,16 +19,16 @@ _LINKERS = (*(f"ld.lld-{version}" for version in range(22, 13, -1)), "ld.lld")
 _DEATHS_OF_CODE = ("SIGSEGV", "SIGBUS", "SIGILL", "SIGTRAP", "SIGXCPU")
 
 
-def _linker() -> str:
+def linker() -> str:
     return str(find_program(_LINKERS) or "ld.lld")
 
 
 def missing_tools(emulator: Emulator) -> list[str]:
-    return [tool for tool in (emulator.command[0], _linker()) if not shutil.which(tool)]
+    return [tool for tool in (emulator.command[0], linker()) if not shutil.which(tool)]
 
 
 def host_problem(emulator: Emulator) -> str | None:
-    return cannot_start(emulator.command[0], _linker())
+    return cannot_start(emulator.command[0], linker())
 
 
 def require_tools(emulator: Emulator) -> None:
@@ -56,7 +56,7 @@ def run(code: bytes, names: Sequence[str], calls: Sequence[Call], setup: Setup) 
     driver = freestanding.runtime(emulator) + caller(words) + main
     started = LLVMLITE.compile(driver, setup.at_level(0).machine, optimise=False)
     objects = {"batch.o": code, "driver.o": started}
-    linked = run_tool([_linker(), "--threads=1", *objects, "-o", "-"], files=objects.items())
+    linked = run_tool([linker(), "--threads=1", *objects, "-o", "-"], files=objects.items())
     _require_success(linked, "ld.lld", setup)
     ran = run_tool([*emulator.command, "batch"], stream, [("batch", linked.output)], compiles=False)
     _require_success(ran, emulator.command[0], setup, _DEATHS_OF_CODE)

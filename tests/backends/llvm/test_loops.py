@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells

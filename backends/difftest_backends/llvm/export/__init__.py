@@ -16,6 +16,7 @@ from difftest.kit.pass_lists import UserTool
 from difftest.kit.reproducer import FAULTY, RIGHT, Control, Reproducer, Shown, steady_words
 from difftest.kit.toolchains import find_program
 from difftest.kit.tools import last_words
+from difftest_backends.llvm import emulate
 from difftest_backends.llvm.blame import CODEGEN
 from difftest_backends.llvm.builds import Clang, LlvmFolder, OptAndLlc
 from difftest_backends.llvm.dialect import OLDEST
@@ -93,6 +94,8 @@ class _Search:
     def __init__(self, case: Experiments) -> None:
         self.case, self.verdict = case, case.evidence.verdict
         self.own, self.stock = _own_build(case), _stock_build(case)
+        self.right_on_release = 0
+        """On how many input sets the stock build gave the right values, where ours stops."""
         self._runs: dict[object, Shown] = {}
 
     def script(self, recipe: Recipe, calls: Sequence[Function] = ()) -> Reproducer:
@@ -107,6 +110,8 @@ class _Search:
             "TOOLS": " ".join(recipe.tools),
         }
         local = {"PYTHON": sys.executable}
+        if linker := recipe.runs and emulate.linker():
+            local["LLD"] = str(linker)
         if isinstance(tools, LlvmFolder):
             local["LLVM_BIN"] = str(Path(tools.program(tools.programs[0])).parent)
         else:
@@ -148,7 +153,9 @@ class _Search:
         if recipe.runs and self.stock and self.own.assertions and self.verdict.kind != "timeout":
             every, compiled = self.called(recipe), self.run(recipe.compiled_only(), self.stock)
             calls = [each.function for each in every]
-            if compiled.status == RIGHT and self.run(recipe, self.stock, calls).values_differ:
+            shown = self.run(recipe, self.stock, calls) if compiled.status == RIGHT else compiled
+            self.right_on_release = len(calls) * (shown.status == RIGHT)
+            if shown.values_differ:
                 wrong = (each for each in every if self.run(each, self.stock).values_differ)
                 return next(wrong, recipe.compiled_only())
         return recipe.compiled_only()
@@ -220,5 +227,5 @@ def reproducer(case: Experiments, blame: Blame) -> Export:
         )
 
     control = next(filter(is_right, _controls(recipe)), None)
-    found = Findings(recipe, script, seen, control, blind)
+    found = Findings(recipe, script, seen, control, blind, search.right_on_release)
     return Export(script.with_control(control), account(found, case, blame))

@@ -143,6 +143,8 @@ class Findings:
     """The build that the fault was found in comes first."""
     control: Control | None
     needs_assertions: bool
+    right_on_release: int
+    """The input sets on which a release build was right, before the function was cut down."""
 
     @property
     def wrong(self) -> Seen | None:
@@ -156,7 +158,9 @@ class Findings:
     def builds(self) -> Iterator[tuple[str, str]]:
         right = "gives the expected values" if self.recipe.runs else "compiles it"
         if self.needs_assertions:
-            right += ", which says nothing of a check that only assertions make"
+            right += ", since it lacks the check"
+        if self.right_on_release:
+            right += f"; no wrong value was seen in {self.right_on_release} calls"
         for build, shown in self.seen:
             if shown.status in (FAULTY, RIGHT):
                 yield str(build), accounts.what_it_did(shown) if shown.status == FAULTY else right

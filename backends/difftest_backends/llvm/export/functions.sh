@@ -7,7 +7,7 @@ PYTHON=$(given "$PYTHON")
 case $LLVM_BIN in
   PATH) ;;
   llvmlite) "$PYTHON" -c 'import llvmlite' || cannot_tell "set LLVM_BIN, or pip install $LLVMLITE" ;;
-  *) build_in "$LLVM_BIN" ;;
+  *) build_in "$LLVM_BIN" opt llc clang ;;
 esac
 
 # choose TOOL OVERRIDE

@@ -140,6 +140,7 @@ class _Writer:
             variants.append(
                 (f"without the pass{'es' * bool(recipe.passes[1:])}", recipe._replace(passes=[]))
             )
+        variants += recipe.without_flags()
         outcome = "gives the expected values" if self.runs else "succeeds"
         for words, near in variants:
             made = {} if near.text == recipe.text else {"control.mlir": near.text}

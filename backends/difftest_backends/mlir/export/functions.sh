@@ -1,11 +1,10 @@
 # MLIR_BIN is a build's bin folder. Without it, the tools are those beside the mlir-opt on PATH.
-need readlink
 [ ! -f poison.awk ] || need awk
 if [ -z "${MLIR_BIN-}" ]; then
   found=$(command -v "mlir-opt-$MAJOR" || command -v mlir-opt) || cannot_tell "set MLIR_BIN"
   MLIR_BIN=$(dirname "$(readlink -f "$found")")
 fi
-build_in "$MLIR_BIN"
+build_in "$MLIR_BIN" mlir-opt mlir-translate
 for each in mlir-opt mlir-translate mlir-runner; do
   for found in "$each" "$each-$MAJOR" "mlir-cpu-${each#mlir-}"; do
     [ -x "$bin/$found" ] && use "$each" "$bin/$found" && break

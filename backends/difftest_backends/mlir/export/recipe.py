@@ -5,6 +5,7 @@ import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from difftest.ir.builder import Builder
@@ -101,6 +102,11 @@ class Recipe(NamedTuple):
             if list(self.passes) == [CANONICALIZE]:
                 yield f"with the pattern `{pattern}` disabled", self._replace(passes=[lesser])
 
+    def without_flags(self) -> Iterator[tuple[str, "Recipe"]]:
+        """They only make promises, so the results stay as they are."""
+        if (plain := re.sub(r" overflow<[^>]*>| exact\b", "", self.text)) != self.text:
+            yield "without the flags in the input", self._replace(text=plain)
+
     def at_other_offsets(self) -> Iterator[tuple[str, "Recipe"]]:
         if isinstance(boundary := self.boundary, Packed):
             for offset in (each for each in _OFFSETS if each != boundary.offset):
@@ -109,7 +115,7 @@ class Recipe(NamedTuple):
     def respelled(self) -> Iterator[tuple[str, "Recipe"]]:
         """One thing replaced throughout the text. Many are invalid."""
         text, changes = self.text, {}
-        changes["with `i64` in place of `index`"] = re.sub(r"\bindex\b", "i64", text)
+        changes["with `i64` in place of `index`"] = re.sub(r"(?<![a-wyz_.])index\b", "i64", text)
         changes["with static shapes"] = text.replace("?x", "4x")
         changes["with 1-D vectors in place of 0-D ones"] = re.sub(
             r"(?<=vector<)(?=[if])", "1x", text
@@ -118,10 +124,13 @@ class Recipe(NamedTuple):
         for type_ in dict.fromkeys(re.findall(r"vector<[\dx]+[if]\d+>", text)):
             doubled = re.sub(r"\d+(?=x[if])", lambda size: str(2 * int(size[0])), type_)
             changes[f"with `{doubled}` in place of `{type_}`"] = text.replace(type_, doubled)
-        for listed in re.finditer(r"\[\d+(?:, \d+)*\]", text):
-            if (ones := re.sub(r"\d+", lambda n: str(min(int(n[0]), 1)), listed[0])) != listed[0]:
-                changed = f"{text[: listed.start()]}{ones}{text[listed.end() :]}"
-                changes[f"with `{ones}` in place of `{listed[0]}`"] = changed
+        lists = r"\[\d+(?:, \d+)*\]"
+        for number in sorted(set(re.findall(r"\d+", " ".join(re.findall(lists, text)))) - {"0"}):
+            to_one = partial(re.sub, rf"\b{number}\b", "1")
+            changed = "".join(
+                to_one(x) if x[:1] == "[" else x for x in re.split(f"({lists})", text)
+            )
+            changes[f"with 1 in place of {number} in its lists"] = changed
         yield from ((words, self._replace(text=x)) for words, x in changes.items() if x != text)
 
 
