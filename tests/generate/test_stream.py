@@ -16,6 +16,7 @@ from difftest.generate.stream import draw_case
 from difftest.ir.case import Group
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import STRAIGHT_LINE
+from difftest.ir.program import walk
 from difftest.ir.reader import read_program
 from difftest.ir.subset import Subset, shape_class
 from difftest.ir.types import DYNAMIC
@@ -126,7 +127,8 @@ def test_every_op_has_a_production_and_every_ratio_names_one():
 def test_a_sweep_meets_every_target_once_round():
     options = Options.parse(types=["i1", "i8"], shapes=["vector-1d", "dynamic"], sweep=True)
     targets = feasible(options.subset)
-    reached = {point_of(op) for case in draw(len(targets), options) for op in case.program.ops}
+    cases = draw(len(targets), options)
+    reached = {point_of(op) for case in cases for op in walk(case.program.ops)}
     assert reached.issuperset(targets)
     assert {
         CoveragePoint("tosa.table", "i8", "dynamic"),
