@@ -88,6 +88,8 @@ def _for_structured(tools: MlirToolchain) -> tuple[Pass, ...]:
     passes = list(_for_straight_line(tools))
     _insert(passes, "tosa-to-linalg", *parse_passes("func.func(tosa-to-scf,tosa-to-linalg-named)"))
     _insert(passes, "convert-elementwise-to-linalg", *_pack_lowering(tools))
+    # An affine loop or branch that carries tensors cannot be bufferised.
+    _insert(passes, BUFFERIZE, *parse_passes("lower-affine"))
     _add_option(passes, BUFFERIZE, "allow-return-allocs-from-loops")
     _insert(passes, "convert-vector-to-scf", *parse_passes("func.func(lower-vector-mask)"))
     # The defaults cut a mask's bound to 32 bits, and lower only contractions that add.
