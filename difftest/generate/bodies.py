@@ -50,6 +50,16 @@ def compute(build: ProgramBuilder, values: Sequence[Value], element: Element) ->
     return operands.convert(build, made, element)
 
 
+def compute_here(build: ProgramBuilder, value: Value) -> Value:
+    """The same at the value's own type, for a production that may be outside any region."""
+    pool, unused = list(build.pool), build.unused
+    try:
+        return compute(build, [value], value.type.element)
+    finally:
+        build.pool[:] = pool + [v for v in build.pool[len(pool) :] if v in build.arguments]
+        build.unused = unused
+
+
 def mix(build: ProgramBuilder, carried: Value, other: Value) -> Value:
     """`carried` with `other` folded in, so that a turn that is lost or repeated shows."""
     kinds = list(filter(build.has, _MIXING))

@@ -12,6 +12,7 @@ from difftest.ir.builder import Builder, Operand
 from difftest.ir.edit import assemble, live_ops
 from difftest.ir.ops import tensor
 from difftest.ir.ops.kind import OpKind, SignatureError
+from difftest.ir.ops.memref import as_tensor
 from difftest.ir.program import Attrs, Op, Program, Region, Value, uses
 from difftest.ir.types import DYNAMIC, I1, INDEX, Element, Type, scalar
 from difftest.reference.values import Sample
@@ -133,6 +134,8 @@ class ProgramBuilder(Builder):
     def _check(self, type_: Type) -> None:
         if self.structured and type_ in _FOR_CONTROL:
             return
+        if type_.container == "memref":
+            type_ = as_tensor(type_)
         most = ratios.MOST_STRUCTURED_COUNT if self.structured else ratios.MOST_COUNT
         small = type_.count <= (most if type_.is_static else ratios.MOST_COUNT // 4)
         small &= self.structured or type_.rank <= ratios.MOST_RANK

@@ -1,11 +1,12 @@
 """What the uses of a value ask of it, so that inputs can be made defined instead of filtered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from difftest.ir.limits import MAX_BITS
-from difftest.ir.ops import arith, scf, tosa_layers, tosa_layout, transfers
+from difftest.ir.ops import arith, masks, scf, tosa_layers, tosa_layout, transfers
 from difftest.ir.ops.kind import OpKind
+from difftest.ir.ops.rebuild import last
 from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.types import DYNAMIC, INDEX, scalar
 
@@ -143,7 +144,28 @@ def _transfer_constraints(op: Op) -> list[tuple[Value, Constraint]]:
     return asked
 
 
-def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
+def _lane_constraints(
+    op: Op, known: Mapping[Value, tuple[int, ...]]
+) -> list[tuple[Value, Constraint]]:
+    """For loads, stores, gathers and scatters: every lane is inside, whether it is on or off."""
+    assert op.kind.indices
+    whole, indices = op.operands[op.kind.indices.start - 1].type, op.operands[op.kind.indices]
+    shapes = [v.type.shape for v in (*op.operands, *op.results) if v.type.container == "vector"]
+    spans = zip(whole.shape, last(max(shapes, default=()), whole.rank, 1), strict=True)
+    asked = [
+        (index, Constraint(inside=True) if size == DYNAMIC else Constraint(max(size - span + 1, 1)))
+        for index, (size, span) in zip(indices, spans, strict=True)
+    ]
+    if op.kind in (masks.GATHER, masks.SCATTER):
+        offsets, (start,) = op.operands[-3], known.get(indices[-1], (0,))
+        room = min(whole.shape[-1] - start, 2 ** (offsets.type.bits - 1))
+        asked.append((offsets, Constraint(below=max(room, 1))))
+    return asked
+
+
+def direct_constraints(
+    op: Op, known: Mapping[Value, tuple[int, ...]] | None = None
+) -> list[tuple[Value, Constraint]]:
     """Of a straight-line op, empty unless the values of its operands can make it undefined."""
     if op.kind.loops or op.kind.branches or op.kind.computes_index:
         return _control_constraints(op)
@@ -151,7 +173,12 @@ def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
         return _transfer_constraints(op)
     if op.kind.layer:
         return [(op.operands[at], asked) for at, asked in _layer_constraints(op).items()]
-    if op.kind.extracts or op.kind.inserts:
+    if op.kind.by_position:
+        bounds = zip(op.operands, op.type.shape or (1,), strict=False)
+        return [(bound, Constraint(below=size + 2)) for bound, size in bounds]
+    if op.kind.indices and (op.kind.needs_memory or op.kind.gathers):
+        return _lane_constraints(op, known or {})
+    if op.kind.extracts or op.kind.inserts or op.kind.views:
         return list(_positions(op)) if op.operands[-1].type is scalar(INDEX) else []
     if not (op.kind.roles or op.flags or op.kind.must_fit):
         return []
@@ -164,8 +191,9 @@ def direct_constraints(op: Op) -> list[tuple[Value, Constraint]]:
 def argument_constraints(program: Program) -> list[Constraint]:
     """Constraints pass back through the ops that only move or resize values."""
     constraints: dict[Value, Constraint] = {}
+    known = program.constants()
     for op in reversed(list(walk(program.ops))):
-        asked = direct_constraints(op)
+        asked = direct_constraints(op, known)
         if (op.kind.casts or op.kind.reshapes or op.kind.moves) and op.result in constraints:
             alike = [value for value in op.operands if value.type.element == op.type.element]
             asked += [(source, constraints[op.result]) for source in alike or op.operands[:1]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from difftest.errors import UserError
-from difftest.generate import ratios
+from difftest.generate import buffers, ratios
 from difftest.generate.coverage_points import each_example
 from difftest.ir import limits
 from difftest.ir.ops import LANGUAGE, STRAIGHT_LINE, arith
@@ -102,6 +102,8 @@ def _chosen_ops(patterns: Sequence[str], structured: bool) -> tuple[frozenset[st
         plain = set() if structured else _matches(pattern, STRAIGHT_LINE)
         choices = ", ".join([*sets, *LANGUAGE])
         chosen.update(sets.get(pattern) or plain or _matching([pattern], LANGUAGE, "op", choices))
+    if any(LANGUAGE[name].needs_memory for name in chosen):
+        chosen.update(kind.name for kind in buffers.SCAFFOLDING)
     if chosen.isdisjoint(STRAIGHT_LINE):
         # Bodies and operands are made of straight-line ops.
         return frozenset(chosen | STRAIGHT_LINE.keys()), 1

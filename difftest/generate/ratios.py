@@ -142,6 +142,11 @@ PRODUCTIONS = {
     "scf.while": 2,
     "scf.forall": 2,
     "func.call": 1.5,
+    "vector.mask": 1.5,
+    **dict.fromkeys(("vector.create_mask", "vector.constant_mask", "vector.step"), 0.5),
+    **dict.fromkeys(("affine.load", "affine.store", "product_in_memory"), 3),
+    **dict.fromkeys(("memref.subview", "memref.store", "variable"), 2),
+    **dict.fromkeys(("memref.alloc", "memref.cast", "memref.dealloc"), 0.4),
     **dict.fromkeys(("affine.apply", "affine.min", "affine.max"), 0.4),
     **dict.fromkeys(("convolution_layer", "dense_layer", "tosa.rescale"), 4),
     **dict.fromkeys(("linalg.generic", "spelt_out_product", "producer_and_consumer"), 16),
@@ -197,6 +202,14 @@ LONG_TRIP_COUNTS = (19, 35, 37, 67, 70, 131)
 """Enough for a vectorised body, unrolled, and then its tail."""
 RUN_TIME_TRIPS = 0.35
 MOST_STRUCTURED_COUNT = 320
+BENT_ACCESS = 0.25
+"""How often a subscript is not the plain counter. Dependence analyses must see the difference."""
+SUBVIEW = 0.3
+MEMREF_CAST = 0.05
+DEALLOC = 0.5
+"""Passes that move and merge buffers treat those that are freed and those that leak differently."""
+TWO_NESTS = 0.25
+"""A producer and a consumer with a buffer between, for fusion and for forwarding stores."""
 
 LOOP_SIZES = {2: 6, 1: 4, 3: 6, 4: 3, 5: 2, 8: 1, 19: 0.5, 35: 0.4, 67: 0.2}
 """Of a linalg op's loop that its subject does not decide. Passes drop loops of 1."""

@@ -2,12 +2,22 @@
 
 from functools import lru_cache
 
-from difftest.generate import branches, loops, nests, straight_line, tosa_layers, tosa_layout
+from difftest.generate import (
+    branches,
+    loops,
+    masking,
+    memory,
+    nests,
+    straight_line,
+    tosa_layers,
+    tosa_layout,
+)
 from difftest.generate.productions import Groups, grouped
+from difftest.ir.ops import affine, memref, scf
 
 _STRUCTURED = (
     *nests.PRODUCTIONS,
-    *(*loops.PRODUCTIONS, *branches.PRODUCTIONS),
+    *(*loops.PRODUCTIONS, *branches.PRODUCTIONS, *masking.PRODUCTIONS, *memory.PRODUCTIONS),
     *(*tosa_layers.PRODUCTIONS, *tosa_layout.PRODUCTIONS),
 )
 PRODUCTIONS = (*_STRUCTURED, *straight_line.PRODUCTIONS)
@@ -16,6 +26,7 @@ PRODUCTION_FOR_OP = {each.kind.name: each for each in PRODUCTIONS if each.kind}
 
 @lru_cache(maxsize=16)
 def themes(ops: frozenset[str]) -> Groups:
-    """Those that have an op among `ops`."""
+    """Those that have an op among `ops`, other than the loops that ops on memory bring along."""
     every = grouped(_STRUCTURED, ops)
-    return {theme: own for theme, own in every.items() if any(each.kind for each in own)}
+    brought = (None, scf.FOR, affine.FOR) if memref.ALLOC.name in ops else (None,)
+    return {name: own for name, own in every.items() if any(p.kind not in brought for p in own)}

@@ -13,6 +13,7 @@ from difftest.ir.program import Op, Program, Value, uses
 from difftest.ir.sizes import size_values
 from difftest.ir.types import DYNAMIC
 from difftest.reference.evaluate import apply
+from difftest.reference.heap import Heap
 from difftest.reference.values import Mask, Sample, SizeError
 
 
@@ -31,6 +32,7 @@ class StepCheck:
         self._samples: dict[Value, Sample] = {}
         self._defined = np.ones(ratios.CHECK_SETS, bool)
         self._evaluated = 0
+        self._heap = Heap(ratios.CHECK_SETS)
         build.observe = self._observe
 
     def _observe(self, value: Value) -> Sample:
@@ -59,6 +61,7 @@ class StepCheck:
         ops, defined = self._build.ops, self._defined
         hoped = [self._with_flags(op) for op in ops[self._evaluated :]]
         self._sample_arguments(hoped)
+        self._heap = Heap(ratios.CHECK_SETS)  # No buffer outlives its step.
         try:
             for at, flagged in enumerate(hoped, self._evaluated):
                 ops[at], defined = self._evaluate(ops[at], flagged, defined)
@@ -105,6 +108,6 @@ class StepCheck:
 
     def _apply(self, op: Op, defined: Mask) -> Mask:
         operands = [self._samples[operand] for operand in uses(op)]
-        results, undefined = apply(op, operands, ratios.CHECK_SETS)
+        results, undefined = apply(op, operands, ratios.CHECK_SETS, self._heap)
         self._samples.update(zip(op.results, results, strict=True))
         return defined & ~undefined

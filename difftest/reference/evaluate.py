@@ -22,6 +22,7 @@ from difftest.reference import (  # noqa: F401 (they register the meanings)
     tosa_layers,
     tosa_layout,
 )
+from difftest.reference.heap import Heap
 from difftest.reference.scope import Frame, Run, Undefined
 from difftest.reference.values import Mask, Sample, SizeError, UnevenSizeError
 
@@ -37,12 +38,15 @@ class Evaluation(NamedTuple):
     """Of the values outside any region. A memref's holds the addresses of its elements."""
 
 
-def apply(op: Op, operands: Sequence[Sample], sets: int) -> tuple[list[Sample], Mask]:
+def apply(
+    op: Op, operands: Sequence[Sample], sets: int, heap: Heap | None = None
+) -> tuple[list[Sample], Mask]:
     """One op's results, and the input sets that it makes undefined. Raises SizeError.
 
-    `operands` has a sample for each value that it `uses`.
+    `operands` has a sample for each value that it `uses`. Ops that share memrefs share a `heap`.
     """
     run = Run(Program((), (op,), op.results), sets, sizes=())
+    run.heap = heap or run.heap
     frame = Frame(run, np.arange(sets), dict(zip(uses(op), operands, strict=True)))
     frame.apply(op, operands[: len(op.operands)])
     return [frame.samples[value] for value in op.results], ~run.defined
