@@ -10,6 +10,7 @@ from difftest.generate.sampling import interesting
 from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.builder import Builder, Operand
 from difftest.ir.edit import assemble, live_ops
+from difftest.ir.limits import MAX_RANK
 from difftest.ir.ops import tensor
 from difftest.ir.ops.kind import OpKind, SignatureError
 from difftest.ir.ops.memref import as_tensor
@@ -138,7 +139,7 @@ class ProgramBuilder(Builder):
             type_ = as_tensor(type_)
         most = ratios.MOST_STRUCTURED_COUNT if self.structured else ratios.MOST_COUNT
         small = type_.count <= (most if type_.is_static else ratios.MOST_COUNT // 4)
-        small &= self.structured or type_.rank <= ratios.MOST_RANK
+        small &= type_.rank <= (MAX_RANK if self.structured else ratios.MOST_RANK)
         if not (self._exempt or (small and self.types.allows(type_))):
             raise Rejected
 
