@@ -1,6 +1,6 @@
 """Measures the generator: variety, live results, dropped inputs, cost and coverage.
 
-python benchmarks/generator.py [--programs 2000] [--seed 1] [--sweep]
+python benchmarks/generator.py [--programs 2000] [--seed 1] [--sweep] [--ops straight-line]
 """
 
 import argparse
@@ -13,7 +13,8 @@ from difftest.generate.coverage import Coverage
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Case
-from difftest.ir.program import Op
+from difftest.ir.features import features_of
+from difftest.ir.program import Op, walk
 from difftest.reference.evaluate import evaluate
 
 FEATURES: dict[str, Callable[[Op], object]] = {
@@ -38,8 +39,9 @@ def main() -> None:
     parser.add_argument("--programs", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sweep", action="store_true")
+    parser.add_argument("--ops", default="")
     arguments = parser.parse_args()
-    count, options = arguments.programs, Options(sweep=arguments.sweep)
+    count, options = arguments.programs, Options.parse(arguments.ops, sweep=arguments.sweep)
 
     start = time.process_time()
     drawn = [draw_case(arguments.seed, index, options) for index in range(count)]
@@ -55,8 +57,14 @@ def main() -> None:
     print(f"input sets dropped as undefined: {dropped / (kept + dropped):.2%}")
     print(f"mean ops: {sum(program.size for program in programs) / count:.1f}")
     print(f"CPU ms per case: {1000 * seconds / count:.1f}")
+    structured = [each for each in drawn if features_of(each.case.program)]
+    print(f"structured: {len(structured) / count:.0%}")
+    if structured:
+        useful = sum(dropped <= c.sets and depends_on_inputs(c) for c, dropped in structured)
+        print(f"  defined on half of their sets, with two results: {useful / len(structured):.1%}")
+    giving = [[op for op in walk(program.ops) if op.results] for program in programs]
     for name, holds in FEATURES.items():
-        print(f"with {name}: {sum(any(map(holds, p.ops)) for p in programs) / count:.0%}")
+        print(f"with {name}: {sum(any(map(holds, ops)) for ops in giving) / count:.0%}")
     print(f"coverage: {coverage.summary(options.subset)}")
 
 

@@ -21,14 +21,14 @@ NAMES = """
 
 CALLS = {
     "assert_agree": lambda subject, /, *, backends=..., pipelines=..., seed=..., timeout=...: ...,
-    "programs": lambda *, ops=..., types=..., shapes=..., max_ops=...: ...,
-    "cases": lambda *, ops=..., types=..., shapes=..., max_ops=...: ...,
+    "programs": lambda *, ops=..., types=..., shapes=..., max_ops=..., structured=...: ...,
+    "cases": lambda *, ops=..., types=..., shapes=..., max_ops=..., structured=...: ...,
     "types": lambda *, types=..., shapes=...: ...,
     "read_program": lambda text, *, function=...: ...,
     "format_program": lambda program: ...,
     "rewrite": lambda ir, rule: ...,
     "compiling": lambda: ...,
-    "Pass": lambda name, run, after=..., before=..., stands_for=...: ...,
+    "Pass": lambda name, run, after=..., before=..., stands_for=..., *, accepts=...: ...,
     "Case": lambda program, inputs: ...,
     "Group": lambda sets, values: ...,
     "Ran": lambda outputs: ...,
@@ -59,10 +59,10 @@ HOOKS = {
 }
 """Users override these, so not even an optional parameter can be added."""
 
-BACKEND = "varied host_options preload jobs_per_worker isolated compile_only"
+BACKEND = "varied host_options preload jobs_per_worker isolated compile_only accepts"
 MEMBERS = {
     "Program": "arguments ops results size",
-    "Op": "kind.name operands results flags",
+    "Op": "kind.name operands results flags regions",
     "Value": "id type.bits type.shape type.container type.is_scalar",
     "Case": "program inputs",
     "Group": "sets values",
