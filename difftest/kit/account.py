@@ -23,6 +23,9 @@ _BUILD_PATH = re.compile(r"(?<![\w.])/[\w./+~-]*?/(?=(?:llvm|mlir|runtime)/(?:li
 _MOST_LINES, _MOST_FRAMES, _LONGEST_LINE = 14, 10, 400
 _MOST_NAMED_OPS = 3
 _MLIR_OP = re.compile(r"^\s+(?:%.*? = )?\"?(\w+\.[\w.]+)(.*)", re.MULTILINE)
+_MLIR_NEST = re.compile(
+    r"^  (?:%.*? = )?(\w+\.\w+).*\{\n(?P<body>(?:(?:   |  \^).*\n)+)", re.MULTILINE
+)
 _MLIR_TYPE = re.compile(r"(?:vector|tensor|memref)<[^<>,]*|\b(?:index|[if]\d+)\b")
 _MLIR_PLUMBING = re.compile(r"constant|const$|alloc$|copy$|empty$|dim$|yield$|func\.")
 
@@ -119,6 +122,8 @@ def chain(ops: Iterable[str]) -> str:
 
 def mlir_construct(text: str) -> str:
     """Such as "arith.trunci nsw of arith.shrsi on i16"."""
+    if nest := _MLIR_NEST.search(text):
+        return f"{nest[1]} around {mlir_construct(nest['body'])}"
     ops = [op for op in _MLIR_OP.findall(text) if not _MLIR_PLUMBING.search(op[0])]
     names = (" ".join([name, *re.findall(r"\bn[su]w\b", rest)]) for name, rest in ops)
     found = _MLIR_TYPE.findall(ops[0][1].rpartition(" : ")[2] if ops else "")
@@ -160,7 +165,9 @@ def what_it_did(shown: Shown) -> str:
 
 def file_name(words: str) -> str:
     """For a test, from the construct that it holds."""
-    plain = re.sub(r"\b(?:of|on|to|at|with|from|arith|vector|tensor|math|memref|tosa)\b", "", words)
+    plain = re.sub(
+        r"\b(?:of|around|on|to|at|with|from|arith|vector|tensor|math|memref|tosa)\b", "", words
+    )
     plain = re.sub(r"<(\d+) x (\w+)>", r"v\1\2", plain).replace("?", "dyn")
     return "-".join(re.findall(r"[a-z0-9]+", plain.lower())[:8])
 

@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 
 from difftest.ir.case import as_signed
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Value, walk
 from difftest.reference.evaluate import evaluate
 from difftest.reference.values import Sample
 from difftest.triage.reduce import Failure
 
 _MOST_NUMBERS = 4
 _LEAST_BY_MINUS_ONE = "Its documentation does not exclude the least number with -1."
+_EVALUATED = (
+    "That was checked by an interpreter that follows poison, bounds, lifetimes and unwritten "
+    "memory through every op, and that also gave the expected values."
+)
 _FLAGS = {
     "nsw": "the result fits as a signed number",
     "nuw": "the result fits as an unsigned number",
@@ -57,6 +61,13 @@ def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[s
         yield f"The dynamic sizes of the operands of {name} agree."
 
 
+def _is_plain(op: Op) -> bool:
+    """Whether `_reasons` knows all that could make it undefined."""
+    kind = op.kind
+    rearranges = kind.moves or kind.reshapes or kind.regroups_bits
+    return bool(kind.constant or kind.elementwise or kind.reduces or kind.looks_up or rearranges)
+
+
 def why_defined(failure: Failure, source: str, runs: bool) -> Iterator[str]:
     """`source` is the program as the compiler gets it, which may spell an op otherwise."""
     case, verdict = failure.case, failure.verdict
@@ -65,11 +76,15 @@ def why_defined(failure: Failure, source: str, runs: bool) -> Iterator[str]:
         return
     (group,) = case.only(*verdict.where or (0, 0)).inputs
     samples = evaluate(case.program, group).samples
-    reasons = dict.fromkeys(
-        said for op in case.program.ops for said in _reasons(op, samples, source)
-    )
-    if not reasons:
+    ops = list(walk(case.program.ops))
+    # The values inside a region differ from one run of it to the next.
+    known = [op for op in ops if all(value in samples for value in (*op.operands, *op.results))]
+    reasons = dict.fromkeys(said for op in known for said in _reasons(op, samples, source))
+    is_plain = known == ops and all(map(_is_plain, ops))
+    if is_plain and not reasons:
         yield "None of its ops has undefined behaviour or gives poison, whatever the arguments."
-    else:
-        yield "On these arguments nothing is undefined, and no result is poison."
-        yield from (said[0].upper() + said[1:] for said in reasons)
+        return
+    yield "On these arguments nothing is undefined, and no result is poison."
+    yield from (said[0].upper() + said[1:] for said in reasons)
+    if not is_plain:
+        yield _EVALUATED

@@ -59,6 +59,11 @@ _DEFINED = (
     "Arithmetic that may wrap is done on unsigned types, and no divisor is zero.",
     "Every access is inside its buffer, and no two work items race.",
 )
+_BY_THE_SPECIFICATION = {
+    "abs(": "`abs` returns an unsigned type, so it is defined for the least number too.",
+    " << ": "A shift takes its amount modulo the width.",
+    "as_": "The `as_` functions only reinterpret bits.",
+}
 _ABOUT_SCRIPT = (
     "It needs a Python with PyOpenCL, which `PYTHON` names, and uses no cached build. "
     "`OCL_ICD_VENDORS` and `DEVICE`, a part of a device's name, choose another driver."
@@ -215,7 +220,7 @@ def _account(
             Listing("launches.json", "json", script.files["launches.json"]),
             Listing("host.py", "python", script.files["host.py"]),
         ],
-        defined=_DEFINED,
+        defined=[*_DEFINED, *(x for use, x in _BY_THE_SPECIFICATION.items() if use in source)],
         control=control.shows if control else "",
         builds=[(version, accounts.what_it_did(shown))],
         script=_ABOUT_SCRIPT,

@@ -36,7 +36,7 @@ _MOST_TRIES = 80
 _TIME_LIMIT = 20
 _SHORT_CPU_LIMIT = "1"
 """Seconds, while a hang is being simplified. The result is judged with the usual limit."""
-_ROOM_FOR_OLD_SYNTAX = 160
+_ROOM_FOR_OLD_SYNTAX = 64
 """Characters that are worth spending so that every version reads the file."""
 
 

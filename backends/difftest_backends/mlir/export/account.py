@@ -45,7 +45,7 @@ def _elements(numbers: Sequence[int], type_: Type) -> list[str]:
 
 def _arguments(recipe: Recipe, given: Group) -> Iterator[str]:
     boundary, program = recipe.boundary, recipe.boundary.program
-    names = re.findall(r"(%\w+): ", recipe.text.partition(") ->")[0])
+    names = re.findall(r"(%\w+): ", recipe.text.partition("func @f(")[2].partition("\n")[0])
     narrow = [each.type for each in (*program.arguments, *program.results) if is_packed(each.type)]
     held = boundary.encode_arguments(given.values, 1)
     for name, port, bits in zip(names, boundary.argument_ports(), held, strict=False):
