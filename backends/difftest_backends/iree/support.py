@@ -29,7 +29,8 @@ def _has_form(kind: OpKind) -> bool:
     if kind.dialect == "vector":
         return not kind.structured or kind in vectors.RULES
     in_memory = kind.accesses_memory or kind.dialect in ("memref", "bufferization")
-    return not in_memory and kind.name != "scf.forall"
+    # Of the ops with regions that may carry tensors, IREE converts only scf's sequential ones.
+    return not in_memory and kind.name not in ("scf.forall", "affine.for", "affine.if")
 
 
 def subset(variant: str) -> Subset:
