@@ -83,3 +83,16 @@ func.func @main(%arg0: vector<3xi2>) -> vector<2xi1> {
   %1 = arith.trunci %0 : vector<2xi3> to vector<2xi1>
   return %1 : vector<2xi1>
 }
+
+// -----
+
+// The code generator folds the unoptimised IR just as wrongly, so it cannot judge the passes
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64,load=integer", "backend": "llvm:O2,cpu=x86-64,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 1}
+// difftest-run: {"args": [[-1, -1, -1]], "expect": [[-74, 109, -37]]}
+func.func @main(%arg0: vector<3xi8>) -> vector<3xi8> {
+  %0 = arith.constant dense<1> : vector<8xi3>
+  %1 = vector.bitcast %0 : vector<8xi3> to vector<3xi8>
+  %2 = arith.xori %1, %arg0 : vector<3xi8>
+  return %2 : vector<3xi8>
+}
