@@ -88,10 +88,9 @@ def _for_structured(tools: MlirToolchain) -> tuple[Pass, ...]:
     passes = list(_for_straight_line(tools))
     _insert(passes, "tosa-to-linalg", *parse_passes("func.func(tosa-to-scf,tosa-to-linalg-named)"))
     _insert(passes, "convert-elementwise-to-linalg", *_pack_lowering(tools))
-    # An affine loop or branch that carries tensors cannot be bufferised.
-    _insert(passes, BUFFERIZE, *parse_passes("lower-affine"))
+    # Neither an affine loop nor a `vector.mask` can be bufferised if it has to copy a tensor.
+    _insert(passes, BUFFERIZE, *parse_passes("lower-affine,func.func(lower-vector-mask)"))
     _add_option(passes, BUFFERIZE, "allow-return-allocs-from-loops")
-    _insert(passes, "convert-vector-to-scf", *parse_passes("func.func(lower-vector-mask)"))
     # The defaults cut a mask's bound to 32 bits, and lower only contractions that add.
     _add_option(passes, _VECTORS, "force-32bit-vector-indices=false")
     outer = _with_option(passes[_place(passes, _VECTORS)], "vector-contract-lowering=outerproduct")

@@ -8,9 +8,6 @@ from difftest.ir.types import DYNAMIC, I64, Type
 
 Rule = Callable[[Program], str | None]
 
-_MATRIX_PRODUCTS = ([2, 2, 2], [2, 1, 1], [1, 2, 1])
-"""The ranks of the operands of `vector.contract`."""
-
 
 def _types(op: Op) -> list[Type]:
     return [value.type for value in (*op.operands, *op.results)]
@@ -31,6 +28,15 @@ def _needs_outer_products(op: Op) -> bool:
     return left.element != start.element or op.attr("kind") not in (None, "add")
 
 
+def _is_matrix_product(op: Op) -> bool:
+    """Of a matrix and a vector, or of two matrices with the loops in the order m, n, k."""
+    ranks = [value.type.rank for value in op.operands[:3]]
+    if ranks != [2, 2, 2]:
+        return ranks in ([2, 1, 1], [1, 2, 1])
+    left, right, _ = (set(map_.picks) for map_ in op.attr("indexing_maps"))
+    return (left, right) == ({0, 2}, {1, 2})
+
+
 def plain_lowering(program: Program) -> str | None:
     for op in walk(program.ops):
         name = op.kind.name
@@ -41,7 +47,7 @@ def plain_lowering(program: Program) -> str | None:
             if DYNAMIC in op.attr("position")[: whole.rank - 1]:
                 return "LLVM has no run-time index into the leading dimensions of a vector"
         elif name == "vector.contract" and _needs_outer_products(op):
-            if [value.type.rank for value in op.operands[:3]] not in _MATRIX_PRODUCTS:
+            if not _is_matrix_product(op):
                 return "only a matrix product is lowered if it extends its operands or does not add"
         elif op.attr("rounding_mode") == "INEXACT_ROUND":
             return "tosa-to-linalg says that it does not support INEXACT_ROUND"
