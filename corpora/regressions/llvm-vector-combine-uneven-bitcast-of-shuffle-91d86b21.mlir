@@ -2,15 +2,19 @@
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "lower-control", "lower-linalg", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 4294967812}
 // difftest-message: "VectorCombine::foldBitcastShuffle: Assertion `DestEltSize % SrcEltSize == 0 && \"Unexpected shuffle mask\"' failed"
 // difftest-blame: "llvm:vector-combine"
-// difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 4294967812}
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "crash", "diagnostic": {"form": "assertion", "text": "Assertion `\"Unexpected shuffle mask\"' failed", "function": "VectorCombine::foldBitcastShuffle"}}
+// difftest-clues: {"folder": "llvm:constant-folder"}
+// difftest-learned-timeout: 3.9
 // difftest-right: ["llvm:O2,cpu=x86-64-v3,load=integer / bytes", "llvm:O2,cpu=x86-64-v3,load=integer / packed", "llvm:O2,cpu=x86-64-v3,load=integer / i32", "llvm:O2,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O2,cpu=x86-64-v3,load=integer / fused", "llvm:O2,cpu=x86-64-v3,load=integer / vector", "llvm:O0,cpu=x86-64-v3,load=integer / vector-packed", "llvm:O2,cpu=x86-64-v3,load=vector / vector-packed"]
-// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 1, "index": 516, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-upstream: "no report found"
-// difftest-found: "2026-12-25"
-// difftest-run: {"args": [[[0, 0, 0], [0, 0, 0]]], "expect": [[[0, 0], [0, 0]]]}
+// difftest-run: {"args": [[[-1, 1, -2], [-2, -1, 0]]], "expect": [[[-1, -4], [-2, 1]]]}
 func.func @main(%arg0: vector<2x3xi2>) -> vector<2x2xi3> {
   %0 = vector.bitcast %arg0 : vector<2x3xi2> to vector<2x2xi3>
   return %0 : vector<2x2xi3>

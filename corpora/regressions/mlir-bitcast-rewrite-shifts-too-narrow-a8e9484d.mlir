@@ -2,16 +2,19 @@
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
+// difftest-cell: {"label": "mlir:narrow-rewrites", "backend": "mlir:narrow-rewrites", "pipeline": "source", "passes": [], "junk": 51539607578}
 // difftest-message: "after rewrite-narrow-types, arith.shli is undefined: it gives poison, which reaches a result"
 // difftest-blame: "mlir:rewrite-narrow-types"
-// difftest-cause: "poison from a shift"
-// difftest-cell: {"label": "mlir:narrow-rewrites", "backend": "mlir:narrow-rewrites", "pipeline": "source", "passes": [], "junk": 51539607578}
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "mismatch", "undefined": "amount"}
+// difftest-clues: {"folder": "mlir:folder", "on_source": true}
+// difftest-learned-timeout: 8.1
 // difftest-right: ["mlir:plain / source"]
-// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 12, "index": 26, "options": ["-b", "mlir:narrow-rewrites"]}
 // difftest-upstream: "no report found"
-// difftest-found: "2026-12-25"
-// difftest-run: {"args": [[0, 0]], "expect": [[0]]}
+// difftest-run: {"args": [[0, 2]], "expect": [[512]]}
 func.func @main(%arg0: vector<2xi8>) -> vector<1xi32> {
   %0 = vector.bitcast %arg0 : vector<2xi8> to vector<1xi16>
   %1 = arith.extui %0 : vector<1xi16> to vector<1xi32>

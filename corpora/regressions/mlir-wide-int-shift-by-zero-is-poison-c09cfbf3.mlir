@@ -2,16 +2,19 @@
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
+// difftest-cell: {"label": "mlir:wide-int", "backend": "mlir:wide-int", "pipeline": "source", "passes": [], "junk": 51539607624}
 // difftest-message: "after test-arith-emulate-wide-int, arith.shli is undefined: it gives poison, which reaches a result"
 // difftest-blame: "mlir:test-arith-emulate-wide-int"
-// difftest-cause: "poison from a shift"
-// difftest-cell: {"label": "mlir:wide-int", "backend": "mlir:wide-int", "pipeline": "source", "passes": [], "junk": 51539607624}
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "mismatch", "undefined": "amount"}
+// difftest-clues: {"folder": "mlir:folder", "on_source": true}
+// difftest-learned-timeout: 7.5
 // difftest-right: ["mlir:plain / source"]
-// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 12, "index": 72, "options": ["-b", "mlir:wide-int"]}
 // difftest-upstream: "no report found"
-// difftest-found: "2026-12-25"
-// difftest-run: {"args": [0, 0], "expect": [0]}
+// difftest-run: {"args": [1, 0], "expect": [1]}
 func.func @main(%arg0: i64, %arg1: i64) -> i64 {
   %0 = arith.shli %arg0, %arg1 : i64
   return %0 : i64

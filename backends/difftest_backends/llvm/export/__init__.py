@@ -96,6 +96,8 @@ class _Search:
         self.own, self.stock = _own_build(case), _stock_build(case)
         self.right_on_release = 0
         """On how many input sets the stock build gave the right values, where ours stops."""
+        self.further: tuple[Recipe, Shown] | None = None
+        """The whole pipeline, if only with that does the stock build give wrong values."""
         self._runs: dict[object, Shown] = {}
 
     def script(self, recipe: Recipe, calls: Sequence[Function] = ()) -> Reproducer:
@@ -148,16 +150,27 @@ class _Search:
         faulty = (each for each in recipes if self.run(each, self.own).status == FAULTY)
         return next(faulty, recipes[-1])
 
+    def _wrong_on_release(self, recipe: Recipe, stock: Build) -> Recipe | None:
+        """With an input set on which it is so."""
+        every, shown = self.called(recipe), self.run(recipe.compiled_only(), stock)
+        if shown.status == RIGHT:
+            shown = self.run(recipe, stock, [each.function for each in every])
+        self.right_on_release = len(every) * (shown.status == RIGHT)
+        wrong = (each for each in every if self.run(each, stock).values_differ)
+        return next(wrong, None) if shown.values_differ else None
+
     def _worst(self, recipe: Recipe) -> Recipe:
         """A compiler that stops has no values to check, unless a release build gets through."""
-        if recipe.runs and self.stock and self.own.assertions and self.verdict.kind != "timeout":
-            every, compiled = self.called(recipe), self.run(recipe.compiled_only(), self.stock)
-            calls = [each.function for each in every]
-            shown = self.run(recipe, self.stock, calls) if compiled.status == RIGHT else compiled
-            self.right_on_release = len(calls) * (shown.status == RIGHT)
-            if shown.values_differ:
-                wrong = (each for each in every if self.run(each, self.stock).values_differ)
-                return next(wrong, recipe.compiled_only())
+        stock, steps = self.stock, self.case.setup.steps
+        if not (recipe.runs and stock and self.own.assertions) or self.verdict.kind == "timeout":
+            return recipe.compiled_only()
+        if wrong := self._wrong_on_release(recipe, stock):
+            return wrong
+        if recipe.steps and recipe.steps != steps:
+            # A later pass may fold invalid IR away before the verifier sees it.
+            plain = recipe.function.without_annotations().renamed()._replace(end="")
+            if wrong := self._wrong_on_release(recipe._replace(function=plain, steps=steps), stock):
+                self.further = wrong, self.run(wrong, stock)
         return recipe.compiled_only()
 
     def simplest(self, recipe: Recipe, builds: Sequence[Build]) -> Recipe:
@@ -227,5 +240,5 @@ def reproducer(case: Experiments, blame: Blame) -> Export:
         )
 
     control = next(filter(is_right, _controls(recipe)), None)
-    found = Findings(recipe, script, seen, control, blind, search.right_on_release)
+    found = Findings(recipe, script, seen, control, blind, search.right_on_release, search.further)
     return Export(script.with_control(control), account(found, case, blame))

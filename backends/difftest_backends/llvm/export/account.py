@@ -30,7 +30,7 @@ _MEMORY = ("load", "store")
 _HAZARDS = {
     r"= (shl|[al]shr) ": "each shift amount that matters is below the width",
     r"= [su](div|rem) ": "no division is by zero or overflows",
-    r"\b(nuw|nsw|exact|disjoint|nneg|samesign)\b": "the flags that matter hold",
+    r"\b(nuw|nsw|exact|disjoint|nneg|samesign)\b": "flags such as `{}` hold",
     r"\b(poison|undef)\b": "no `poison` lane reaches the result",
 }
 _DOES = {
@@ -83,7 +83,8 @@ def _defined(recipe: Recipe) -> Iterator[str]:
     if accesses and all("ptr" in x or bits_of(x) % 8 == 0 for x in accesses):
         yield "Every load and store is of whole bytes, inside buffers that do not overlap."
     text = "\n".join(function.lines)
-    if holds := [words for hazard, words in _HAZARDS.items() if re.search(hazard, text)]:
+    hazards = ((re.search(hazard, text), words) for hazard, words in _HAZARDS.items())
+    if holds := [words.format(found[1]) for found, words in hazards if found]:
         yield f"On these arguments {', and '.join(holds)}."
     else:
         yield "It has no shift, no division and no flag that could give poison."
@@ -145,6 +146,8 @@ class Findings:
     needs_assertions: bool
     right_on_release: int
     """The input sets on which a release build was right, before the function was cut down."""
+    further: tuple[Recipe, Shown] | None
+    """Wrong values that a release build gives with the whole pipeline, and not the one pass."""
 
     @property
     def wrong(self) -> Seen | None:
@@ -203,6 +206,20 @@ def _outputs(found: Findings, case: Experiments, blame: Blame) -> Iterator[Listi
             yield Listing(f"With {build}, it seems never to end", "", f"{shown.fault}\n{log}")
         elif build == first.build or said != parse_log(first.shown.log):
             yield Listing(f"With {build}", "", log if said else f"{shown.fault}\n{log}")
+    yield from _further(*found.further) if found.further else ()
+
+
+def _further(recipe: Recipe, shown: Shown) -> Iterator[Listing]:
+    words = f"A release build also miscompiles this form, with `{recipe.command(SOURCE)}`"
+    yield Listing(words, "llvm", recipe.function.text())
+    lines = list(_arguments(recipe.function))
+    for name, expected, observed in _results(recipe.function, shown):
+        lines += [
+            f"{name}:",
+            f"  expected {' '.join(expected)}",
+            f"  observed {' '.join(observed)}",
+        ]
+    yield Listing("Running the output gives", "", "\n".join(lines))
 
 
 def _about_script(found: Findings) -> str:

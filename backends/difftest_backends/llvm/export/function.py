@@ -21,6 +21,12 @@ _ANNOTATION = re.compile(
     r", ![\w.]+ !\d+| #\d+| +;.*|\btail | (?:noundef|nonnull|(?:range|dereferenceable)\(.*?\))"
 )
 _ANNOTATING_LINE = re.compile(r"^(?:attributes |!|target |declare .*@llvm\.|;).*\n?", re.MULTILINE)
+_SHORT_NAMES = {
+    "getelementptr": "gep",
+    "shufflevector": "shuffle",
+    "extractelement": "lane",
+    "insertelement": "insert",
+}
 CASTS = ("bitcast", "trunc", "zext", "sext")
 
 
@@ -49,6 +55,10 @@ def spelled(number: int, type_: str) -> list[str]:
 def constant(number: int, type_: str) -> str:
     lanes = ", ".join(f"i{lanes_of(type_)[1]} {lane}" for lane in spelled(number, type_))
     return f"{type_} <{lanes}>" if type_.startswith("<") else lanes
+
+
+def _stem(operation: str) -> str:
+    return _SHORT_NAMES.get(operation) or operation.rpartition(".")[2]
 
 
 class Buffer(NamedTuple):
@@ -170,7 +180,7 @@ class Function(NamedTuple):
                 x.opcode == "store" and each.name in x.operands for x in self.instructions
             )
             yield each.name, "x" if "ptr" not in each.type else "dst" if written else "src"
-        yield from ((x.name, x.operation.rpartition(".")[2]) for x in self.instructions if x.name)
+        yield from ((x.name, _stem(x.operation)) for x in self.instructions if x.name)
 
     def renamed(self) -> "Function":
         """Each value after what makes it."""

@@ -8,7 +8,8 @@ from difftest.kit import account as accounts
 from difftest.kit.account import Listing, Test
 from difftest.kit.pass_lists import UserTool
 from difftest.kit.reproducer import Reproducer
-from difftest_backends.llvm.export.function import bits_of, constant
+from difftest_backends.llvm.experiments import byte_array
+from difftest_backends.llvm.export.function import Buffer, bits_of, constant
 from difftest_backends.llvm.export.recipe import Build, Recipe
 
 _TARGETS = {
@@ -65,11 +66,14 @@ def code_in(output: str, recipe: Recipe) -> list[str]:
 def _evaluating(recipe: Recipe, name: str, command: str) -> str | None:
     """It folds a call of the pass's output, so it takes any right code."""
     function = recipe.function
-    values = [each.value for each in function.parameters]
-    if not function.result or not all(isinstance(value, int) for value in values):
+    if not function.result:
         return None
-    pairs = zip(values, function.parameters, strict=True)
-    arguments = ", ".join(constant(v, each.type) for v, each in pairs if isinstance(v, int))
+    data, given = [], []
+    for type_, parameter, _, value in function.parameters:
+        if isinstance(value, Buffer):
+            data.append(f"@{parameter[1:]} = constant {byte_array(value.before)}, align 16\n")
+        given.append(constant(value, type_) if isinstance(value, int) else f"ptr @{parameter[1:]}")
+    arguments = ", ".join(given)
     type_, whole = function.returns, f"i{bits_of(function.returns)}"
     wanted = (
         constant(function.result[0], whole).replace("i1 0", "i1 false").replace("i1 1", "i1 true")
@@ -78,6 +82,7 @@ def _evaluating(recipe: Recipe, name: str, command: str) -> str | None:
     lines = [
         f"; RUN: {command} | opt -passes=inline,instsimplify -S | FileCheck %s\n",
         function.text(name),
+        *data,
         f"define {whole} @caller() {{",
         "; CHECK-LABEL: @caller(",
         f"; CHECK: ret {wanted}{{{{$}}}}",
