@@ -83,7 +83,7 @@ def main() -> int:
     counts: Counter[str] = Counter()
     for path in given.cases:
         case, folder = load_entries([path])[0].file, given.out / path.stem
-        if "(not counted)" in case.title or case.notes.get("status") != "open":
+        if case.notes.get("counted") is False or case.notes.get("status") != "open":
             continue
         if not (folder / "REPORT.md").exists():
             command = [sys.executable, "-m", "difftest", "export", path, "--out", folder]

@@ -1,6 +1,5 @@
 """`export`: a failing case as a reproducer for the compiler's maintainers."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,6 @@ import click
 from difftest.cli import cases, common
 from difftest.errors import UserError
 from difftest.files import write_atomically
-
-_OUR_COUNT = re.compile(r"(; [^;]*)? \(not counted\)$")
-"""How a corpus says that a case repeats another, which is of no use to a maintainer."""
 
 
 @click.command()
@@ -50,7 +46,7 @@ def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
         )
         exported = backend.export(evidence, guilty)
     entry = failed.check.entry
-    summary = _OUR_COUNT.sub("", written_title(entry) or "")
+    summary = written_title(entry) or ""
     report = bug_report(failure, guilty, exported, summary, read_details(entry.file))
     files = {**exported, "REPORT.md": report}
     for name, text in files.items():

@@ -27,7 +27,7 @@ _MLIR_NEST = re.compile(
     r"^  (?:%.*? = )?(\w+\.\w+).*\{\n(?P<body>(?:(?:   |  \^).*\n)+)", re.MULTILINE
 )
 _MLIR_TYPE = re.compile(r"(?:vector|tensor|memref)<[^<>,]*|\b(?:index|[if]\d+)\b")
-_MLIR_PLUMBING = re.compile(r"constant|const$|alloc$|copy$|empty$|dim$|yield$|func\.")
+_MLIR_PLUMBING = re.compile(r"constant|const$|alloc$|copy$|empty$|dim$|yield$|func\.|util\.")
 
 
 class Listing(NamedTuple):

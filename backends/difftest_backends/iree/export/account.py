@@ -1,7 +1,6 @@
 """Says what a reproducer of IREE shows, in IREE's terms, and writes its test for lit."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -14,13 +13,18 @@ from difftest.kit.reproducer import Control, Reproducer, Shown
 from difftest_backends.iree.export.recipe import Recipe, elements
 
 _TAGS = {"llvm-cpu": "[CPU]", "vmvx": "[VMVX]", "vulkan": "[Vulkan]"}
+_WIDTH = 90
 _PACKING = "Sub-byte elements are packed, the first in the low bits of a byte."
 _CALLER = re.compile(r"^\S+ note: called from\n.*\n.*\n", re.MULTILINE)
 
 
 def _wrapped(command: str, indent: str) -> list[str]:
-    lines = textwrap.wrap(command, 90, break_long_words=False, break_on_hyphens=False)
-    return f" \\\n{indent}".join(lines).splitlines()
+    """Breaks before a long flag, since a short one has its value in the next word."""
+    lines = [""]
+    for part in re.split(r"(?= --)", command):
+        is_full = len(lines[-1]) + len(part) > _WIDTH and lines[-1]
+        lines[-1:] = [f"{lines[-1]} \\", indent + part[1:]] if is_full else [lines[-1] + part]
+    return lines
 
 
 def _results(recipe: Recipe, shown: Shown) -> Iterator[Result]:
