@@ -17,6 +17,7 @@ from difftest.ir.verify import infer_types
 EVERY_FORM = read_program((Path(__file__).parents[1] / "data/linalg_ops.mlir").read_text())
 HEAD = """#id = affine_map<(i) -> (i)>
 !a = tensor<4xi8>
+!one = tensor<1x1x1x1xi1>
 !m = tensor<2x2xi8>
 func.func @main(%a: !a, %m: !m, %s: i8, %i: index, %v: vector<4xi8>) -> i8 {
   %c0 = arith.constant 0 : index
@@ -42,6 +43,11 @@ def generic(source="#id", body="", iterator="parallel"):
         (generic(body="%t = tensor.splat %x : !a"), "may only compute scalars"),
         ("linalg.index 0 : index", "must stand in a linalg op's body"),
         ("linalg.matvec ins(%m, %a : !m, !a) outs(%a : !a) -> !a", "does not fit tensor<4xi8>"),
+        (
+            """tensor.empty() : !one  %p = linalg.pooling_nhwc_min_unsigned
+            ins(%r, %m : !one, !m) outs(%r : !one) -> !one""",
+            "no meaning on i1",
+        ),
         ("linalg.fill ins(%i : index) outs(%a : !a) -> !a", "index is not the element"),
         ("linalg.transpose ins(%m : !m) outs(%m : !m) permutation = [0, 0]", "no permutation"),
         ("linalg.map { arith.addf } ins(%a, %a : !a, !a) outs(%a : !a)", "'arith.addf' is outside"),

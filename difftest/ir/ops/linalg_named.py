@@ -79,7 +79,8 @@ def _nest(formula: Formula, operands: Types, named: Named) -> Nest:
     require_container("tensor", *operands[:2])
     computed = [type_ for n, type_ in enumerate(operands) if not (formula.pools and n == 1)]
     require(all(type_.element.kind == "int" for type_ in computed), "it needs integers")
-    require(not formula.zero_points or operands[-1].bits > 1, "it cannot subtract in i1")
+    needs_number = formula.zero_points or formula.combiner in (arith.MINUI, arith.MAXUI)
+    require(not needs_number or operands[-1].bits > 1, "MLIR gives it no meaning on i1")
     require(named.get("cast", CASTS[0]) in CASTS, f"the cast must be one of {', '.join(CASTS)}")
     for steps in (named.get(name, (1, 1)) for name in ("strides", "dilations")):
         is_valid = len(steps) == 2 and all(1 <= step < 2**15 for step in steps)
