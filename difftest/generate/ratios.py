@@ -149,6 +149,8 @@ PRODUCTIONS = {
     **dict.fromkeys(("memref.alloc", "memref.cast", "memref.dealloc"), 0.4),
     **dict.fromkeys(("affine.apply", "affine.min", "affine.max"), 0.4),
     **dict.fromkeys(("convolution_layer", "dense_layer", "tosa.rescale"), 4),
+    **dict.fromkeys(("tosa.identity", "tosa.reshape"), 0.3),
+    **dict.fromkeys(("tosa.transpose", "tosa.argmax", "tosa.gather", "tosa.reduce_sum"), 1.5),
     **dict.fromkeys(("linalg.generic", "spelt_out_product", "producer_and_consumer"), 16),
     **dict.fromkeys(("reduction", "linalg.matmul", "vector.contract", "tensor.pad"), 8),
     **dict.fromkeys(("linalg.pack", "linalg.unpack", "linalg.transpose", "linalg.reduce"), 5),

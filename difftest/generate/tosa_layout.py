@@ -140,12 +140,8 @@ def _step(build: ProgramBuilder, values: Sequence[Value]) -> Value:
     """In a region, an op that keeps the first value's type, and uses only these and constants."""
     choose, x = build.choose, values[0]
     kinds = [kind for kind in _STEPS if build.has(kind) and derived.fits(kind, x.type)]
-    outer = build.pool, build.constants_only
-    build.pool, build.constants_only = list(values), True
-    try:
-        made = derived.broadcasting(choose.pick(kinds), build, x) if kinds else x
-    finally:
-        build.pool, build.constants_only = outer
+    build.pool += values
+    made = derived.broadcasting(choose.pick(kinds), build, x) if kinds else x
     if made.type is not x.type:
         raise Rejected
     if x.type.rank and build.has(tosa.REVERSE) and choose.chance(0.3):
