@@ -61,7 +61,7 @@ def test_generated_tosa_meets_the_specification():
         "--tosa-attach-target=profiles=pro_int extensions=int16,dynamic level=none",
         "--tosa-validate=strict-op-spec-alignment",
     )
-    options = Options.parse(ops=["tosa"])
+    options = Options.parse(ops=["tosa"], structured=False)
     programs = [draw_case(2, index, options).case.program for index in range(150)]
     assert read_all(mlir_opt(map(format_program, programs), *validate)) == programs
     narrow_add = """!t = tensor<2xi8>

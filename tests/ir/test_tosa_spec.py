@@ -55,7 +55,7 @@ def test_the_reason_names_the_op_and_the_rule(text):
 
 @pytest.mark.needs("mlir")
 def test_the_answer_is_that_of_mlirs_validator():
-    options = Options.parse(ops=["tosa", "tensor"])
+    options = Options.parse(ops=["tosa", "tensor"], structured=False)
     programs = [draw_case(3, index, options).case.program for index in range(60)]
     programs += map(read_program, REASONS)
     target = "--tosa-attach-target=profiles=pro_int extensions=int16 level=8k"
