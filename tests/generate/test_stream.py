@@ -155,9 +155,9 @@ def test_options_narrow_the_programs(asked):
     assert all(1 <= case.program.size <= options.max_ops for case in cases)
     for op in worked_on(cases):
         assert op.kind.name in options.subset.ops
-        if not op.kind.compares and str(op.type) != "index":
+        if op.results and not op.kind.compares and str(op.type) != "index":
             assert str(op.type.element) in options.subset.elements
-            assert shape_class(op.type) in options.subset.shapes
+            assert shape_class(op.type).replace("memref", "tensor") in options.subset.shapes
 
 
 def test_whole_bytes():

@@ -70,6 +70,10 @@ def test_custom_forms():
     assert_read_or_refused(list(one_program_for_each_op()), seed=1)
 
 
+def test_regions_callees_and_memory():
+    assert_read_or_refused([read_file(TESTS / "data/control_ops.mlir")], seed=5, rounds=300)
+
+
 def test_a_bug_report():
     assert_read_or_refused([read_file(TESTS / "data/bug_report.mlir")], seed=2, rounds=400)
 
