@@ -18,7 +18,7 @@ from difftest.files import write_atomically
 from difftest.ir.case import Case
 from difftest.ir.program import Program
 from difftest.schema import convert
-from difftest.triage.op_classes import working_ops
+from difftest.triage.op_classes import subject_type, working_ops
 
 REGRESSIONS, PENDING = "regressions", "pending"
 
@@ -69,7 +69,7 @@ class CaseText(NamedTuple):
 def _subject(program: Program) -> tuple[list[str], str]:
     ops = working_ops(program)
     names = list(dict.fromkeys(op.kind.name.partition(".")[2] for op in ops))
-    return names or ["copy"], str((ops[0].operands[0] if ops else program.results[0]).type)
+    return names or ["copy"], str(subject_type(ops[0]) if ops else program.results[0].type)
 
 
 def case_text(case: Case, record: Record, title: str | None = None) -> CaseText:

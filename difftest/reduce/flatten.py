@@ -26,6 +26,8 @@ def _sources(op: Op) -> tuple[Value, ...]:
 
 def _has_flat_form(op: Op) -> bool:
     """A shuffle has two sources, and the ops that need tensors cannot work on vectors."""
+    if op.kind.structured and not op.kind.reshapes:
+        return bool(op.kind.moves) and len(op.operands) <= 2 and not op.kind.variadic
     if op.kind.moves:
         return len(_sources(op)) <= 2
     return not (op.kind.broadcasts or op.kind.looks_up or op.kind.reads_size)
@@ -38,7 +40,7 @@ def _masks(editor: CaseEditor, op: Op) -> list[list[int]]:
         lanes = np.arange(start, start + source.type.count, dtype=np.uint64)
         operands.append(Sample.clean(lanes.reshape(1, *source.type.shape)))
         start += source.type.count
-    operands += [Sample.clean(editor.samples[x].bits[:1]) for x in op.operands[len(operands) :]]
+    operands += [Sample.clean(editor.bits(x)[:1]) for x in op.operands[len(operands) :]]
     return [result.bits.ravel().tolist() for result in apply(op, operands, 1)[0]]
 
 

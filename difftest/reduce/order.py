@@ -4,10 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
+from difftest.ir.affine import AffineMap, Input, Term
 from difftest.ir.case import Case
 from difftest.ir.ops import EXTENDED, LANGUAGE, arith, vector
-from difftest.ir.program import Op, Program
+from difftest.ir.program import Op, Program, uses, walk
 from difftest.ir.types import Element, Type
+from difftest.reduce.editing import every_value
 
 # Plain widths come first, so a narrow one that survives is one that matters. It also keeps a
 # reduction from sliding into some other, common, fault of i1.
@@ -24,6 +26,8 @@ PLAIN_ATTRIBUTES = {
     "predicate": ("eq", "slt", "ult", "sle", "ule"),
     "kind": ("add", "or", "and", "minui", "minsi"),
     "round": (False,),
+    "rounding_mode": ("SINGLE_ROUND", "DOUBLE_ROUND"),
+    "cast": ("cast_signed",),
 }
 POSITIONS = ("offsets", "position", "mask", "strides")
 
@@ -43,9 +47,24 @@ def _shape_rank(type_: Type) -> int:
     return 0 if type_.is_scalar else abs(type_.rank - 1) + 1 + (type_.container == "tensor")
 
 
+def weight(value: object) -> int:
+    """Of an attribute of a structured op: the numbers and the terms in it."""
+    if isinstance(value, AffineMap):
+        return len(value.results) + weight(value.results)
+    if isinstance(value, Input):
+        return 1
+    if isinstance(value, Term):
+        return 1 + weight(value.left) + weight(value.right)
+    if isinstance(value, tuple):
+        return sum(map(weight, value))
+    return abs(value) if isinstance(value, int) else 0
+
+
 def _attribute_rank(op: Op, name: str, value: object) -> int:
     if name in PLAIN_ATTRIBUTES:
         return (*PLAIN_ATTRIBUTES[name], value).index(value)
+    if op.kind.structured:
+        return 0 if name == "regions" else weight(value)
     if name in op.kind.attribute_types and isinstance(value, int):
         return abs(value)
     return sum(map(abs, value)) if isinstance(value, tuple) and name in POSITIONS else 0
@@ -60,22 +79,22 @@ def _attributes_rank(op: Op) -> int:
 
 def complexity(program: Program) -> tuple[int, ...]:
     """What a reader takes in sooner: fewer ops above all, then fewer and simpler values."""
-    types = [value.type for value in program.values()]
+    ops, types = list(walk(program.ops)), [value.type for value in every_value(program)]
     constants = [element for value in program.constants().values() for element in value]
-    uses = [operand for op in program.ops for operand in op.operands]
-    first_uses = [value.id for value in dict.fromkeys(uses) if value in program.arguments]
+    used = [value for op in program.ops for value in uses(op)]
+    first_uses = [value.id for value in dict.fromkeys(used) if value in program.arguments]
     return (
         program.size,
         len(program.results),
         sum(not type_.is_static for type_ in types),
-        sum(op.kind.broadcasts for op in program.ops),
-        len(program.ops),
+        sum(op.kind.broadcasts for op in ops),
+        len(ops),
         sum(type_.count for type_ in types),
         sum(map(_shape_rank, types)),
-        sum(len(set(op.operands)) + len(op.flags) for op in program.ops),
-        sum(_OP_RANKS[op.kind] for op in program.ops),
+        sum(len(set(op.operands)) + len(op.flags) for op in ops),
+        sum(_OP_RANKS[op.kind] for op in ops),
         sum(width_rank(type_.element) for type_ in types),
-        sum(map(_attributes_rank, program.ops)),
+        sum(map(_attributes_rank, ops)),
         len(constants),
         sum(element.bit_count() for element in constants),
         sum(constants),

@@ -1,7 +1,10 @@
 """Reduction passes that remove ops, and leave the others as they were."""
 
+from collections.abc import Iterator, Sequence
+
+from difftest.ir.program import Op, Value, uses
 from difftest.reduce.editing import CaseEditor, Proposals, constant_for
-from difftest.reduce.retype import made_static
+from difftest.reduce.fix_sizes import made_static
 
 
 def return_one_value(editor: CaseEditor) -> Proposals:
@@ -14,7 +17,7 @@ def return_operands(editor: CaseEditor) -> Proposals:
     program = editor.program
     for op in program.ops[-1:]:
         kept = [value for value in program.results if value not in op.results]
-        made = [value for value in op.operands if value not in program.arguments]
+        made = [value for value in uses(op) if value not in program.arguments]
         yield editor.edited(program.ops, [*kept, *made])
 
 
@@ -24,26 +27,41 @@ def drop_a_result(editor: CaseEditor) -> Proposals:
         yield editor.edited(editor.program.ops, [r for r in results if r != dropped] or [dropped])
 
 
+def _outer_first(ops: Sequence[Op], outside: Sequence[Value]) -> Iterator[tuple[Op, list[Value]]]:
+    """A block's ops from last to first, then those in them. Each comes with the values it sees."""
+    seen = [[*outside, *(r for op in ops[:at] for r in op.results)] for at in range(len(ops))]
+    backwards = list(zip(ops, seen, strict=True))[::-1]
+    yield from backwards
+    for op, visible in backwards:
+        for region in op.regions:
+            yield from _outer_first(region.ops, [*region.arguments, *visible])
+
+
 def turn_ops_into_arguments(editor: CaseEditor) -> Proposals:
+    """An op with no result, such as a store, just goes. So does a buffer, with its accesses."""
     working = [op for op in editor.program.ops if not op.kind.constant]
     for kept in (1, 2, 3, len(working) // 2):
         yield editor.without(working[:-kept])
-    for op in reversed(editor.program.ops):
-        yield editor.without([op])
+    # A loop reads best with its bounds in sight, and fresh inputs would make it run for long.
+    loops = [op for op in editor.ops if op.kind.loops]
+    bounds = {value for op in loops for value in op.operands[: len(op.operands) - len(op.results)]}
+    for op, _ in _outer_first(editor.program.ops, editor.program.arguments):
+        if not (op.kind.constant and op.result in bounds):
+            yield editor.without([op])
 
 
 def turn_ops_into_constants(editor: CaseEditor) -> Proposals:
-    for op in editor.program.ops:
-        if op.operands and len(op.results) == 1 and op.type.is_static:
-            yield editor.replacing(op, constant_for(op, editor.samples[op.result].bits[0]))
+    for op in editor.ops:
+        if (op.operands or op.kind.structured) and len(op.results) == 1 and op.type.is_static:
+            yield editor.replacing(op, constant_for(op, editor.bits(op.result)[0]))
 
 
 def bypass_ops(editor: CaseEditor) -> Proposals:
     """Use an operand, or any earlier value of its type, in place of an op's result."""
-    values, constants = editor.program.values(), editor.program.constants()
-    for op in reversed(editor.program.ops):
-        for result in op.results:
-            alike = [value for value in values[: result.id] if value.type is result.type]
+    constants = editor.program.constants()
+    for op, visible in _outer_first(editor.program.ops, editor.program.arguments):
+        for at, result in enumerate(op.results):
+            alike = [value for value in (*visible, *op.results[:at]) if value.type is result.type]
             if result in constants:
                 alike = [value for value in alike if constants.get(value) == constants[result]]
             for value in sorted(alike, key=lambda value: value not in op.operands)[:3]:

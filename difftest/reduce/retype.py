@@ -1,6 +1,6 @@
 """Rebuilds a case with other shapes or widths, fitting its ops, constants and inputs to them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import prod
 
 import numpy as np
@@ -8,10 +8,9 @@ import numpy as np
 from difftest.ir.builder import Builder
 from difftest.ir.case import Bits, Case, Group, as_signed
 from difftest.ir.edit import assemble
-from difftest.ir.ops import arith
-from difftest.ir.ops.kind import SignatureError, require
+from difftest.ir.ops.kind import SignatureError, require, types_of
 from difftest.ir.ops.rebuild import last
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Program, Region, Value
 from difftest.ir.types import DYNAMIC, INDEX, Element, Type, scalar
 from difftest.ir.verify import check_type, infer_types
 from difftest.reduce.editing import CaseEditor
@@ -53,15 +52,14 @@ def _with_an_index_for_each_axis(build: Builder, op: Op) -> Op:
     if op.kind.indices is None:
         return op
     operands, zero = list(op.operands), build.constant(0, scalar(INDEX))
-    operands[op.kind.indices] = last(operands[op.kind.indices], operands[0].type.rank, zero)
+    indexed = operands[op.kind.indices.start - 1]
+    operands[op.kind.indices] = last(operands[op.kind.indices], indexed.type.rank, zero)
     return op._replace(operands=tuple(operands))
 
 
-def _rebuild(
-    build: Builder, old: Op, operands: tuple[Value, ...], retype: Retype
-) -> Sequence[Value]:
-    op = old._replace(operands=operands)
-    wanted, types = retype(op.type), tuple(operand.type for operand in op.operands)
+def _rebuild(build: Builder, old: Op, op: Op, wanted: Type) -> Sequence[Value]:
+    """`op` is `old` with its new operands and regions."""
+    types = types_of(op.operands)
     if op.kind.constant:
         require(wanted.is_static, "a constant needs a static shape")
         if len(op.attr("value")) == 1:
@@ -75,58 +73,78 @@ def _rebuild(
     if op.kind.converts and types[0] is wanted and old.operands[0].type is not old.type:
         return op.operands[:1]
     op, wanted = op.kind.rebuild(_with_an_index_for_each_axis(build, op), wanted)
-    results = infer_types(op.kind, tuple(x.type for x in op.operands), wanted, op.attrs)
+    results = infer_types(op.kind, types_of(op.operands), wanted, op.attrs)
     for type_ in results:
         check_type(type_)
     return build.append(op.kind, op.operands, results, op.attrs)
 
 
-def retyped(editor: CaseEditor, retype: Retype) -> Case | None:
-    """None if some op cannot be made to fit. The result may still be invalid or undefined."""
-    program, group = editor.program, editor.group
-    build = Builder(retype(argument.type) for argument in program.arguments)
-    renamed = dict(zip(program.arguments, build.arguments, strict=True))
+class _Retyping:
+    def __init__(
+        self, program: Program, wanted: Callable[[Value], Type], edit: tuple[Op, Op] | None
+    ) -> None:
+        self.wanted, self.edit = wanted, edit
+        self.build = Builder(map(wanted, program.arguments))
+        self.renamed = dict(zip(program.arguments, self.build.arguments, strict=True))
+
+    def add(self, ops: Sequence[Op]) -> None:
+        for old in ops:
+            op = self.edit[1] if self.edit and old is self.edit[0] else old
+            op = op._replace(operands=tuple(self.renamed[operand] for operand in op.operands))
+            if op.kind.regions:
+                op = op.with_attrs(regions=tuple(self._region(old, op, r) for r in op.regions))
+            same = op.attrs == old.attrs and types_of(op.operands) == types_of(old.operands)
+            # An op with no result is fitted to the value that it writes.
+            subject = (*old.results, *old.operands)[:1]
+            if same and all(self.wanted(value) is value.type for value in subject):
+                made: Sequence[Value] = self.build.copy(op)
+            else:
+                wanted = self.wanted(subject[0]) if subject else scalar(INDEX)
+                made = _rebuild(self.build, old, op, wanted)
+            require(len(made) == len(old.results), "it has other results now")
+            self.renamed.update(zip(old.results, made, strict=True))
+
+    def _argument_types(self, old: Op, new: Op, region: Region) -> list[Type]:
+        """A region takes elements, coordinates or the op's last operands."""
+        if old.kind.nest:
+            return [scalar(operand.type.element) for operand in new.operands]
+        if old.kind.generates:
+            return [scalar(INDEX)] * self.wanted(old.result).rank
+        types = [self.wanted(argument) for argument in region.arguments]
+        for back in range(1, min(len(types), len(old.operands)) + 1):
+            if region.arguments[-back].type is old.operands[-back].type:
+                types[-back] = new.operands[-back].type
+        return types
+
+    def _region(self, old: Op, new: Op, region: Region) -> Region:
+        def fill(*arguments: Value) -> list[Value]:
+            if len(arguments) != len(region.arguments):
+                zero = self.build.constant(0, scalar(INDEX))
+                arguments = last(arguments, len(region.arguments), zero)
+            self.renamed.update(zip(region.arguments, arguments, strict=True))
+            self.add(region.ops)
+            return [self.renamed[result] for result in region.results]
+
+        return self.build.region(self._argument_types(old, new, region), fill, old.kind.isolated)
+
+
+def retyped(
+    editor: CaseEditor,
+    retype: Retype = lambda type_: type_,
+    chosen: Mapping[Value, Type] | None = None,
+    edit: tuple[Op, Op] | None = None,
+) -> Case | None:
+    """None if some op cannot be made to fit. The result may still be invalid or undefined.
+
+    `chosen` gives some values a type of their own. `edit` is an op, and it with other attributes.
+    """
+    program, group, own = editor.program, editor.group, chosen or {}
+    again = _Retyping(program, lambda value: own.get(value) or retype(value.type), edit)
     try:
-        for op in program.ops:
-            operands = tuple(renamed[operand] for operand in op.operands)
-            same = all(new.type is old.type for new, old in zip(operands, op.operands, strict=True))
-            made = (
-                build.copy(op._replace(operands=operands))
-                if same and retype(op.type) is op.type
-                else _rebuild(build, op, operands, retype)
-            )
-            renamed.update(zip(op.results, made, strict=True))
+        again.add(program.ops)
     except SignatureError:
         return None
-    results = [renamed[result] for result in program.results]
+    build, results = again.build, [again.renamed[result] for result in program.results]
     arguments = zip(group.values, program.arguments, build.arguments, strict=True)
     values = tuple(_converted_data(data, old.type, new.type) for data, old, new in arguments)
     return Case(assemble(build.arguments, build.ops, results), (Group(group.sets, values),))
-
-
-def made_static(editor: CaseEditor) -> Case:
-    """The case with its first input set's sizes and positions written into the program."""
-    samples = editor.samples
-
-    def static(value: Value) -> Value:
-        return Value(value.id, value.type.with_shape(samples[value].shape))
-
-    ops = []
-    for op in editor.program.ops:
-        operands, results = tuple(map(static, op.operands)), tuple(map(static, op.results))
-        numbers = iter(int(samples[x].bits.flat[0]) for x in op.operands[op.kind.arity :])
-        changed = {
-            name: tuple(next(numbers) if entry == DYNAMIC else entry for entry in value)
-            for name, value in op.attrs
-            if f"{{@{name}}}" in op.kind.syntax
-        }
-        if changed or op.kind.sizes:
-            operands = operands[: op.kind.arity]
-        if op.kind.reads_size:
-            size = (int(samples[op.result].bits[0]),)
-            ops.append(Op(arith.CONSTANT, (), results, (("value", size),)))
-        else:
-            ops.append(Op(op.kind, operands, results, op.attrs).with_attrs(**changed))
-    program = editor.program
-    arguments, returned = map(static, program.arguments), map(static, program.results)
-    return Case(assemble(list(arguments), ops, list(returned)), (editor.group,))

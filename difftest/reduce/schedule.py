@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from difftest.reduce import remove_ops, shrink_types, simplify_ops, simplify_values
+from difftest.reduce import remove_ops, remove_regions, shrink_types, simplify_ops, simplify_values
 from difftest.reduce.editing import CaseEditor, Proposals
 
 Shrink = Callable[[CaseEditor], Proposals]
@@ -11,7 +11,12 @@ CUTS: tuple[Shrink, ...] = (
     remove_ops.return_one_value,
     remove_ops.drop_a_result,
     remove_ops.return_operands,
+    remove_regions.lift_regions,
     remove_ops.turn_ops_into_arguments,
+    remove_regions.skip_loops,
+    remove_regions.inline_regions,
+    remove_regions.drop_carried_values,
+    remove_regions.drop_cases,
     remove_ops.bypass_ops,
     remove_ops.turn_ops_into_constants,
     remove_ops.fix_sizes,
@@ -19,13 +24,15 @@ CUTS: tuple[Shrink, ...] = (
 """These leave the remaining ops as they were in the original program."""
 
 SIMPLIFY_PROGRAM: tuple[Shrink, ...] = (
-    simplify_ops.lower_tosa_ops,
+    simplify_ops.take_lowerings,
+    simplify_ops.take_parts_of_lowerings,
     shrink_types.flatten,
     remove_ops.bypass_ops,
     shrink_types.bypass_casts,
     shrink_types.drop_axes,
     shrink_types.shrink_reshapes,
     shrink_types.shrink_bitcasts,
+    shrink_types.shrink_nests,
     shrink_types.shrink_sizes,
     shrink_types.keep_last_lanes,
     shrink_types.simplify_widths,

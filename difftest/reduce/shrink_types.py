@@ -4,8 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from math import lcm
 
+from difftest.ir.affine import AffineMap, Input
 from difftest.ir.module import MACHINE_WIDTHS
-from difftest.ir.types import DYNAMIC, Element, Type, integer
+from difftest.ir.ops.nests import extents, nest_of
+from difftest.ir.program import Op, Value
+from difftest.ir.types import DYNAMIC, INDEX, Element, Type, integer
 from difftest.reduce.editing import CaseEditor, Proposals
 from difftest.reduce.flatten import flattened
 from difftest.reduce.order import WIDTHS, width_rank
@@ -54,7 +57,7 @@ def flatten(editor: CaseEditor) -> Proposals:
 
 def bypass_casts(editor: CaseEditor) -> Proposals:
     """Give an op's operand and result one type, so that a cast or a reshape goes."""
-    for op in editor.program.ops:
+    for op in editor.ops:
         if op.kind.converts:
             for old, new in ((op.type, op.operands[0].type), (op.operands[0].type, op.type)):
                 if old.bits == new.bits:
@@ -79,17 +82,42 @@ def drop_axes(editor: CaseEditor) -> Proposals:
     yield retyped(editor, lambda t: t if t.is_scalar else t.with_shape(t.shape[-1:] or (1,)))
     yield retyped(editor, lambda t: t.with_shape(t.shape[t.rank > 1 :]))
     yield retyped(editor, lambda t: t.with_shape(t.shape[: t.rank - (t.rank > 1)]))
-    for old in dict.fromkeys(value.type.with_bits(1) for value in editor.program.values()):
+    for old in dict.fromkeys(value.type.with_bits(1) for value in editor.values):
         for new in _fewer_axes(old) if not old.is_scalar else ():
             yield retyped(editor, _swap_shapes({old: new}))
 
 
 def shrink_sizes(editor: CaseEditor) -> Proposals:
-    sizes = {size for value in editor.program.values() for size in value.type.shape}
+    sizes = {size for value in editor.values for size in value.type.shape}
     for size in sorted(sizes, reverse=True):
         for smaller in smaller_sizes(size):
             yield retyped(editor, _resize(size, smaller))
             yield retyped(editor, _scale_rows(size, smaller))
+
+
+def _with_loop_size(op: Op, loop: int, size: int | None) -> dict[Value, Type]:
+    """The operands' types, if the axes that a loop indexes had that size, or were gone."""
+
+    def resized(operand: Value, map_: AffineMap) -> Type:
+        axes = zip(map_.results, operand.type.shape, strict=True)
+        sizes = (size if result == Input(loop) else old for result, old in axes)
+        return operand.type.with_shape(filter(None, sizes))
+
+    return dict(zip(op.operands, map(resized, op.operands, nest_of(op).maps), strict=True))
+
+
+def shrink_nests(editor: CaseEditor) -> Proposals:
+    """One loop at a time, even where other loops have the same size."""
+    for op in (op for op in editor.ops if op.kind.nest):
+        nest = nest_of(op)
+        for loop, size in enumerate(extents(nest, [value.type.shape for value in op.operands])):
+            if op.attr("iterator_types"):
+                axes = [tuple(r for r in map_.results if r != Input(loop)) for map_ in nest.maps]
+                maps = tuple(AffineMap(len(nest.iterators), each) for each in axes)
+                edit = op, op.with_attrs(indexing_maps=maps)
+                yield retyped(editor, chosen=_with_loop_size(op, loop, None), edit=edit)
+            for smaller in smaller_sizes(size):
+                yield retyped(editor, chosen=_with_loop_size(op, loop, smaller))
 
 
 def keep_last_lanes(editor: CaseEditor) -> Proposals:
@@ -103,7 +131,7 @@ def keep_last_lanes(editor: CaseEditor) -> Proposals:
 
 def shrink_reshapes(editor: CaseEditor) -> Proposals:
     """Both sides of a reshape must change together."""
-    for op in editor.program.ops:
+    for op in editor.ops:
         if op.kind.reshapes:
             row, grid = sorted((op.operands[0].type, op.type), key=lambda type_: type_.rank)
             for rows, columns in _SMALL_GRIDS:
@@ -126,7 +154,7 @@ def _recast(narrow: Type, wide: Type, widths: tuple[int, int]) -> Retype:
 
 
 def shrink_bitcasts(editor: CaseEditor) -> Proposals:
-    for op in editor.program.ops:
+    for op in editor.ops:
         if op.kind.regroups_bits:
             narrow, wide = sorted((op.operands[0].type, op.type), key=lambda type_: type_.bits)
             for widths in (*_WIDTH_PAIRS, (narrow.bits, wide.bits)):
@@ -134,7 +162,10 @@ def shrink_bitcasts(editor: CaseEditor) -> Proposals:
 
 
 def simplify_widths(editor: CaseEditor) -> Proposals:
-    elements = list(dict.fromkeys(value.type.element for value in editor.program.values()))
+    elements = list(dict.fromkeys(value.type.element for value in editor.values))
+    if any(op.kind.structured for op in editor.ops):
+        # For a counter or a subscript, nothing is plainer.
+        elements = [element for element in elements if element != INDEX]
     by_width = sorted(elements, key=lambda element: element.bits)
     yield retyped(
         editor, _swap_elements(dict(zip(by_width, map(integer, MACHINE_WIDTHS), strict=False)))

@@ -1,31 +1,59 @@
 """Reduction passes that put simpler ops and attributes in place of others."""
 
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
 
 import numpy as np
 
+from difftest.ir.affine import AffineMap, Input, Term
 from difftest.ir.case import Case
 from difftest.ir.module import machine_width
 from difftest.ir.ops import arith, vector
 from difftest.ir.program import Op, Program, Value, attrs
+from difftest.passes.lower import Lowering, PassError
+from difftest.passes.lower_control import lower_control
+from difftest.passes.lower_linalg import lower_linalg
 from difftest.passes.lower_tosa import lower_tosa
+from difftest.passes.rewrite import Pass, UnsupportedError
 from difftest.reduce.editing import CaseEditor, Proposals
 from difftest.reduce.order import PLAIN_ATTRIBUTES, PLAIN_OPS, POSITIONS
+from difftest.reduce.retype import retyped
 
 _MOST_POSITIONS = 8
 _MOST_CHOICES = 8
+_TO_CORE = (lower_control, lower_tosa, lower_linalg)
 
 
-def lower_tosa_ops(editor: CaseEditor) -> Proposals:
-    lowered = lower_tosa.run(editor.program)
-    assert isinstance(lowered, Program)
-    yield CaseEditor(Case(lowered, editor.case.inputs)).edited(lowered.ops)
+def _lowered(editor: CaseEditor, *passes: Pass) -> Iterator[CaseEditor]:
+    with suppress(PassError, UnsupportedError):
+        lowered = Lowering(editor.program).through(passes)
+        assert isinstance(lowered, Program)
+        yield CaseEditor(Case(lowered, editor.case.inputs))
+
+
+def take_lowerings(editor: CaseEditor) -> Proposals:
+    for step in _TO_CORE:
+        for lowered in _lowered(editor, step):
+            yield lowered.without([])
+
+
+def take_parts_of_lowerings(editor: CaseEditor) -> Proposals:
+    """A layer's lowering is longer than the layer, but the fault may be in a small part of it."""
+    is_structured = any(op.kind.structured for op in editor.program.ops)
+    for lowered in _lowered(editor, *_TO_CORE) if is_structured else ():
+        for block in (*lowered.bodies(), lowered):
+            working = [op for op in block.program.ops if not op.kind.constant]
+            for count, end in product((1, 2), range(len(working))):
+                kept = working[max(0, end + 1 - count) : end + 1]
+                yield block.without([op for op in working if op not in kept], kept[-1].results)
 
 
 def end_in_a_cast(editor: CaseEditor) -> Proposals:
     """The last op often only shows what is wrong with its operand, as an extension would."""
     for last in editor.program.ops[-1:]:
-        for operand in last.operands:
+        for operand in last.operands if last.results and not last.regions else ():
             bits = operand.type.bits
             if operand.type.element.kind == "int" and bits < 64:
                 result = Value(last.result.id, operand.type.with_bits(machine_width(bits + 1)))
@@ -35,8 +63,8 @@ def end_in_a_cast(editor: CaseEditor) -> Proposals:
 
 
 def replace_ops(editor: CaseEditor) -> Proposals:
-    for op in editor.program.ops:
-        for operand in op.operands if len(op.operands) > 1 else ():
+    for op in editor.ops:
+        for operand in op.operands if len(op.operands) > 1 and op.results else ():
             cast = arith.EXTUI if operand.type.bits < op.type.bits else arith.TRUNCI
             yield editor.replacing(op, Op(cast, (operand,), op.results))
         if op.kind.elementwise and not op.kind.broadcasts:
@@ -75,8 +103,27 @@ def unroll_reductions(editor: CaseEditor) -> Proposals:
             yield unrolled.without([o for o in unrolled.program.ops if o.kind is vector.EXTRACT])
 
 
+def _lighter(value: Any) -> Iterator[Any]:
+    """An attribute with one of its numbers smaller, or one of its terms gone."""
+    if isinstance(value, AffineMap):
+        results = value.results
+        fewer = [(*results[:at], *results[at + 1 :]) for at in range(len(results))]
+        yield from (value._replace(results=each) for each in (*fewer, *_lighter(results)))
+    elif isinstance(value, Term):
+        yield from (value.left, value.right)
+        yield from (value._replace(left=left) for left in _lighter(value.left))
+        # A divisor must stay positive.
+        yield from (value._replace(right=right) for right in _lighter(value.right) if right)
+    elif isinstance(value, tuple) and not isinstance(value, Input):
+        for at, entry in enumerate(value):
+            yield from ((*value[:at], lighter, *value[at + 1 :]) for lighter in _lighter(entry))
+    elif isinstance(value, int) and value:
+        numbers = (0, 1, 2, 3, 4, value // 2, value - 1)
+        yield from (type(value)(number) for number in numbers if abs(number) < abs(value))
+
+
 def simplify_attributes(editor: CaseEditor) -> Proposals:
-    for op in editor.program.ops:
+    for op in editor.ops:
         for flag in op.flags:
             others = tuple(other for other in op.flags if other != flag)
             yield editor.replacing(op, op.with_attrs(flags=others))
@@ -90,7 +137,11 @@ def simplify_attributes(editor: CaseEditor) -> Proposals:
             )
             for choice in plain:
                 yield editor.replacing(op, op.with_attrs(**{name: choice}))
-            if name in POSITIONS:
+            if op.kind.structured and name != "regions":
+                # The result's shape may follow from it, as from a stride.
+                for lighter in dict.fromkeys(_lighter(value)):
+                    yield retyped(editor, edit=(op, op.with_attrs(**{name: lighter})))
+            elif name in POSITIONS:
                 singles = (slice(i, i + 1) for i in range(min(len(value), _MOST_POSITIONS)))
                 for at in (slice(None), *singles):
                     entries = np.array(value, int)

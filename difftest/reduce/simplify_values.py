@@ -6,6 +6,7 @@ import numpy as np
 
 from difftest.ir.case import Bits, Case, Group, run_time_sizes
 from difftest.ir.edit import assemble
+from difftest.ir.program import uses
 from difftest.ir.sizes import size_sources
 from difftest.reduce.editing import CaseEditor, Proposals, constant_for
 from difftest.reduce.shrink_types import smaller_sizes
@@ -43,7 +44,7 @@ def _simpler_data(data: Bits) -> Iterator[Bits]:
 
 
 def simplify_constants(editor: CaseEditor) -> Proposals:
-    for op in editor.program.ops:
+    for op in editor.ops:
         if op.kind.constant:
             for splat in list(dict.fromkeys(op.attr("value")))[:4]:
                 yield editor.replacing(op, constant_for(op, np.array([splat], np.uint64)))
@@ -79,7 +80,7 @@ def simplify_inputs(editor: CaseEditor) -> Proposals:
 def order_arguments(editor: CaseEditor) -> Proposals:
     """By their first use."""
     program, (sets, values) = editor.program, editor.group
-    uses = [*(operand for op in program.ops for operand in op.operands), *program.results]
-    arguments = [value for value in dict.fromkeys(uses) if value in program.arguments]
+    used = [*(value for op in program.ops for value in uses(op)), *program.results]
+    arguments = [value for value in dict.fromkeys(used) if value in program.arguments]
     inputs = Group(sets, tuple(values[argument.id] for argument in arguments))
     yield Case(assemble(arguments, program.ops, program.results), (inputs,))

@@ -23,7 +23,7 @@ from difftest.reference import (  # noqa: F401 (they register the meanings)
     tosa_layout,
 )
 from difftest.reference.heap import Heap
-from difftest.reference.scope import Frame, Run, Undefined
+from difftest.reference.scope import Frame, Run, Undefined, Watch
 from difftest.reference.values import Mask, Sample, SizeError, UnevenSizeError
 
 __all__ = ["Evaluation", "Undefined", "apply", "evaluate", "keep_defined"]
@@ -89,9 +89,10 @@ def _one_by_one(program: Program, group: Group) -> Evaluation:
     return Evaluation(Group(group.sets, values), undefined, samples)
 
 
-def evaluate(program: Program, group: Group) -> Evaluation:
+def evaluate(program: Program, group: Group, watch: Watch | None = None) -> Evaluation:
     samples = dict(zip(program.arguments, map(Sample.clean, group.values), strict=True))
     run = Run(program, group.sets)
+    run.watch = watch
     frame, undefined = Frame(run, np.arange(group.sets), samples), run.undefined
     try:
         for op in program.ops:

@@ -1,6 +1,6 @@
 """Runs ops and regions on many input sets at once, and keeps count of the steps."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
@@ -26,6 +26,9 @@ from difftest.reference.values import (
 )
 
 _ELEMENTS_A_STEP = 256
+
+Watch = Callable[[Region, dict[Value, Sample]], None]
+"""Is shown a region's values each time that it has run."""
 
 
 class Undefined(NamedTuple):
@@ -78,6 +81,7 @@ class Run:
         """By an outermost op's identity and an input set, the first op in it that made poison."""
         self.lent: list[tuple[set[Value], Rows, Rows]] = []
         """For each buffer of a tensor: the tensors that may share it, its owners and its cells."""
+        self.watch: Watch | None = None
         self._plans: dict[int, _Plan] = {}
 
     @cached_property
@@ -171,6 +175,8 @@ class Frame:
                 raise UnevenSizeError(str(error)) from None
             raise
         run.heap.pop_stack(stack_top)
+        if run.watch:
+            run.watch(region, samples)
         return [samples[value] for value in region.results]
 
     def _note_poison(self, op: Op) -> None:

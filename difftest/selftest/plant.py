@@ -1,6 +1,6 @@
 """A planted fault is a variant of a real pass, under that pass's name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from inspect import getdoc
 from typing import Any, NamedTuple
@@ -9,9 +9,7 @@ from difftest.ir.builder import Builder
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Value
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pass, find_pipeline
-from difftest.passes.rewrite import IR, Pass, rewrite
-
-FaultyRule = Callable[[Op, Builder], Value | None]
+from difftest.passes.rewrite import IR, Pass, Rule, rewrite
 
 
 class PlantedFault(NamedTuple):
@@ -39,10 +37,10 @@ def instead_of(name: str, pass_name: str, run: Callable[[Any], IR]) -> PlantedFa
     return variant(name, pass_name, run, run)
 
 
-def ahead_of(name: str, pass_name: str, rule: FaultyRule, *kinds: OpKind) -> PlantedFault:
+def ahead_of(name: str, pass_name: str, rule: Rule, *kinds: OpKind) -> PlantedFault:
     """The rule gets the first try at ops of these kinds, and the real pass does the rest."""
 
-    def on_its_kinds(op: Op, build: Builder) -> Value | None:
+    def on_its_kinds(op: Op, build: Builder) -> Value | Sequence[Value] | None:
         return rule(op, build) if op.kind in kinds else None
 
     real = find_pass(pass_name)

@@ -43,7 +43,7 @@ def _may_be_misfolded(failure: Failure, guilty: Blame) -> bool:
     program, symptom = failure.case.program, Symptom.of(failure.verdict)
     if symptom.kind == "timeout" or symptom.names_the_fault:
         return False
-    has_constant = guilty.clues.took_constant or any(op.kind.constant for op in program.ops)
+    has_constant = guilty.clues.took_constant or bool(program.constants())
     return (symptom.is_wrong_type or has_constant) and len(working_ops(program)) <= _MOST_FOLDED_OPS
 
 
@@ -66,22 +66,29 @@ def _misfolded(session: Session, failure: Failure, guilty: Blame) -> tuple[str, 
         return session.blame(cell, Trial(part, seed), outcome) if part and outcome.failed else None
 
     for op in working_ops(case.program):
-        if (folded := blame_of(_on_constants(editor, op))) is None:
+        if op.regions or (folded := blame_of(_on_constants(editor, op))) is None:
             continue
         # A wrong type stops the stage that made it. A wrong value may be a later folder's.
         wrong_type = guilty.clues.folder and Symptom.of(verdict).is_wrong_type
         if wrong_type or _folder(folded) == _folder(guilty):
-            plain = blame_of(editor.edited([op], op.results))
+            plain = blame_of(_on_arguments(editor, op))
             if plain is None or plain.name != guilty.name:
                 return (op.kind.name,)
     return ()
+
+
+def _on_arguments(editor: CaseEditor, op: Op) -> Case | None:
+    """The op alone, with no constants but those that it must have."""
+    makers = editor.program.producers()
+    fixed = {op.operands[at]: None for at, role in op.kind.roles.items() if role == "parameter"}
+    return runnable(editor.edited([*(makers[value] for value in fixed), op], op.results))
 
 
 def _on_constants(editor: CaseEditor, op: Op) -> Case | None:
     """The op alone, with the values that its operands have as constants."""
 
     def constant(value: Value) -> Op:
-        bits = editor.samples[value].bits
+        bits = editor.bits(value)
         # A crash's inputs shrink to zeros, for which folders have a short cut.
         is_shrunk = not (bits.any() or value in editor.program.constants())
         return constant_for(Op(op.kind, (), (value,)), bits + 1 if is_shrunk else bits)

@@ -14,6 +14,7 @@ from difftest.triage.op_classes import (
     depends_on_sign,
     op_class,
     shared_code,
+    structure,
     width_class,
     working_ops,
 )
@@ -57,7 +58,7 @@ def _constructs(program: Program) -> tuple[str, ...]:
     """Its op classes or, if it only copies a value, how that value lies in memory."""
     type_ = program.results[0].type
     if ops := working_ops(program):
-        return _distinct(map(op_class, ops))
+        return structure(program) or _distinct(map(op_class, ops))
     return width_class(type_.bits), "padded" if type_.count * type_.bits % 8 else "whole"
 
 
@@ -72,7 +73,8 @@ def by_our_pass(facts: Facts) -> Fingerprint | None:
     if not blame.name.startswith(OUR_PASS):
         return None
     last = working_ops(program)[-1:] if symptom.kind == "mismatch" else []
-    return Fingerprint(blame.name, tuple(op.kind.family for op in last), symptom)
+    details = structure(program) if last else ()
+    return Fingerprint(blame.name, details or tuple(op.kind.family for op in last), symptom)
 
 
 def by_rewrite(facts: Facts) -> Fingerprint | None:
@@ -127,6 +129,8 @@ def by_source_ops(facts: Facts) -> Fingerprint | None:
     if symptom.kind != "mismatch":
         # Without assertions, one mistake crashes on some types and fails to verify on others.
         return Fingerprint(blame.name, ("stops", *_distinct(map(shared_code, ops))))
+    if details := structure(program):
+        return Fingerprint(blame.name, details)
     # The last op is the one that goes wrong. Those before it set the scene, and many would do.
     last = ops[-1]
     values = last.operands if last.kind.compares else (*last.operands[-1:], *last.results[:1])
@@ -155,7 +159,7 @@ def by_instructions(facts: Facts) -> Fingerprint | None:
 def by_message(facts: Facts) -> Fingerprint | None:
     """Two faults may give one error message, so the op that meets it counts too."""
     symptom, blame, program = facts
-    last = tuple(op.kind.name for op in working_ops(program)[-1:])
+    last = structure(program) or tuple(op.kind.name for op in working_ops(program)[-1:])
     return Fingerprint(blame.name, last, symptom) if symptom.diagnostic else None
 
 

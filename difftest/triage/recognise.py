@@ -4,7 +4,7 @@ A match counts only if the matched ops fail by themselves, with the same blame. 
 program is then run again, so that a second fault in it is not hidden.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -14,11 +14,17 @@ from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import OK
 from difftest.ir.case import Case
-from difftest.ir.program import Op, Program, Value
-from difftest.reduce.editing import CaseEditor, runnable
+from difftest.ir.program import Op, Program, Value, uses
+from difftest.reduce.editing import CaseEditor, is_buffer, runnable
 from difftest.triage.blame import blame
 from difftest.triage.fingerprint import Facts, Fingerprint, fingerprint, platform_of
-from difftest.triage.op_classes import depends_on_sign, op_class, width_class, working_ops
+from difftest.triage.op_classes import (
+    depends_on_sign,
+    is_working,
+    op_class,
+    width_class,
+    working_ops,
+)
 from difftest.triage.reduce import Failure
 from difftest.triage.symptom import Symptom
 
@@ -62,25 +68,43 @@ def _is_like(op: Op, other: Op) -> bool:
     return op_class(op) == op_class(other) and depends_on_sign(op) == depends_on_sign(other)
 
 
+def _held(ops: Iterable[Op]) -> list[Op]:
+    """The working ops of one block, without those in their regions."""
+    return [op for op in ops if is_working(op)]
+
+
 def _matches(
-    wanted: Sequence[Op], ops: Sequence[Op], bound: dict[Value, Value]
-) -> Iterator[list[Op]]:
-    """Ops of the same classes as `wanted`, which feed each other as those do."""
+    wanted: Sequence[tuple[Op, Sequence[Op]]], bound: dict[Value, Value], taken: tuple[Op, ...] = ()
+) -> Iterator[tuple[Op, ...]]:
+    """Ops of the same classes as those wanted, which feed and hold each other as those do.
+
+    Each wanted op comes with the ops among which to look for it.
+    """
     if not wanted:
-        yield []
+        yield taken
         return
-    first = wanted[0]
+    (first, ops), *others = wanted
     needs = {bound[operand] for operand in first.operands if operand in bound}
     for op in ops:
-        if _is_like(op, first) and needs.issubset(op.operands):
-            results = dict(zip(first.results, op.results, strict=True))
-            for others in _matches(wanted[1:], [o for o in ops if o is not op], bound | results):
-                yield [op, *others]
+        if _is_like(op, first) and needs.issubset(op.operands) and all(op is not o for o in taken):
+            regions = zip(first.regions, op.regions, strict=False)
+            inner = [(each, _held(new.ops)) for old, new in regions for each in _held(old.ops)]
+            results = dict(zip(first.results, op.results, strict=False))
+            yield from _matches([*inner, *others], bound | results, (*taken, op))
 
 
-def _splits(editor: CaseEditor, pattern: Program) -> Iterator[tuple[Case, Case | None]]:
+def _outputs(block: Program, matched: Sequence[Op], others: Sequence[Op]) -> list[Value]:
+    """The values that the rest of the block takes from the matched ops."""
+    outside = {*block.results, *(value for op in others for value in uses(op))}
+    own = [result for op in block.ops if op in matched for result in op.results]
+    return [result for result in own if result in outside and not is_buffer(result)]
+
+
+def _splits(
+    editor: CaseEditor, bodies: Sequence[CaseEditor], pattern: Program
+) -> Iterator[tuple[Case, Case | None]]:
     """Each match alone, with the program that is left without it."""
-    program, wanted = editor.program, working_ops(pattern)
+    program, wanted = editor.program, _held(pattern.ops)
     if not wanted:
         # The fault is in loading or storing a type, and no cut takes that out.
         like = width_class(pattern.results[0].type.bits)
@@ -88,15 +112,15 @@ def _splits(editor: CaseEditor, pattern: Program) -> Iterator[tuple[Case, Case |
             if width_class(value.type.bits) == like:
                 yield editor.edited([], [value]), None
         return
-    working = working_ops(program)
-    for matched in _matches(wanted, working, {}):
-        others = [op for op in working if op not in matched]
-        outside = {*program.results, *(operand for op in others for operand in op.operands)}
-        part = editor.without(others, [r for op in matched for r in op.results if r in outside])
-        made = {result for op in others for result in op.results}
-        ends = [*program.results, *(operand for op in matched for operand in op.operands)]
-        kept = [value for value in ends if value in made]
-        yield part, runnable(editor.without(matched, kept)) if kept else None
+    for block in (editor, *bodies):
+        working, among = working_ops(block.program), _held(block.program.ops)
+        for matched in _matches([(op, among) for op in wanted], {}):
+            others = [op for op in working if op not in matched]
+            part = block.without(others, _outputs(block.program, matched, others))
+            made = {r for op in _held(program.ops) if op not in matched for r in op.results}
+            ends = [*program.results, *(value for op in matched for value in uses(op))]
+            kept = [value for value in ends if value in made and not is_buffer(value)]
+            yield part, runnable(editor.without(matched, kept)) if kept else None
 
 
 def _alone(session: Session, failure: Failure, part: Case) -> Failure | None:
@@ -157,12 +181,14 @@ def _cut(
     session: Session, failure: Failure, patterns: Sequence[Pattern]
 ) -> tuple[Fingerprint, Case | None] | None:
     """A known fault that the program meets, and the program without it."""
-    group, _ = failure.verdict.where or (0, 0)
+    group, at = failure.verdict.where or (0, 0)
     editor = CaseEditor(Case(failure.case.program, (failure.case.inputs[group],)))
+    # A body has an input set for each turn, so it gets the turns of the one set that fails.
+    bodies = list(CaseEditor(failure.case.only(group, at)).bodies())
     tried: dict[Program, Failure | None] = {}
     blamed: dict[Program, Facts] = {}
     for pattern in _candidates(failure, patterns):
-        for part, rest in islice(_splits(editor, pattern.program), _MOST_MATCHES):
+        for part, rest in islice(_splits(editor, bodies, pattern.program), _MOST_MATCHES):
             if part.program not in tried and len(tried) < _MOST_MATCHES:
                 tried[part.program] = _alone(session, failure, part)
             if (alone := tried.get(part.program)) is None:

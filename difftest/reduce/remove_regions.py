@@ -1,0 +1,91 @@
+"""Reduction passes that remove loops, branches and calls, or what passes through them."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from difftest.ir.ops.kind import types_of
+from difftest.ir.ops.nests import nest_of
+from difftest.ir.program import Op, Region, Value
+from difftest.reduce.editing import CaseEditor, Proposals
+
+_Entry = TypeVar("_Entry")
+
+
+def _paired(old: Sequence[Value], new: Sequence[Value]) -> dict[Value, Value]:
+    """What an op passes on comes last, after any bounds, counters and conditions."""
+    pairs = zip(reversed(old), reversed(new), strict=False)
+    return {first: second for first, second in pairs if first.type is second.type}
+
+
+def _carries(op: Op) -> bool:
+    """Whether its last operands are where its results start from."""
+    return op.kind.loops or op.kind.nest is not None
+
+
+def lift_regions(editor: CaseEditor) -> Proposals:
+    """The fault may be in a body, and need nothing of what is around it."""
+    for body in editor.bodies():
+        yield body.without([])
+
+
+def skip_loops(editor: CaseEditor) -> Proposals:
+    """A loop or a nest gives its start values."""
+    for op in filter(_carries, editor.ops):
+        yield editor.replacing(op, renamed=_paired(op.results, op.operands))
+
+
+def inline_regions(editor: CaseEditor) -> Proposals:
+    """One branch, a callee or one turn of a loop takes the op's place."""
+    for op in editor.ops:
+        for region in () if op.kind.nest or op.kind.generates else op.regions:
+            passed = (
+                op.operands[len(op.operands) - len(op.results) :] if op.kind.loops else op.operands
+            )
+            renamed = _paired(region.arguments, passed)
+            yielded = [renamed.get(value, value) for value in region.results]
+            yield editor.replacing(op, *region.ops, renamed=renamed | _paired(op.results, yielded))
+
+
+def _less(entries: Sequence[_Entry], back: int) -> tuple[_Entry, ...]:
+    """Without the entry that is `back` from the end, if there is one."""
+    return tuple(entry for at, entry in enumerate(entries) if at != len(entries) - back)
+
+
+def _without_result(op: Op, back: int) -> Op:
+    def shorter(region: Region) -> Region:
+        yields_them = types_of(region.results[-len(op.results) :]) == types_of(op.results)
+        return region._replace(results=_less(region.results, back * yields_them))
+
+    regions = tuple(map(shorter, op.regions))
+    return op._replace(results=_less(op.results, back)).with_attrs(regions=regions)
+
+
+def _without_operand(op: Op, back: int) -> Op:
+    regions = tuple(r._replace(arguments=_less(r.arguments, back)) for r in op.regions)
+    maps = {"indexing_maps": _less(nest_of(op).maps, back)} if op.attr("indexing_maps") else {}
+    return op._replace(operands=_less(op.operands, back)).with_attrs(regions=regions, **maps)
+
+
+def drop_carried_values(editor: CaseEditor) -> Proposals:
+    """One result of an op with regions goes, or one operand that they take, or the pair."""
+    for op in editor.ops:
+        taken = max((len(region.arguments) for region in op.regions), default=0)
+        for back in range(1, len(op.results) + 1) if op.regions and not _carries(op) else ():
+            yield editor.replacing(op, _without_result(op, back))
+        for back in range(1, min(taken, len(op.operands)) + 1):
+            start, shorter = op.operands[-back], _without_operand(op, back)
+            lost = [r.arguments[-back] for r in op.regions if len(r.arguments) >= back]
+            if _carries(op) and back <= len(op.results):
+                shorter, lost = _without_result(shorter, back), [*lost, op.results[-back]]
+            renamed = {value: start for value in lost if value.type is start.type}
+            yield editor.replacing(op, shorter, renamed=renamed)
+
+
+def drop_cases(editor: CaseEditor) -> Proposals:
+    for op in editor.ops:
+        cases = op.attr("cases") if op.kind.branches else None
+        for back in range(1, len(cases or ()) + 1):
+            fewer = op.with_attrs(
+                cases=_less(op.attr("cases"), back), regions=_less(op.regions, back)
+            )
+            yield editor.replacing(op, fewer)
