@@ -33,6 +33,8 @@ VALIDATE = (
     "extensions=int16,int4,doubleround,inexactround,controlflow",
     "--tosa-validate=strict-op-spec-alignment",
 )
+PORTABLE = ("--mlir-print-op-generic", "--mlir-print-elementsattrs-with-hex-if-larger=-1")
+"""The model's MLIR is newer: its custom forms differ, and so does its hex for i1."""
 SECTION = "// -----\n"
 BATCH = 100
 STORED_AS = {1: np.bool_, 4: np.int8, 8: np.int8, 16: np.int16, 32: np.int32, 48: np.int64}
@@ -67,7 +69,7 @@ def with_tosa_constants(ops: Sequence[Op]) -> tuple[Op, ...]:
 
 
 def generated(seed: int) -> Iterator[Case]:
-    options = Options.parse(ops=["tosa"], shapes=["tensor"])
+    options = Options.parse(ops=["tosa"], types=["i[1-9]*"], shapes=["tensor"])
     for index in count():
         program, inputs = draw_case(seed, index, options).case
         yield Case(program._replace(ops=with_tosa_constants(program.ops)), inputs)
@@ -153,7 +155,7 @@ def main(environment: Path, programs: int, sets: int, seed: int, out: Path) -> N
     cases, rng, checked = enumerate(generated(seed)), np.random.default_rng(seed), 0
     while batch := list(islice(cases, min(BATCH, programs - checked))):
         texts = [case.program for _, case in batch]
-        printed = mlir_opt(texts, *VALIDATE, "--mlir-print-op-generic")
+        printed = mlir_opt(texts, *VALIDATE, *PORTABLE)
         for (index, case), text in zip(batch, printed, strict=True):
             reason = outside_tosa(case.program)
             label = "labelled outside the specification" if reason else "unlabelled"
