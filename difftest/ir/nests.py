@@ -39,7 +39,7 @@ def implied_body(build: Builder, kind: OpKind, named: Named) -> Body:
     if kind not in FORMULAS:
         return lambda source, _: [source]
     formula = FORMULAS[kind]
-    signed = named.get("cast") != "cast_unsigned" and not kind.name.endswith("_unsigned")
+    signed = named.get("cast") != "cast_unsigned" and not formula.is_unsigned
 
     def body(*elements: Value) -> list[Value]:
         *inputs, total = elements

@@ -65,7 +65,7 @@ def _run(call: OpCall, body: Region, arguments: Sequence[Array | Sample]) -> lis
     flat = [argument.map(lambda a: np.broadcast_to(a, shape).ravel()) for argument in given]
     rows = np.repeat(np.arange(call.sets), shape[1])
     # Each row gets its own copy of what the body captures.
-    sizes = [v.type.count if v.type.is_static else 2**10 for v in captured(body)]
+    sizes = [prod(value.shape) for value in call.scope.values(captured(body))]
     step = max(_ELEMENTS_AT_ONCE // max(sum(sizes), 1), 1)
     runs = [
         call.scope.run(body, [a.take(part) for a in flat], rows[part])

@@ -30,6 +30,10 @@ class Formula(NamedTuple):
     """Of the loops, if not the result's and then the rest."""
 
     @property
+    def is_unsigned(self) -> bool:
+        return self.combiner in (arith.MINUI, arith.MAXUI)
+
+    @property
     def operands(self) -> list[str]:
         first, second, result = self.subscripts.replace("->", ",").split(",")
         return [first, second, *[""] * 2 * self.zero_points, result]
@@ -79,7 +83,7 @@ def _nest(formula: Formula, operands: Types, named: Named) -> Nest:
     require_container("tensor", *operands[:2])
     computed = [type_ for n, type_ in enumerate(operands) if not (formula.pools and n == 1)]
     require(all(type_.element.kind == "int" for type_ in computed), "it needs integers")
-    needs_number = formula.zero_points or formula.combiner in (arith.MINUI, arith.MAXUI)
+    needs_number = formula.zero_points or formula.is_unsigned
     require(not needs_number or operands[-1].bits > 1, "MLIR gives it no meaning on i1")
     require(named.get("cast", CASTS[0]) in CASTS, f"the cast must be one of {', '.join(CASTS)}")
     for steps in (named.get(name, (1, 1)) for name in ("strides", "dilations")):
