@@ -20,7 +20,7 @@ WHOLE_BYTES = Subset(EVERYTHING.ops, frozenset(("i8", "i16", "i32", "index")))
 
 
 def drops_cast(op):
-    """MLIR 22 does so, as a case in corpora/regressions shows."""
+    """MLIR 22 sign-extends the inputs of this op, whatever its `cast` says."""
     return op.kind.name == "linalg.batch_reduce_matmul" and op.attr("cast") == "cast_unsigned"
 
 
