@@ -2,15 +2,18 @@
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
+// difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 64424511696}
 // difftest-message: "'llvm.shufflevector' op operand #1 must be LLVM dialect-compatible vector type, but got 'vector<2xindex>'"
 // difftest-blame: "mlir:convert-vector-to-llvm"
-// difftest-root: "convert-vector-to-llvm stops on vector.deinterleave"
-// difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 64424511696}
+// difftest-timeout: 60.0
+// difftest-symptom: {"kind": "rejected", "diagnostic": {"form": "error", "text": "'llvm.shufflevector' op operand #N must be LLVM dialect-compatible vector type, but got 'T'"}}
+// difftest-clues: {"folder": "mlir:folder", "on_source": true}
+// difftest-learned-timeout: 15.1
 // difftest-right: []
-// difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 15, "index": 2256, "options": ["-b", "mlir:canonicalize"]}
 // difftest-upstream: "no report found"
-// difftest-found: "2026-12-25"
 // difftest-run: {"args": [[0, 0]], "expect": [[0]]}
 func.func @main(%arg0: vector<2xindex>) -> vector<1xindex> {
   %0, %1 = vector.deinterleave %arg0 : vector<2xindex> -> vector<1xindex>

@@ -1,23 +1,15 @@
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells
-from difftest.engine.trial import Trial
-from difftest.generate.inputs import generate_inputs
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
-from difftest.ir.case import Case
-from difftest.ir.reader import read_program
 from difftest_backends.mlir.variants import VARIANTS
+from tests.backends.mlir.helpers import CASES, CONFORMANCE, binary, load, with_inputs, written
 
 pytestmark = pytest.mark.needs("mlir")
-
-CASES = Path(__file__).with_name("cases")
-CONFORMANCE = Path(__file__).parents[3] / "corpora" / "conformance"
 
 FAULTS_OF_MLIR_22 = {
     "canonicalize": {"flags_that_hold", "index_round_trip"},
@@ -28,15 +20,6 @@ FAULTS_OF_MLIR_22 = {
     "spirv": {"flags_that_hold"},
 }
 """docs/backends/mlir.md gives the cause of each."""
-
-
-def load(path):
-    return Trial(load_cases(path)[0].case)
-
-
-def with_inputs(text):
-    program = read_program(text)
-    return Trial(Case(program, generate_inputs(program, seed=1)))
 
 
 GUARDED_SHIFT = """
@@ -55,16 +38,6 @@ func.func @main() {
   return
 }
 """
-
-
-def written(arguments, op, result):
-    return with_inputs(
-        f"func.func @main({arguments}) -> {result} {{\n%r = {op}\nreturn %r : {result}\n}}"
-    )
-
-
-def binary(name, type_="i32"):
-    return written(f"%a: {type_}, %b: {type_}", f"arith.{name} %a, %b : {type_}", type_)
 
 
 def investigate(session, spec, trial, folder, settings=None):
