@@ -98,7 +98,7 @@ def migrate(kind: Kind, message: str, blame: Blame, program: Program) -> Facts:
 
 def as_released(facts: Facts) -> Facts:
     """Without the results of experiments that 0.1 did not make, to compare with its cases."""
-    clues = replace(facts.blame.clues, right_on="")
+    clues = replace(facts.blame.clues, right_on="", access="")
     if clues.folder == _MLIR_FOLDER:
         clues = replace(clues, folded=())
     if facts.symptom.kind != "mismatch":

@@ -77,6 +77,8 @@ class Clues:
     """The program's ops, if folding them is enough to show the failure."""
     took_constant: bool = False
     """The stage took a constant out of the IR, so it may have folded one."""
+    access: str = ""
+    """`load` or `store`, if a copy goes wrong with that one alone."""
     caller: str = ""
     """For an assertion in support code, the function that called it."""
     unimplemented: bool = False

@@ -120,6 +120,13 @@ def by_cause(facts: Facts) -> Fingerprint | None:
     return Fingerprint(blame.name, (blame.cause,), symptom) if blame.cause else None
 
 
+def by_access(facts: Facts) -> Fingerprint | None:
+    """Only the load of a copy goes wrong, or only its store."""
+    symptom, blame, _ = facts
+    access = blame.clues.access
+    return Fingerprint(blame.name, (access,), symptom) if access else None
+
+
 def by_source_ops(facts: Facts) -> Fingerprint | None:
     """The stage went wrong on the program's own ops."""
     symptom, blame, program = facts
@@ -178,6 +185,7 @@ RULES: tuple[Callable[[Facts], Fingerprint | None], ...] = (
     by_caller,
     by_undefined_op,
     by_cause,
+    by_access,
     by_source_ops,
     by_instructions,
     by_message,

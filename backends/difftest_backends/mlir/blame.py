@@ -126,6 +126,15 @@ class _Search:
         guilty: str = names[first_bad(len(names), fails_without, bisect=True).start]
         return guilty.rpartition("::")[2]
 
+    def guilty_access(self) -> str:
+        """A copy through packed memory both loads and stores, so each is tried by itself."""
+        if not (self.variant.packed and all(op.kind.casts for op in self.evidence.subject.ops)):
+            return ""
+        kinds = (
+            (access, self.evidence.retry({"only": access}).kind) for access in ("load", "store")
+        )
+        return next((access for access, kind in kinds if kind == "mismatch"), "")
+
     def only_one_machine_fails(self) -> bool:
         others = MACHINES.keys() - {USUAL_MACHINE}
         return not any(self.evidence.retry({"machine": name}).failed for name in sorted(others))
@@ -176,5 +185,6 @@ def _locate(search: _Search, boundary: Boundary) -> Culprit:
     name = "+".join(each.name for each in passes)
     by_folding = not passes[0].tool and search.folders_go_wrong(span.start)
     clues = search.narrow_down(passes[0], texts[span.start], by_folding)
+    clues = replace(clues, access=search.guilty_access())
     blame = Blame(f"mlir:{name}", texts[span.start], texts[-1], clues=clues)
     return Culprit(blame, "wrong", blame.before, passes, boundary)

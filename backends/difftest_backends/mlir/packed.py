@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from difftest.ir.builder import Builder
 from difftest.ir.case import Bits
 from difftest.ir.printer import format_op, value_namer
-from difftest.ir.program import Value
+from difftest.ir.program import Program, Value
 from difftest.ir.types import I8, Type, tensor
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Port, WrongResultError
 
@@ -16,6 +17,21 @@ _JUNK = 0x9E3779B97F4A7C15
 
 def is_packed(type_: Type) -> bool:
     return type_.container != "tensor" and type_.bits in (1, 2, 4)
+
+
+def in_bytes(program: Program, loads: bool) -> Program:
+    """With narrow results extended to i8 if it is to keep its loads, or else narrow arguments."""
+    build = Builder(
+        each.type.with_bits(8) if is_packed(each.type) and not loads else each.type
+        for each in program.arguments
+    )
+    pairs = zip(program.arguments, build.arguments, strict=True)
+    renamed = {old: build.resize(new, old.type.bits) for old, new in pairs}
+    build.replay(program.ops, renamed)
+    results = [renamed[each] for each in program.results]
+    return build.program(
+        [build.resize(x, 8) if is_packed(x.type) and loads else x for x in results]
+    )
 
 
 def _row(type_: Type) -> Type:

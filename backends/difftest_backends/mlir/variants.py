@@ -13,7 +13,7 @@ from difftest.ir.types import I64, Type
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
 from difftest_backends.mlir.lowering import without_analysis
-from difftest_backends.mlir.packed import Packed, is_packed
+from difftest_backends.mlir.packed import Packed, in_bytes, is_packed
 from difftest_backends.mlir.pipeline import (
     CANONICALIZE,
     FOLD,
@@ -63,6 +63,8 @@ class Variant:
 
     def boundary(self, program: Program, options: Options) -> Boundary:
         if self.kept_passes(options):
+            if "only" in options:
+                program = in_bytes(program, loads=options["only"] == "load")
             crossing = (*program.arguments, *program.results)
             if self.packed and any(is_packed(value.type) for value in crossing):
                 return Packed(program, int(options["offset"]))

@@ -8,10 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from difftest.ir.builder import Builder
-from difftest.ir.program import Program
 from difftest_backends.mlir.boundary import Boundary
-from difftest_backends.mlir.packed import Packed, is_packed
+from difftest_backends.mlir.packed import Packed, in_bytes, is_packed
 from difftest_backends.mlir.pipeline import CANONICALIZE, Pass
 from difftest_backends.mlir.toolchain import MlirToolchain
 
@@ -77,7 +75,7 @@ class Recipe(NamedTuple):
             program = boundary.program
             if all(any(is_packed(v.type) for v in x) for x in (program.arguments, program.results)):
                 for loads in (True, False):
-                    yield self.on(replace(boundary, program=_in_bytes(program, loads)))
+                    yield self.on(replace(boundary, program=in_bytes(program, loads)))
 
     def cuts(self) -> Iterator["Recipe"]:
         """For a function that is only compiled. Many are invalid, which the script finds out."""
@@ -140,18 +138,3 @@ def _without_unused_arguments(text: str) -> str:
             argument = re.escape(f"{name}: {type_}")
             text = re.sub(rf"{argument}, |(?:, )?{argument}", "", text)
     return text
-
-
-def _in_bytes(program: Program, loads: bool) -> Program:
-    """With narrow results extended to i8 if it is to keep its loads, or else narrow arguments."""
-    build = Builder(
-        each.type.with_bits(8) if is_packed(each.type) and not loads else each.type
-        for each in program.arguments
-    )
-    pairs = zip(program.arguments, build.arguments, strict=True)
-    renamed = {old: build.resize(new, old.type.bits) for old, new in pairs}
-    build.replay(program.ops, renamed)
-    results = [renamed[each] for each in program.results]
-    return build.program(
-        [build.resize(x, 8) if is_packed(x.type) and loads else x for x in results]
-    )
