@@ -40,8 +40,8 @@ def test_it_is_fuzzed_on_the_whole_language(installed):
 
 
 def test_it_passes_the_conformance_corpus(installed):
-    corpus = ROOT / "corpora/conformance"
-    results = installed.json("replay -b cc:O0 -p packed -p i32 -j 1", corpus).json
+    straight_line = sorted(ROOT.glob("corpora/conformance/*.mlir"))
+    results = installed.json("replay -b cc:O0 -p packed -p i32 -j 1", *straight_line).json
     assert [cell["ok"] for cell in results["cells"]] == [results["programs"]] * 2
 
 

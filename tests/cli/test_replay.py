@@ -4,15 +4,26 @@ from pathlib import Path
 
 import pytest
 
+from difftest.corpus.casefile import load_cases
+from difftest.ir.features import features_of
 from tests.plugins.bench import ROOT, filed
 
 
 def test_the_conformance_corpus_passes_in_the_28_default_cells(bench):
     corpus = ROOT / "corpora/conformance"
     outcome = bench.json("replay -j 1 -b interp -b llvm:cpu=x86-64-v2 -b opencl", corpus)
-    cases = len(list(corpus.glob("*.mlir")))
+    programs = [each.case.program for path in corpus.rglob("*.mlir") for each in load_cases(path)]
+    with_memory = sum("memory" in features_of(program) for program in programs)
     assert outcome.status == 0, outcome.out
-    assert [cell["ok"] for cell in outcome.json["cells"]] == [cases] * 28
+    counts = [(cell["ok"], cell["unsupported"]) for cell in outcome.json["cells"]]
+    assert counts == [(len(programs) - with_memory, with_memory)] * 28
+
+
+@pytest.mark.needs("mlir")
+def test_the_structured_cases_pass_on_mlir(bench):
+    outcome = bench.json("replay -j 1 -b mlir:plain", ROOT / "corpora/conformance/structured")
+    assert outcome.status == 0, outcome.out
+    assert [cell["ok"] for cell in outcome.json["cells"]] == [outcome.json["programs"]]
 
 
 def test_with_no_options_a_case_runs_in_28_cells(bench):
