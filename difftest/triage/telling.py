@@ -107,9 +107,10 @@ def with_telling_inputs(session: Session, failure: Failure) -> Failure:
 
 
 def for_export(session: Session, failure: Failure) -> Failure:
-    """Where the compiler stops, many input sets, since a build without assertions may not."""
+    """Where a build with assertions stops, many input sets, since a release build may go on."""
     case, cell, seed, verdict = failure
-    if verdict.kind == "crash" and not verdict.where and case.inputs and (group := _fresh(case)):
+    checks = verdict.diagnostic and cell.backend.versions().get("assertions") == "on"
+    if checks and verdict.kind == "crash" and not verdict.where and (group := _fresh(case)):
         chosen = _most_varied_first(case, group)[:_SETS_FOR_A_RELEASE_BUILD]
         many = Case(case.program, (group.take(chosen),))
         again = session.verdict(cell, Trial(many, seed))

@@ -4,20 +4,19 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
-from difftest.kit import account as accounts
-from difftest.kit.account import Account, Export, Listing, Result
-from difftest.kit.diagnostics import parse_log
-from difftest.kit.reproducer import FAULTY, Control, Reproducer, Shown
+from difftest.kit.account import Export
+from difftest.kit.reproducer import FAULTY, Control, Reproducer
 from difftest_backends.opencl import oclgrind
+from difftest_backends.opencl.account import Plan, account
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.plan import FORMS, Run
 from difftest_backends.opencl.settings import Settings
@@ -29,6 +28,7 @@ PYTHON=$(given "${PYTHON:-python3}")
 # A cached build would show what an earlier driver did.
 export PYOPENCL_NO_CACHE=1 PYTHONDONTWRITEBYTECODE=1 POCL_CACHE_DIR="$work" POCL_KERNEL_CACHE=0
 export CUDA_CACHE_DISABLE=1 MESA_SHADER_CACHE_DISABLE=true NEO_CACHE_PERSISTENT=0
+export PYTHONWARNINGS=ignore
 unset OCLGRIND_LOG RETARGET_POCL
 
 # check DEVICE BUILD_OPTION...
@@ -45,32 +45,6 @@ check() {
 _FOR_MANY_SETS = re.compile(
     r", set = get_global_id\(1\)|  p\d+ \+= set \* stride\d+;\n|uint stride\d+, "
 )
-_BUILT_IN = re.compile(
-    r"\b(abs|clz|popcount|mul_hi|min|max|select|shuffle2?|atomic_\w+|v(?:load|store))\d*\("
-)
-_OPERATORS = {
-    " / ": "division",
-    " % ": "remainder",
-    " << ": "shift",
-    " >> ": "shift",
-    " ? ": "`?:`",
-}
-_DEFINED = (
-    "Arithmetic that may wrap is done on unsigned types, and no divisor is zero.",
-    "Every access is inside its buffer, and no two work items race.",
-)
-_BY_THE_SPECIFICATION = {
-    "abs(": "`abs` returns an unsigned type, so it is defined for the least number too.",
-    " << ": "A shift takes its amount modulo the width.",
-    "as_": "The `as_` functions only reinterpret bits.",
-}
-_ABOUT_SCRIPT = (
-    "It needs a Python with PyOpenCL, which `PYTHON` names, and uses no cached build. "
-    "`OCL_ICD_VENDORS` and `DEVICE`, a part of a device's name, choose another driver."
-)
-
-Plan = dict[str, Any]
-"""The content of `launches.json`."""
 
 
 class Variant(NamedTuple):
@@ -149,84 +123,6 @@ def _standalone(name: str) -> str:
     return text.replace(f"from {__package__}.", "from ")
 
 
-def _construct(source: str, evidence: Evidence[Module, Launch]) -> str:
-    body = "".join(call.function.body for call in evidence.job.code)
-    names = [f"`{name}`" for name in _BUILT_IN.findall(body)]
-    telling = [name for name in names if not re.match("`v(load|store)", name)]
-    telling += [words for operator, words in _OPERATORS.items() if operator in body]
-    types = re.findall(r"\b(u?(?:char|short|int|long)\d+)\b", body) or re.findall(
-        r"__global (?:const )?(\w+)", source
-    )
-    what = " and ".join(list(dict.fromkeys(telling or names))[:3]) or "loads and stores"
-    return f"{what}{''.join(f' of `{name}`' for name in types[:1])}"
-
-
-def _launch_lines(plan: Plan, lengths: Mapping[int, int]) -> Iterator[str]:
-    for launch in plan["launches"]:
-        arguments = [*(f"buffer {at}" for at in launch["buffers"]), *map(str, launch["integers"])]
-        sizes = f"global size {tuple(launch['grid'])}, local size {tuple(plan['local'])}"
-        yield f"{launch['kernel']}({', '.join(arguments)}), {sizes}"
-    for number, buffer in enumerate(plan["buffers"]):
-        if buffer.get("after", buffer["before"]) == buffer["before"]:
-            content = bytes.fromhex(buffer["before"])[: lengths.get(number)]
-            yield f"buffer {number} holds {content.hex(' ')}"
-
-
-def _results(shown: Shown, lengths: Mapping[int, int]) -> Iterator[Result]:
-    rows = zip(*map(shown.said, ("buffer: ", "expected: ", "observed: ")), strict=True)
-    for number, expected, observed in rows:
-        wanted, got, end = expected.split(), observed.split(), lengths.get(int(number))
-        # Spare bytes follow each buffer.
-        end = end if wanted[end:] == got[end:] else None
-        yield Result(f"buffer {number} afterwards, in hex", wanted[:end], got[:end])
-
-
-def _account(
-    evidence: Evidence[Module, Launch],
-    failing: Variant,
-    script: Reproducer,
-    plan: Plan,
-    control: Control | None,
-) -> Account:
-    shown, device, source = script.run(), failing.device, script.files["kernel.cl"]
-    (launch, *others), plain = evidence.job.inputs, failing.settings.form == "kernels"
-    lengths = (
-        dict(enumerate(launch.lengths)) if plain and not others and len(launch.memory) == 1 else {}
-    )
-    title = accounts.title("", script.kind, _construct(source, evidence), parse_log(shown.log), "")
-    does = {"mismatch": "gives a wrong result", "timeout": "does not finish", "crash": "crashes"}
-    log = (
-        ""
-        if shown.values_differ
-        else accounts.complaint_in("\n".join([*shown.printed.splitlines()[1:-1], shown.log]))
-    )
-    flags = shlex.join([f"{device.platform_title}: {device.title}", *failing.settings.flags])
-    start = "oclgrind --data-races " * device.is_oclgrind + "RETARGET_POCL=1 " * device.retargeted
-    version = " ".join(device.platform_version.split())
-    return Account(
-        title.strip(),
-        f"On {device.title}, this kernel {does.get(script.kind, 'does not build')}.",
-        [Listing("kernel.cl", "c", source)],
-        f"{start}python3 host.py {flags}",
-        shown,
-        [Listing("The command fails", "", log or shown.fault)]
-        * (not shown.values_differ and shown.status == FAULTY),
-        "Launched as follows, it gives a wrong result."
-        if shown.values_differ
-        else "It should build, and run as follows.",
-        list(_launch_lines(plan, lengths)),
-        list(_results(shown, lengths)),
-        to_run=[
-            Listing("launches.json", "json", script.files["launches.json"]),
-            Listing("host.py", "python", script.files["host.py"]),
-        ],
-        defined=[*_DEFINED, *(x for use, x in _BY_THE_SPECIFICATION.items() if use in source)],
-        control=control.shows if control else "",
-        builds=[(version, accounts.what_it_did(shown))],
-        script=_ABOUT_SCRIPT,
-    )
-
-
 def reproducer(
     evidence: Evidence[Module, Launch], failing: Variant, others: Sequence[Device]
 ) -> Export:
@@ -243,4 +139,5 @@ def reproducer(
         if plainer.run().status == FAULTY:
             script, plan = plainer, fewer
     control = script.find_control(_controls(failing, others))
-    return Export(script.with_control(control), _account(evidence, failing, script, plan, control))
+    told = account(evidence, failing.device, failing.settings, script, plan, control)
+    return Export(script.with_control(control), told)

@@ -77,9 +77,11 @@ def test_an_assertion_is_shown_with_the_wrong_values_of_a_release_build(session,
 
 @needs_tools
 def test_a_release_build_cannot_tell_of_a_check_that_it_lacks(session, tmp_path):
-    files, status = export(session, tmp_path, "add_of_i24", "llvm:O2,target=amdgpu", "vector")
-    assert len(files["fault.ll"].splitlines()) == 4 and "@f(<3 x i24> %x" in files["fault.ll"]
-    assert "4 lanes in place of 3" in files.account.control
+    files, status = export(
+        session, tmp_path, "pairwise_products", "llvm:O2,target=wasm32", "vector"
+    )
+    assert files["fault.ll"].startswith("define <8 x i16> @f(<16 x i8> %x")
+    assert files.account.control == "it compiles at `-O0`"
     assert "pip install llvmlite" in files.account.script
     saying = 'case $1 in --version) echo "LLVM version 22, {}";; esac'
     release, checked = (
