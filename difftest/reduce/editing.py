@@ -29,6 +29,11 @@ def is_buffer(value: Value) -> bool:
     return value.type.container == "memref"
 
 
+def bounds_of(op: Op) -> tuple[Value, ...]:
+    """The operands of a loop that it does not carry."""
+    return op.operands[: max(len(op.operands) - len(op.results), 0)] if op.kind.loops else ()
+
+
 def spliced(
     ops: Iterable[Op],
     change: Callable[[Op], Sequence[Op] | None],

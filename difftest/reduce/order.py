@@ -9,7 +9,7 @@ from difftest.ir.case import Case
 from difftest.ir.ops import EXTENDED, LANGUAGE, arith, vector
 from difftest.ir.program import Op, Program, uses, walk
 from difftest.ir.types import Element, Type
-from difftest.reduce.editing import every_value
+from difftest.reduce.editing import bounds_of, every_value
 
 # Plain widths come first, so a narrow one that survives is one that matters. It also keeps a
 # reduction from sliding into some other, common, fault of i1.
@@ -80,7 +80,8 @@ def _attributes_rank(op: Op) -> int:
 def complexity(program: Program) -> tuple[int, ...]:
     """What a reader takes in sooner: fewer ops above all, then fewer and simpler values."""
     ops, types = list(walk(program.ops)), [value.type for value in every_value(program)]
-    constants = [element for value in program.constants().values() for element in value]
+    known = program.constants()
+    constants = [element for value in known.values() for element in value]
     used = [value for op in program.ops for value in uses(op)]
     first_uses = [value.id for value in dict.fromkeys(used) if value in program.arguments]
     return (
@@ -88,6 +89,8 @@ def complexity(program: Program) -> tuple[int, ...]:
         len(program.results),
         sum(not type_.is_static for type_ in types),
         sum(op.kind.broadcasts for op in ops),
+        # A loop reads best with small bounds in plain sight.
+        sum(known.get(bound, (2**64,))[0] for op in ops for bound in bounds_of(op)),
         len(ops),
         sum(type_.count for type_ in types),
         sum(map(_shape_rank, types)),

@@ -42,12 +42,8 @@ def turn_ops_into_arguments(editor: CaseEditor) -> Proposals:
     working = [op for op in editor.program.ops if not op.kind.constant]
     for kept in (1, 2, 3, len(working) // 2):
         yield editor.without(working[:-kept])
-    # A loop reads best with its bounds in sight, and fresh inputs would make it run for long.
-    loops = [op for op in editor.ops if op.kind.loops]
-    bounds = {value for op in loops for value in op.operands[: len(op.operands) - len(op.results)]}
     for op, _ in _outer_first(editor.program.ops, editor.program.arguments):
-        if not (op.kind.constant and op.result in bounds):
-            yield editor.without([op])
+        yield editor.without([op])
 
 
 def turn_ops_into_constants(editor: CaseEditor) -> Proposals:

@@ -1,12 +1,14 @@
 """Reduction passes that remove loops, branches and calls, or what passes through them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from difftest.ir.case import Case
+from difftest.ir.ops import arith
 from difftest.ir.ops.kind import types_of
 from difftest.ir.ops.nests import nest_of
-from difftest.ir.program import Op, Region, Value
-from difftest.reduce.editing import CaseEditor, Proposals
+from difftest.ir.program import Op, Region, Value, attrs
+from difftest.reduce.editing import CaseEditor, Proposals, bounds_of
 
 _Entry = TypeVar("_Entry")
 
@@ -38,12 +40,31 @@ def inline_regions(editor: CaseEditor) -> Proposals:
     """One branch, a callee or one turn of a loop takes the op's place."""
     for op in editor.ops:
         for region in () if op.kind.nest or op.kind.generates else op.regions:
-            passed = (
-                op.operands[len(op.operands) - len(op.results) :] if op.kind.loops else op.operands
-            )
-            renamed = _paired(region.arguments, passed)
+            renamed = _paired(region.arguments, op.operands[len(bounds_of(op)) :])
             yielded = [renamed.get(value, value) for value in region.results]
             yield editor.replacing(op, *region.ops, renamed=renamed | _paired(op.results, yielded))
+
+
+def _with_bounds(editor: CaseEditor, op: Op, numbers: Mapping[int, int]) -> Case:
+    """Each is a new constant, since the old one may have other uses."""
+    operands, constants = list(op.operands), []
+    for at, number in numbers.items():
+        operands[at] = new = Value(-1 - at, operands[at].type)
+        value = (number % (1 << new.type.bits),)
+        constants.append(Op(arith.CONSTANT, (), (new,), attrs(value=value)))
+    return editor.replacing(op, *constants, op._replace(operands=tuple(operands)))
+
+
+def cut_trips(editor: CaseEditor) -> Proposals:
+    """A loop's bounds become constants, and smaller ones."""
+    for op in editor.ops:
+        numbers = [int(editor.bits(bound).flat[0]) for bound in bounds_of(op)]
+        if len(numbers) > 1:
+            for span in (0, 1, 2, numbers[1] - numbers[0]):
+                yield _with_bounds(editor, op, {0: 0, 1: span})
+        for at, number in enumerate(numbers):
+            for smaller in dict.fromkeys((0, 1, 2, 3, number // 2, number - 1, number)):
+                yield _with_bounds(editor, op, {at: smaller})
 
 
 def _less(entries: Sequence[_Entry], back: int) -> tuple[_Entry, ...]:

@@ -17,6 +17,7 @@ CUTS: tuple[Shrink, ...] = (
     remove_regions.inline_regions,
     remove_regions.drop_carried_values,
     remove_regions.drop_cases,
+    remove_regions.cut_trips,
     remove_ops.bypass_ops,
     remove_ops.turn_ops_into_constants,
     remove_ops.fix_sizes,
@@ -25,7 +26,6 @@ CUTS: tuple[Shrink, ...] = (
 
 SIMPLIFY_PROGRAM: tuple[Shrink, ...] = (
     simplify_ops.take_lowerings,
-    simplify_ops.take_parts_of_lowerings,
     shrink_types.flatten,
     remove_ops.bypass_ops,
     shrink_types.bypass_casts,

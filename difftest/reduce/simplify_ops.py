@@ -1,8 +1,7 @@
 """Reduction passes that put simpler ops and attributes in place of others."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice, product
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -26,28 +25,19 @@ _MOST_CHOICES = 8
 _TO_CORE = (lower_control, lower_tosa, lower_linalg)
 
 
-def _lowered(editor: CaseEditor, *passes: Pass) -> Iterator[CaseEditor]:
-    with suppress(PassError, UnsupportedError):
-        lowered = Lowering(editor.program).through(passes)
-        assert isinstance(lowered, Program)
-        yield CaseEditor(Case(lowered, editor.case.inputs))
+def lowered(editor: CaseEditor, passes: Sequence[Pass] = _TO_CORE) -> Case | None:
+    """None if the passes refuse it."""
+    try:
+        program = Lowering(editor.program).through(passes)
+    except (PassError, UnsupportedError):
+        return None
+    assert isinstance(program, Program)
+    return CaseEditor(Case(program, editor.case.inputs)).without([])
 
 
 def take_lowerings(editor: CaseEditor) -> Proposals:
     for step in _TO_CORE:
-        for lowered in _lowered(editor, step):
-            yield lowered.without([])
-
-
-def take_parts_of_lowerings(editor: CaseEditor) -> Proposals:
-    """A layer's lowering is longer than the layer, but the fault may be in a small part of it."""
-    is_structured = any(op.kind.structured for op in editor.program.ops)
-    for lowered in _lowered(editor, *_TO_CORE) if is_structured else ():
-        for block in (*lowered.bodies(), lowered):
-            working = [op for op in block.program.ops if not op.kind.constant]
-            for count, end in product((1, 2), range(len(working))):
-                kept = working[max(0, end + 1 - count) : end + 1]
-                yield block.without([op for op in working if op not in kept], kept[-1].results)
+        yield lowered(editor, [step])
 
 
 def end_in_a_cast(editor: CaseEditor) -> Proposals:

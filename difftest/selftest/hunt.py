@@ -109,9 +109,10 @@ def hunt(faults: Sequence[PlantedFault], seed: int, budget: Budget) -> list[Resu
     """The faults share each case and its real lowering, and each is charged that time in full."""
     with Session() as session:
         hunts, index = [_Hunt(session, fault, seed) for fault in faults], 0
+        options = Options.parse()
         while active := [one for one in hunts if not one.is_over(index, budget)]:
             start = time.process_time()
-            trial = Trial(draw_case(seed, index, Options()).case, index)
+            trial = Trial(draw_case(seed, index, options).case, index)
             for one in active:
                 for healthy, _ in one.cells:
                     passes = healthy.pipeline.passes

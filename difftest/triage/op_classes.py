@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from difftest.ir.affine import AffineMap, Term
+from difftest.ir.case import as_signed
 from difftest.ir.module import MACHINE_WIDTHS
 from difftest.ir.ops import LANGUAGE, arith, scf
 from difftest.ir.ops.nests import PARALLEL
 from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.types import INDEX, Type
+from difftest.reduce.editing import bounds_of
 from difftest.reduce.order import PLAIN_ATTRIBUTES
 
 _ORDERING = (arith.MINUI, arith.MAXUI, arith.SHRUI)
@@ -65,9 +67,16 @@ def _particulars(op: Op, constants: Mapping[Value, tuple[int, ...]]) -> Iterator
         yield from (
             f"carries {container}" for container in sorted(r.type.container for r in op.results)
         )
-    if op.kind is scf.FOR:
-        lower, upper, step = (constants.get(bound) for bound in op.operands[:3])
-        yield from ["step"] * (step != (1,)) + ["lower"] * (lower != (0,)) + ["upper"] * (not upper)
+    bounds = [constants.get(bound, (None,))[0] for bound in bounds_of(op)]
+    if None in bounds:
+        yield "run-time bounds"
+    elif op.kind is scf.FOR:
+        yield from _course(*(as_signed(bound or 0, subject_type(op).bits) for bound in bounds))
+
+
+def _course(lower: int, upper: int, step: int) -> Iterator[str]:
+    yield "no turn" if upper <= lower else "one turn" if upper <= lower + step else "turns"
+    yield from ["lower bound"] * (lower != 0) + ["step"] * (step != 1)
 
 
 def structure(program: Program) -> tuple[str, ...]:

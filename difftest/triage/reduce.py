@@ -17,6 +17,7 @@ from difftest.ir.program import Program
 from difftest.reduce import schedule
 from difftest.reduce.editing import CaseEditor, is_valid
 from difftest.reduce.order import complexity, input_complexity
+from difftest.reduce.simplify_ops import lowered
 from difftest.reference.evaluate import keep_defined
 from difftest.triage.symptom import Symptom
 
@@ -63,9 +64,26 @@ class Reducer:
         self.narrow()
         self._exhaust(schedule.CUTS)
         core = self.best.case.program
+        self._settle()
+        if any(op.kind.structured for op in self.best.case.program.ops):
+            self._try_lowering()
+        return Reduction(self.best, core, self._in_time())
+
+    def _settle(self) -> None:
         while self._simplify():
             self._exhaust(schedule.CUTS)
-        return Reduction(self.best, core, self._in_time())
+
+    def _try_lowering(self) -> None:
+        """A layer's lowering is longer, but may reduce to as little, and many layers share it."""
+        before = self.best
+        if len(before.case.inputs) > 1 or not self._in_time():
+            return
+        longer = lowered(CaseEditor(before.case))
+        if longer and longer.program != before.case.program and self._take([longer]):
+            self._exhaust(schedule.CUTS)
+            self._settle()
+            if self.best.case.program.size > before.case.program.size:
+                self.best = before
 
     def _simplify(self) -> bool:
         changed = self._exhaust(schedule.SIMPLIFY_PROGRAM, explore=True)

@@ -1,10 +1,10 @@
 """Every planted fault, by name."""
 
-from difftest.selftest.faults import lowerings, optimisations, storage, widths
+from difftest.selftest.faults import layers, loops, lowerings, optimisations, storage, widths
 
 FAULTS = {
     fault.name: fault
-    for group in (storage, lowerings, widths, optimisations)
+    for group in (storage, lowerings, widths, optimisations, loops, layers)
     for fault in group.FAULTS
 }
 
