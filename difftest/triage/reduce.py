@@ -82,7 +82,8 @@ class Reducer:
         if longer and longer.program != before.case.program and self._take([longer]):
             self._exhaust(schedule.CUTS)
             self._settle()
-            if self.best.case.program.size > before.case.program.size:
+            # A nest needs one op in its body to say what a layer says by its name.
+            if self.best.case.program.size > before.case.program.size + 1:
                 self.best = before
 
     def _simplify(self) -> bool:
