@@ -39,6 +39,34 @@ def table(bits, entries, wide):
     return function(f"%a: {x}, %t: {t}", result, f"tosa.table %a, %t : ({x}, {t}) -> {result}")
 
 
+def loop(header, dialect="scf"):
+    """It subtracts on each turn."""
+    body = f"%y = arith.subi %x, %a : i8\n{dialect}.yield %y : i8"
+    bounds = [f"arith.constant {number} : index" for number in range(4)]
+    text = f"{dialect}.for %i = {header} iter_args(%x = %a) -> (i8) {{\n{body}\n}}"
+    return function("%a: i8", "i8", *bounds, text)
+
+
+def layer(op, attributes, operands, result):
+    """Its operands are arguments, but for one with a value, as in `7 : 1xi8`."""
+    parts = [operand.rpartition(" : ") for operand in operands]
+    types = [f"tensor<{shape}>" for *_, shape in parts]
+    constants = [f"arith.constant dense<{n}> : tensor<{shape}>" for n, _, shape in parts if n]
+    arguments = [f"%a{at}" for at in range(len(operands) - len(constants))]
+    names = ", ".join([*arguments, *(f"%{at}" for at in range(len(constants)))])
+    text = f"{op} {names} {attributes} : ({', '.join(types)}) -> tensor<{result}>"
+    header = ", ".join(f"{name}: {type_}" for name, type_ in zip(arguments, types, strict=False))
+    return function(header, f"tensor<{result}>", *constants, text)
+
+
+def dot(size):
+    row, total = f"tensor<{size}xi8>", "tensor<i8>"
+    text = f"linalg.dot ins(%a, %a : {row}, {row}) outs(%b : {total}) -> {total}"
+    return function(f"%a: {row}, %b: {total}", total, text)
+
+
+WINDOW = "acc_type = i32, pad = array<i64: 0, 0, 1, 0>, stride = array<i64: 1, 1>"
+PIXEL, MATRIX, ZERO, SEVEN = "1x1x1x1xi8", "tensor<2x2xi8>", "0 : 1xi8", "7 : 1xi8"
 T16, ONE, V = "tensor<9xi16>", "tensor<1xi16>", "vector<9xi8>"
 WITNESSES = {
     "size-rounded-down": copy("tensor<5xi2>"),
@@ -97,8 +125,55 @@ WITNESSES = {
         f"math.absi %a : {V}",
         f"vector.shuffle %0, %0 [8, 7, 6, 5, 4, 3, 2, 1, 0] : {V}, {V}",
     ),
+    "empty-loop-runs-once": loop("%1 to %0 step %1"),
+    "trips-rounded-down": loop("%0 to %3 step %2"),
+    "affine-step-ignored": loop("0 to 4 step 2", "affine"),
+    "last-tile-dropped": dot(5),
+    "tile-padded-with-zero": function(
+        f"%a: tensor<3xi8>, %b: i8, %c: {MATRIX}",
+        MATRIX,
+        "linalg.pack %a padding_value(%b : i8) inner_dims_pos = [0] inner_tiles = [2] into %c"
+        f" : tensor<3xi8> -> {MATRIX}",
+    ),
+    "pad-sides-swapped": function(
+        "%a: tensor<1xi8>, %b: i8",
+        "tensor<2xi8>",
+        "tensor.pad %a low[1] high[0] { ^bb0(%i: index): tensor.yield %b : i8 }"
+        " : tensor<1xi8> to tensor<2xi8>",
+    ),
+    "window-padded-with-zero": layer(
+        "tosa.conv2d",
+        f"{{dilation = array<i64: 1, 1>, {WINDOW}}}",
+        [PIXEL, PIXEL, "0 : 1xi32", SEVEN, ZERO],
+        "1x1x2x1xi32",
+    ),
+    "average-counts-padding": layer(
+        "tosa.avg_pool2d",
+        f"{{kernel = array<i64: 1, 2>, {WINDOW}}}",
+        ["1x1x2x1xi8", ZERO, ZERO],
+        "1x1x2x1xi8",
+    ),
+    "weight-zero-point-lost": layer(
+        "tosa.matmul", "", ["1x1x1xi8", "1x1x1xi8", ZERO, SEVEN], "1x1x1xi32"
+    ),
+    "zero-points-swapped": function(
+        f"%a: {MATRIX}, %x: i8, %y: i8",
+        MATRIX,
+        f"linalg.quantized_matmul ins(%a, %a, %x, %y : {MATRIX}, {MATRIX}, i8, i8)"
+        f" outs(%a : {MATRIX}) -> {MATRIX}",
+    ),
+    "rescale-rounds-once": layer(
+        "tosa.rescale",
+        "{input_unsigned = false, output_unsigned = false, per_channel = false,"
+        " rounding_mode = DOUBLE_ROUND, scale32 = true}",
+        ["9xi8", "1073741824 : 1xi32", "32 : 1xi8", ZERO, ZERO],
+        "9xi8",
+    ),
 }
 HARMLESS_NEIGHBOURS = {
+    "empty-loop-runs-once": loop("%0 to %1 step %1"),
+    "trips-rounded-down": loop("%0 to %2 step %2"),
+    "last-tile-dropped": dot(8),
     "run-time-size-rounded-down": copy("tensor<5xi1>"),
     "size-1-modulo-8": copy("tensor<18xi1>"),
     "size-7-modulo-8": copy("tensor<14xi1>"),
