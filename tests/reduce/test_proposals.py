@@ -1,6 +1,7 @@
 """The reduction passes alone. tests/triage has whole reductions."""
 
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -37,7 +38,8 @@ def editors():
     ids=lambda propose: propose.__name__,
 )
 def test_every_proposal_can_be_made_and_checked(propose):
-    assert sum(bool(new and runnable(new)) for editor in editors() for new in propose(editor))
+    proposals = (new for editor in editors() for new in islice(propose(editor), 30))
+    assert sum(bool(new and runnable(new)) for new in proposals)
 
 
 def test_flattening_keeps_every_value():

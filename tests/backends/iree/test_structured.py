@@ -19,7 +19,7 @@ def test_structured_programs_run_and_a_known_fault_shows(session):
         STRUCTURED / "for_accumulate.mlir": "ok",
         STRUCTURED / "rescale_per_channel.mlir": "ok",
         STRUCTURED / "masked_load.mlir": "unsupported",
-        Path(__file__).with_name("iree-transpose-i4-odd-rows.mlir"): "mismatch",
+        Path(__file__).parents[2] / "data/reports/iree-transpose-i4-odd-rows.mlir": "mismatch",
     }
     (verdicts,) = session.run(open_cells([CPU]), list(map(load, kinds)))
     assert [verdict.kind for verdict in verdicts] == list(kinds.values())

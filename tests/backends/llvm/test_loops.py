@@ -71,7 +71,7 @@ def test_the_unroller_takes_a_loop_that_cannot_be_vectorised(session):
 
 
 def test_the_slp_vectoriser_joins_scalars_and_is_blamed_for_its_fault(session):
-    (found,) = load_cases(Path(__file__).parent / "cases" / "mixed_sign_compare.mlir")
+    (found,) = load_cases(Path(__file__).parents[2] / "data/reports/slp-mixed-sign-compare.mlir")
     (cell,), trial = open_cells([SPEC], ["fused"]), Trial(found.case)
     before, after = before_and_after(cell, trial)
     assert " phi " not in before

@@ -8,6 +8,7 @@ from difftest.ir.case import Case
 from difftest.ir.reader import read_program
 
 CASES = Path(__file__).with_name("cases")
+REPORTS = Path(__file__).parents[2] / "data" / "reports"
 CONFORMANCE = Path(__file__).parents[3] / "corpora" / "conformance"
 
 

@@ -7,7 +7,7 @@ import pytest
 from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells
 from difftest.engine.trial import Trial
-from tests.backends.mlir.helpers import CASES, CONFORMANCE, blamed, load, with_inputs
+from tests.backends.mlir.helpers import CONFORMANCE, REPORTS, blamed, load, with_inputs
 
 pytestmark = pytest.mark.needs("mlir")
 
@@ -44,7 +44,7 @@ def test_the_plain_lowering_is_right_on_the_conformance_cases(session):
     ],
 )
 def test_a_known_fault_shows_under_the_passes_that_its_comment_names(session, name, guilty):
-    path = CASES / f"{name}.mlir"
+    path = REPORTS / f"{name}.mlir"
     passes = re.search(r"Goes wrong with: (.*?);", path.read_text())[1]
     settings = {"mlir": {"pipelines": {"mine": passes}}}
     verdict, blame = blamed(session, "mlir:mine", load(path), settings)
