@@ -13,6 +13,8 @@ from difftest_backends.iree.abi import DENSE_BITS
 from difftest_backends.iree.toolchain import DYNAMIC_TOSA, SUB_BYTE_PORTS
 from difftest_backends.iree.translate import without_calls
 
+_NOT_CONVERTED = ("scf.forall", "affine.for", "affine.if", "tensor.generate")
+"""No target has a pattern for these on tensors."""
 _NO_LOWERING: dict[str, frozenset[OpKind]] = {
     "vmvx": frozenset(
         (arith.CTPOP, arith.CTTZ, arith.ADDUI_EXTENDED, arith.MULSI_EXTENDED, arith.MULUI_EXTENDED)
@@ -29,8 +31,7 @@ def _has_form(kind: OpKind) -> bool:
     if kind.dialect == "vector":
         return not kind.structured or kind in vectors.RULES
     in_memory = kind.accesses_memory or kind.dialect in ("memref", "bufferization")
-    # Of the ops with regions that may carry tensors, IREE converts only scf's sequential ones.
-    return not in_memory and kind.name not in ("scf.forall", "affine.for", "affine.if")
+    return not in_memory and kind.name not in _NOT_CONVERTED
 
 
 def subset(variant: str) -> Subset:

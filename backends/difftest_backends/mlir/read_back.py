@@ -2,7 +2,7 @@
 
 import re
 
-from difftest.errors import InputError
+from difftest.errors import UserError
 from difftest.ir.program import Program, walk
 from difftest.ir.reader import read_program
 from difftest_backends.mlir.boundary import Boundary, Port
@@ -30,7 +30,7 @@ def read_back(text: str, boundary: Boundary) -> Program | None:
         text = re.sub(pattern, spelling, text)
     try:
         function = read_program(text)
-    except InputError:
+    except UserError:
         return None
     # Bufferisation writes through these casts, which the reference allows no program to do.
     if _memory_casts(function) > _memory_casts(boundary.program):

@@ -18,7 +18,7 @@ from difftest.reference.evaluate import evaluate
 from difftest_backends.iree import IreeBackend, support
 from difftest_backends.iree.abi import Port
 from difftest_backends.iree.config import VARIANTS
-from difftest_backends.iree.control import in_bytes
+from difftest_backends.iree.export.control import in_bytes
 from difftest_backends.iree.toolchain import stable
 from difftest_backends.iree.translate import to_function
 
