@@ -42,7 +42,7 @@ class Reduction(NamedTuple):
 class Reducer:
     """Owns the test of "still fails" and the best case so far.
 
-    `same_fault` is a further, dearer test for a changed program that has the right symptom.
+    `same_fault` is a further, dearer test for a smaller case that has the right symptom.
     """
 
     def __init__(
@@ -148,7 +148,7 @@ class Reducer:
                 if Symptom.of(verdict) != self.symptom or verdict.batch:
                     continue
                 failure = best._replace(case=case, verdict=verdict)
-                if case.program == best.case.program or self.same_fault(failure):
+                if self.same_fault(failure):
                     self.best = failure
                     return True
         return False
@@ -179,7 +179,7 @@ def _culprit(session: Session, failure: Failure) -> tuple[str, ...] | None:
     else:
         ask = verdict.kind != "timeout" and isinstance(cell.backend, ProgramBackend)
     guilty = session.blame(cell, Trial(case, seed), verdict) if ask else None
-    return (guilty.name, guilty.root, guilty.clues.rewrite) if guilty else None
+    return guilty and (guilty.name, guilty.root, guilty.clues.rewrite, guilty.clues.access)
 
 
 def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS) -> Reduction:
@@ -213,7 +213,9 @@ def _reduce(session: Session, failure: Failure, deadline: float) -> Reduction:
     culprit = _culprit(session, start)
 
     def same_fault(step: Failure) -> bool:
-        return culprit is None or _culprit(session, step) in (culprit, None)
+        found = culprit and _culprit(session, step)
+        # Where the load and the store were both wrong, either may be kept.
+        return not found or culprit in (found, (*found[:-1], ""))
 
     if same_fault(reduction.failure):
         return reduction

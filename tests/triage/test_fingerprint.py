@@ -97,6 +97,11 @@ EXAMPLES = {
         key(poison("shrui"), program=NARROW),
         [key(poison("muli")), key(poison("trunci")), key(poison("shli"), "x:b")],
     ),
+    "by_access": (
+        key(WRONG, access="load"),
+        key(WRONG, program=NARROW, access="load"),
+        [key(WRONG, access="store"), key(WRONG, "x:b", access="load")],
+    ),
     "by_cause": (
         key(WRONG, cause="c"),
         key(WRONG, program=NARROW, cause="c"),

@@ -127,13 +127,12 @@ class _Search:
         return guilty.rpartition("::")[2]
 
     def guilty_access(self) -> str:
-        """A copy through packed memory both loads and stores, so each is tried by itself."""
-        if not (self.variant.packed and all(op.kind.casts for op in self.evidence.subject.ops)):
-            return ""
-        kinds = (
-            (access, self.evidence.retry({"only": access}).kind) for access in ("load", "store")
-        )
-        return next((access for access, kind in kinds if kind == "mismatch"), "")
+        """A program on packed memory both loads and stores, so each is tried by itself."""
+        tried = ("load", "store") if self.variant.packed else ()
+        wrong = [each for each in tried if self.evidence.retry({"only": each}).kind == "mismatch"]
+        # If both are wrong, an op between them is at fault, unless there is none.
+        is_copy = all(op.kind.casts for op in self.evidence.subject.ops)
+        return wrong[0] if len(wrong) == 1 or (wrong and is_copy) else ""
 
     def only_one_machine_fails(self) -> bool:
         others = MACHINES.keys() - {USUAL_MACHINE}
