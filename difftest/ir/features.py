@@ -34,5 +34,7 @@ def features_of(ir: Program | Module) -> set[Feature]:
 
 
 def refusal(who: str, ir: Program | Module, accepts: Collection[Feature]) -> str | None:
+    if isinstance(ir, Module) and "regions" in accepts:  # A module has no other feature.
+        return None
     lacking = sorted(features_of(ir).difference(accepts))
     return f"{who} does not take {_WORDS[lacking[0]]}" if lacking else None

@@ -14,7 +14,7 @@ from difftest.ir.program import Attrs, Op, Program, Value, walk
 from difftest.ir.sizes import SIZE_ARITHMETIC, ops_with_late_sizes
 from difftest.ir.types import DYNAMIC, Type
 
-_type_of = attrgetter("type")
+_type_of, _number_of = attrgetter("type"), attrgetter("id")
 _SIZE_RULE = "a size must come from tensor.dim, index arguments and 32-bit constants, through "
 _SIZE_RULE += ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC))
 
@@ -127,7 +127,7 @@ def _numbers(ops: Iterable[Op]) -> list[int]:
     for op in ops:
         for region in op.regions if op.kind.regions else ():
             numbers += [argument.id for argument in region.arguments] + _numbers(region.ops)
-        numbers += [result.id for result in op.results]
+        numbers += map(_number_of, op.results)
     return numbers
 
 
