@@ -43,9 +43,13 @@ def presence(results: Sequence[Result]) -> Presence:
     return "wrong" if "wrong" in each else "right" if each == {"right"} else "cannot tell"
 
 
+def release_of(build: str) -> str:
+    """Such as `22.1.8`. Empty if the build's name has no such number."""
+    return "".join(re.findall(r"\d+(?:\.\d+)+", build)[:1])
+
+
 def _release(build: str) -> list[int]:
-    number = re.search(r"\d+(\.\d+)+", build)
-    return [int(part) for part in number[0].split(".")] if number else []
+    return [int(part) for part in release_of(build).split(".") if part]
 
 
 def in_order(builds: Mapping[str, Presence]) -> list[str]:

@@ -21,6 +21,7 @@ _OUR_PASS_STOPPED = re.compile(r"([\w-]+) (?:made invalid IR|raised: (.*))")
 _DIED = re.compile(r"(?:killed by |iree-compile died of )?(SIG[A-Z]+)(?: in ([\w:]+::[\w:]+))?")
 _EXITED = re.compile(r"(?:exit status|iree-compile exited with) (\d+)")
 _GENERATED = re.compile(r"(.+) on (?:lanes of i(\d+)|<(\d+) x i(\d+)>)")
+_OUR_ADDITIONS = re.compile(r"^[\w ]+ produced invalid IR: |^the lowering left '|' unconverted$")
 _NO_ARITHMETIC = "casts and moves"
 _SAID_BY_THE_PROGRAM = re.compile(
     r"a wrong value from |poison from |a copy that ends |a narrow op on operands "
@@ -43,7 +44,7 @@ def _symptom(kind: Kind, message: str) -> Symptom:
     elif message.startswith("over the memory limit"):
         verdict = replace(verdict, ending="memory")
     else:
-        verdict = replace(verdict, diagnostic=parse_message(message))
+        verdict = replace(verdict, diagnostic=parse_message(_OUR_ADDITIONS.sub("", message)))
     return Symptom.of(verdict)
 
 

@@ -47,6 +47,8 @@ class Fault(_Fault):
     """The functions that it died in, innermost first."""
     silent: bool = False
     """It died without a complaint, so `message` is the backend's description and is not parsed."""
+    words: str = ""
+    """The compiler's part of `message`, if the backend has added to it. Only that is parsed."""
 
     def __new__(
         cls,
@@ -56,9 +58,10 @@ class Fault(_Fault):
         ending: str = "",
         stack: tuple[str, ...] = (),
         silent: bool = False,
+        words: str = "",
     ) -> Self:
         fault = super().__new__(cls, kind, message, where)
-        fault.ending, fault.stack, fault.silent = ending, stack, silent
+        fault.ending, fault.stack, fault.silent, fault.words = ending, stack, silent, words
         return fault
 
     def _replace(self, **changes: Any) -> Self:

@@ -45,7 +45,7 @@ def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdic
         failure.where,
         ending=failure.ending,
         stack=failure.stack,
-        diagnostic=parse(failure.message) if complained else None,
+        diagnostic=parse(failure.words or failure.message) if complained else None,
     )
 
 

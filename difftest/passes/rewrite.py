@@ -46,7 +46,7 @@ class Pass:
     ensures: Callable[[Any], None] | None = None
     """Raises VerifyError unless the output is as the pass promises."""
     accepts: tuple[Feature, ...] = ()
-    """Of `regions` and `memory`. A program that has any other is unsupported."""
+    """A program that has any other feature is unsupported."""
 
     def __post_init__(self) -> None:
         # A bare name would be read letter by letter, and a list cannot be hashed.

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from difftest.campaign.builds import in_order
+from difftest.campaign.builds import in_order, release_of
 from difftest.engine.backend import Blame
 from difftest.ir.printer import format_program
 from difftest.ir.tosa_spec import outside_tosa
@@ -23,7 +23,6 @@ _WIDTH = 84
 _MOST_ROWS = 6
 _LONGEST_INPUT = 2000
 _MARKUP = re.compile(r"<(?=[A-Za-z/!])|\*(?! )|\\|\](?=\()")
-_NUMBER = re.compile(r"\d+(?:\.\d+)+")
 _CITES = re.compile(r"https?://|\b(?:issue|pull request) #?\d")
 _PRESENCE = {
     "wrong": "fails too",
@@ -81,13 +80,13 @@ def _values(account: Account) -> Iterator[str]:
 def _builds(account: Account, recorded: Mapping[str, Any]) -> Iterator[str]:
     """Those that the script was run on say more than the case's note does of the same version."""
     yield from (f"- {_prose(build)}: {did}." for build, did in account.builds)
-    ran = {number for build, _ in account.builds for number in _NUMBER.findall(build)[:1]}
+    ran = {release_of(build) for build, _ in account.builds} - {""}
     for build in in_order(recorded):
-        if ran.isdisjoint(_NUMBER.findall(build)[:1]):
+        if release_of(build) not in ran:
             yield f"- {_prose(build)}: {_PRESENCE[recorded[build]]}."
-    tried = {**recorded, **{build: "wrong" for build, _ in account.builds if _NUMBER.search(build)}}
+    tried = {**recorded, **{build: "wrong" for build, _ in account.builds if release_of(build)}}
     if len(tried) > 1:
-        yield f"\nThe newest that was tried is {_NUMBER.findall(in_order(tried)[-1])[0]}."
+        yield f"\nThe newest that was tried is {release_of(in_order(tried)[-1])}."
     elif tried:
         yield "\nNo newer build was tried."
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from difftest.engine.backend import Blame
+from difftest.engine.cells import spec_options
 from difftest.ir.program import Program
 from difftest.triage.op_classes import (
     depends_on_sign,
@@ -195,8 +196,7 @@ RULES: tuple[Callable[[Facts], Fingerprint | None], ...] = (
 
 def platform_of(spec: str) -> str:
     """A backend that serves several vendors' compilers pins the one in use as `platform=`."""
-    options = dict(option.partition("=")[::2] for option in spec.partition(":")[2].split(","))
-    return options.get("platform", "")
+    return spec_options(spec).get("platform", "")
 
 
 def fingerprint(facts: Facts, spec: str = "") -> Fingerprint:

@@ -8,14 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
-from difftest.engine.backend import BatchError, Fault
+from difftest.engine.backend import BatchError
 from difftest.errors import MissingBackendError, MissingPassError
 from difftest.kit.diagnostics import headline
 from difftest.kit.toolchains import BinFolder, find_program
 from difftest.kit.tools import Finished
 from difftest_backends.llvm import dumps, stack
 from difftest_backends.llvm.dialect import OLDEST
-from difftest_backends.llvm.toolchain import InvalidIRError, Machine
+from difftest_backends.llvm.toolchain import InvalidIRError, Machine, invalid_ir
 
 _NEWEST = 40
 _SUFFIXES = ("", *(f"-{major}" for major in range(_NEWEST, OLDEST - 1, -1)))
@@ -84,7 +84,7 @@ class LlvmFolder(BinFolder):
             raise InvalidIRError(next(filter(None, unreadable.groups()), ""))
         if _BROKEN.search(done.log):
             complaint = done.log.strip().partition("\n")[0]
-            raise BatchError(Fault("rejected", f"the optimiser produced invalid IR: {complaint}"))
+            raise invalid_ir("the optimiser", complaint)
         frames = stack.functions_in_dump(done.log)
         said, _, _ = done.log.partition("PLEASE ")
         words = " in ".join([f"{command[0]} ended with {done.ending}", *frames[:2]])
@@ -138,11 +138,6 @@ def _on_empty_module(tools: LlvmFolder, name: str, *arguments: str) -> Finished:
     return tools.run(name, arguments, variables={"LLVM_DISABLE_SYMBOLIZATION": "1"})
 
 
-def _is_ptx(machine: Machine) -> bool:
-    """PTX has no object format."""
-    return machine.triple.startswith("nvptx")
-
-
 class OptAndLlc(LlvmFolder):
     programs = ("opt", "llc")
     runs_any_pass = True
@@ -161,7 +156,10 @@ class OptAndLlc(LlvmFolder):
         return ["opt", *flags, f"-passes={passes or 'verify'}", "-S"]
 
     def llc_command(self, machine: Machine) -> list[str]:
-        output = ["-relocation-model=pic", f"-filetype={'asm' if _is_ptx(machine) else 'obj'}"]
+        output = [
+            "-relocation-model=pic",
+            f"-filetype={'obj' if machine.has_object_format else 'asm'}",
+        ]
         return ["llc", f"-O{machine.level}", *self._target(machine), *output]
 
     def _passed_on(self, flags: Sequence[str]) -> list[str]:
@@ -195,7 +193,7 @@ class Clang(LlvmFolder):
         return self._command(machine, *flags, "-emit-llvm")
 
     def llc_command(self, machine: Machine) -> list[str]:
-        output = ["-mrelocation-model", "pic", "-S" if _is_ptx(machine) else "-emit-obj"]
+        output = ["-mrelocation-model", "pic", "-emit-obj" if machine.has_object_format else "-S"]
         return self._command(machine, f"-O{machine.level}", "-disable-llvm-passes", *output)
 
     def _passed_on(self, flags: Sequence[str]) -> list[str]:

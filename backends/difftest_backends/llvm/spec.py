@@ -20,7 +20,7 @@ from difftest.kit.pass_lists import PassList, spell_pass_list
 from difftest_backends.llvm import emulate, host
 from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.emit import LOAD_STYLES
-from difftest_backends.llvm.own import Own, plugin_names
+from difftest_backends.llvm.settings import Own, plugin_names
 from difftest_backends.llvm.targets import (
     TARGETS,
     X86,

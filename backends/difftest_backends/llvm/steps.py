@@ -5,7 +5,7 @@ from difftest.kit.pass_lists import Step, UserTool
 from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.dumps import Change, cleaned
 from difftest_backends.llvm.targets import Setup
-from difftest_backends.llvm.toolchain import InvalidIRError
+from difftest_backends.llvm.toolchain import InvalidIRError, invalid_ir
 
 
 def for_target(text: str, setup: Setup) -> str:
@@ -45,7 +45,7 @@ def compile_module(text: str, setup: Setup, symbols: bool = False) -> bytes:
         if not writer:
             raise
         words = " ".join(str(error).removeprefix("LLVM IR parsing error").strip().split("\n")[:1])
-        raise BatchError(Fault("rejected", f"{writer} produced invalid IR: {words}")) from None
+        raise invalid_ir(writer, words) from None
 
 
 def is_valid(text: str, setup: Setup) -> bool:

@@ -32,9 +32,17 @@ class Machine(NamedTuple):
     cpu: str = ""
     features: str = ""
 
+    @property
+    def has_object_format(self) -> bool:
+        return not self.triple.startswith("nvptx")
+
 
 class InvalidIRError(Exception):
     """LLVM's parser or verifier refused the text that it was given."""
+
+
+def invalid_ir(writer: str, words: str) -> BatchError:
+    return BatchError(Fault("rejected", f"{writer} produced invalid IR: {words}", words=words))
 
 
 class LinkError(Exception):
@@ -64,7 +72,7 @@ def _run_passes(module: Any, target: Any, level: int, names: Sequence[str] = ())
 
 
 def _generate(module: Any, target: Any) -> bytes:
-    if module.triple.startswith("nvptx"):  # PTX has no object format.
+    if not Machine(0, module.triple).has_object_format:
         return str(target.emit_assembly(module)).encode()
     return bytes(target.emit_object(module))
 
@@ -98,7 +106,7 @@ def _verifier_complaint(module: Any) -> str:
 def _optimise(module: Any, machine: Machine, names: Sequence[str] = ()) -> None:
     _run_passes(module, _target(*machine), machine.level, names)
     if complaint := _verifier_complaint(module):
-        raise BatchError(Fault("rejected", f"the optimiser produced invalid IR: {complaint}"))
+        raise invalid_ir("the optimiser", complaint)
 
 
 def _opt(machine: Machine, names: Sequence[str], flag: str, texts: Sequence[str]) -> list[str]:

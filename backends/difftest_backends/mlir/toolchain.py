@@ -251,7 +251,7 @@ def _translate(tool: _Tool, texts: Sequence[str]) -> list[Text] | Stopped:
     if isinstance(modules, Stopped):
         return modules
     return [
-        Fault("rejected", f"the lowering left '{left[1]}' unconverted")
+        Fault("rejected", f"the lowering left '{left[1]}' unconverted", words=left[1])
         if isinstance(module, Fault) and (left := _UNKNOWN_OP.search(module.message))
         else module
         for module in modules

@@ -177,4 +177,3 @@ MULSI_EXTENDED = _extended("mulsi_extended", "$, $ : {t0}", _low_and_high, signe
 ADDUI_EXTENDED = _extended("addui_extended", "$, $ : {t0}, {r1}", _sum_and_carry)
 
 SHIFTS = frozenset((SHLI, SHRUI, SHRSI))
-DIVISIONS = frozenset((DIVUI, DIVSI, REMUI, REMSI, CEILDIVUI, CEILDIVSI, FLOORDIVSI))
