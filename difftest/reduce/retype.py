@@ -93,7 +93,11 @@ class _Retyping:
             op = op._replace(operands=tuple(self.renamed[operand] for operand in op.operands))
             if op.kind.regions:
                 op = op.with_attrs(regions=tuple(self._region(old, op, r) for r in op.regions))
-            same = op.attrs == old.attrs and types_of(op.operands) == types_of(old.operands)
+            same = (op.kind, op.attrs, types_of(op.operands)) == (
+                old.kind,
+                old.attrs,
+                types_of(old.operands),
+            )
             # An op with no result is fitted to the value that it writes.
             subject = (*old.results, *old.operands)[:1]
             if same and all(self.wanted(value) is value.type for value in subject):
@@ -136,7 +140,7 @@ def retyped(
 ) -> Case | None:
     """None if some op cannot be made to fit. The result may still be invalid or undefined.
 
-    `chosen` gives some values a type of their own. `edit` is an op, and it with other attributes.
+    `chosen` gives some values a type of their own. `edit` is an op, and what replaces it.
     """
     program, group, own = editor.program, editor.group, chosen or {}
     again = _Retyping(program, lambda value: own.get(value) or retype(value.type), edit)

@@ -38,7 +38,9 @@ SIMPLIFY_PROGRAM: tuple[Shrink, ...] = (
     shrink_types.simplify_widths,
     simplify_ops.end_in_a_cast,
     simplify_ops.replace_ops,
+    simplify_ops.simplify_buffers,
     simplify_ops.unroll_reductions,
+    simplify_ops.drop_map_inputs,
     simplify_ops.simplify_attributes,
 )
 """These change what the ops compute, so their proposals also get fresh inputs."""

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from difftest.ir.affine import AffineMap, Input, Term
+from difftest.ir.affine import AffineMap, Input, Term, renumbered
 from difftest.ir.case import Case
 from difftest.ir.module import machine_width
-from difftest.ir.ops import arith, vector
+from difftest.ir.ops import arith, memref, vector
+from difftest.ir.ops.affine import input_count
 from difftest.ir.program import Op, Program, Value, attrs
 from difftest.passes.lower import Lowering, PassError
 from difftest.passes.lower_control import lower_control
@@ -59,11 +60,23 @@ def replace_ops(editor: CaseEditor) -> Proposals:
             yield editor.replacing(op, Op(cast, (operand,), op.results))
         if op.kind.elementwise and not op.kind.broadcasts:
             yield from _with_simpler_kind(editor, op)
+        if op.kind.joins and op.kind.structured:
+            for fewer in (op.operands[1:], op.operands[:-1]):
+                yield retyped(editor, edit=(op, op._replace(operands=fewer))) if fewer else None
         if op.kind.reduces:
             yield editor.replacing(op, op._replace(operands=op.operands[: op.kind.arity]))
         if op.kind.moves and not (op.kind.extracts or op.kind.inserts or op.kind.repeats):
             for source in op.operands if len(op.operands) > 1 else ():
                 yield editor.replacing(op, op._replace(operands=(source,) * len(op.operands)))
+
+
+def simplify_buffers(editor: CaseEditor) -> Proposals:
+    """A view, or a buffer of any kind, becomes a plain new buffer."""
+    for op in editor.ops:
+        if op.kind.views or op.kind.allocates:
+            plain = op.type.with_shape(editor.bits(op.result).shape[1:])
+            new = Op(memref.ALLOC, (), op.results)
+            yield retyped(editor, chosen={op.result: plain}, edit=(op, new))
 
 
 def _with_simpler_kind(editor: CaseEditor, op: Op) -> Proposals:
@@ -110,6 +123,21 @@ def _lighter(value: Any) -> Iterator[Any]:
     elif isinstance(value, int) and value:
         numbers = (0, 1, 2, 3, 4, value // 2, value - 1)
         yield from (type(value)(number) for number in numbers if abs(number) < abs(value))
+
+
+def drop_map_inputs(editor: CaseEditor) -> Proposals:
+    """An operand of an affine op goes, and its map reads 0 there."""
+    for op in editor.ops:
+        map_ = op.attr("map")
+        count = input_count(map_) if map_ else 0
+        for gone in range(count):
+            places = {old: old - (old > gone) for old in range(count) if old != gone}
+            results = tuple(renumbered(result, places) for result in map_.results)
+            dimensions = map_.dimensions - (gone < map_.dimensions)
+            at = len(op.operands) - count + gone
+            fewer = op._replace(operands=(*op.operands[:at], *op.operands[at + 1 :]))
+            smaller = AffineMap(dimensions, results, count - 1 - dimensions)
+            yield editor.replacing(op, fewer.with_attrs(map=smaller))
 
 
 def simplify_attributes(editor: CaseEditor) -> Proposals:

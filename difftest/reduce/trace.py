@@ -8,6 +8,7 @@ import numpy as np
 from difftest.ir.case import Bits, Group
 from difftest.ir.program import Program, Region, Value
 from difftest.reference.evaluate import evaluate
+from difftest.reference.scope import steps_of
 from difftest.reference.values import Sample
 
 _MOST_TURNS = 128
@@ -28,12 +29,14 @@ class Trace:
         """By a region's first value. One frame may hold many turns, a row for each."""
         self._first: dict[Value, Value] = {}
         """For each value in a region, that region's first value."""
+        self.steps = 0
+        """At least as many as any one input set takes."""
         samples = evaluate(program, group, self._note).samples
         self.outside = {value: sample.bits for value, sample in samples.items()}
         """The values that are in no region, on each input set."""
 
     def _note(self, region: Region, samples: dict[Value, Sample]) -> None:
-        own = _own_values(region)
+        own, self.steps = _own_values(region), self.steps + steps_of(region)
         if own and len(samples[own[0]].bits):
             if own[0] not in self._frames:
                 self._first.update(dict.fromkeys(own, own[0]))

@@ -1,6 +1,8 @@
 """Runs ops and regions on many input sets at once, and keeps count of the steps."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
@@ -26,6 +28,7 @@ from difftest.reference.values import (
 )
 
 _ELEMENTS_A_STEP = 256
+_MOST_STEPS = ContextVar("most_steps", default=limits.MAX_STEPS)
 
 Watch = Callable[[Region, dict[Value, Sample]], None]
 """Is shown a region's values each time that it has run."""
@@ -59,6 +62,16 @@ def steps_of(region: Region) -> int:
     return 1 + len(region.ops) + elements // _ELEMENTS_A_STEP
 
 
+@contextmanager
+def step_limit(most: int) -> Iterator[None]:
+    """Drop input sets after fewer steps than usual, for when many loops may never end."""
+    token = _MOST_STEPS.set(min(most, limits.MAX_STEPS))
+    try:
+        yield
+    finally:
+        _MOST_STEPS.reset(token)
+
+
 def _makes_poison(op: Op) -> bool:
     kind = op.kind
     traits = (kind.shifts, kind.uninitialised, kind.reads_memory, kind.gathers, kind.transfers)
@@ -81,6 +94,7 @@ class Run:
         """By an outermost op's identity and an input set, the first op in it that made poison."""
         self.lent: list[tuple[set[Value], Rows, Rows]] = []
         """For each buffer of a tensor: the tensors that may share it, its owners and its cells."""
+        self.most_steps = _MOST_STEPS.get()
         self.watch: Watch | None = None
         self._plans: dict[int, _Plan] = {}
 
@@ -163,8 +177,8 @@ class Frame:
         samples.update(zip(region.arguments, arguments, strict=True))
         inner, stack_top = Frame(run, owners, samples), run.heap.stack_top
         run.steps[owners] = steps = run.steps[owners] + plan.steps
-        if np.count_nonzero(spent := steps > limits.MAX_STEPS):
-            inner.forbid(spent, f"it is over the limit of {limits.MAX_STEPS} steps")
+        if np.count_nonzero(spent := steps > run.most_steps):
+            inner.forbid(spent, f"it is over the limit of {run.most_steps} steps")
         try:
             for op, makes_poison in zip(region.ops, plan.makes_poison, strict=True):
                 inner.apply(op, [samples[value] for value in op.operands])

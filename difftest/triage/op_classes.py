@@ -14,7 +14,18 @@ from difftest.reduce.order import PLAIN_ATTRIBUTES
 
 _ORDERING = (arith.MINUI, arith.MAXUI, arith.SHRUI)
 """The unsigned ops, besides the divisions, whose low bits depend on their operands' high bits."""
-_FACTORS = ("dilation", "dilations", "kernel", "multiples", "size", "step", "stride", "strides")
+_FACTORS = (
+    "dilation",
+    "dilations",
+    "inner_tiles",
+    "kernel",
+    "multiples",
+    "size",
+    "sizes",
+    "step",
+    "stride",
+    "strides",
+)
 """The attributes whose least value is 1."""
 
 

@@ -15,14 +15,16 @@ from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case, regroup
 from difftest.ir.program import Program
 from difftest.reduce import schedule
-from difftest.reduce.editing import CaseEditor, is_valid
+from difftest.reduce.editing import CaseEditor, is_valid, runnable
 from difftest.reduce.order import complexity, input_complexity
 from difftest.reduce.simplify_ops import lowered
 from difftest.reference.evaluate import keep_defined
+from difftest.reference.scope import step_limit
 from difftest.triage.symptom import Symptom
 
 DEFAULT_SECONDS = 120.0
 _PROPOSALS_PER_COMPILE = 12
+_SPARE_STEPS = 200
 
 
 class Failure(NamedTuple):
@@ -55,6 +57,7 @@ class Reducer:
         self.session, self.best = session, failure
         self.deadline, self.same_fault = deadline, same_fault
         self.symptom = Symptom.of(failure.verdict)
+        self._editor: CaseEditor | None = None
         self._tried: set[tuple[Program, tuple[bytes, ...] | None]] = set()
         # A crash takes its batch with it, and the interpreter has no cost to share.
         batches = self.symptom.kind in ("mismatch", "rejected") and failure.cell.backend.isolated
@@ -79,6 +82,7 @@ class Reducer:
         if len(before.case.inputs) > 1 or not self._in_time():
             return
         longer = lowered(CaseEditor(before.case))
+        longer = longer and runnable(longer)
         if longer and longer.program != before.case.program and self._take([longer]):
             self._exhaust(schedule.CUTS)
             self._settle()
@@ -122,8 +126,10 @@ class Reducer:
         best = self.best.case
         if len(best.inputs) > 1 or not self._in_time():
             return
-        limit = _rank(best)
-        for case in propose(CaseEditor(best)):
+        if self._editor is None or self._editor.case is not best:
+            self._editor = CaseEditor(best)
+        editor, limit = self._editor, _rank(best)
+        for case in propose(editor):
             if not self._in_time():
                 return
             if case is None or not is_valid(case) or _rank(case) >= limit:
@@ -133,9 +139,11 @@ class Reducer:
             if key in self._tried:
                 continue
             self._tried.add(key)
-            inputs = keep_defined(case).inputs
-            if fresh and (self.symptom.kind == "mismatch" or not inputs):
-                inputs = regroup(case.program, (*inputs, *generate_inputs(case.program, 0)))
+            # Many edits make a loop endless, and the usual limit is slow to reach.
+            with step_limit(2 * editor.trace.steps + _SPARE_STEPS):
+                inputs = keep_defined(case).inputs
+                if fresh and (self.symptom.kind == "mismatch" or not inputs):
+                    inputs = regroup(case.program, (*inputs, *generate_inputs(case.program, 0)))
             if inputs:
                 yield Case(case.program, inputs)
 

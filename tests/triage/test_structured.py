@@ -1,6 +1,6 @@
 """Reduction and grouping of programs with loops, nests and buffers."""
 
-import time
+import math
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +12,7 @@ from difftest.ir.ops.nests import nest_of
 from difftest.ir.program import walk
 from difftest.ir.reader import read_program
 from difftest.reduce.editing import runnable
+from difftest.reference.scope import Frame
 from difftest.triage.finding import investigate
 from difftest.triage.op_classes import working_ops
 from difftest.triage.recognise import recognise
@@ -73,6 +74,33 @@ BUFFERS = """func.func @main(%a: vector<4xi32>, %b: i32) -> vector<4xi32> {
   return %r : vector<4xi32>
 }"""
 
+COUNTDOWN = """func.func @main(%a: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %three = arith.constant 3 : i32
+  %r = scf.while (%x = %three) : (i32) -> i32 {
+    %more = arith.cmpi ne, %x, %zero : i32
+    scf.condition(%more) %x : i32
+  } do {
+  ^bb0(%y: i32):
+    %less = arith.subi %y, %one : i32
+    scf.yield %less : i32
+  }
+  return %r : i32
+}"""
+
+
+def reduced_while(holds, text):
+    """The least program of which `holds` is true."""
+
+    def run(_, trials):
+        assert all(runnable(trial.case).sets == trial.case.sets for trial in trials)
+        return [[Verdict("crash") if holds(trial.case.program) else OK for trial in trials]]
+
+    program = read_program(text)
+    failure = Failure(Case(program, generate_inputs(program, 1)), None, 1, Verdict("crash"))
+    return Reducer(SimpleNamespace(run=run), failure, math.inf).run().failure.case.program
+
 
 def names(program):
     return [op.kind.name for op in working_ops(program)]
@@ -113,15 +141,19 @@ def test_a_nest_keeps_only_the_loop_that_matters(session, planted, failing):
 
 
 def test_buffers_and_stores_go_and_every_step_is_defined():
-    def run(_, trials):
-        assert all(runnable(trial.case).sets == trial.case.sets for trial in trials)
-        loops = [[op for op in t.case.program.ops if op.kind.loops] for t in trials]
-        stores = [any(op.kind.writes_memory for op in walk(each)) for each in loops]
-        return [[Verdict("crash") if has_one else OK for has_one in stores]]
+    def stores_in_a_loop(program):
+        return any(op.kind.writes_memory for op in walk(o for o in program.ops if o.kind.loops))
 
-    program = read_program(BUFFERS)
-    failure = Failure(Case(program, generate_inputs(program, 1)), None, 1, Verdict("crash"))
-    reducer = Reducer(SimpleNamespace(run=run), failure, time.monotonic() + 60)
-    reduced = reducer.run().failure.case.program
+    reduced = reduced_while(stores_in_a_loop, BUFFERS)
     assert names(reduced) == ["memref.alloca", "affine.for", "affine.store"]
     assert str(reduced.ops[0].type) == "memref<1xi8>"
+
+
+def test_an_edit_that_makes_a_loop_endless_is_soon_given_up(monkeypatch):
+    turns, run = [], Frame.run
+    monkeypatch.setattr(Frame, "run", lambda *given: turns.append(None) or run(*given))
+    reduced = reduced_while(
+        lambda program: {"scf.while", "arith.subi"} <= {*names(program)}, COUNTDOWN
+    )
+    assert reduced.size <= 3
+    assert len(turns) < 15_000

@@ -14,6 +14,7 @@ from difftest.ir.ops.kind import (
     require_indices,
     require_types,
 )
+from difftest.ir.ops.rebuild import last
 from difftest.ir.ops.scf import branch_types, regions_of
 from difftest.ir.program import Op, Value
 from difftest.ir.types import INDEX, Type, scalar
@@ -75,6 +76,12 @@ def _store(operands: Types, _: Type | None, named: Named) -> Types:
     return ()
 
 
+def _rebuild_access(op: Op, wanted: Type) -> tuple[Op, Type]:
+    """The buffer may have lost leading axes."""
+    map_, buffer = op.attr("map"), op.operands[op.kind.arity - 1].type
+    return op.with_attrs(map=map_._replace(results=last(map_.results, buffer.rank, 0))), wanted
+
+
 def _op(name: str, signature: Signature, arity: int, *attributes: str, **traits: Any) -> OpKind:
     traits |= {"variadic": True, "structured": True, "attributes": attributes}
     return OpKind(f"affine.{name}", CUSTOM, signature, arity, **traits)
@@ -95,5 +102,5 @@ carries come after the inputs of both."""
 IF = _op("if", _if, 0, "equalities", "map", results=0, regions=True, branches=True)
 """The condition is that each result of `map` is at least 0, or just 0 where `equalities` says."""
 
-LOAD = _op("load", _load, 1, "map", reads_memory=True)
-STORE = _op("store", _store, 2, "map", results=0, writes_memory=True)
+LOAD = _op("load", _load, 1, "map", reads_memory=True, rebuild=_rebuild_access)
+STORE = _op("store", _store, 2, "map", results=0, writes_memory=True, rebuild=_rebuild_access)
