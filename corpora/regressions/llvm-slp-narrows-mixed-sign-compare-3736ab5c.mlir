@@ -1,0 +1,35 @@
+// The SLP vectoriser narrows a compare of a zext with a sext to a signed i16 one; from a report, not from a campaign
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "llvm:O2,cpu=x86-64", "backend": "llvm:O2,cpu=x86-64,load=integer", "pipeline": "fused", "passes": ["lower-control", "lower-tosa", "lower-linalg", "fold", "cse", "dce", "outline", "lower-table", "lower-bitcast", "expand-arith", "fuse", "cse", "dce", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 0}
+// difftest-message: "wrong values"
+// difftest-blame: "llvm:slp-vectorizer"
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "mismatch"}
+// difftest-clues: {"folder": "llvm:constant-folder", "opcodes": ["icmp", "xor"]}
+// difftest-observed: [32769]
+// difftest-learned-timeout: 1.6
+// difftest-right: ["llvm:O2,cpu=x86-64 / bytes", "llvm:O2,cpu=x86-64 / packed", "llvm:O2,cpu=x86-64 / i32", "llvm:O2,cpu=x86-64 / packed-i32", "llvm:O0,cpu=x86-64 / fused"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-counted: false
+// difftest-found: "2026-12-27"
+// difftest-run: {"args": [[-32768, 0], [0, 0]], "expect": [32768]}
+func.func @main(%arg0: vector<2xi16>, %arg1: vector<2xi16>) -> i32 {
+  %0 = vector.extract %arg0[0] : i16 from vector<2xi16>
+  %1 = vector.extract %arg0[1] : i16 from vector<2xi16>
+  %2 = vector.extract %arg1[0] : i16 from vector<2xi16>
+  %3 = vector.extract %arg1[1] : i16 from vector<2xi16>
+  %4 = arith.extui %0 : i16 to i32
+  %5 = arith.extui %1 : i16 to i32
+  %6 = arith.extsi %2 : i16 to i32
+  %7 = arith.extsi %3 : i16 to i32
+  %8 = arith.cmpi slt, %4, %6 : i32
+  %9 = arith.cmpi slt, %5, %7 : i32
+  %10 = arith.extui %8 : i1 to i32
+  %11 = arith.extui %9 : i1 to i32
+  %12 = arith.xori %10, %4 : i32
+  %13 = arith.xori %11, %5 : i32
+  %14 = arith.addi %12, %13 : i32
+  return %14 : i32
+}
