@@ -27,7 +27,7 @@ from difftest.cli.common import DISAGREEMENT, FINE, POSITIVE, RESULTS_FILE, writ
 @click.option(
     "--programs",
     type=POSITIVE,
-    default=2000,
+    default=4000,
     show_default=True,
     metavar="N",
     help="A fault is missed after this many programs.",

@@ -88,6 +88,8 @@ class Clues:
     """The stage says that it has no lowering for an op."""
     undefined: str = ""
     """The op in the stage's output that makes it undefined."""
+    several_stages: bool = False
+    """The name stands for several stages, so a smaller program may be blamed on one of them."""
     on_source: bool = False
     """The stage works on the program's own ops, so they say what it got wrong."""
     opcodes: tuple[str, ...] = ()

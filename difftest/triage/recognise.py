@@ -40,7 +40,14 @@ class Culprit(NamedTuple):
 
     @staticmethod
     def of(guilty: Blame) -> "Culprit":
-        clues = replace(guilty.clues, took_constant=False, opcodes=(), lanes=0, lane_bits=0)
+        clues = replace(
+            guilty.clues,
+            took_constant=False,
+            several_stages=False,
+            opcodes=(),
+            lanes=0,
+            lane_bits=0,
+        )
         return Culprit(guilty.name, (guilty.root, guilty.cause), clues)
 
 

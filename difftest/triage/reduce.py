@@ -187,7 +187,9 @@ def _culprit(session: Session, failure: Failure) -> tuple[str, ...] | None:
     else:
         ask = verdict.kind != "timeout" and isinstance(cell.backend, ProgramBackend)
     guilty = session.blame(cell, Trial(case, seed), verdict) if ask else None
-    return guilty and (guilty.name, guilty.root, guilty.clues.rewrite, guilty.clues.access)
+    if guilty is None or guilty.clues.several_stages:
+        return None
+    return guilty.name, guilty.root, guilty.clues.rewrite, guilty.clues.access
 
 
 def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS) -> Reduction:

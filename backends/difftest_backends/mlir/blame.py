@@ -153,9 +153,10 @@ class _Search:
             for name in names
         }
         blame = Blame("mlir:lowering", texts[0], texts[-1])
+        clues = replace(_OF_A_PASS, several_stages=True)
         if len(last_seen) == 1 and (at := last_seen.pop()) + 1 < len(texts):
             blame = Blame(self.name(len(self.variant.passes) + at), texts[at], texts[at + 1])
-        clues = _OF_A_PASS
+            clues = _OF_A_PASS
         if _LLVM_INSTRUCTION.search(texts[-1]):
             # What MLIR has not folded, `mlir-translate` gives LLVM to fold.
             clues = replace(clues, folder=llvm_clues.FOLDER)
