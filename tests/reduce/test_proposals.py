@@ -24,9 +24,8 @@ def editors():
     """Ordinary cases, and some with the ops that one pass each waits for."""
     narrowed = ("reduction", "vector.bitcast", "shape_cast", "tosa.add")
     mixes = [Options(max_ops=3), Options()] * 18 + [Options.parse([op]) for op in narrowed] * 2
-    mixes += [Options.parse(["structured"], max_ops=6)] * 12 + [
-        Options.parse(["index_switch"], max_ops=6)
-    ] * 2
+    structured = ["structured"] * 10 + ["index_switch", "affine.apply", "subview"] * 2
+    mixes += [Options.parse([op], max_ops=6) for op in structured]
     cases = [draw_case(7, at, mix).case for at, mix in enumerate(mixes)]
     (sized,) = read_cases(f'// difftest-run: {{"args": [[1, 2, 3]]}}\n{DYNAMIC_COPY}')
     return [CaseEditor(case.only(0, 0)) for case in (*cases, sized.case)]

@@ -145,7 +145,7 @@ def test_buffers_and_stores_go_and_every_step_is_defined():
         return any(op.kind.writes_memory for op in walk(o for o in program.ops if o.kind.loops))
 
     reduced = reduced_while(stores_in_a_loop, BUFFERS)
-    assert names(reduced) == ["memref.alloca", "affine.for", "affine.store"]
+    assert names(reduced) == ["memref.alloc", "affine.for", "affine.store"]
     assert str(reduced.ops[0].type) == "memref<1xi8>"
 
 
