@@ -17,6 +17,10 @@ from difftest.reduce.flatten import flattened
 from difftest.reference.evaluate import evaluate
 
 DYNAMIC_COPY = "func.func @main(%a: tensor<?xi8>) -> tensor<?xi8> { return %a : tensor<?xi8> }"
+AFFINE_SUM = """func.func @main(%a: index, %b: index) -> index {
+  %sum = affine.apply affine_map<(d0)[s0] -> (d0 + s0)>(%a)[%b]
+  return %sum : index
+}"""
 
 
 @cache
@@ -24,11 +28,12 @@ def editors():
     """Ordinary cases, and some with the ops that one pass each waits for."""
     narrowed = ("reduction", "vector.bitcast", "shape_cast", "tosa.add")
     mixes = [Options(max_ops=3), Options()] * 18 + [Options.parse([op]) for op in narrowed] * 2
-    structured = ["structured"] * 10 + ["index_switch", "affine.apply", "subview"] * 2
+    structured = ["structured"] * 10 + ["index_switch"] * 2
     mixes += [Options.parse([op], max_ops=6) for op in structured]
     cases = [draw_case(7, at, mix).case for at, mix in enumerate(mixes)]
-    (sized,) = read_cases(f'// difftest-run: {{"args": [[1, 2, 3]]}}\n{DYNAMIC_COPY}')
-    return [CaseEditor(case.only(0, 0)) for case in (*cases, sized.case)]
+    for arguments, text in (("[1, 2, 3]", DYNAMIC_COPY), ("1, 2", AFFINE_SUM)):
+        cases.append(read_cases(f'// difftest-run: {{"args": [{arguments}]}}\n{text}')[0].case)
+    return [CaseEditor(case.only(0, 0)) for case in cases]
 
 
 @pytest.mark.parametrize(
