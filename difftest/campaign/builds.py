@@ -27,10 +27,18 @@ def _lacks_assertions(backend: AnyBackend) -> bool:
     return backend.versions().get("assertions") == "off"
 
 
+def _needs_lowering(result: Result) -> bool:
+    """Unless the fault was seen to go with other passes, it may lie in the lowering."""
+    record, backend = result.check.entry.record, result.check.cell.backend
+    is_of_a_pass = record and record.details.get("right")
+    return backend.versions().get("lowering") == "none" and not is_of_a_pass
+
+
 def _presence(result: Result) -> Presence:
     kind, record = result.verdict.kind, result.check.entry.record
     if kind == "ok":
         blind = _needs_assertions(result) and _lacks_assertions(result.check.cell.backend)
+        blind = blind or _needs_lowering(result)
         return "cannot tell" if blind else "right"
     # An older build may refuse the case, or stop on it, for a reason of its own.
     shows = kind == "mismatch" or not record or result.fails_as_filed

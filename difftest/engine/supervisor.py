@@ -99,7 +99,9 @@ def _reap(child: int) -> tuple[int, float]:
     return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime
 
 
-def main(descriptor: str, scratch: str, *preload: str) -> None:
+def main(descriptor: str, scratch: str, given_path: str, *preload: str) -> None:
+    # A tool from another Python environment would import our packages in place of its own.
+    os.environ["PYTHONPATH"] = given_path
     control, child = Connection(int(descriptor)), None
     # Once it is full, Python would quietly take another folder, and compilers would not.
     tempfile.tempdir = scratch

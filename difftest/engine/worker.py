@@ -63,15 +63,13 @@ class Worker:
         self._scratch = scratch = Path(tempfile.mkdtemp(prefix="difftest-"))
         self._output = Output()
         self._control, theirs = Pipe()
-        variables = {
-            "TMPDIR": str(scratch),
-            "OPENBLAS_NUM_THREADS": "1",
-            "PYTHONPATH": os.pathsep.join(sys.path),
-        }
+        own = {"TMPDIR": str(scratch), "OPENBLAS_NUM_THREADS": "1"}
+        variables = {**os.environ, **own, **self._environment(scratch)}
+        given_path = variables.get("PYTHONPATH", "")
         command = ["-P", "-m", "difftest.engine.supervisor", str(theirs.fileno()), str(scratch)]
         self._supervisor = subprocess.Popen(
-            [sys.executable, *command, *self._preload],
-            env={**os.environ, **variables, **self._environment(scratch)},
+            [sys.executable, *command, given_path, *self._preload],
+            env=variables | {"PYTHONPATH": os.pathsep.join(filter(None, [*sys.path, given_path]))},
             stdin=subprocess.DEVNULL,
             stdout=self._output.writer,
             stderr=self._output.writer,

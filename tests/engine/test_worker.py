@@ -92,3 +92,12 @@ def test_a_worker_whose_imports_block_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr("difftest.engine.worker._START_SECONDS", 0.1)
     with Worker(preload=["blocking"]) as worker, pytest.raises(RuntimeError, match="did not start"):
         worker.call(os.getpid)
+
+
+def test_a_workers_tools_get_the_users_python_path(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", "the-users")
+    worker = Worker()
+    try:
+        assert worker.call(os.getenv, "PYTHONPATH") == "the-users"
+    finally:
+        worker.close()
