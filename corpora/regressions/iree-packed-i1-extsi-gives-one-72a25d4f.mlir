@@ -6,6 +6,7 @@
 // difftest-blame: "iree:llvm-cpu/packed-i1"
 // difftest-cause: "a wrong value from arith.extsi at i1 width"
 // difftest-cell: {"label": "iree:llvm-cpu", "backend": "iree:llvm-cpu,cpu=znver3,storage=packed", "pipeline": "source", "passes": [], "junk": 4294967405}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "wrong", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-observed: [[1, 0, 0, 0, 0, 0, 0, 0]]
 // difftest-right: ["iree:vmvx,storage=packed / source", "iree:llvm-cpu,cpu=znver3,storage=bytes / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

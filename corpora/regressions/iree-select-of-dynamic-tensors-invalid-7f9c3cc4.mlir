@@ -5,6 +5,7 @@
 // difftest-message: "'arith.select' op failed to verify that condition is signless i1 or has matching shape"
 // difftest-blame: "iree:ExpandTensorShapes"
 // difftest-cell: {"label": "iree:llvm-cpu", "backend": "iree:llvm-cpu,cpu=znver3,storage=bytes", "pipeline": "source", "passes": [], "junk": 94489280550}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "cannot tell", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-right: []
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 22, "index": 38, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}

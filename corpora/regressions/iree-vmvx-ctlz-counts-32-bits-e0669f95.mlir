@@ -6,6 +6,7 @@
 // difftest-blame: "iree:vmvx"
 // difftest-cause: "a wrong value from math.ctlz at machine width"
 // difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 90194313250}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "wrong", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-observed: [32]
 // difftest-right: ["iree:llvm-cpu,storage=bytes / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

@@ -5,6 +5,7 @@
 // difftest-message: "runtime: RESOURCE_EXHAUSTED; libc allocator failed the request"
 // difftest-blame: "iree:vmvx"
 // difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 98784247824}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "cannot tell", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-right: ["iree:llvm-cpu,storage=bytes / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 23, "index": 16, "options": ["-b", "iree:vmvx"]}

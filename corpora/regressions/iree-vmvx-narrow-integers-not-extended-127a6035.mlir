@@ -6,6 +6,7 @@
 // difftest-blame: "iree:vmvx"
 // difftest-cause: "a narrow op on operands that are extended the wrong way"
 // difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=packed", "pipeline": "source", "passes": [], "junk": 90194313235}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "wrong", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-observed: [-64]
 // difftest-right: ["iree:llvm-cpu,storage=packed / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
@@ -27,6 +28,7 @@ func.func @main(%arg0: i8, %arg1: i8) -> i8 {
 // difftest-message: "runtime: OUT_OF_RANGE; out-of-bounds access detected (offset=N, length=N, alignment=N, buffer length=N)"
 // difftest-blame: "iree:vmvx"
 // difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 98784247846}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "wrong", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-right: ["iree:llvm-cpu,storage=bytes / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 23, "index": 38, "options": ["-b", "iree:vmvx"]}
@@ -48,6 +50,7 @@ func.func @main(%arg0: tensor<25xi16>, %arg1: tensor<256xi8>) -> tensor<25xi8> {
 // difftest-blame: "iree:vmvx"
 // difftest-cause: "a wrong value from arith.extsi at i1 width"
 // difftest-cell: {"label": "iree:vmvx", "backend": "iree:vmvx,storage=bytes", "pipeline": "source", "passes": [], "junk": 3089683508625422}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "wrong", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-observed: [-1]
 // difftest-right: ["iree:llvm-cpu / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

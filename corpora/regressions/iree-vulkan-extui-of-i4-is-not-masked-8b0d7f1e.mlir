@@ -6,6 +6,7 @@
 // difftest-blame: "iree:vulkan"
 // difftest-cause: "a wrong value from arith.extui at odd width"
 // difftest-cell: {"label": "iree:vulkan", "backend": "iree:vulkan,ints=native,storage=bytes", "pipeline": "source", "passes": [], "junk": 863288426498}
+// difftest-builds: {"iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
 // difftest-observed: [[16, 1]]
 // difftest-right: ["iree:llvm-cpu,storage=bytes / source"]
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "vulkan": "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

@@ -6,6 +6,7 @@
 // difftest-blame: "mlir:convert-arith-to-llvm"
 // difftest-root: "convert-arith-to-llvm stops on arith.addui_extended"
 // difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014446541}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-right: []
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 17, "index": 2509, "options": ["-b", "mlir:plain"]}

@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:narrow-rewrites", "backend": "mlir:narrow-rewrites", "pipeline": "source", "passes": [], "junk": 51539607578}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong", "iree-opt 22.0.0git": "wrong", "iree-opt 24.0.0git": "wrong"}
 // difftest-message: "after rewrite-narrow-types, arith.shli is undefined: it gives poison, which reaches a result"
 // difftest-blame: "mlir:rewrite-narrow-types"
 // difftest-timeout: 20.0

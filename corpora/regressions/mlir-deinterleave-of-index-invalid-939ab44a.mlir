@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "rejected"
 // difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 64424511696}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "'llvm.shufflevector' op operand #1 must be LLVM dialect-compatible vector type, but got 'vector<2xindex>'"
 // difftest-blame: "mlir:convert-vector-to-llvm"
 // difftest-timeout: 60.0

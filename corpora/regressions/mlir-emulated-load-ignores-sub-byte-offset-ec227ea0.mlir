@@ -6,6 +6,7 @@
 // difftest-blame: "mlir:test-emulate-narrow-int"
 // difftest-cause: "a copy that ends with a byte"
 // difftest-cell: {"label": "mlir:narrow-emulation", "backend": "mlir:narrow-emulation,offset=7", "pipeline": "source", "passes": [], "junk": 51539607559}
+// difftest-builds: {"mlir-opt 22.1.8": "wrong"}
 // difftest-observed: [[0, -2, 1, 0]]
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

@@ -5,6 +5,7 @@
 // difftest-message: "'vector.bitcast' op source/result bitwidth of the minor 1-D vectors must be equal"
 // difftest-blame: "mlir:test-emulate-narrow-int"
 // difftest-cell: {"label": "mlir:narrow-emulation", "backend": "mlir:narrow-emulation,offset=2", "pipeline": "source", "passes": [], "junk": 51539607554}
+// difftest-builds: {"mlir-opt 22.1.8": "wrong"}
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 12, "index": 2, "options": ["-b", "mlir:narrow-emulation"]}

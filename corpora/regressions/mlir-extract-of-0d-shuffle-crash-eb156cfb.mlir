@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "crash"
 // difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014447142}
+// difftest-builds: {"mlir-opt 19.1.7": "right", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "SIGSEGV in mlir::vector::ExtractOp::fold in mlir::Operation::fold in mlir::OpBuilder::tryFold"
 // difftest-blame: "mlir:fold/vector.extract"
 // difftest-timeout: 60.0

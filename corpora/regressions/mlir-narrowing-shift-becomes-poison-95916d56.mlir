@@ -6,6 +6,7 @@
 // difftest-blame: "mlir:arith-int-range-narrowing"
 // difftest-cause: "poison from a shift"
 // difftest-cell: {"label": "mlir:narrowing", "backend": "mlir:narrowing", "pipeline": "source", "passes": [], "junk": 51539607788}
+// difftest-builds: {"mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 12, "index": 236, "options": ["-b", "mlir:narrowing"]}

@@ -6,6 +6,7 @@
 // difftest-blame: "mlir:arith-int-range-narrowing"
 // difftest-cause: "a wrong value from a signed op at machine width"
 // difftest-cell: {"label": "mlir:narrowing", "backend": "mlir:narrowing", "pipeline": "source", "passes": [], "junk": 51539607936}
+// difftest-builds: {"mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-observed: [128]
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
@@ -30,6 +31,7 @@ func.func @main(%arg0: i8) -> i16 {
 // difftest-blame: "mlir:arith-int-range-narrowing"
 // difftest-cause: "a narrow op on operands that are extended the wrong way"
 // difftest-cell: {"label": "mlir:narrowing", "backend": "mlir:narrowing", "pipeline": "source", "passes": [], "junk": 2282818067497014}
+// difftest-builds: {"mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-observed: [2]
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

@@ -6,6 +6,7 @@
 // difftest-blame: "mlir:expand-strided-metadata"
 // difftest-root: "expand-strided-metadata stops on a tensor slice"
 // difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 73014444083}
+// difftest-builds: {"mlir-opt 19.1.7": "cannot tell", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-right: []
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 17, "index": 51, "options": ["-b", "mlir:plain"]}

@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "crash"
 // difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 0}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "killed by SIGFPE"
 // difftest-blame: "mlir:convert-arith-to-llvm"
 // difftest-timeout: 20.0

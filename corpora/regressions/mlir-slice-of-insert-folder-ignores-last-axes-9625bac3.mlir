@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "rejected"
 // difftest-cell: {"label": "mlir:int-range", "backend": "mlir:int-range", "pipeline": "source", "passes": [], "junk": 897648166347}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "'vector.extract_strided_slice' op expected result type to be 'vector<1x1xi8>'"
 // difftest-blame: "mlir:fold/vector.extract_strided_slice"
 // difftest-timeout: 60.0

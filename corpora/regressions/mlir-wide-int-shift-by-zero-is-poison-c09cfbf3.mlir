@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:wide-int", "backend": "mlir:wide-int", "pipeline": "source", "passes": [], "junk": 51539607624}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "after test-arith-emulate-wide-int, arith.shli is undefined: it gives poison, which reaches a result"
 // difftest-blame: "mlir:test-arith-emulate-wide-int"
 // difftest-timeout: 20.0
