@@ -7,7 +7,7 @@
 // difftest-cause: "the pattern SubILHSSubConstantRHS"
 // difftest-root: "the patterns that merge two constants of addi or subi keep the flags"
 // difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 884763265763}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong", "iree-opt 22.0.0git": "right", "iree-opt 24.0.0git": "right"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong", "iree-opt 22.0.0git": "wrong", "iree-opt 24.0.0git": "right"}
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 206, "index": 2787, "options": ["-b", "mlir:canonicalize", "--ops=addi,subi,muli,xori,andi,ori,shli,extsi,extui,trunci,select,cmpi", "--shapes=scalar"]}

@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:custom", "backend": "mlir:custom,passes=func.func(scf-for-loop-peeling{peel-front=true})", "pipeline": "source", "passes": [], "junk": 0}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "wrong values after scf-for-loop-peeling"
 // difftest-blame: "mlir:scf-for-loop-peeling"
 // difftest-timeout: 20.0

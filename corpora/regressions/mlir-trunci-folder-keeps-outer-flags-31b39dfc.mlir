@@ -6,7 +6,7 @@
 // difftest-blame: "mlir:canonicalize"
 // difftest-cause: "poison from arith.trunci"
 // difftest-cell: {"label": "mlir:canonicalize", "backend": "mlir:canonicalize", "pipeline": "source", "passes": [], "junk": 893353202824}
-// difftest-builds: {"mlir-opt 19.1.7": "cannot tell", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong", "iree-opt 22.0.0git": "right", "iree-opt 24.0.0git": "right"}
+// difftest-builds: {"mlir-opt 19.1.7": "cannot tell", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong", "iree-opt 22.0.0git": "wrong", "iree-opt 24.0.0git": "right"}
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 208, "index": 5256, "options": ["-b", "mlir:canonicalize", "--ops=addi,subi,muli,shli,trunci,divsi,divui,shrui,shrsi", "--types=i2,i4,i8", "--shapes=scalar"]}
