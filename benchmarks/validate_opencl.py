@@ -14,8 +14,8 @@ from typing import Any
 
 import click
 
+from difftest.campaign.summary import FAILURES
 from difftest.engine.cells import open_backends
-from difftest.engine.verdict import KINDS
 from difftest.errors import UserError
 from difftest_backends.opencl import discovery
 from difftest_backends.opencl.device import Device
@@ -50,7 +50,8 @@ def difftest(results: Path, *arguments: object) -> tuple[int, Any]:
 
 
 def runs_right(results: Any) -> str:
-    runs = sum(cell[kind] for cell in results["cells"] for kind in KINDS)
+    """Of those that ran, which leaves out programs with memrefs."""
+    runs = sum(cell[kind] for cell in results["cells"] for kind in ("ok", *FAILURES))
     return f"{sum(cell['ok'] for cell in results['cells']):,} of {runs:,}"
 
 

@@ -35,7 +35,9 @@ def _leftover(
     verdict, origin = Verdict(record.kind, record.message), record.details.get("origin")
     for number, (backend, pipeline) in enumerate(cells):
         for bits in (None, vector_limits.get(backend.label)):
-            if record.cell == RecordedCell.of(Cell(narrowed(backend, bits), pipeline), seed):
+            cell = RecordedCell.of(Cell(narrowed(backend, bits), pipeline), seed)
+            # A later version's pipeline of the same name may have more passes.
+            if replace(record.cell, passes=cell.passes) == cell:
                 found = Suspect(number, file.case, seed, origin, verdict, 1, (), saved)
                 return replace(found, leftover=True, vector_bits=bits, is_probe=origin == ORIGIN)
     return None

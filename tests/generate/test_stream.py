@@ -96,7 +96,7 @@ def test_some_programs_get_a_flag_that_fails_on_most_inputs_and_keep_defined_one
 
 
 def test_tosa_keeps_to_its_specification():
-    cases = draw(150, Options.parse(ops=["tosa"]))
+    cases = draw(150, Options.parse(ops=["tosa"], structured=False))
     ops = worked_on(cases)
     for op in ops:
         assert (

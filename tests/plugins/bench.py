@@ -96,8 +96,9 @@ def wait_for(condition, what):
 
 
 def _hear_interrupts():
-    """A shell's background job ignores SIGINT, and so would whatever it starts."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    """A shell's background job ignores SIGINT, nohup ignores SIGHUP, and children inherit that."""
+    for stop in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(stop, signal.SIG_DFL)
 
 
 class Outcome(NamedTuple):

@@ -169,6 +169,7 @@ class Recorder(ProgramBackend):
     """
 
     isolated, compile_only = False, True
+    accepts = ("regions", "sizes")
 
     def __init__(self, gated):
         self.gated = gated

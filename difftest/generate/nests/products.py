@@ -84,8 +84,9 @@ def _product(kind: OpKind, build: ProgramBuilder, x: Value) -> _Product:
     sizes = {loop: parts.loop_size(build) for loop in formula.loops} | sizes
     element = parts.any_integer(build) if choose.chance(0.2) else x.type.element
     if formula.pools:
+        unread = choose.pick((element, F32 if F32 in build.types.weights else element))
         with build.outside_subset():
-            y = nests.empty(build, [sizes[loop] for loop in second], choose.pick((element, F32)))
+            y = nests.empty(build, [sizes[loop] for loop in second], unread)
     else:
         y = parts.given(build, [sizes[loop] for loop in second], element)
     points = [_zero_point(build, each) for each in (x, y) if formula.zero_points]
