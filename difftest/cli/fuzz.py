@@ -198,10 +198,11 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     stream = _take_stream(given)
     if stream.programs is None:
         raise click.UsageError("Missing option '--programs'.")
-    cells = open_cells(backends, (), settings.backends) if backends else []
+    # The default backends take one language, and only this one is sure to be there.
+    cells = open_cells(backends or ["interp"], (), settings.backends)
     owners = zip(generator_options(stream.options, cells), cells, strict=True)
     streams = {options: cell.backend.label for options, cell in reversed(list(owners))}
-    for options, label in (streams or {stream.options: ""}).items():
+    for options, label in streams.items():
         folder = out / re.sub(r"\W+", "-", label) if len(streams) > 1 else out
         for index in stream.indexes:
             case = draw_case(stream.seed, index, options).case

@@ -39,6 +39,12 @@ def test_backends_that_take_different_languages_each_get_their_own_stream(bench)
     assert generated(bench, f"--seed 7 -b recorder {' '.join(narrow)}", "all") == together
 
 
+def test_gen_leaves_out_what_the_default_backends_do_not_take(bench):
+    assert fuzzed(bench, "--seed 100 -j 1 --programs 30") == generated(
+        bench, "--seed 100 --programs 30", "out"
+    )
+
+
 def test_options_that_leave_a_backend_nothing_name_it(bench):
     outcome = bench("fuzz -b interp -b recorder:only=i8 --types i16")
     assert (outcome.status, outcome.err.startswith("for recorder:only=i8, no program")) == (2, True)

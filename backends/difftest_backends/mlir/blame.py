@@ -143,6 +143,17 @@ class _Search:
         kind = self.evidence.retry({"upto": str(kept)}).kind
         return kind == "ok" if kind in ("ok", self.evidence.verdict.kind) else None
 
+    def in_folders(self) -> Culprit | None:
+        """The lowering's first pass that folds would otherwise be named for a folder's value."""
+        if self.evidence.verdict.kind != "mismatch" or not self.folders_go_wrong(0):
+            return None
+        boundary = Boundary(self.evidence.subject)
+        texts = self.trace([FOLD], self.text(boundary))
+        clues = self.narrow_down(FOLD, texts[0], by_folding=True)
+        name = "mlir:fold" + (f"/{clues.folded[0]}" if len(clues.folded) == 1 else "")
+        blame = Blame(name, texts[0], texts[-1], clues=clues)
+        return Culprit(blame, "wrong", texts[0], [FOLD], boundary)
+
     def in_lowering(self) -> Culprit:
         """No pass of it can be left out, so one is named only if it lowers every op."""
         boundary = Boundary(self.evidence.subject)
@@ -179,7 +190,7 @@ def _locate(search: _Search, boundary: Boundary) -> Culprit:
         return Culprit(Blame("llvm:codegen"), "codegen", given, variant.passes, boundary)
     # If a pass's own output is wrong, the lowering may only be running the same folder.
     if not variant.passes or (not evidence.verdict.stage and search.is_right_after(0) is False):
-        return search.in_lowering()
+        return search.in_folders() or search.in_lowering()
     span = first_bad(len(variant.passes), search.is_right_after)
     texts, passes = search.trace(variant.passes[: span.stop], given), variant.passes[span]
     name = "+".join(each.name for each in passes)
