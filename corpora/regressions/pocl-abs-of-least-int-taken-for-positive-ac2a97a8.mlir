@@ -5,6 +5,7 @@
 // difftest-message: "wrong values"
 // difftest-blame: "opencl:optimiser"
 // difftest-cell: {"label": "opencl", "backend": "opencl:platform=portable-computing-language,device=pthread-amd-epyc,exact,form=switch,local=8", "pipeline": "fused", "passes": ["lower-tosa", "fold", "cse", "dce", "outline", "lower-table", "lower-bitcast", "expand-arith", "fuse", "cse", "dce", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 1297080123571}
+// difftest-builds: {"PoCL 7.1": "wrong"}
 // difftest-observed: [2147483648]
 // difftest-right: ["opencl / bytes", "opencl / packed", "opencl / i32", "opencl / packed-i32", "opencl:noopt / fused", "opencl:device=oclgrind / fused"]
 // difftest-versions: {"opencl platform": "OpenCL 3.0 PoCL 3.0-rc2 Linux, Release, RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG", "opencl device": "pthread-AMD EPYC; OpenCL 3.0 PoCL HSTR: pthread-x86_64-unknown-linux-gnu-znver3, driver 3.0-rc2", "pyopencl": "2026.1.5", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

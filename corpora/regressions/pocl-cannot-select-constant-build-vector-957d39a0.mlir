@@ -5,6 +5,7 @@
 // difftest-message: "LLVM ERROR: Cannot select: 0x7f032536f148: v8i32 = BUILD_VECTOR Constant:i32<1>, Constant:i32<0>, Constant:i32<1>, Constant:i32<0>, Constant:i32<1>, Constant:i32<0>, Constant:i32<1>, Constant:i32<0>"
 // difftest-blame: "opencl:optimiser"
 // difftest-cell: {"label": "opencl", "backend": "opencl:platform=portable-computing-language,device=pthread-amd-epyc,exact,form=switch,local=32,vector-bits=256", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 128849020669}
+// difftest-builds: {"PoCL 7.1": "right"}
 // difftest-right: ["opencl:platform=portable-computing-language,device=pthread-amd-epyc,exact,form=switch,local=32 / bytes", "opencl:platform=portable-computing-language,device=pthread-amd-epyc,exact,form=switch,local=32 / packed", "opencl:platform=portable-computing-language,device=pthread-amd-epyc,exact,form=switch,local=32 / fused", "opencl:platform=portable-computing-language,device=pthread-amd-epyc,exact,form=switch,local=32,noopt / vector", "opencl:device=oclgrind / vector"]
 // difftest-versions: {"opencl platform": "OpenCL 3.0 PoCL 3.0-rc2 Linux, Release, RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG", "opencl device": "pthread-AMD EPYC; OpenCL 3.0 PoCL HSTR: pthread-x86_64-unknown-linux-gnu-znver3, driver 3.0-rc2", "pyopencl": "2026.1.5", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 30, "index": 1789, "options": []}

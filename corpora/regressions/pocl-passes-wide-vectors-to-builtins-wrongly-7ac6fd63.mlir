@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "opencl:cpu=detected,local=8", "backend": "opencl:platform=portable-computing-language,device=pthread-amd-epyc,exact,cpu=detected,form=switch,local=8", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 0}
+// difftest-builds: {"PoCL 7.1": "right"}
 // difftest-message: "wrong values"
 // difftest-blame: "opencl:compiler"
 // difftest-timeout: 3.0

@@ -76,7 +76,9 @@ class _Writer:
         valid = f"support mlir-opt {shlex.join(self.tools.plugin_flags)} {name} >/dev/null"
         if self.runs:
             expected = shlex.quote(printed(recipe.boundary, self.expected))
-            check = f"check {_AFTER} {main} {expected}"
+            # Once a function is lowered, a main that passes it tensors can no longer call it.
+            callee = name if recipe.passes == self.culprit.lowering else _AFTER
+            check = f"check {callee} {main} {expected}"
             return "\n".join([*recipe.script(name, "support"), f"show {_AFTER}", check])
         if self.left:
             found = f'! grep -qF {self.left} {_AFTER} || fault "{self.left} is not converted"'

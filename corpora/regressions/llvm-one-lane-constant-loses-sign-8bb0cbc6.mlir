@@ -1,0 +1,27 @@
+// At O0, a signed minimum of a <1 x i2> that reaches a phi compares with its constant zero-extended
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "llvm:O0,cpu=x86-64-v3", "backend": "llvm:O0,cpu=x86-64-v3,load=integer", "pipeline": "vector", "passes": ["lower-control", "lower-tosa", "lower-linalg", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 0}
+// difftest-builds: {"llvm 16.0.6": "wrong", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
+// difftest-message: "wrong values"
+// difftest-blame: "llvm:codegen"
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "mismatch"}
+// difftest-clues: {"opcodes": ["minmax"], "lanes": 1, "lane_bits": 2}
+// difftest-observed: [[0]]
+// difftest-learned-timeout: 1.5
+// difftest-right: ["llvm:O0,cpu=x86-64-v3 / bytes", "llvm:O0,cpu=x86-64-v3 / packed", "llvm:O0,cpu=x86-64-v3 / i32", "llvm:O0,cpu=x86-64-v3 / packed-i32", "llvm:O0,cpu=x86-64-v3 / fused", "llvm:O2,cpu=x86-64-v3 / vector"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-27"
+// difftest-run: {"args": [[0], [0]], "expect": [[-2]]}
+func.func @main(%arg0: vector<1xi2>, %arg1: vector<1xi2>) -> vector<1xi2> {
+  %0 = arith.constant dense<-2> : vector<1xi2>
+  %1 = arith.minsi %arg0, %0 : vector<1xi2>
+  %2 = arith.constant 1 : index
+  %3 = arith.constant 0 : index
+  %6 = scf.for %4 = %3 to %3 step %2 iter_args(%5 = %1) -> (vector<1xi2>) {
+    scf.yield %arg1 : vector<1xi2>
+  }
+  return %6 : vector<1xi2>
+}
