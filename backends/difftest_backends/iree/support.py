@@ -13,7 +13,7 @@ from difftest_backends.iree.abi import DENSE_BITS
 from difftest_backends.iree.toolchain import DYNAMIC_TOSA, SUB_BYTE_PORTS
 from difftest_backends.iree.translate import without_calls
 
-_NOT_CONVERTED = ("scf.forall", "affine.for", "affine.if", "tensor.generate")
+_NOT_CONVERTED = ("scf.forall", "affine.if", "tensor.generate")
 """No target has a pattern for these on tensors."""
 _NO_LOWERING: dict[str, frozenset[OpKind]] = {
     "vmvx": frozenset(
