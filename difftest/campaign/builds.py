@@ -34,12 +34,18 @@ def _needs_lowering(result: Result) -> bool:
     return backend.versions().get("lowering") == "none" and not is_of_a_pass
 
 
+def _is_unchecked(result: Result) -> bool:
+    return _needs_assertions(result) and _lacks_assertions(result.check.cell.backend)
+
+
 def _presence(result: Result) -> Presence:
     kind, record = result.verdict.kind, result.check.entry.record
     if kind == "ok":
-        blind = _needs_assertions(result) and _lacks_assertions(result.check.cell.backend)
-        blind = blind or _needs_lowering(result)
-        return "cannot tell" if blind else "right"
+        return "cannot tell" if _is_unchecked(result) or _needs_lowering(result) else "right"
+    # Without the assertion, the compiler goes on and breaks later.
+    breaks = kind in ("crash", "timeout") or "produced invalid IR" in result.verdict.message
+    if breaks and _is_unchecked(result):
+        return "wrong"
     # An older build may refuse the case, or stop on it, for a reason of its own.
     shows = kind == "mismatch" or not record or result.fails_as_filed
     return "wrong" if result.verdict.failed and shows else "cannot tell"
@@ -49,6 +55,12 @@ def presence(results: Sequence[Result]) -> Presence:
     """From a case's results in all its cells, of which there may be none."""
     each = {_presence(result) for result in results if result.verdict.kind != "unsupported"}
     return "wrong" if "wrong" in each else "right" if each == {"right"} else "cannot tell"
+
+
+def passes_unchecked(results: Sequence[Result]) -> bool:
+    """Whether the build gets through, and only its lack of assertions leaves that in doubt."""
+    ran = [result for result in results if result.verdict.kind != "unsupported"]
+    return bool(ran) and all(each.verdict.kind == "ok" and _is_unchecked(each) for each in ran)
 
 
 def release_of(build: str) -> str:

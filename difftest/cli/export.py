@@ -23,6 +23,7 @@ def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
     from difftest.engine.trial import Trial
     from difftest.kit.account import Export
     from difftest.kit.reproducer import FAULTY
+    from difftest.report.builds import unchecked_builds
     from difftest.report.reproducer import bug_report
     from difftest.report.terminal import say
     from difftest.triage import blame as blaming
@@ -47,7 +48,8 @@ def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
         exported = backend.export(evidence, guilty)
     entry = failed.check.entry
     summary = written_title(entry) or ""
-    report = bug_report(failure, guilty, exported, summary, read_details(entry.file))
+    notes, unchecked = read_details(entry.file), unchecked_builds(entry.file)
+    report = bug_report(failure, guilty, exported, summary, notes, unchecked)
     files = {**exported, "REPORT.md": report}
     for name, text in files.items():
         write_atomically(out / name, text)

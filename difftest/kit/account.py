@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from difftest.engine.failure import Diagnostic
@@ -28,6 +29,9 @@ _MLIR_NEST = re.compile(
 )
 _MLIR_TYPE = re.compile(r"(?:vector|tensor|memref)<[^<>,]*|\b(?:index|[if]\d+)\b")
 _MLIR_PLUMBING = re.compile(r"constant|const$|alloc$|copy$|empty$|dim$|yield$|func\.|util\.")
+
+POISON = ("poison",)
+"""The observed values of a result that shows no wrong number when it is run."""
 
 
 class Listing(NamedTuple):
@@ -117,7 +121,8 @@ def chain(ops: Iterable[str]) -> str:
     """The last ops of a function, the outermost first."""
     names = list(ops)[::-1]
     names = list(dict.fromkeys(names)) if len(names) > _MOST_NAMED_OPS else names
-    return " of ".join(names[:_MOST_NAMED_OPS])
+    runs = ((name, len(list(same))) for name, same in groupby(names[:_MOST_NAMED_OPS]))
+    return " of ".join(f"chained {name}" if count > 1 else name for name, count in runs)
 
 
 def mlir_construct(text: str) -> str:
@@ -172,31 +177,33 @@ def file_name(words: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", plain.lower())[:8])
 
 
-def pinned_test(comment: str, command: str, wrong: Sequence[str]) -> list[str]:
-    """The lines of a test that passes unless `command` prints the `wrong` lines, in a row.
-
-    Nothing says yet what a right build will print, and any that prints these is wrong.
-    """
+def line_checks(prefix: str, lines: Sequence[str]) -> list[str]:
+    """For FileCheck, which must find these lines in a row."""
     checks, follows = [], False
-    for line in wrong:
+    for line in lines:
         # Constants, comments and blank lines need not stand next to the code.
         if is_code := bool(line) and not line.startswith(("#", "//", ";")):
             literal = re.sub(r"([\[{])\1", r"{{[\1]}}\1", line)
-            checks.append(f"{comment} WRONG{'-NEXT' * follows}: {literal}")
+            checks.append(f"{prefix}{'-NEXT' * follows}: {literal}")
         follows = is_code and not line.startswith(".")
+    return checks
+
+
+def pinned_test(comment: str, command: str, wrong: Sequence[str]) -> list[str]:
+    """The lines of a test that passes unless `command` prints the `wrong` lines, in a row.
+
+    It is for when no right build is at hand. Any that prints these lines is wrong.
+    """
     return [
         f"{comment} RUN: {command} > %t",
         f"{comment} RUN: not FileCheck %s --check-prefix=WRONG < %t",
         "",
         f"{comment} This is the miscompiled code.",
-        *checks,
+        *line_checks(f"{comment} WRONG", wrong),
     ]
 
 
-PINNED = (
-    "It rules out the wrong code, since no right code is known yet; "
-    "with a fix, {} can write exact checks."
-)
+PINNED = "It rules out only this wrong code. On a build with the fix, {} can write exact checks."
 
 
 def first_failing(

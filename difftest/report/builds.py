@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from difftest.campaign.builds import build_name, presence
+from difftest.campaign.builds import build_name, passes_unchecked, presence
 from difftest.campaign.check import Result
+from difftest.corpus.casefile import CaseFile
 from difftest.corpus.record import Presence, read_details
 from difftest.corpus.store import Entry, set_note
+from difftest.errors import UserError
 from difftest.report.checks import by_case
 from difftest.report.wording import versions
 
@@ -14,6 +16,7 @@ ResultsByFolder = Mapping[str, Sequence[Result]]
 Table = dict[str, dict[str, Presence]]
 """By case, then by folder. A folder that could not run the case is left out."""
 
+UNCHECKED = "builds-unchecked"
 _COLUMN = len("cannot tell")
 
 
@@ -45,12 +48,29 @@ def build_lines(table: Table, by_folder: ResultsByFolder) -> Iterator[str]:
         yield from (f"    {line}" for line in tools if line)
 
 
+def unchecked_builds(file: CaseFile) -> list[str]:
+    """Those that get through the case, but lack the assertions that could show its fault."""
+    noted = file.notes.get(UNCHECKED, [])
+    if not isinstance(noted, list) or not all(isinstance(build, str) for build in noted):
+        raise UserError(f"{file.name}: the note {UNCHECKED} must be a list of builds' names")
+    return noted
+
+
+def _record(file: CaseFile, by_build: Mapping[str, Sequence[Result]]) -> None:
+    unchecked = [build for build in unchecked_builds(file) if build not in by_build]
+    unchecked += [build for build, results in by_build.items() if passes_unchecked(results)]
+    now = {build: presence(results) for build, results in by_build.items()}
+    set_note(file, "builds", read_details(file).get("builds", {}) | now)
+    if unchecked or UNCHECKED in file.notes:
+        set_note(file, UNCHECKED, unchecked)
+
+
 def record_builds(entries: Sequence[Entry], by_folder: ResultsByFolder) -> None:
-    seen: dict[str, dict[str, Presence]] = {}
+    seen: dict[str, dict[str, Sequence[Result]]] = {}
     for name, folder, results in _each_case(by_folder):
         build = build_name(results[0].check.cell.backend.versions()) or folder
-        seen.setdefault(name, {})[build] = presence(results)
+        seen.setdefault(name, {})[build] = results
     # A file's last section goes first, so that a new line moves no note that is yet to be set.
     for file, record, _ in sorted(entries, key=lambda entry: -entry.file.section):
         if record and file.name in seen:
-            set_note(file, "builds", read_details(file).get("builds", {}) | seen[file.name])
+            _record(file, seen[file.name])

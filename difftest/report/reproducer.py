@@ -4,10 +4,10 @@ Its readers maintain the compiler and do not know difftest, so it has none of ou
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from difftest.campaign.builds import in_order, release_of
+from difftest.campaign.builds import fixed_in, in_order, release_of
 from difftest.engine.backend import Blame
 from difftest.ir.printer import format_program
 from difftest.ir.tosa_spec import outside_tosa
@@ -27,8 +27,17 @@ _CITES = re.compile(r"https?://|\b(?:issue|pull request) #?\d")
 _PRESENCE = {
     "wrong": "fails too",
     "right": "is right",
-    "cannot tell": "cannot tell, since it lacks assertions or does not take the input",
+    "cannot tell": "was tried, and showed neither the fault nor that it is gone",
 }
+_UNCHECKED = "compiles it, but has no assertions, so the fault may still be there"
+_DERIVED = "We derived this input from another program. Our note on that one may not hold here"
+_PRODUCTS = {
+    "llvm": "LLVM",
+    "mlir-opt": "MLIR",
+    "iree-opt": "IREE's build of MLIR",
+    "iree-compile": "IREE",
+}
+_OP = re.compile(r"^\s+(?:%.*? = )?(\w+\.[\w.]+)", re.MULTILINE)
 
 
 def fenced(text: str, language: str = "") -> str:
@@ -53,6 +62,9 @@ def _listings(listings: Iterable[Listing]) -> Iterator[str]:
 def _rows(result: Result) -> Iterator[str]:
     """The two values, with a mark under each element that differs."""
     _, wanted, got = result
+    if got == accounts.POISON:
+        yield from (f"  expected {' '.join(wanted)}", "  observed poison")
+        return
     if len(wanted) != len(got):
         yield from (f"  expected {' '.join(wanted)}", f"  observed {' '.join(got)}")
         return
@@ -77,16 +89,50 @@ def _values(account: Account) -> Iterator[str]:
         yield fenced("\n".join(lines))
 
 
-def _builds(account: Account, recorded: Mapping[str, Any]) -> Iterator[str]:
+def _named(build: str) -> str:
+    tool, space, version = build.partition(" ")
+    return f"{_PRODUCTS.get(tool, tool)}{space}{version}"
+
+
+def _backport(account: Account, recorded: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The title and the first lines, if a newer build than all the wrong ones is right."""
+    own = [build for build, _ in account.builds[:1] if account.shown.status == FAULTY]
+    builds = {**recorded, **dict.fromkeys(own, "wrong")}
+    if not (right := _named(fixed_in(builds))):
+        return None
+    last = next(build for build in reversed(in_order(builds)) if builds[build] == "wrong")
+    last, release = _named(last.partition(" (")[0]), release_of(last).split(".")
+    branch = f"the {'.'.join(release[:2])} release"
+    if last.startswith(("LLVM", "MLIR")):
+        branch = f"`release/{release[0]}.x`"
+    return (
+        f"Backport to {branch} (fixed in {right}): {account.title}",
+        f"This is already fixed in {right}, the first build that we saw to be right. "
+        f"{last} is still wrong, so please backport the fix to {branch}.",
+    )
+
+
+def _has_the_cases_ops(account: Account, failure: Failure) -> bool:
+    """Only then does what was written about the case hold of the input."""
+    return _OP.findall(account.sources[0].text) == _OP.findall(format_program(failure.case.program))
+
+
+def _builds(
+    account: Account, recorded: Mapping[str, Any], unchecked: Collection[str]
+) -> Iterator[str]:
     """Those that the script was run on say more than the case's note does of the same version."""
     yield from (f"- {_prose(build)}: {did}." for build, did in account.builds)
     ran = {release_of(build) for build, _ in account.builds} - {""}
-    for build in in_order(recorded):
-        if release_of(build) not in ran:
-            yield f"- {_prose(build)}: {_PRESENCE[recorded[build]]}."
+    others = [build for build in in_order(recorded) if release_of(build) not in ran]
+    if others:
+        yield "\nThese were tried on the program that the input was derived from:\n"
+    for build in others:
+        blind = recorded[build] == "cannot tell" and build in unchecked
+        yield f"- {_prose(_named(build))}: {_UNCHECKED if blind else _PRESENCE[recorded[build]]}."
     tried = {**recorded, **{build: "wrong" for build, _ in account.builds if release_of(build)}}
     if len(tried) > 1:
-        yield f"\nThe newest that was tried is {release_of(in_order(tried)[-1])}."
+        newest = _named(in_order(tried)[-1].partition(" (")[0])
+        yield f"\nThe newest that was tried is {_prose(newest)}."
     elif tried:
         yield "\nNo newer build was tried."
 
@@ -138,8 +184,12 @@ def bug_report(
     files: Mapping[str, str],
     summary: str = "",
     notes: Mapping[str, Any] | None = None,
+    unchecked: Collection[str] = (),
 ) -> str:
-    """`summary` is what a person wrote about the case, and `notes` are the case's."""
+    """`summary` is what a person wrote about the case, and `notes` are the case's.
+
+    `unchecked` names the builds that get through the case and have no assertions.
+    """
     notes = notes or {}
     if isinstance(files, Export):
         account = files.account
@@ -148,11 +198,17 @@ def bug_report(
     runs = failure.verdict.kind == "mismatch" or bool(account.arguments)
     defined = account.defined or list(why_defined(failure, account.sources[0].text, runs))
     upstream = str(notes.get("upstream", ""))
+    cited = re.sub("^(perhaps|probably) ", "", upstream) if _CITES.search(upstream) else ""
     attached = ", ".join(f"`{name}`" for name in files if name != LOCAL)
+    recorded = notes.get("builds", {})
+    title, request = _backport(account, recorded) or (account.title, "")
+    summary, is_of_input = summary.removesuffix("."), _has_the_cases_ops(account, failure)
+    related = "may be the fix, or a report of it" if request else "may be a duplicate"
     parts = [
-        f"# {_prose(account.title)}",
+        f"# {_prose(title)}",
+        _prose(request),
         _prose(account.opening),
-        _prose(f"Diagnosis so far: {summary.removesuffix('.')}.") if summary else "",
+        _prose(f"Likely cause: {summary}.") if summary and is_of_input else "",
         "### To reproduce",
         *_listings(account.sources),
         fenced(account.command, "sh"),
@@ -162,14 +218,15 @@ def bug_report(
         *_values(account),
         *map(_prose, account.remarks),
         _prose(f"By contrast, {account.control}.") if account.control else "",
+        _prose(f"{_DERIVED}: {summary}.") if summary and not is_of_input else "",
         *(_folded("How to run it", _listings(account.to_run)) if account.to_run else ()),
         "### Why the input is defined",
         _prose(
             " ".join([*defined, *account.also_defined, outside_tosa(failure.case.program)]).strip()
         ),
         "### Versions",
-        "\n".join(_builds(account, notes.get("builds", {}))),
-        _prose(f"Related: {upstream}") if _CITES.search(upstream) else "",
+        "\n".join(_builds(account, recorded, unchecked)),
+        _prose(f"A search of the tracker matched this, which {related}: {cited}") if cited else "",
         *(_test(account.test) if account.test else ()),
         "### Attached script",
         "`sh run.sh` exits 1 while the fault is there, 0 once it is gone and 2 if it cannot tell. "

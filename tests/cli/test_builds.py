@@ -115,6 +115,15 @@ def test_cases_are_shown_against_builds_and_update_records_them(bench, history):
     assert "  fixed in: built 10.0\n" in bench("triage show case").out
 
 
+def test_a_build_without_assertions_is_wrong_if_it_breaks_and_noted_if_it_does_not(bench, history):
+    build("breaks", "2.2", "off", xori="assert")
+    history.write_text(history.read_text().replace("select()", "other()"))
+    bench("replay --bin v1 --bin breaks --update")
+    notes = load_entries([history])[0].file.notes
+    assert notes["builds"] == {"built 1.0": "cannot tell", "built 2.2": "wrong"}
+    assert notes["builds-unchecked"] == ["built 1.0"]
+
+
 def test_a_folder_that_ran_no_case_is_no_pass(bench, history):
     outcome = bench("replay --bin v2 --bin absent")
     assert (outcome.status, "there is no build in absent" in outcome.err) == (2, True)

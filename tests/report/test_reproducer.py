@@ -40,13 +40,28 @@ def test_a_backend_that_gives_only_files_gets_a_report_in_plain_words():
 def test_versions_come_from_the_case_in_order_and_name_the_newest():
     builds = {"llvm 23.1.3": "right", "llvm 9.0.1": "cannot tell", "llvm 19.1.7": "wrong"}
     text = report(notes={"builds": builds, "upstream": "no report found"})
-    assert re.findall(r"- llvm ([\d.]+): (\w+)", text) == [
-        ("9.0.1", "cannot"),
+    assert re.findall(r"- LLVM ([\d.]+): (\w+)", text) == [
+        ("9.0.1", "was"),
         ("19.1.7", "fails"),
         ("23.1.3", "is"),
     ]
-    assert "The newest that was tried is 23.1.3." in text
+    assert "The newest that was tried is LLVM 23.1.3." in text
     assert "no report found" not in text
+
+
+def test_a_fault_that_a_newer_build_lacks_is_a_request_to_backport():
+    builds = {"mlir-opt 22.1.8": "wrong", "iree-opt 24.0.0git": "right"}
+    title = report(notes={"builds": builds}).splitlines()[0]
+    assert title.startswith(
+        "# Backport to `release/22.x` (fixed in IREE's build of MLIR 24.0.0git): [mine]"
+    )
+    assert "ackport" not in report(notes={"builds": builds | {"mlir-opt 25.1.0": "wrong"}})
+
+
+def test_only_a_build_that_got_through_is_said_to_lack_assertions():
+    builds = dict.fromkeys(["llvm 16.0.6", "llvm 23.1.3"], "cannot tell")
+    text = report(notes={"builds": builds}, unchecked=["llvm 23.1.3"])
+    assert re.findall(r"- LLVM ([\d.]+): .*assertions", text) == ["23.1.3"]
 
 
 def test_a_compilers_words_and_a_title_stay_text():

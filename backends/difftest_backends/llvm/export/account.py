@@ -26,6 +26,8 @@ from difftest_backends.llvm.export.function import (
 from difftest_backends.llvm.export.recipe import SOURCE, Build, Recipe
 
 _PLUMBING = ("", "getelementptr", "ret", "br", "phi", "freeze")
+_PHASE = re.compile(r"^#\d+ (?:llvm::)?(\w*(?:Combiner|Legalizer?))::", re.MULTILINE)
+"""In a stack, the part of the code generator that was at work."""
 _MEMORY = ("load", "store")
 _HAZARDS = {
     r"= (shl|[al]shr) ": "each shift amount that matters is below the width",
@@ -169,7 +171,7 @@ class Findings:
                 yield str(build), accounts.what_it_did(shown) if shown.status == FAULTY else right
 
 
-def _heading(found: Findings, blame: Blame, verdict: Verdict) -> tuple[str, str]:
+def _heading(found: Findings, blame: Blame, verdict: Verdict, logs: str) -> tuple[str, str]:
     """The title, and the first sentence."""
     recipe, area = found.recipe, lit.area(found.recipe, blame)
     said = parse_log(found.stopped[0].shown.log) if found.stopped else None
@@ -178,7 +180,9 @@ def _heading(found: Findings, blame: Blame, verdict: Verdict) -> tuple[str, str]
     invalid = verdict.kind == "rejected" and not recipe.generates
     kind = "mismatch" if found.wrong else "invalid" if invalid else verdict.kind
     selector = "[GlobalISel]" * bool(found.control and "-global-isel=0" in found.control.commands)
-    title = accounts.title(f"[{area}]{selector}", kind, construct(recipe.function), said, place)
+    phases = (name for name in _PHASE.findall(logs)[:1] if name not in place)
+    tags = f"[{area}]{selector}{''.join(f'[{name}]' for name in phases)}"
+    title = accounts.title(tags, kind, construct(recipe.function), said, place)
     tool = "`llc`" if recipe.generates else area
     if found.wrong and found.stopped:
         also = "an assertion failure" if asserts else "a crash"
@@ -235,7 +239,9 @@ def _about_script(found: Findings) -> str:
 def account(found: Findings, case: Experiments, blame: Blame) -> Account:
     recipe, wrong = found.recipe, found.wrong
     function, faulty = recipe.function, wrong or found.seen[0]
-    title, opening = _heading(found, blame, case.evidence.verdict)
+    outputs = [each for each in _outputs(found, case, blame) if each.text]
+    logs = "\n".join(each.text for each in outputs)
+    title, opening = _heading(found, blame, case.evidence.verdict, logs)
     expected = "It should run to its end." if recipe.runs else "It should compile."
     output, area = faulty.shown.output * bool(wrong), lit.area(recipe, blame)
     return Account(
@@ -244,7 +250,7 @@ def account(found: Findings, case: Experiments, blame: Blame) -> Account:
         sources=[Listing(SOURCE, "llvm", function.text())],
         command=recipe.command(SOURCE),
         shown=found.seen[0].shown,
-        output=[each for each in _outputs(found, case, blame) if each.text],
+        output=outputs,
         expected="Called as follows, it gives a wrong result." if wrong else expected,
         arguments=list(_arguments(function)) if recipe.runs else [],
         results=list(_results(function, wrong.shown)) if wrong else [],

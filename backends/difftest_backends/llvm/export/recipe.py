@@ -135,8 +135,9 @@ class Recipe(NamedTuple):
         """Each has less text. A function that runs keeps its meaning."""
         function, (level, _, cpu, features) = self.function, self.setup.machine
         forms = [function.without_annotations()] if function.end.strip() or not self.runs else []
-        if self.steps and not self.generates:
+        if not self.runs or (self.steps and not self.generates):
             forms = [each._replace(end="") for each in forms]
+        forms.append(simplify.without_flags(function))
         if function.is_straight:
             forms += simplify.without_freezes(function)
             # The calling convention is a part of the code generator, and garbles some odd vectors.

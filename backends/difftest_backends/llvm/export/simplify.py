@@ -19,6 +19,7 @@ from difftest_backends.llvm.export.function import (
 )
 
 _VALUE = re.compile(rf"  (?:store|ret) ({TYPE}) (.*?)(?:, ptr.*? ({NAME})(?:, align.*)?)?$")
+_FLAG = re.compile(r" (?:nuw|nsw|exact|disjoint|nneg|samesign)(?= )")
 _VECTOR_BITCAST = re.compile(r"  %([\w.]+) = bitcast (<\d+ x i\d+>) (.*) to (<\d+ x i\d+>)")
 
 
@@ -115,6 +116,11 @@ def by_value(function: Function) -> Iterator[Function]:
         if cast.opcode in ("bitcast", "zext"):
             plainer = _returning(function, cast.types[0], operand, count - 1)
             yield plainer._replace(result=(wanted, mask))
+
+
+def without_flags(function: Function) -> Function:
+    """They only make promises, so the function keeps its meaning."""
+    return function._replace(lines=tuple(_FLAG.sub("", line) for line in function.lines))
 
 
 def cuts(function: Function) -> Iterator[Function]:

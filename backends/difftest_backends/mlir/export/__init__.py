@@ -171,7 +171,8 @@ def reproducer(
     if re.search("Assertion|UNREACHABLE", shown.log):
         script = replace(script, commands=f"{script.commands}\nwith_assertions")
     given, wanted = writer.inputs[0], writer.expected[0]
-    found = Findings(recipe, script, shown, evidence.verdict, given, wanted, writer.left)
+    lowering = recipe._replace(passes=culprit.lowering, short=False).commands()
+    found = Findings(recipe, script, shown, evidence.verdict, given, wanted, writer.left, lowering)
     translates = culprit.symptom == "untranslatable" and not writer.left
     command = recipe.command(SOURCE) + " | mlir-translate --mlir-to-llvmir" * translates
     told = account(found, culprit.blame.clues, control, command)

@@ -30,7 +30,12 @@ _DOES = {
     "timeout": "does not finish on this function",
 }
 _DID = {"poison": "gives the poison", "trap": "gives the code that traps"}
-_MAIN = "Append this `main.mlir` to the output, lower both to LLVM and run `mlir-runner`"
+_RUNNER = "mlir-runner --entry-point-result=void --shared-libs=$RUNTIME"
+_SUBSTITUTION = (
+    "Run like that, it printed the expected values here, since poison may be any value. "
+    "The attached `poison.awk` makes each instruction give a fixed number where it would give "
+    "poison, which changes no right program. With {junk} for poison, it prints {values}"
+)
 _PACKED = (
     "The memrefs are shown element by element. The pass turns each into a memref of `i8` "
     "that holds its elements packed, the first in the low bits, and `main.mlir` passes those."
@@ -93,7 +98,8 @@ def _heading(found: Findings, clues: Clues) -> tuple[str, str]:
 def _outputs(found: Findings) -> Iterator[Listing]:
     shown = found.shown
     if shown.output:
-        yield Listing("The command gives", "mlir", unwrapped(shown.output))
+        words = "The first `mlir-opt` succeeds and" if found.kind == "invalid" else "The command"
+        yield Listing(f"{words} gives", "mlir", unwrapped(shown.output))
     log = accounts.complaint_in(shown.log, found.verdict.stack)
     log = log if parse_log(shown.log) else f"{shown.fault}\n{log}"
     if found.kind == "trap":
@@ -101,7 +107,7 @@ def _outputs(found: Findings) -> Iterator[Listing]:
     elif not shown.output:
         yield Listing("The command fails", "", log.replace("<stdin>", SOURCE))
     elif found.kind == "invalid":
-        yield Listing("`mlir-opt` cannot read that back", "", log)
+        yield Listing("The second cannot read that back", "", log)
 
 
 def _expected(found: Findings) -> str:
@@ -115,11 +121,36 @@ def _expected(found: Findings) -> str:
     which = (
         f"`{found.poisonous}` is poison, which" if found.poisonous else "it computes poison that"
     )
-    luck = (
-        " This processor happens to give the expected value. The observed one has "
-        f"{found.junk} in place of the poison, as LLVM is free to choose."
+    return f"On the arguments below, {which} reaches the result."
+
+
+def _observed(found: Findings) -> Iterator[Result]:
+    """Numbers that the script put in place of poison are not what a run prints."""
+    for result in _results(found.recipe, found.wanted, found.shown):
+        is_poison = found.junk and result.observed != result.expected
+        yield result._replace(observed=accounts.POISON) if is_poison else result
+
+
+def _to_run(found: Findings, command: str) -> Iterator[Listing]:
+    yield Listing("main.mlir", "mlir", found.script.files["main.mlir"])
+    lower = " | ".join(found.lowering)
+    run = " ".join(filter(None, [_RUNNER, found.script.variables["RUNNER_FLAG"]]))
+    lines = [
+        f"lower() {{ {lower}; }}",
+        f"{command} | sed -e '/^module /d' -e '/^}}/d' | cat - main.mlir | lower > lowered.mlir",
+        f"{run} lowered.mlir",
+    ]
+    yield Listing(
+        "The commands, with `RUNTIME` set to `libmlir_c_runner_utils.so`'s path",
+        "sh",
+        "\n".join(lines),
     )
-    return f"On the arguments below, {which} reaches the result.{luck * bool(found.junk)}"
+    if found.junk:
+        words = _SUBSTITUTION.format(
+            junk=found.junk, values="".join(found.shown.said("observed: "))
+        )
+        awk = f"awk -v junk={found.junk} -f poison.awk lowered.mlir"
+        yield Listing(words, "sh", f"{awk} | lower | {run}")
 
 
 def account(found: Findings, clues: Clues, control: Control | None, command: str) -> Account:
@@ -128,6 +159,8 @@ def account(found: Findings, clues: Clues, control: Control | None, command: str
     details = ["assertions on" if build.assertions else "release build", build.commit[:12]]
     version = f"MLIR {build.version} ({', '.join(filter(None, details))})"
     did = _DID.get(found.kind) or accounts.what_it_did(shown)
+    if found.kind == "invalid" and shown.output:
+        command, did = f"{command} | mlir-opt", "prints IR that it cannot read back"
     in_memory = found.runs and isinstance(recipe.boundary, Packed)
     libraries = [Listing(name, "mlir", text) for name, text in files_of(recipe.passes)]
     return Account(
@@ -139,9 +172,9 @@ def account(found: Findings, clues: Clues, control: Control | None, command: str
         output=list(_outputs(found)),
         expected=_expected(found),
         arguments=list(_arguments(recipe, found.given)) if found.runs else [],
-        results=list(_results(recipe, found.wanted, shown)) if shown.values_differ else [],
+        results=list(_observed(found)) if shown.values_differ else [],
         remarks=[_PACKED] * in_memory,
-        to_run=[Listing(_MAIN, "mlir", found.script.files["main.mlir"])] if found.runs else [],
+        to_run=list(_to_run(found, command)) if found.runs else [],
         also_defined=["Every access is inside its memref."] * in_memory,
         control=control.shows if control else "",
         builds=[(version, did)],

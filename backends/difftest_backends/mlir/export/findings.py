@@ -1,6 +1,7 @@
 """What came of running a reproducer's final script."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from difftest.engine.verdict import Verdict
@@ -24,6 +25,8 @@ class Findings:
     wanted: Group
     left: str
     """The op that a conversion leaves unconverted, if that is the fault."""
+    lowering: Sequence[str]
+    """The commands that take the output to the LLVM dialect."""
 
     @property
     def runs(self) -> bool:

@@ -1,10 +1,14 @@
 """A regression test for lit, in the form of MLIR's own."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from difftest.kit import account as accounts
 from difftest.kit.account import Listing, Test
+from difftest.kit.reproducer import RIGHT
+from difftest.kit.toolchains import find_program
 from difftest_backends.mlir.export.findings import Findings
 from difftest_backends.mlir.export.main_function import printed_rows
 from difftest_backends.mlir.export.recipe import unwrapped
@@ -13,6 +17,7 @@ from difftest_backends.mlir.pipeline import files_of
 _FOLDERS = {"scf": "SCF", "memref": "MemRef", "llvm": "LLVM", "spirv": "SPIRV"}
 _RUNNER = "mlir-runner --entry-point-result=void --shared-libs=%mlir_c_runner_utils"
 _PRELOAD = re.compile(r" --transform-preload-library=\S+")
+_FROM_NEWER = "It checks the code from IREE's build of MLIR, which gives the expected values."
 _ERASE_SCRIPT = " --test-transform-dialect-erase-schedule"
 
 
@@ -35,6 +40,19 @@ def _running(command: str, text: str, found: Findings) -> list[str]:
         *(f"// CHECK{'-NEXT' * bool(at)}: {row}" for at, row in enumerate(rows)),
         found.script.files["main.mlir"],
     ]
+
+
+def _body(output: str) -> list[str]:
+    return [line.strip() for line in unwrapped(output).strip().splitlines()[1:-1]]
+
+
+def _right_code(found: Findings) -> list[str]:
+    """What IREE's newer build of MLIR makes of the input, if that gives the expected values."""
+    if not (newer := find_program(["iree-opt"])):
+        return []
+    commands = found.script.commands.replace("mlir-opt ", f"{shlex.quote(str(newer))} ")
+    shown = replace(found.script, commands=commands).run()
+    return _body(shown.output) if shown.status == RIGHT else []
 
 
 def tests(found: Findings) -> Iterator[Test]:
@@ -69,6 +87,8 @@ def tests(found: Findings) -> Iterator[Test]:
         remark = "It runs the output, and checks the values."
         yield test(_running(command, text, found), remark, f"Integration/Dialect/{dialect}/CPU")
     if found.recipe.passes:
-        body = unwrapped(found.shown.output).strip().splitlines()[1:-1]
-        pinned = accounts.pinned_test("//", command, [line.strip() for line in body])
+        if right := _right_code(found):
+            checks = accounts.line_checks("// CHECK", right)
+            yield test(_checking(command, text, *checks), _FROM_NEWER)
+        pinned = accounts.pinned_test("//", command, _body(found.shown.output))
         yield test([*pinned, "", text], accounts.PINNED.format("`generate-test-checks.py`"))
