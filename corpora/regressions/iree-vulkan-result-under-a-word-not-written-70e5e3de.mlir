@@ -1,4 +1,4 @@
-// With emulated i16, right SPIR-V accesses a whole word of a 2-byte result, which stays unwritten; the software driver may be the cause
+// With emulated i16, right SPIR-V accesses a whole word of a 2-byte result, which stays unwritten, though the software driver may be the cause
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

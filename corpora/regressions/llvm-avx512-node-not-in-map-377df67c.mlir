@@ -1,4 +1,4 @@
-// With AVX-512, SelectionDAG aborts with "Node is not in map!" on slices of a loaded <32 x i8> beside a second load and store
+// With AVX-512, SelectionDAG aborts with "Node is not in map!"
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"

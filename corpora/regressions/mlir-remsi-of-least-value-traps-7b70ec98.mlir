@@ -1,4 +1,4 @@
-// convert-arith-to-llvm lowers remsi to a bare srem, which traps on the least value and -1; MLIR leaves only a zero divisor undefined
+// convert-arith-to-llvm lowers remsi to a bare srem, which traps on the least value and -1, though MLIR leaves only a zero divisor undefined
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"

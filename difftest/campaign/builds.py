@@ -7,6 +7,9 @@ from difftest.campaign.check import Result
 from difftest.corpus.record import Presence
 from difftest.engine.cells import AnyBackend
 
+WRONG_UNCHECKED = "builds-wrong-unchecked"
+"""The note that names the builds which show a case's assertion failure without assertions."""
+
 
 def build_name(versions: Mapping[str, str]) -> str:
     """A backend lists its compiler first among its versions."""
@@ -38,10 +41,12 @@ def _is_unchecked(result: Result) -> bool:
     return _needs_assertions(result) and _lacks_assertions(result.check.cell.backend)
 
 
-def _presence(result: Result) -> Presence:
+def _presence(result: Result, shows_unchecked: bool) -> Presence:
     kind, record = result.verdict.kind, result.check.entry.record
     if kind == "ok":
-        return "cannot tell" if _is_unchecked(result) or _needs_lowering(result) else "right"
+        shows_unchecked |= bool(result.check.entry.file.notes.get(WRONG_UNCHECKED))
+        is_blind = _is_unchecked(result) and not shows_unchecked
+        return "cannot tell" if is_blind or _needs_lowering(result) else "right"
     # Without the assertion, the compiler goes on and breaks later.
     breaks = kind in ("crash", "timeout") or "produced invalid IR" in result.verdict.message
     if breaks and _is_unchecked(result):
@@ -51,16 +56,23 @@ def _presence(result: Result) -> Presence:
     return "wrong" if result.verdict.failed and shows else "cannot tell"
 
 
-def presence(results: Sequence[Result]) -> Presence:
-    """From a case's results in all its cells, of which there may be none."""
-    each = {_presence(result) for result in results if result.verdict.kind != "unsupported"}
+def presence(results: Sequence[Result], shows_unchecked: bool = False) -> Presence:
+    """From a case's results in all its cells, of which there may be none.
+
+    `shows_unchecked` says that another build without assertions has just shown the fault.
+    """
+    each = {_presence(x, shows_unchecked) for x in results if x.verdict.kind != "unsupported"}
     return "wrong" if "wrong" in each else "right" if each == {"right"} else "cannot tell"
 
 
 def passes_unchecked(results: Sequence[Result]) -> bool:
     """Whether the build gets through, and only its lack of assertions leaves that in doubt."""
-    ran = [result for result in results if result.verdict.kind != "unsupported"]
-    return bool(ran) and all(each.verdict.kind == "ok" and _is_unchecked(each) for each in ran)
+    return (presence(results), presence(results, True)) == ("cannot tell", "right")
+
+
+def fails_unchecked(results: Sequence[Result]) -> bool:
+    """Whether the build shows the fault, though it lacks the assertion that it was filed with."""
+    return presence(results) == "wrong" and any(map(_is_unchecked, results))
 
 
 def release_of(build: str) -> str:
@@ -81,3 +93,10 @@ def fixed_in(builds: Mapping[str, Presence]) -> str:
     last = max((_release(build) for build in builds if builds[build] == "wrong"), default=[])
     later = (b for b in in_order(builds) if builds[b] == "right" and last and _release(b) > last)
     return next(later, "")
+
+
+def came_between(builds: Mapping[str, Presence]) -> tuple[str, str] | None:
+    """The oldest build that is wrong, after the newest right one that is older still."""
+    first = next((build for build in in_order(builds) if builds[build] == "wrong"), "")
+    older = [b for b in in_order(builds) if builds[b] == "right" and _release(b) < _release(first)]
+    return (older[-1], first) if older and _release(older[-1]) else None

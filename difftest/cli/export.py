@@ -1,5 +1,6 @@
 """`export`: a failing case as a reproducer for the compiler's maintainers."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,23 @@ from difftest.files import write_atomically
 @click.command()
 @click.argument("file", type=common.FILE)
 @common.out_option(common.OUTPUT_FOLDER, "The folder to write to.")
+@click.option(
+    "--right",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The bin folder of an LLVM that is right. The regression test then checks its code.",
+)
 @common.cell_options
 @common.bin_option
 @common.function_option
-def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
+def export(file: Path, out: Path, right: Path | None, function: str | None, **given: Any) -> int:
     """Write a reproducer that needs only the compiler's own tools."""
     from difftest.corpus.record import read_details
     from difftest.corpus.store import written_title
     from difftest.engine.trial import Trial
     from difftest.kit.account import Export
     from difftest.kit.reproducer import FAULTY
-    from difftest.report.builds import unchecked_builds
+    from difftest.report.builds import STAND_INS, noted_builds, unchecked_builds
     from difftest.report.reproducer import bug_report
     from difftest.report.terminal import say
     from difftest.triage import blame as blaming
@@ -46,10 +53,16 @@ def export(file: Path, out: Path, function: str | None, **given: Any) -> int:
             failure.cell, Trial(failure.case, failure.seed), failure.verdict
         )
         exported = backend.export(evidence, guilty)
+    if right:
+        if not (isinstance(exported, Export) and exported.account.exact_test):
+            raise UserError(f"{file}: --right is only for a fault of the llvm backend")
+        test = exported.account.exact_test(right.absolute())
+        exported = Export(exported, replace(exported.account, test=test))
     entry = failed.check.entry
     summary = written_title(entry) or ""
     notes, unchecked = read_details(entry.file), unchecked_builds(entry.file)
-    report = bug_report(failure, guilty, exported, summary, notes, unchecked)
+    stand_ins = noted_builds(entry.file, STAND_INS)
+    report = bug_report(failure, guilty, exported, summary, notes, unchecked, stand_ins)
     files = {**exported, "REPORT.md": report}
     for name, text in files.items():
         write_atomically(out / name, text)

@@ -2,9 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from difftest.engine.failure import Diagnostic
@@ -25,7 +26,8 @@ _MOST_LINES, _MOST_FRAMES, _LONGEST_LINE = 14, 10, 400
 _MOST_NAMED_OPS = 3
 _MLIR_OP = re.compile(r"^\s+(?:%.*? = )?\"?(\w+\.[\w.]+)(.*)", re.MULTILINE)
 _MLIR_NEST = re.compile(
-    r"^  (?:%.*? = )?(\w+\.\w+).*\{\n(?P<body>(?:(?:   |  \^).*\n)+)", re.MULTILINE
+    r"^  (?:%.*? = )?(\w+\.\w+).*(?:\n  case \d+ )?\{\n(?P<body>(?:(?:   |  \^).*\n)+)",
+    re.MULTILINE,
 )
 _MLIR_TYPE = re.compile(r"(?:vector|tensor|memref)<[^<>,]*|\b(?:index|[if]\d+)\b")
 _MLIR_PLUMBING = re.compile(r"constant|const$|alloc$|copy$|empty$|dim$|yield$|func\.|util\.")
@@ -87,6 +89,10 @@ class Account:
     test: Test | None = None
     script: str = ""
     """What `run.sh` needs, and how to point it at another build."""
+    untried: str = ""
+    """Why a newer build that is at hand could not be tried."""
+    exact_test: Callable[[Path], Test | None] | None = None
+    """Makes a test that checks the code of the right build in this folder."""
 
 
 class Export(dict[str, str]):
@@ -128,7 +134,10 @@ def chain(ops: Iterable[str]) -> str:
 def mlir_construct(text: str) -> str:
     """Such as "arith.trunci nsw of arith.shrsi on i16"."""
     if nest := _MLIR_NEST.search(text):
-        return f"{nest[1]} around {mlir_construct(nest['body'])}"
+        inner = mlir_construct(nest["body"])
+        if inner.startswith("a copy on "):
+            return f"{nest[1]} that yields {inner.removeprefix('a copy on ')}"
+        return f"{nest[1]} around {inner}"
     ops = [op for op in _MLIR_OP.findall(text) if not _MLIR_PLUMBING.search(op[0])]
     names = (" ".join([name, *re.findall(r"\bn[su]w\b", rest)]) for name, rest in ops)
     found = _MLIR_TYPE.findall(ops[0][1].rpartition(" : ")[2] if ops else "")
@@ -171,7 +180,7 @@ def what_it_did(shown: Shown) -> str:
 def file_name(words: str) -> str:
     """For a test, from the construct that it holds."""
     plain = re.sub(
-        r"\b(?:of|around|on|to|at|with|from|arith|vector|tensor|math|memref|tosa)\b", "", words
+        r"\b(?:of|around|that|on|to|at|with|from|arith|vector|tensor|math|memref|tosa)\b", "", words
     )
     plain = re.sub(r"<(\d+) x (\w+)>", r"v\1\2", plain).replace("?", "dyn")
     return "-".join(re.findall(r"[a-z0-9]+", plain.lower())[:8])
@@ -203,6 +212,7 @@ def pinned_test(comment: str, command: str, wrong: Sequence[str]) -> list[str]:
     ]
 
 
+ONLY_COMPILES = "It checks only that compilation succeeds, and not the code."
 PINNED = "It rules out only this wrong code. On a build with the fix, {} can write exact checks."
 
 

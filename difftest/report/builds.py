@@ -3,7 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from difftest.campaign.builds import build_name, passes_unchecked, presence
+from difftest.campaign.builds import (
+    WRONG_UNCHECKED,
+    build_name,
+    fails_unchecked,
+    passes_unchecked,
+    presence,
+)
 from difftest.campaign.check import Result
 from difftest.corpus.casefile import CaseFile
 from difftest.corpus.record import Presence, read_details
@@ -17,6 +23,7 @@ Table = dict[str, dict[str, Presence]]
 """By case, then by folder. A folder that could not run the case is left out."""
 
 UNCHECKED = "builds-unchecked"
+STAND_INS = "builds-through-clang"
 _COLUMN = len("cannot tell")
 
 
@@ -27,8 +34,9 @@ def _each_case(by_folder: ResultsByFolder) -> Iterator[tuple[str, str, list[Resu
 
 def tabulate(entries: Sequence[Entry], by_folder: ResultsByFolder) -> Table:
     table: Table = {entry.file.name: {} for entry in entries}
+    shown = {name for name, _, results in _each_case(by_folder) if fails_unchecked(results)}
     for name, folder, results in _each_case(by_folder):
-        table[name][folder] = presence(results)
+        table[name][folder] = presence(results, name in shown)
     return table
 
 
@@ -48,21 +56,38 @@ def build_lines(table: Table, by_folder: ResultsByFolder) -> Iterator[str]:
         yield from (f"    {line}" for line in tools if line)
 
 
-def unchecked_builds(file: CaseFile) -> list[str]:
-    """Those that get through the case, but lack the assertions that could show its fault."""
-    noted = file.notes.get(UNCHECKED, [])
+def noted_builds(file: CaseFile, key: str) -> list[str]:
+    noted = file.notes.get(key, [])
     if not isinstance(noted, list) or not all(isinstance(build, str) for build in noted):
-        raise UserError(f"{file.name}: the note {UNCHECKED} must be a list of builds' names")
+        raise UserError(f"{file.name}: the note {key} must be a list of builds' names")
     return noted
 
 
+def unchecked_builds(file: CaseFile) -> list[str]:
+    """Those that get through the case, but lack the assertions that could show its fault."""
+    return noted_builds(file, UNCHECKED)
+
+
+def _is_clang(results: Sequence[Result]) -> bool:
+    return "clang" in results[0].check.cell.backend.versions()
+
+
 def _record(file: CaseFile, by_build: Mapping[str, Sequence[Result]]) -> None:
-    unchecked = [build for build in unchecked_builds(file) if build not in by_build]
-    unchecked += [build for build, results in by_build.items() if passes_unchecked(results)]
-    now = {build: presence(results) for build, results in by_build.items()}
-    set_note(file, "builds", read_details(file).get("builds", {}) | now)
-    if unchecked or UNCHECKED in file.notes:
-        set_note(file, UNCHECKED, unchecked)
+    tests = {UNCHECKED: passes_unchecked, WRONG_UNCHECKED: fails_unchecked, STAND_INS: _is_clang}
+    lists = {
+        key: [build for build in noted_builds(file, key) if build not in by_build]
+        + [build for build, results in by_build.items() if holds(results)]
+        for key, holds in tests.items()
+    }
+    builds = read_details(file).get("builds", {})
+    builds |= {build: presence(results) for build, results in by_build.items()}
+    if lists[WRONG_UNCHECKED]:
+        builds |= dict.fromkeys(lists[UNCHECKED], "right")
+        lists[UNCHECKED] = []
+    notes = {"builds": builds, **{k: x for k, x in lists.items() if x or k in file.notes}}
+    # A new note moves the lines below it, so those that are there already go first.
+    for key in sorted(notes, key=lambda key: key not in file.notes):
+        set_note(file, key, notes[key])
 
 
 def record_builds(entries: Sequence[Entry], by_folder: ResultsByFolder) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from difftest.campaign.builds import fixed_in, in_order, release_of
+from difftest.campaign.builds import came_between, fixed_in, in_order, release_of
 from difftest.engine.backend import Blame
 from difftest.ir.printer import format_program
 from difftest.ir.tosa_spec import outside_tosa
@@ -24,20 +24,15 @@ _MOST_ROWS = 6
 _LONGEST_INPUT = 2000
 _MARKUP = re.compile(r"<(?=[A-Za-z/!])|\*(?! )|\\|\](?=\()")
 _CITES = re.compile(r"https?://|\b(?:issue|pull request) #?\d")
-_PRESENCE = {
-    "wrong": "fails too",
-    "right": "is right",
-    "cannot tell": "was tried, and showed neither the fault nor that it is gone",
-}
+_PRESENCE = {"wrong": "fails too", "right": "is right"}
 _UNCHECKED = "compiles it, but has no assertions, so the fault may still be there"
-_DERIVED = "We derived this input from another program. Our note on that one may not hold here"
+_STAND_IN = " (`clang -cc1` in place of `opt` and `llc`)"
 _PRODUCTS = {
     "llvm": "LLVM",
     "mlir-opt": "MLIR",
     "iree-opt": "IREE's build of MLIR",
     "iree-compile": "IREE",
 }
-_OP = re.compile(r"^\s+(?:%.*? = )?(\w+\.[\w.]+)", re.MULTILINE)
 
 
 def fenced(text: str, language: str = "") -> str:
@@ -112,29 +107,45 @@ def _backport(account: Account, recorded: Mapping[str, Any]) -> tuple[str, str] 
     )
 
 
-def _has_the_cases_ops(account: Account, failure: Failure) -> bool:
-    """Only then does what was written about the case hold of the input."""
-    return _OP.findall(account.sources[0].text) == _OP.findall(format_program(failure.case.program))
+def _regression(recorded: Mapping[str, Any]) -> str:
+    """For the title, if older builds than all the wrong ones are right."""
+    if not (pair := came_between(recorded)):
+        return ""
+    old, new = map(release_of, pair)
+    old_major, new_major = (int(each.partition(".")[0]) for each in (old, new))
+    if new_major == old_major + 1:
+        return f" (regression since {new_major})"
+    span = f"{old} and {new}" if old_major == new_major else f"{old_major} and {new_major}"
+    return f" (regression between {span})"
 
 
 def _builds(
-    account: Account, recorded: Mapping[str, Any], unchecked: Collection[str]
+    account: Account,
+    recorded: Mapping[str, Any],
+    unchecked: Collection[str],
+    stand_ins: Collection[str],
 ) -> Iterator[str]:
     """Those that the script was run on say more than the case's note does of the same version."""
     yield from (f"- {_prose(build)}: {did}." for build, did in account.builds)
     ran = {release_of(build) for build, _ in account.builds} - {""}
     others = [build for build in in_order(recorded) if release_of(build) not in ran]
-    if others:
-        yield "\nThese were tried on the program that the input was derived from:\n"
-    for build in others:
-        blind = recorded[build] == "cannot tell" and build in unchecked
-        yield f"- {_prose(_named(build))}: {_UNCHECKED if blind else _PRESENCE[recorded[build]]}."
+    said = {build: _PRESENCE.get(recorded[build], _UNCHECKED) for build in others}
+    telling = [build for build in others if recorded[build] in _PRESENCE or build in unchecked]
+    if telling:
+        yield "\nBefore the input was reduced to this form, we also tried:\n"
+    for build in telling:
+        yield f"- {_prose(_named(build))}{_STAND_IN * (build in stand_ins)}: {said[build]}."
     tried = {**recorded, **{build: "wrong" for build, _ in account.builds if release_of(build)}}
-    if len(tried) > 1:
-        newest = _named(in_order(tried)[-1].partition(" (")[0])
-        yield f"\nThe newest that was tried is {_prose(newest)}."
-    elif tried:
-        yield "\nNo newer build was tried."
+    if not tried:
+        return
+    newest = in_order(tried)[-1]
+    name = _prose(_named(newest.partition(" (")[0]))
+    if newest not in others:
+        yield f"\nNo newer build was tried. {_prose(account.untried)}".rstrip()
+    elif newest in telling:
+        yield f"\nThe newest that was tried is {name}."
+    else:
+        yield f"\nThe newest that was tried is {name}, where the result was inconclusive."
 
 
 def _test(test: Test) -> Iterator[str]:
@@ -185,10 +196,12 @@ def bug_report(
     summary: str = "",
     notes: Mapping[str, Any] | None = None,
     unchecked: Collection[str] = (),
+    stand_ins: Collection[str] = (),
 ) -> str:
     """`summary` is what a person wrote about the case, and `notes` are the case's.
 
-    `unchecked` names the builds that get through the case and have no assertions.
+    `unchecked` names the builds that get through the case and have no assertions, and
+    `stand_ins` those that were run through `clang`.
     """
     notes = notes or {}
     if isinstance(files, Export):
@@ -201,14 +214,15 @@ def bug_report(
     cited = re.sub("^(perhaps|probably) ", "", upstream) if _CITES.search(upstream) else ""
     attached = ", ".join(f"`{name}`" for name in files if name != LOCAL)
     recorded = notes.get("builds", {})
-    title, request = _backport(account, recorded) or (account.title, "")
-    summary, is_of_input = summary.removesuffix("."), _has_the_cases_ops(account, failure)
+    title, request = _backport(account, recorded) or (account.title + _regression(recorded), "")
+    # What follows a semicolon is for the corpus's readers.
+    cause = summary.partition("; ")[0].removesuffix(".")
     related = "may be the fix, or a report of it" if request else "may be a duplicate"
     parts = [
         f"# {_prose(title)}",
         _prose(request),
         _prose(account.opening),
-        _prose(f"Likely cause: {summary}.") if summary and is_of_input else "",
+        _prose(f"Likely cause: {cause}.") if cause else "",
         "### To reproduce",
         *_listings(account.sources),
         fenced(account.command, "sh"),
@@ -218,14 +232,13 @@ def bug_report(
         *_values(account),
         *map(_prose, account.remarks),
         _prose(f"By contrast, {account.control}.") if account.control else "",
-        _prose(f"{_DERIVED}: {summary}.") if summary and not is_of_input else "",
         *(_folded("How to run it", _listings(account.to_run)) if account.to_run else ()),
         "### Why the input is defined",
         _prose(
             " ".join([*defined, *account.also_defined, outside_tosa(failure.case.program)]).strip()
         ),
         "### Versions",
-        "\n".join(_builds(account, recorded, unchecked)),
+        "\n".join(_builds(account, recorded, unchecked, stand_ins)),
         _prose(f"A search of the tracker matched this, which {related}: {cited}") if cited else "",
         *(_test(account.test) if account.test else ()),
         "### Attached script",

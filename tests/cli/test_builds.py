@@ -104,7 +104,7 @@ def test_cases_are_shown_against_builds_and_update_records_them(bench, history):
     assert f"cannot tell  wrong        {history}:1\n" in outcome.out
     bench("replay --bin v10 --bin v2-release --update")
     wanted = {
-        "built 1.0": "cannot tell",
+        "built 1.0": "right",
         "built 2.0": "wrong",
         "built 2.1": "wrong",
         "built 10.0": "right",
@@ -118,10 +118,15 @@ def test_cases_are_shown_against_builds_and_update_records_them(bench, history):
 def test_a_build_without_assertions_is_wrong_if_it_breaks_and_noted_if_it_does_not(bench, history):
     build("breaks", "2.2", "off", xori="assert")
     history.write_text(history.read_text().replace("select()", "other()"))
-    bench("replay --bin v1 --bin breaks --update")
+    bench("replay --bin v1 --update")
+    assert load_entries([history])[0].file.notes["builds-unchecked"] == ["built 1.0"]
+    both = bench.json("replay --bin v1 --bin breaks").json["builds"]
+    assert both == {str(history): {"v1": "right", "breaks": "wrong"}}
+    bench("replay --bin breaks --update")
     notes = load_entries([history])[0].file.notes
-    assert notes["builds"] == {"built 1.0": "cannot tell", "built 2.2": "wrong"}
-    assert notes["builds-unchecked"] == ["built 1.0"]
+    assert notes["builds"] == {"built 1.0": "right", "built 2.2": "wrong"}
+    assert notes["builds-unchecked"] == []
+    assert bench(f"replay --bisect {history} --bin v1").status == 0
 
 
 def test_a_folder_that_ran_no_case_is_no_pass(bench, history):

@@ -41,7 +41,6 @@ def test_versions_come_from_the_case_in_order_and_name_the_newest():
     builds = {"llvm 23.1.3": "right", "llvm 9.0.1": "cannot tell", "llvm 19.1.7": "wrong"}
     text = report(notes={"builds": builds, "upstream": "no report found"})
     assert re.findall(r"- LLVM ([\d.]+): (\w+)", text) == [
-        ("9.0.1", "was"),
         ("19.1.7", "fails"),
         ("23.1.3", "is"),
     ]
@@ -56,6 +55,14 @@ def test_a_fault_that_a_newer_build_lacks_is_a_request_to_backport():
         "# Backport to `release/22.x` (fixed in IREE's build of MLIR 24.0.0git): [mine]"
     )
     assert "ackport" not in report(notes={"builds": builds | {"mlir-opt 25.1.0": "wrong"}})
+
+
+def test_a_regression_is_named_in_the_title_and_a_stand_in_among_the_versions():
+    builds = {"llvm 19.1.7": "right", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
+    text = report(notes={"builds": builds}, stand_ins=["llvm 23.1.3"])
+    assert text.splitlines()[0].endswith("(regression between 19 and 22)")
+    assert re.findall(r"- LLVM ([\d.]+) .*clang", text) == ["23.1.3"]
+    assert "(regression since 22)\n" in report(notes={"builds": builds | {"llvm 21.1": "right"}})
 
 
 def test_only_a_build_that_got_through_is_said_to_lack_assertions():

@@ -175,6 +175,9 @@ class Clang(LlvmFolder):
     programs = ("clang",)
     runs_any_pass = False
 
+    def versions(self) -> Mapping[str, str]:
+        return {**super().versions(), "clang": self.build.version}
+
     def _command(self, machine: Machine, *flags: str) -> list[str]:
         cpu = ["-target-cpu", machine.cpu] if machine.cpu else []
         features = filter(None, machine.features.split(","))

@@ -13,6 +13,7 @@ from difftest.passes.pipelines import find_pipeline
 from difftest.triage.reduce import Failure, with_one_set
 from difftest.triage.telling import for_export
 from difftest_backends.llvm.export import driver, simplify
+from difftest_backends.llvm.export.account import construct
 from difftest_backends.llvm.export.function import Buffer, Function
 
 CASES = Path(__file__).parent / "cases"
@@ -73,6 +74,7 @@ def test_an_assertion_is_shown_with_the_wrong_values_of_a_release_build(session,
     assert [did for _, did in told.builds] == ["fails the assertion", "gives the wrong values"]
     assert told.results[0].expected != told.results[0].observed
     assert (status(), status(LLVM_BIN="llvmlite")) == (1, 1)
+    assert "\nwith_assertions " not in files["run.sh"].replace("  ", "")
 
 
 @needs_tools
@@ -100,6 +102,24 @@ def test_a_users_tool_is_a_step_and_its_function_takes_values(session, tmp_path)
     assert status() == 1
     program(tmp_path / "my-opt", "cat")
     assert status() == 0
+
+
+def test_a_title_names_the_data_and_not_a_label_or_a_loops_counter():
+    text = """define void @f(<1 x i2> %x, ptr %out) {
+entry:
+  %least = call <1 x i2> @llvm.smin.v1i2(<1 x i2> %x, <1 x i2> <i2 -2>)
+  br label %loop
+loop:
+  %turn = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add i64 %turn, 1
+  %again = icmp slt i64 %next, 4
+  br i1 %again, label %loop, label %end
+end:
+  %wide = zext <1 x i2> %least to <1 x i8>
+  store <1 x i8> %wide, ptr %out
+  ret void
+}"""
+    assert construct(Function.read(text, 22)) == "zext of smin with `<1 x i2>`"
 
 
 def test_the_values_follow_a_function_from_memory_to_arguments():

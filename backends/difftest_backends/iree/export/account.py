@@ -13,6 +13,15 @@ from difftest.kit.reproducer import Control, Reproducer, Shown
 from difftest_backends.iree.export.recipe import Recipe, elements
 
 _TAGS = {"llvm-cpu": "[CPU]", "vmvx": "[VMVX]", "vulkan": "[Vulkan]"}
+_COMPONENTS = {
+    "[Stream]": "Stream|CloneToConsumers|Schedule|Affinit",
+    "[Flow]": "Flow|Dispatch",
+    "[GlobalOpt]": "ExpandTensorShapes|GlobalOpt",
+    "[Codegen]": "SPIRV|GPU|LLVM|VMVX|Emulate|Vector|Tile|Bufferize",
+}
+"""By words in the names of their passes."""
+_OPTIONS = {"packed-i1": " with packed i1 storage", "emulated-ints": " with emulated i8 and i16"}
+_OFFSETS = re.compile(r"_slice .*?\[(\d+(?:, \d+)*)\]")
 _WIDTH = 90
 _PACKING = "Sub-byte elements are packed, the first in the low bits of a byte."
 _CALLER = re.compile(r"^\S+ note: called from\n.*\n.*\n", re.MULTILINE)
@@ -54,9 +63,14 @@ def _test(recipe: Recipe, subject: str) -> Test:
             gap = "{{ *}}" * ("| tr " in commands[-1])
             checks = [f"// CHECK: ={gap}{row}{{{{ *$}}}}" for row in call.expected]
         commands[-1] += " | FileCheck %s"
+    if not recipe.runs:
+        as_text = commands[0].rpartition(" -o ")[0]
+        commands.append(f"{as_text} --compile-to=vm | FileCheck %s")
+        checks = ["// CHECK: vm.export @main"]
     runs = [f"// RUN: {line}" for command in commands for line in _wrapped(command, "  ")]
     name, text = accounts.file_name(subject), "\n".join([*runs, "", *checks, recipe.text])
-    return Test("tests/e2e/regression", Listing(f"{name.replace('-', '_')}.mlir", "mlir", text))
+    listing = Listing(f"{name.replace('-', '_')}.mlir", "mlir", text)
+    return Test("tests/e2e/regression", listing, remark=accounts.ONLY_COMPILES * (not recipe.runs))
 
 
 def _heading(
@@ -65,7 +79,12 @@ def _heading(
     """The title, and the first sentence."""
     stage, variant = blame.name.partition(":")[2], recipe.config.variant
     in_pass, everywhere = stage[:1].isupper(), stage == "frontend"
-    tag = f"[{stage}]" if in_pass else _TAGS[variant] * (not everywhere)
+    tag = _TAGS[variant] + _TAGS[recipe.config.other_variant] * everywhere
+    subject += "".join(f" at offset [{x}]" for x in _OFFSETS.findall(recipe.text)[:1])
+    subject += _OPTIONS.get(stage.partition("/")[2], "")
+    if in_pass:
+        tag = next((x for x, words in _COMPONENTS.items() if re.search(words, stage)), tag)
+        subject += f", in {stage}"
     title = accounts.title(tag, kind, subject, parse_log(shown.log), "").strip()
     does = {"mismatch": "gives a wrong result", "timeout": "does not finish"}.get(kind)
     if not does and recipe.runs:

@@ -96,8 +96,6 @@ class _Search:
         self.own, self.stock = _own_build(case), _stock_build(case)
         self.right_on_release = 0
         """On how many input sets the stock build gave the right values, where ours stops."""
-        self.further: tuple[Recipe, Shown] | None = None
-        """The whole pipeline, if only with that does the stock build give wrong values."""
         self._runs: dict[object, Shown] = {}
 
     def script(self, recipe: Recipe, calls: Sequence[Function] = ()) -> Reproducer:
@@ -161,17 +159,10 @@ class _Search:
 
     def _worst(self, recipe: Recipe) -> Recipe:
         """A compiler that stops has no values to check, unless a release build gets through."""
-        stock, steps = self.stock, self.case.setup.steps
+        stock = self.stock
         if not (recipe.runs and stock and self.own.assertions) or self.verdict.kind == "timeout":
             return recipe.compiled_only()
-        if wrong := self._wrong_on_release(recipe, stock):
-            return wrong
-        if recipe.steps and recipe.steps != steps:
-            # A later pass may fold invalid IR away before the verifier sees it.
-            plain = recipe.function.without_annotations().renamed()._replace(end="")
-            if wrong := self._wrong_on_release(recipe._replace(function=plain, steps=steps), stock):
-                self.further = wrong, self.run(wrong, stock)
-        return recipe.compiled_only()
+        return self._wrong_on_release(recipe, stock) or recipe.compiled_only()
 
     def simplest(self, recipe: Recipe, builds: Sequence[Build]) -> Recipe:
         """It fails on each of these builds as `recipe` does."""
@@ -224,13 +215,13 @@ def reproducer(case: Experiments, blame: Blame) -> Export:
         # Stock tools start sooner than llvmlite does.
         quicker = search.simplest(recipe, faulty[1:] if alike else faulty)
         recipe = quicker if failing(quicker)[0] == faulty else search.simplest(recipe, faulty)
-    faulty, alike = failing(recipe)
+    faulty = failing(recipe)[0]
 
     script, seen = search.script(recipe), [Seen(x, search.run(recipe, x)) for x in builds]
-    if own.place == "llvmlite" and not (faulty[1:] and (alike or recipe.runs)):
+    if own.place == "llvmlite" and not faulty[1:]:
         script = replace(script, variables={**script.variables, "USUAL": "llvmlite"})
     # Some fatal errors too come only with assertions, and their words do not say so.
-    blind = own.assertions and not alike and bool(last_words(seen[0].shown.log))
+    blind = own.assertions and not faulty[1:] and bool(last_words(seen[0].shown.log))
     if blind:
         script = replace(script, commands=f"{script.commands}\nwith_assertions {recipe.tools[0]}")
 
@@ -240,5 +231,5 @@ def reproducer(case: Experiments, blame: Blame) -> Export:
         )
 
     control = next(filter(is_right, _controls(recipe)), None)
-    found = Findings(recipe, script, seen, control, blind, search.right_on_release, search.further)
+    found = Findings(recipe, script, seen, control, blind, search.right_on_release)
     return Export(script.with_control(control), account(found, case, blame))

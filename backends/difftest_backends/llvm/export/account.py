@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from difftest.engine.backend import Blame
@@ -46,6 +47,7 @@ _BIT_ORDER = (
     "The LangRef defines a `bitcast` of a vector whose elements are not whole bytes: "
     "on a little-endian target, element 0 has the least significant bits."
 )
+_RIGHT_CALLS = ". Run before reduction, its code gave the right values for {} sets of arguments"
 _UNDEFINED_LOAD = (
     "The new `load` is of a type that is not whole bytes, from memory that was not written as "
     "that type. The LangRef makes its result undefined, and code generation does not mask it."
@@ -59,12 +61,14 @@ class Seen(NamedTuple):
 
 def construct(function: Function) -> str:
     """Such as "zext of bitcast with <24 x i1>"."""
-    working = [each for each in function.instructions if each.opcode not in _PLUMBING]
+    flow = [] if function.is_straight else function.data_flow
+    working = [each for each in flow if each.opcode not in _PLUMBING]
+    working = working or [each for each in function.instructions if each.opcode not in _PLUMBING]
     inner = [each for each in working if each.opcode not in _MEMORY]
     arithmetic = [each for each in inner if each.opcode not in CASTS]
     named = working if len(inner) < 2 else inner
     if len({each.operation for each in named}) > 3 and arithmetic:
-        after = inner[inner.index(arithmetic[-1]) :][1:2]
+        after = [each for each in inner if arithmetic[-1].name in each.operands][:1]
         named = [*arithmetic, *after]
     vectors = [x for each in working for x in each.types[:3] if x.startswith("<")]
     odd = sorted(vectors, key=lambda x: (lanes_of(x)[1], -lanes_of(x)[0]))
@@ -148,8 +152,6 @@ class Findings:
     needs_assertions: bool
     right_on_release: int
     """The input sets on which a release build was right, before the function was cut down."""
-    further: tuple[Recipe, Shown] | None
-    """Wrong values that a release build gives with the whole pipeline, and not the one pass."""
 
     @property
     def wrong(self) -> Seen | None:
@@ -165,10 +167,18 @@ class Findings:
         if self.needs_assertions:
             right += ", since it lacks the check"
         if self.right_on_release:
-            right += f"; no wrong value was seen in {self.right_on_release} calls"
+            right += _RIGHT_CALLS.format(self.right_on_release)
         for build, shown in self.seen:
             if shown.status in (FAULTY, RIGHT):
                 yield str(build), accounts.what_it_did(shown) if shown.status == FAULTY else right
+
+
+def _only_folds(recipe: Recipe, blame: Blame) -> bool:
+    """Whether the pass has nothing but constants to work on, and hands those to the folder."""
+    function = recipe.function
+    reads = any(each.opcode == "load" for each in function.instructions)
+    takes = any("ptr" not in each.type for each in function.parameters)
+    return bool(blame.clues.folder) and not (recipe.generates or reads or takes)
 
 
 def _heading(found: Findings, blame: Blame, verdict: Verdict, logs: str) -> tuple[str, str]:
@@ -182,8 +192,11 @@ def _heading(found: Findings, blame: Blame, verdict: Verdict, logs: str) -> tupl
     selector = "[GlobalISel]" * bool(found.control and "-global-isel=0" in found.control.commands)
     phases = (name for name in _PHASE.findall(logs)[:1] if name not in place)
     tags = f"[{area}]{selector}{''.join(f'[{name}]' for name in phases)}"
-    title = accounts.title(tags, kind, construct(recipe.function), said, place)
-    tool = "`llc`" if recipe.generates else area
+    subject, tool = construct(recipe.function), "`llc`" if recipe.generates else area
+    if _only_folds(recipe, blame):
+        tags, place, subject = "[ConstantFolding]", "", f"a constant {subject}"
+        tool += ", which calls the constant folder,"
+    title = accounts.title(tags, kind, subject, said, place)
     if found.wrong and found.stopped:
         also = "an assertion failure" if asserts else "a crash"
         opening = (
@@ -210,20 +223,6 @@ def _outputs(found: Findings, case: Experiments, blame: Blame) -> Iterator[Listi
             yield Listing(f"With {build}, it seems never to end", "", f"{shown.fault}\n{log}")
         elif build == first.build or said != parse_log(first.shown.log):
             yield Listing(f"With {build}", "", log if said else f"{shown.fault}\n{log}")
-    yield from _further(*found.further) if found.further else ()
-
-
-def _further(recipe: Recipe, shown: Shown) -> Iterator[Listing]:
-    words = f"A release build also miscompiles this form, with `{recipe.command(SOURCE)}`"
-    yield Listing(words, "llvm", recipe.function.text())
-    lines = list(_arguments(recipe.function))
-    for name, expected, observed in _results(recipe.function, shown):
-        lines += [
-            f"{name}:",
-            f"  expected {' '.join(expected)}",
-            f"  observed {' '.join(observed)}",
-        ]
-    yield Listing("Running the output gives", "", "\n".join(lines))
 
 
 def _about_script(found: Findings) -> str:
@@ -233,7 +232,12 @@ def _about_script(found: Findings) -> str:
         why = "For a build with assertions it" if found.needs_assertions else "It"
         tools = f"{why} needs `pip install {variables['LLVMLITE']}`"
     blind = " Where a build without assertions gets through, it exits 2." * found.needs_assertions
-    return f"{tools}, unless `LLVM_BIN` names your build's `bin` folder.{blind}"
+    read = found.control.files if found.control else {}
+    extra = [name for name in read if name not in found.script.files]
+    names = " and ".join(f"`{name}`" for name in extra)
+    control = f" `sh run.sh control` runs the contrasting case, and only that reads {names}."
+    where = f"{tools}, unless `LLVM_BIN` names your build's `bin` folder."
+    return where + blind + control * bool(extra)
 
 
 def account(found: Findings, case: Experiments, blame: Blame) -> Account:
@@ -244,6 +248,7 @@ def account(found: Findings, case: Experiments, blame: Blame) -> Account:
     title, opening = _heading(found, blame, case.evidence.verdict, logs)
     expected = "It should run to its end." if recipe.runs else "It should compile."
     output, area = faulty.shown.output * bool(wrong), lit.area(recipe, blame)
+    test = partial(lit.test, recipe, found.script, area, construct(function), output, faulty.build)
     return Account(
         title=title,
         opening=opening,
@@ -259,6 +264,7 @@ def account(found: Findings, case: Experiments, blame: Blame) -> Account:
         defined=list(_defined(recipe)),
         control=found.control.shows if found.control else "",
         builds=list(found.builds()),
-        test=lit.test(recipe, found.script, area, construct(function), output, faulty.build),
+        test=test(),
         script=_about_script(found),
+        exact_test=test,
     )

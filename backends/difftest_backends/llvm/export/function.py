@@ -15,7 +15,7 @@ _DEFINITION = re.compile(
     re.MULTILINE,
 )
 _PARAMETER = re.compile(rf"({TYPE})(.*?) ({NAME})(?:, |$)")
-_INSTRUCTION = re.compile(rf"(?:({NAME}) = )?(?:tail )?(\w+) ?(.*)")
+_INSTRUCTION = re.compile(rf"(?![\w.]+:)(?:({NAME}) = )?(?:tail )?(\w+) ?(.*)")
 _INTRINSIC = re.compile(r"@llvm\.([a-z_.]+?)(?:\.[vip]\d.*?)?\(")
 _ANNOTATION = re.compile(
     r", ![\w.]+ !\d+| #\d+| +;.*|\btail | (?:noundef|nonnull|(?:range|dereferenceable)\(.*?\))"
@@ -155,6 +155,16 @@ class Function(NamedTuple):
     def is_straight(self) -> bool:
         """Whether every line is an instruction of one block."""
         return all(re.match(r"  (?!br |switch )\S", line) for line in self.lines)
+
+    @property
+    def data_flow(self) -> list[Instruction]:
+        """Those that make what is stored or returned, without loop counters and addresses."""
+        every = self.instructions
+        kept = [each for each in every if each.opcode in ("store", "ret")]
+        for each in kept:
+            if each.opcode != "getelementptr":
+                kept += [x for x in every if x.name in each.operands and x not in kept]
+        return [each for each in every if each in kept]
 
     def uses(self, name: str) -> int:
         return sum(each.operands.count(name) for each in self.instructions)

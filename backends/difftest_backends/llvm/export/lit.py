@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from difftest.engine.backend import Blame
+from difftest.errors import UserError
 from difftest.kit import account as accounts
 from difftest.kit.account import Listing, Test
 from difftest.kit.pass_lists import UserTool
-from difftest.kit.reproducer import Reproducer
+from difftest.kit.reproducer import RIGHT, Reproducer
 from difftest_backends.llvm.experiments import byte_array
 from difftest_backends.llvm.export.function import Buffer, bits_of, constant
 from difftest_backends.llvm.export.recipe import Build, Recipe
@@ -94,6 +96,11 @@ def _evaluating(recipe: Recipe, name: str, command: str) -> str | None:
     return "\n".join(lines)
 
 
+def _body(output: str, recipe: Recipe) -> list[str]:
+    lines = code_in(output, recipe)
+    return lines if recipe.generates else [line.strip() for line in lines[1:-1] if line.strip()]
+
+
 def test(
     recipe: Recipe,
     script: Reproducer,
@@ -101,8 +108,12 @@ def test(
     subject: str,
     wrong_output: str,
     faulty: Build,
+    right: Path | None = None,
 ) -> Test | None:
-    """`wrong_output` is what the recipe gives on `faulty`, or is empty if it stops."""
+    """`wrong_output` is what the recipe gives on `faulty`, or is empty if it stops.
+
+    `right` is the folder of a build without the fault.
+    """
     stem = accounts.file_name(subject)
     name = stem.replace("-", "_")
     folder = f"llvm/test/{'CodeGen' if recipe.generates else 'Transforms'}/{area_}"
@@ -111,21 +122,27 @@ def test(
     command, source = shown.command("%s"), recipe.function.text(name)
 
     def candidates() -> Iterator[tuple[str, str]]:
+        label = f"{name}{{{{[:(]}}}}" if recipe.setup.target.name == "nvptx" else f"{name}:"
+        check = f"; CHECK-LABEL: {label if recipe.generates else f'@{name}('}"
+        start = f"; RUN: {command} | FileCheck %s\n\n{check}"
+        if right:
+            variables = faulty._replace(place=str(right)).variables
+            if (seen := script.run(**variables)).status != RIGHT:
+                raise UserError(f"--right {right}: run.sh exits {seen.status} there, and not 0")
+            # Constants stand before the function's label.
+            code = [x for x in _body(seen.output, recipe) if not _DATA.match(f" {x}")]
+            exact = "\n".join([start, *accounts.line_checks("; CHECK", code), source])
+            if code and script.run_test(exact, **variables) is not False:
+                yield exact, "It checks the code of a build that is right."
         if not wrong_output:
-            label = f"{name}{{{{[:(]}}}}" if recipe.setup.target.name == "nvptx" else f"{name}:"
-            check = f"; CHECK-LABEL: {label if recipe.generates else f'@{name}('}"
-            yield f"; RUN: {command} | FileCheck %s\n\n{check}\n{source}", ""
-            yield f"; RUN: {recipe.command('%s')} > /dev/null\n\n{source}", ""
+            yield f"{start}\n{source}", accounts.ONLY_COMPILES
+            yield f"; RUN: {recipe.command('%s')} > /dev/null\n\n{source}", accounts.ONLY_COMPILES
             return
         unchanged = _evaluating(recipe, name, "opt -passes=verify -S < %s")
         if unchanged and script.run_test(unchanged, **faulty.variables) is not False:
             remark = "It folds a call of the pass's output, and passes if the pass is left out."
             yield _evaluating(recipe, name, command) or "", remark
-        lines = code_in(wrong_output, recipe)
-        lines = (
-            lines if recipe.generates else [line.strip() for line in lines[1:-1] if line.strip()]
-        )
-        checks = accounts.pinned_test(";", command, lines)
+        checks = accounts.pinned_test(";", command, _body(wrong_output, recipe))
         updater = f"`update_{'llc_' * recipe.generates}test_checks.py`"
         yield "\n".join([*checks, "", source]), accounts.PINNED.format(updater)
 

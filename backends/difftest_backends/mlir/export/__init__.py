@@ -5,6 +5,7 @@ Every form of it is judged by running that script, so the report says only what 
 
 import re
 import shlex
+import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
@@ -20,7 +21,7 @@ from difftest.kit.reproducer import FAULTY, RIGHT, Control, Reproducer, Shown, s
 from difftest_backends.mlir.blame import Culprit
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
 from difftest_backends.mlir.export.account import account
-from difftest_backends.mlir.export.findings import Findings
+from difftest_backends.mlir.export.findings import WHOLE, ByHand, Findings
 from difftest_backends.mlir.export.main_function import format_main, printed
 from difftest_backends.mlir.export.recipe import SOURCE, Recipe, unwrapped
 from difftest_backends.mlir.packed import Packed
@@ -33,6 +34,8 @@ _SAME_POISON = (
     f'[ "$(cat {_AFTER})" = "$(cat wrong.mlir)" ] && fault "the output computes poison"\n'
     '[ -n "$differ" ] || cannot_tell "the output is new, and its values hide any poison"'
 )
+_MODULE = re.compile(r"^module .*\n((?s:.*?))^\}\n", re.MULTILINE)
+_CHANGES = "--mlir-print-ir-after-all --mlir-print-ir-after-change"
 _MOST_CUTS = 40
 
 
@@ -94,7 +97,7 @@ class _Writer:
     def main(self, recipe: Recipe) -> str:
         return self.tools.respell(format_main(recipe.boundary, self.inputs))
 
-    def script(self, recipe: Recipe) -> Reproducer:
+    def script(self, recipe: Recipe, lowering: Recipe | None = None) -> Reproducer:
         culprit, features = self.culprit, MACHINES[USUAL_MACHINE].features
         made = {SOURCE: recipe.text, **dict(files_of(recipe.passes))}
         by_tool = any(each.tool for each in recipe.passes)
@@ -110,11 +113,31 @@ class _Writer:
             if _MAY_GIVE_POISON.search(culprit.blame.after):
                 made["poison.awk"] = _template("poison.awk")
             variables["RUNNER_FLAG"] = f"--mattr={features}" if features else ""
-            lowering = recipe._replace(passes=culprit.lowering, short=False)
+            lowering = lowering or recipe._replace(passes=culprit.lowering, short=False)
             steps = "\n  ".join(lowering.script('"$1"', "support")).replace(_AFTER, '"$2"')
             functions += f"\n# lower FILE OUTPUT\nlower() {{\n  {steps}\n}}\n"
         commands, local = self.commands(recipe, SOURCE), {"MLIR_BIN": str(self.tools.folder)}
         return Reproducer(self.verdict.kind, made, functions, commands, variables, local)
+
+    def by_hand(self, recipe: Recipe, shown: Shown) -> ByHand:
+        """The script keeps every pass, since a mended build's output may need the others."""
+        script, passes = self.script(recipe), self.culprit.lowering
+        callee = recipe.text if recipe.passes == passes else shown.output
+        function = _MODULE.sub(lambda inner: textwrap.dedent(inner[1]), callee).strip()
+        text = f"{function}\n\n{script.files['main.mlir']}"
+        every = recipe._replace(passes=passes, short=False)
+        probe = f"{every.commands()[0]} {_CHANGES} <{WHOLE} >/dev/null"
+        log = replace(script, files={**script.files, WHOLE: text}, commands=probe).run().log
+        dumps = "\n".join(line for line in log.splitlines() if "IR Dump After" in line)
+        used = [x for x in passes if re.search(rf"(?<![\w-]){re.escape(x.name)}(?![\w-])", dumps)]
+        seen, flag = script.run(), script.variables["RUNNER_FLAG"]
+        for lowering in (every._replace(passes=used, short=True), every):
+            other = self.script(recipe, lowering)
+            for each in dict.fromkeys(["", flag]):
+                again = replace(other, variables={**other.variables, "RUNNER_FLAG": each}).run()
+                if (again.status, again.printed) == (seen.status, seen.printed):
+                    return ByHand(text, lowering.commands(), each)
+        return ByHand(text, every.commands(), flag)
 
     def smallest(self, recipe: Recipe, shown: Shown) -> Recipe:
         def is_alike(other: Recipe) -> bool:
@@ -171,9 +194,9 @@ def reproducer(
     if re.search("Assertion|UNREACHABLE", shown.log):
         script = replace(script, commands=f"{script.commands}\nwith_assertions")
     given, wanted = writer.inputs[0], writer.expected[0]
-    lowering = recipe._replace(passes=culprit.lowering, short=False).commands()
-    found = Findings(recipe, script, shown, evidence.verdict, given, wanted, writer.left, lowering)
+    by_hand = writer.by_hand(recipe, shown) if writer.runs else None
+    found = Findings(recipe, script, shown, evidence.verdict, given, wanted, writer.left, by_hand)
     translates = culprit.symptom == "untranslatable" and not writer.left
     command = recipe.command(SOURCE) + " | mlir-translate --mlir-to-llvmir" * translates
     told = account(found, culprit.blame.clues, control, command)
-    return Export(script.with_control(control), told)
+    return Export(script.with_control(control) | ({WHOLE: by_hand.text} if by_hand else {}), told)

@@ -13,10 +13,12 @@ from difftest.kit import account as accounts
 from difftest.kit.account import Account, Listing, Result
 from difftest.kit.diagnostics import parse_log
 from difftest.kit.reproducer import Control, Shown
+from difftest.kit.toolchains import find_program
+from difftest.kit.tools import run_tool
 from difftest_backends.mlir.export import lit
-from difftest_backends.mlir.export.findings import Findings
+from difftest_backends.mlir.export.findings import WHOLE, ByHand, Findings
 from difftest_backends.mlir.export.main_function import printed_rows
-from difftest_backends.mlir.export.recipe import SOURCE, Recipe, unwrapped
+from difftest_backends.mlir.export.recipe import SOURCE, Recipe, as_flags, unwrapped
 from difftest_backends.mlir.packed import Packed, is_packed
 from difftest_backends.mlir.pipeline import files_of
 
@@ -36,6 +38,7 @@ _SUBSTITUTION = (
     "The attached `poison.awk` makes each instruction give a fixed number where it would give "
     "poison, which changes no right program. With {junk} for poison, it prints {values}"
 )
+_NO_VECTORS = "`--mattr` turns vector instructions off, and the result differs without it. "
 _PACKED = (
     "The memrefs are shown element by element. The pass turns each into a memref of `i8` "
     "that holds its elements packed, the first in the low bits, and `main.mlir` passes those."
@@ -131,26 +134,33 @@ def _observed(found: Findings) -> Iterator[Result]:
         yield result._replace(observed=accounts.POISON) if is_poison else result
 
 
-def _to_run(found: Findings, command: str) -> Iterator[Listing]:
-    yield Listing("main.mlir", "mlir", found.script.files["main.mlir"])
-    lower = " | ".join(found.lowering)
-    run = " ".join(filter(None, [_RUNNER, found.script.variables["RUNNER_FLAG"]]))
-    lines = [
-        f"lower() {{ {lower}; }}",
-        f"{command} | sed -e '/^module /d' -e '/^}}/d' | cat - main.mlir | lower > lowered.mlir",
-        f"{run} lowered.mlir",
-    ]
+def _to_run(found: Findings, by_hand: ByHand) -> Iterator[Listing]:
+    caller = f"The attached `{WHOLE}` holds the function to run, followed by this caller"
+    yield Listing(caller, "mlir", found.script.files["main.mlir"])
+    lower = " | ".join(by_hand.lowering)
+    run = " ".join(filter(None, [_RUNNER, by_hand.runner_flag]))
     yield Listing(
-        "The commands, with `RUNTIME` set to `libmlir_c_runner_utils.so`'s path",
+        _NO_VECTORS * bool(by_hand.runner_flag)
+        + "The commands, with `RUNTIME` set to `libmlir_c_runner_utils.so`'s path",
         "sh",
-        "\n".join(lines),
+        f"cat {WHOLE} | {lower} > lowered.mlir\n{run} lowered.mlir",
     )
     if found.junk:
         words = _SUBSTITUTION.format(
             junk=found.junk, values="".join(found.shown.said("observed: "))
         )
         awk = f"awk -v junk={found.junk} -f poison.awk lowered.mlir"
-        yield Listing(words, "sh", f"{awk} | lower | {run}")
+        yield Listing(words, "sh", f"{awk} | {lower} | {run}")
+
+
+def _untried(recipe: Recipe) -> str:
+    """IREE's wheel is the usual way to have a newer MLIR, and it lacks the test passes."""
+    newer, flags = find_program(["iree-opt"]), as_flags(recipe.passes)
+    if not (newer and flags):
+        return ""
+    log = run_tool([str(newer), *(flag.partition("=")[0] for flag in flags)], "").log
+    lacks = re.findall(r"Unknown command line argument '([\w-]+)'", log)
+    return f"The other MLIR at hand, IREE's build, lacks `{lacks[0]}`." if lacks else ""
 
 
 def account(found: Findings, clues: Clues, control: Control | None, command: str) -> Account:
@@ -174,10 +184,11 @@ def account(found: Findings, clues: Clues, control: Control | None, command: str
         arguments=list(_arguments(recipe, found.given)) if found.runs else [],
         results=list(_observed(found)) if shown.values_differ else [],
         remarks=[_PACKED] * in_memory,
-        to_run=list(_to_run(found, command)) if found.runs else [],
+        to_run=list(_to_run(found, found.by_hand)) if found.by_hand else [],
         also_defined=["Every access is inside its memref."] * in_memory,
         control=control.shows if control else "",
         builds=[(version, did)],
+        untried=_untried(recipe),
         test=accounts.first_failing(found.script, lit.tests(found), version),
         script="It takes `mlir-opt` from PATH, unless `MLIR_BIN` names your build's `bin` folder.",
     )

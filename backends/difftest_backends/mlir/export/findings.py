@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from difftest.engine.verdict import Verdict
 from difftest.ir.case import Group
@@ -12,7 +13,18 @@ from difftest_backends.mlir.export.recipe import Recipe
 from difftest_backends.mlir.packed import Packed
 from difftest_backends.mlir.pipeline import files_of
 
+WHOLE = "run.mlir"
 _MOST_NAMED_PASSES = 3
+
+
+class ByHand(NamedTuple):
+    """The shortest way to run the output that shows what the script does."""
+
+    text: str
+    """The function with its caller."""
+    lowering: Sequence[str]
+    """The commands that take that to the LLVM dialect."""
+    runner_flag: str
 
 
 @dataclass(frozen=True)
@@ -25,8 +37,7 @@ class Findings:
     wanted: Group
     left: str
     """The op that a conversion leaves unconverted, if that is the fault."""
-    lowering: Sequence[str]
-    """The commands that take the output to the LLVM dialect."""
+    by_hand: ByHand | None
 
     @property
     def runs(self) -> bool:

@@ -18,7 +18,8 @@ with_assertions() {
     cannot_tell "this mlir-opt has no assertions, and the fault may show only with them"
 }
 
-# run FILE: runs its main, and sets $printed to the numbers that it prints.
+# run FILE: runs its main, and sets $printed to the numbers that it prints. $RUNNER_FLAG turns
+# vector instructions off, so that a fault of LLVM's in those cannot pass for MLIR's.
 run() {
   need tr xargs
   under_test mlir-runner $RUNNER_FLAG --entry-point-result=void --shared-libs="$RUNTIME" "$1" \

@@ -75,8 +75,9 @@ def tests(found: Findings) -> Iterator[Test]:
         return found.script.run_test("\n".join(lines))
 
     if not found.runs:
-        yield test(_checking(command, text, *[f"// CHECK-NOT: {found.left}"] * bool(found.left)))
-        yield test(_checking(f"{command} | mlir-opt", text))
+        gone = [f"// CHECK-NOT: {found.left}"] * bool(found.left)
+        yield test(_checking(command, text, *gone), accounts.ONLY_COMPILES * (not gone))
+        yield test(_checking(f"{command} | mlir-opt", text), accounts.ONLY_COMPILES)
         return
     if passes([f"// RUN: {command} > %t", text]) is False:
         return
