@@ -6,8 +6,10 @@
 // difftest-blame: "llvm:codegen-aarch64"
 // difftest-cause: "ctlz on lanes of i1"
 // difftest-cell: {"label": "llvm:O0,target=aarch64", "backend": "llvm:O0,target=aarch64,cpu=generic,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 55834574867}
-// difftest-builds-unchecked: ["llvm 16.0.6", "llvm 19.1.7", "llvm 23.1.3"]
-// difftest-builds: {"llvm 16.0.6": "cannot tell", "llvm 19.1.7": "cannot tell", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "cannot tell"}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
+// difftest-builds-wrong-unchecked: ["llvm 21.1.8", "llvm 22.1.8"]
+// difftest-builds-unchecked: []
+// difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "right", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "right"}
 // difftest-right: ["llvm:O0,target=aarch64,cpu=generic,load=vector / bytes", "llvm:O0,target=aarch64,cpu=generic,load=vector / packed", "llvm:O0,target=aarch64,cpu=generic,load=vector / i32", "llvm:O0,target=aarch64,cpu=generic,load=vector / packed-i32", "llvm:O0,target=aarch64,cpu=generic,load=vector / fused", "llvm:O2,target=aarch64,cpu=generic,load=vector / vector"]
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "qemu": "7.2.22", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 13, "index": 19, "options": ["-b", "llvm:target=aarch64"]}

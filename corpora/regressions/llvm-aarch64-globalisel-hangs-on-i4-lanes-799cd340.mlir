@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen-aarch64"
 // difftest-cause: "casts and moves on lanes of i4"
 // difftest-cell: {"label": "llvm:O0,target=aarch64", "backend": "llvm:O0,target=aarch64,cpu=generic,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 55834575256}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "right"}
 // difftest-right: ["llvm:O0,target=aarch64,cpu=generic,load=integer / bytes", "llvm:O0,target=aarch64,cpu=generic,load=integer / packed", "llvm:O0,target=aarch64,cpu=generic,load=integer / i32", "llvm:O0,target=aarch64,cpu=generic,load=integer / packed-i32", "llvm:O0,target=aarch64,cpu=generic,load=integer / fused", "llvm:O0,target=aarch64,cpu=generic,load=integer / vector-packed", "llvm:O2,target=aarch64,cpu=generic,load=integer / vector"]
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "qemu": "7.2.22", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

@@ -3,8 +3,10 @@
 // difftest-status: open
 // difftest-kind: "crash"
 // difftest-cell: {"label": "llvm:O0,target=aarch64", "backend": "llvm:O0,target=aarch64,cpu=generic,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "lower-control", "lower-linalg", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 55834575202}
-// difftest-builds-unchecked: ["llvm 16.0.6", "llvm 23.1.3"]
-// difftest-builds: {"llvm 16.0.6": "cannot tell", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "cannot tell"}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
+// difftest-builds-wrong-unchecked: ["llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8"]
+// difftest-builds-unchecked: []
+// difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "right"}
 // difftest-message: "llvm::SelectionDAG::getNode: Assertion `VT.getSizeInBits() == N1.getValueSizeInBits() && \"Cannot BITCAST between types of different sizes!\"' failed"
 // difftest-blame: "llvm:codegen-aarch64"
 // difftest-timeout: 20.0

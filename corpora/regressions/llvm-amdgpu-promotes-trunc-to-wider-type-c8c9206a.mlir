@@ -7,6 +7,7 @@
 // difftest-cause: "add on lanes of i2"
 // difftest-root: "DAGTypeLegalizer::PromoteIntRes_TRUNCATE trips an assertion in SelectionDAG::getNode"
 // difftest-cell: {"label": "llvm:O2,target=amdgpu", "backend": "llvm:O2,target=amdgpu,cpu=gfx942,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 68719476736}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds-unchecked: ["llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8", "llvm 23.1.3"]
 // difftest-builds: {"llvm 19.1.7": "cannot tell", "llvm 21.1.8": "cannot tell", "llvm 22.1.8": "cannot tell", "llvm 23.1.3": "cannot tell"}
 // difftest-right: ["llvm:O2,target=amdgpu,cpu=gfx942,load=integer / bytes", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / packed", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / i32", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / packed-i32", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / fused", "llvm:O2,target=amdgpu,cpu=gfx942,load=integer / vector-packed"]

@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen"
 // difftest-cause: "casts and moves on <24 x i1>"
 // difftest-cell: {"label": "llvm:O0,cpu=x86-64-v3", "backend": "llvm:O0,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 47244641330}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "right", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
 // difftest-observed: [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]
 // difftest-right: ["llvm:O0,cpu=x86-64-v3,load=integer / bytes", "llvm:O0,cpu=x86-64-v3,load=integer / packed", "llvm:O0,cpu=x86-64-v3,load=integer / i32", "llvm:O0,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O0,cpu=x86-64-v3,load=integer / fused", "llvm:O0,cpu=x86-64-v3,load=integer / vector", "llvm:O2,cpu=x86-64-v3,load=integer / vector-packed", "llvm:O0,cpu=x86-64-v2,load=integer / vector-packed", "llvm:O0,cpu=x86-64,load=integer / vector-packed", "llvm:O0,cpu=x86-64-v3,load=vector / vector-packed"]

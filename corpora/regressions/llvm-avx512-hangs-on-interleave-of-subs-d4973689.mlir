@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen"
 // difftest-cause: "sub on lanes of i8"
 // difftest-cell: {"label": "llvm:O0,cpu=x86-64-v4", "backend": "llvm:O0,cpu=x86-64-v4,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 906238104205}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "right", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
 // difftest-right: ["llvm:O0,cpu=x86-64-v4,load=vector / bytes", "llvm:O0,cpu=x86-64-v4,load=vector / packed", "llvm:O0,cpu=x86-64-v4,load=vector / i32", "llvm:O0,cpu=x86-64-v4,load=vector / packed-i32", "llvm:O0,cpu=x86-64-v4,load=vector / fused", "llvm:O2,cpu=x86-64-v4,load=vector / vector", "llvm:O0,cpu=x86-64-v3,load=vector / vector", "llvm:O0,cpu=x86-64-v2,load=vector / vector", "llvm:O0,cpu=x86-64,load=vector / vector"]
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}

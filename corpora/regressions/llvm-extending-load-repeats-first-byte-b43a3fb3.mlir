@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen"
 // difftest-cause: "casts and moves on <24 x i3>"
 // difftest-cell: {"label": "llvm:O0,cpu=x86-64-v3", "backend": "llvm:O0,cpu=x86-64-v3,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 4294975541}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "wrong", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
 // difftest-observed: [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]
 // difftest-right: ["llvm:O0,cpu=x86-64-v3,load=vector / bytes", "llvm:O0,cpu=x86-64-v3,load=vector / packed", "llvm:O0,cpu=x86-64-v3,load=vector / i32", "llvm:O0,cpu=x86-64-v3,load=vector / packed-i32", "llvm:O0,cpu=x86-64-v3,load=vector / fused"]

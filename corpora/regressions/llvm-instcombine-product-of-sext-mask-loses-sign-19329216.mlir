@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:instcombine"
 // difftest-cause: "a rewrite of vector.reduce.mul"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64", "backend": "llvm:O2,cpu=x86-64,load=integer", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 1292785156336}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "wrong", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "right"}
 // difftest-observed: [1]
 // difftest-right: ["llvm:O2,cpu=x86-64 / bytes", "llvm:O2,cpu=x86-64 / packed", "llvm:O2,cpu=x86-64 / i32", "llvm:O2,cpu=x86-64 / packed-i32", "llvm:O2,cpu=x86-64 / fused", "llvm:O0,cpu=x86-64 / vector"]

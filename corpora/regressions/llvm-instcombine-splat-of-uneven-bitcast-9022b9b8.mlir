@@ -5,6 +5,7 @@
 // difftest-message: "llvm::scaleShuffleMaskElts: Assertion `((NumSrcElts % NumDstElts) == 0 || (NumDstElts % NumSrcElts) == 0) && \"Unexpected scaling factor\"' failed"
 // difftest-blame: "llvm:instcombine"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 4294973883}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds-unchecked: ["llvm 16.0.6", "llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8", "llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "cannot tell", "llvm 19.1.7": "cannot tell", "llvm 21.1.8": "cannot tell", "llvm 22.1.8": "cannot tell", "llvm 23.1.3": "cannot tell"}
 // difftest-right: ["llvm:O2,cpu=x86-64-v3,load=vector / bytes", "llvm:O2,cpu=x86-64-v3,load=vector / packed", "llvm:O2,cpu=x86-64-v3,load=vector / i32", "llvm:O2,cpu=x86-64-v3,load=vector / packed-i32", "llvm:O2,cpu=x86-64-v3,load=vector / fused", "llvm:O0,cpu=x86-64-v3,load=vector / vector"]

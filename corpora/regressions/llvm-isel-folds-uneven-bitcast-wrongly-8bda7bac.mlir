@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen"
 // difftest-cause: "casts and moves on <3 x i2>"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64,codegen-only", "backend": "llvm:O2,cpu=x86-64,codegen-only,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 81604379577}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "wrong", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
 // difftest-observed: [[1, 1, 0]]
 // difftest-right: ["llvm:O2,cpu=x86-64,codegen-only,load=vector / bytes", "llvm:O2,cpu=x86-64,codegen-only,load=vector / packed", "llvm:O2,cpu=x86-64,codegen-only,load=vector / i32", "llvm:O2,cpu=x86-64,codegen-only,load=vector / packed-i32", "llvm:O2,cpu=x86-64,codegen-only,load=vector / fused"]

@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen-loongarch64"
 // difftest-cause: "sdiv on lanes of i10"
 // difftest-cell: {"label": "llvm:O2,target=loongarch64", "backend": "llvm:O2,target=loongarch64,cpu=la464,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 876173329545}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds-unchecked: ["llvm 16.0.6", "llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8", "llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "cannot tell", "llvm 19.1.7": "cannot tell", "llvm 21.1.8": "cannot tell", "llvm 22.1.8": "cannot tell", "llvm 23.1.3": "cannot tell"}
 // difftest-right: ["llvm:O2,target=loongarch64,cpu=la464,load=vector / i32", "llvm:O2,target=loongarch64,cpu=la464,load=vector / packed-i32"]

@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen-riscv64"
 // difftest-cause: "min or max on lanes of i1"
 // difftest-cell: {"label": "llvm:O0,target=riscv64", "backend": "llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 60129543602}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "right", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
 // difftest-observed: [[0]]
 // difftest-right: ["llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer / bytes", "llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer / packed", "llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer / i32", "llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer / packed-i32", "llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer / fused", "llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer / vector", "llvm:O2,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d/+v,load=integer / vector-packed", "llvm:O0,target=riscv64,cpu=generic-rv64,features=+m/+a/+f/+d,load=integer / vector-packed"]

@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64", "backend": "llvm:O2,cpu=x86-64,load=integer", "pipeline": "fused", "passes": ["lower-control", "lower-tosa", "lower-linalg", "fold", "cse", "dce", "outline", "lower-table", "lower-bitcast", "expand-arith", "fuse", "cse", "dce", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 0}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
 // difftest-message: "wrong values"
 // difftest-blame: "llvm:slp-vectorizer"

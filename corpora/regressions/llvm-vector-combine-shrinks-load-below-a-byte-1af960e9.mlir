@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:vector-combine"
 // difftest-root: "llvm:vector-combine makes a load of a type that is not whole bytes"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=vector", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 47244640489}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "right", "llvm 21.1.8": "right", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
 // difftest-observed: [[-30]]
 // difftest-right: ["llvm:O2,cpu=x86-64-v3,load=vector / bytes", "llvm:O2,cpu=x86-64-v3,load=vector / packed", "llvm:O2,cpu=x86-64-v3,load=vector / i32", "llvm:O2,cpu=x86-64-v3,load=vector / packed-i32", "llvm:O2,cpu=x86-64-v3,load=vector / fused", "llvm:O2,cpu=x86-64-v3,load=vector / vector", "llvm:O0,cpu=x86-64-v3,load=vector / vector-packed", "llvm:O2,cpu=x86-64-v3,load=integer / vector-packed"]

@@ -3,8 +3,10 @@
 // difftest-status: open
 // difftest-kind: "crash"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64-v3", "backend": "llvm:O2,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "lower-control", "lower-linalg", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 4294967812}
-// difftest-builds-unchecked: ["llvm 16.0.6", "llvm 23.1.3"]
-// difftest-builds: {"llvm 16.0.6": "cannot tell", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "cannot tell"}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
+// difftest-builds-wrong-unchecked: ["llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8"]
+// difftest-builds-unchecked: []
+// difftest-builds: {"llvm 16.0.6": "right", "llvm 19.1.7": "wrong", "llvm 21.1.8": "wrong", "llvm 22.1.8": "wrong", "llvm 23.1.3": "right"}
 // difftest-message: "VectorCombine::foldBitcastShuffle: Assertion `DestEltSize % SrcEltSize == 0 && \"Unexpected shuffle mask\"' failed"
 // difftest-blame: "llvm:vector-combine"
 // difftest-timeout: 20.0

@@ -6,6 +6,7 @@
 // difftest-blame: "llvm:codegen-wasm32"
 // difftest-cause: "add, mul on lanes of i8"
 // difftest-cell: {"label": "llvm:O2,target=wasm32", "backend": "llvm:O2,target=wasm32,cpu=generic,features=+simd128,load=vector", "pipeline": "vector", "passes": ["lower-tosa", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "access-bytes"], "junk": 876173331717}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds-unchecked: ["llvm 16.0.6", "llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8", "llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "cannot tell", "llvm 19.1.7": "cannot tell", "llvm 21.1.8": "cannot tell", "llvm 22.1.8": "cannot tell", "llvm 23.1.3": "cannot tell"}
 // difftest-right: ["llvm:O2,target=wasm32,cpu=generic,features=+simd128,load=vector / bytes", "llvm:O2,target=wasm32,cpu=generic,features=+simd128,load=vector / packed", "llvm:O2,target=wasm32,cpu=generic,features=+simd128,load=vector / i32", "llvm:O2,target=wasm32,cpu=generic,features=+simd128,load=vector / packed-i32", "llvm:O2,target=wasm32,cpu=generic,features=+simd128,load=vector / fused"]

@@ -3,6 +3,7 @@
 // difftest-status: open
 // difftest-kind: "crash"
 // difftest-cell: {"label": "llvm:O2,cpu=x86-64,codegen-only", "backend": "llvm:O2,cpu=x86-64,codegen-only,load=integer", "pipeline": "vector-packed", "passes": ["lower-tosa", "unroll-bitcast", "lower-control", "lower-linalg", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 81604378646}
+// difftest-builds-through-clang: ["llvm 23.1.3"]
 // difftest-builds-unchecked: ["llvm 16.0.6", "llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8", "llvm 23.1.3"]
 // difftest-builds: {"llvm 16.0.6": "cannot tell", "llvm 19.1.7": "cannot tell", "llvm 21.1.8": "cannot tell", "llvm 22.1.8": "cannot tell", "llvm 23.1.3": "cannot tell"}
 // difftest-message: "combineToExtendBoolVectorInReg: Assertion `(NumElts % EltSizeInBits) == 0 && \"Unexpected integer scale\"' failed"
