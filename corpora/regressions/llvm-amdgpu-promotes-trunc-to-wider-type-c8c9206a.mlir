@@ -1,4 +1,4 @@
-// PromoteIntRes_TRUNCATE builds a truncate that widens, and asserts, on an add of <2 x i2> for AMDGPU; AVX-512 meets it too
+// PromoteIntRes_TRUNCATE builds a truncate that widens, and asserts, on a trunc to <2 x i2> for AMDGPU; AVX-512 meets it too
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
