@@ -1,4 +1,4 @@
-// AArch64's GlobalISel legalizer hangs at O0 on a bitcast of <8 x i8> to <16 x i4> that is then zero-extended
+// AArch64's GlobalISel legalizer hangs at O0 on a bitcast of <8 x i8> to <16 x i4>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "timeout"

@@ -1,4 +1,4 @@
-// For AMDGPU, type legalization cannot promote the operand of a v3i32 zero_extend_vector_inreg, and aborts, on an add of <3 x i24>
+// For AMDGPU, type legalization cannot promote the operand of a v3i32 zero_extend_vector_inreg, and aborts, on a zext of <3 x i24>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
