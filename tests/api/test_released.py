@@ -86,7 +86,7 @@ FLAGS = {
     "replay": f"{CELLS} --update --corpus --function --json --junit --bin --baseline --bisect",
     "reduce": f"{CELLS} -o --out --reduce-time --function --json --junit --bin",
     "blame": f"{CELLS} --function --bin",
-    "export": f"{CELLS} -o --out --function --bin",
+    "export": f"{CELLS} -o --out --function --bin --right",
     "lower": "-p --pipeline --after-each --emit --function --config",
     "list": "--config",
     "report": "-o --out --table --corpus --config",
