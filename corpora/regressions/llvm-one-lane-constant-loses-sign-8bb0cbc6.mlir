@@ -1,4 +1,4 @@
-// A signed minimum of a <1 x i2> that reaches a phi compares with its constant zero-extended
+// A signed minimum of a <1 x i2> compares with its constant zero-extended
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
