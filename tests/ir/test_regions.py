@@ -9,6 +9,7 @@ from difftest.ir.verify import VerifyError, verify
 from difftest.passes.lower import Lowering
 from difftest.passes.rewrite import UnsupportedError
 from difftest.reference.evaluate import evaluate
+from difftest.reference.scope import step_limit
 
 SUM_OF_ODD = """
 func.func @main(%n: i8, %step: i8) -> i8 {
@@ -76,9 +77,9 @@ def test_a_loop_that_never_ends_is_dropped():
     assert results(stuck, [0, 5, 2**15]) == [0, 1, "the loop never ends"]
 
 
-def test_a_long_loop_is_dropped(monkeypatch):
-    monkeypatch.setattr("difftest.ir.limits.MAX_STEPS", 100)
-    assert results(COUNT_DOWN, [0, 5, 2**15]) == [0, 3, "it is over the limit of 100 steps"]
+def test_a_long_loop_is_dropped():
+    with step_limit(100):
+        assert results(COUNT_DOWN, [0, 5, 2**15]) == [0, 3, "it is over the limit of 100 steps"]
 
 
 def test_edits_reach_into_regions():
