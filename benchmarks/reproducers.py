@@ -74,6 +74,8 @@ def main() -> int:
     given = parser.parse_args()
     if given.lit is None:
         parser.error("there is no lit on PATH; give --lit, as from Debian's llvm-22-tools")
+    if not shutil.which("FileCheck", path=f"{os.environ['PATH']}:{given.lit.parent}"):
+        parser.error("there is no FileCheck on PATH or beside lit, so every test would fail")
     builds = [
         (variable, folder.absolute(), version)
         for variable, programs in TOOLS.items()
