@@ -7,21 +7,17 @@ from typing import Any
 from difftest.generate import bodies, operands
 from difftest.generate.builder import ProgramBuilder
 from difftest.generate.counting import run_time_index
-from difftest.generate.productions import Productions, is_integer
+from difftest.generate.productions import Productions, is_integer, is_static_integer
 from difftest.generate.type_picker import Rejected
 from difftest.ir.affine import AffineMap, Input, Term
 from difftest.ir.ops import affine, arith, func, scf
 from difftest.ir.ops.kind import OpKind, types_of
 from difftest.ir.program import Value
-from difftest.ir.types import I1, Type, scalar
+from difftest.ir.types import I1, scalar
 
 PRODUCTIONS = Productions("control")
 
 Arm = Callable[[], Iterable[Value]]
-
-
-def _static_integers(type_: Type) -> bool:
-    return is_integer(type_) and type_.is_static
 
 
 def either(
@@ -80,7 +76,7 @@ def guarded_division(build: ProgramBuilder, x: Value) -> Value:
     return build.op(scf.IF, safe, regions=regions)
 
 
-@PRODUCTIONS.op(scf.INDEX_SWITCH, _static_integers)
+@PRODUCTIONS.op(scf.INDEX_SWITCH, is_static_integer)
 def _switch(build: ProgramBuilder, x: Value) -> Value:
     choose = build.choose
     cases = tuple(choose.shuffled((0, 1, 2, 3, 5))[: choose.between(1, 3)])
@@ -89,7 +85,7 @@ def _switch(build: ProgramBuilder, x: Value) -> Value:
     return build.op(scf.INDEX_SWITCH, which, regions=regions, cases=cases)
 
 
-@PRODUCTIONS.op(func.CALL, _static_integers)
+@PRODUCTIONS.op(func.CALL, is_static_integer)
 def _call(build: ProgramBuilder, x: Value) -> Value:
     """The function may be called twice, with other arguments, so that no one call describes it."""
     choose = build.choose
@@ -110,4 +106,4 @@ def _call(build: ProgramBuilder, x: Value) -> Value:
 
 
 for _kind in (scf.IF, affine.IF):
-    PRODUCTIONS.op(_kind, _static_integers)(partial(_branch, _kind))
+    PRODUCTIONS.op(_kind, is_static_integer)(partial(_branch, _kind))

@@ -7,7 +7,7 @@ from difftest.generate import bodies, operands, ratios
 from difftest.generate.branches import either
 from difftest.generate.builder import ProgramBuilder
 from difftest.generate.counting import Turn, bounds_within, counted_loop, position, trip_count
-from difftest.generate.productions import Productions, is_integer, is_tensor
+from difftest.generate.productions import Productions, is_integer, is_static_integer, is_tensor
 from difftest.generate.type_picker import Rejected
 from difftest.ir.affine import AffineMap, Input, Term
 from difftest.ir.ops import LANGUAGE, affine, arith, scf, tensor, vector
@@ -24,12 +24,8 @@ _COMBINERS = (
 )
 
 
-def _static_integers(type_: Type) -> bool:
-    return is_integer(type_) and type_.is_static
-
-
 def _has_elements(type_: Type) -> bool:
-    return _static_integers(type_) and 1 <= type_.rank <= 3
+    return is_static_integer(type_) and 1 <= type_.rank <= 3
 
 
 def _any_loop(build: ProgramBuilder) -> OpKind:
@@ -181,7 +177,7 @@ def narrow_counter(build: ProgramBuilder, x: Value) -> Value:
     return build.op(scf.FOR, *bounds, x, regions=(build.region((x.type, x.type), turn),))
 
 
-@PRODUCTIONS.op(scf.WHILE, _static_integers)
+@PRODUCTIONS.op(scf.WHILE, is_static_integer)
 def _while(build: ProgramBuilder, x: Value) -> list[Value]:
     """A scalar runs down to zero, by halves, by its lowest set bit or by a remainder."""
     choose = build.choose
@@ -261,6 +257,6 @@ def _reduction_through(index: OpKind, build: ProgramBuilder, x: Value) -> list[V
 
 
 for _kind in (scf.FOR, affine.FOR):
-    PRODUCTIONS.op(_kind, _static_integers)(partial(_counted, _kind))
+    PRODUCTIONS.op(_kind, is_static_integer)(partial(_counted, _kind))
 for _kind in (affine.APPLY, affine.MIN, affine.MAX):
     PRODUCTIONS.op(_kind, _has_elements)(partial(_reduction_through, _kind))

@@ -89,6 +89,10 @@ def is_integer(type_: Type) -> bool:
     return type_.element.kind == "int"
 
 
+def is_static_integer(type_: Type) -> bool:
+    return is_integer(type_) and type_.is_static
+
+
 def is_number(type_: Type) -> bool:
     return type_.element.kind != "float"
 

@@ -1,8 +1,6 @@
 """examples/runner-backend, installed as its user would install it."""
 
 import ast
-import subprocess
-import sys
 
 import pytest
 
@@ -12,21 +10,6 @@ from tests.plugins.bench import ROOT, XOR_CASE
 EXAMPLE = ROOT / "examples/runner-backend"
 
 pytestmark = pytest.mark.needs("cc", "mlir")
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    offline = ["--no-index", "--no-build-isolation", "--no-cache-dir", "--isolated"]
-    pip = [sys.executable, "-m", "pip", "install", "--disable-pip-version-check", *offline]
-    subprocess.run([*pip, "--target", folder, EXAMPLE], check=True)
-    return folder
-
-
-@pytest.fixture
-def installed(bench, site, monkeypatch):
-    monkeypatch.syspath_prepend(site)
-    return bench
 
 
 def test_it_is_fuzzed(installed):

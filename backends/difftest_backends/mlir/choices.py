@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from difftest.engine.backend import Options
 from difftest.errors import MissingPassError, UserError
+from difftest.ir.subset import EVERYTHING
 from difftest.kit.options import NAME, NO_VALUE, Takes, check_options, one_of
 from difftest.kit.pass_lists import (
     PassList,
@@ -32,7 +33,7 @@ from difftest_backends.mlir.pipeline import (
     parse_passes,
 )
 from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
-from difftest_backends.mlir.variants import EVERYTHING, VARIANTS, Variant
+from difftest_backends.mlir.variants import VARIANTS, Variant
 
 BIN_VARIABLE = "DIFFTEST_MLIR_BIN"
 DEFAULT_LOWERING = "default-lowering"

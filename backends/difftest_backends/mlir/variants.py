@@ -8,7 +8,7 @@ from difftest.ir.features import Feature, features_of
 from difftest.ir.ops import LANGUAGE, memref
 from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Program, walk
-from difftest.ir.subset import Subset
+from difftest.ir.subset import EVERYTHING, Subset
 from difftest.ir.types import I64, Type
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
@@ -87,7 +87,6 @@ def _is_wide_vector(type_: Type) -> bool:
     return type_.element == I64 and not type_.is_scalar
 
 
-EVERYTHING = Subset(frozenset(LANGUAGE))
 _RANGED = _subset(
     _named("arith.", "vector.broadcast", "vector.extract", "vector.insert", "vector.shape_cast")
     + _named("scf.for", "scf.if", "scf.while", "scf.index_switch", "func.call"),
