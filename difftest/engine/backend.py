@@ -6,9 +6,10 @@ A backend object holds only plain settings, since it is pickled for its worker. 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
@@ -61,7 +62,7 @@ class Job(Generic[Input]):
     inputs: Sequence[Input]
 
 
-class Ran(NamedTuple):
+class _Ran(NamedTuple):
     outputs: Sequence[Memory] | Sequence[Group]
     """For each of the job's inputs: the memory after the kernels, or the program's results.
 
@@ -71,7 +72,38 @@ class Ran(NamedTuple):
     """The program as a named pass of the compiler left it, for the reference to check."""
 
 
+class Ran(_Ran):
+    """A program that was compiled. As with Fault, its later fields are outside the tuple."""
+
+    reached: Collection[str] = ()
+    """Feedback: a name for each part of the compiler that worked on the program."""
+
+    def __new__(
+        cls,
+        outputs: Sequence[Memory] | Sequence[Group],
+        stages: Sequence[tuple[str, Program]] = (),
+        reached: Collection[str] = (),
+    ) -> Self:
+        ran = super().__new__(cls, outputs, stages)
+        ran.reached = reached
+        return ran
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**{**self._asdict(), **vars(self), **changes})
+
+
 Outcome = Ran | Fault
+
+
+class Draw(NamedTuple):
+    """One way to set up the compiler, and the programs to try in it."""
+
+    backend: "Backend[Any, Any]"
+    """It has the explorer's `label` and `worker`, and a `resolved` that replays it."""
+    programs: Sequence[int]
+    """Positions among those that `explore` was given."""
+    stages: Collection[str] = ()
+    """What it has and other draws may lack, named as `blame` would name them."""
 
 
 class BatchError(Exception):
@@ -135,6 +167,13 @@ class Backend(ABC, Generic[Subject, Input]):
     """Of `regions` and `memory`. A subject that has any other is unsupported."""
     takes: Subset = EVERYTHING
     """What the generator should keep to, beside `accepts`, so that most programs run."""
+    explores: bool = False
+    """It runs nothing itself: programs go to the backends that its `explore` draws."""
+
+    @property
+    def worker(self) -> str:
+        """Backends that give the same name share a worker process."""
+        return self.resolved
 
     @classmethod
     @abstractmethod
@@ -187,6 +226,17 @@ class Backend(ABC, Generic[Subject, Input]):
         """The text that the compiler under test is given."""
         raise UserError(f"the backend {self.label} has no source to print")
 
+    def explore(self, programs: Sequence[Program], random: Random) -> Iterable[Draw]:
+        """The draws for one batch. A program may be in several, and should be in at least one."""
+        return [Draw(self, range(len(programs)))]
+
+    def simpler(self) -> Iterable[Self]:
+        """For a drawn backend: others with fewer passes or plainer options, biggest cut first.
+
+        Reduction takes the first that still fails and asks it in turn, so the chain must end.
+        """
+        return ()
+
     def neighbours(self) -> Sequence[str]:
         """SPECs that differ in one respect. A finding lists those that are right."""
         return ()
@@ -209,6 +259,8 @@ class KernelBackend(Backend[Module, Launch]):
 
     legalising: tuple[str | Pass, ...] = ()
     """Passes to run after the pipeline, or their names."""
+    pipelines: tuple[str, ...] = ()
+    """Those to use when the user names none, if not all."""
 
 
 class ProgramBackend(Backend[Program, Group]):

@@ -170,9 +170,9 @@ class Session:
 
     def refresh(self, backend: AnyBackend) -> None:
         """Give the backend's next job a worker that has run nothing."""
-        if backend.resolved in self._workers:
-            self._workers[backend.resolved].restart()
-            self._served[backend.resolved] = 0
+        if backend.worker in self._workers:
+            self._workers[backend.worker].restart()
+            self._served[backend.worker] = 0
 
     def call(
         self, backend: AnyBackend, timeout: float, function: Callable[..., Result], *arguments: Any
@@ -180,13 +180,13 @@ class Session:
         left = self._time_left()
         if not backend.isolated:
             return function(*arguments)
-        if backend.resolved not in self._workers:
+        if backend.worker not in self._workers:
             preload = (type(backend).__module__, *backend.preload)
-            self._workers[backend.resolved] = Worker(
+            self._workers[backend.worker] = Worker(
                 backend.environment, preload, self.memory_mb << 20
             )
         try:
-            return self._workers[backend.resolved].call(
+            return self._workers[backend.worker].call(
                 function, *arguments, timeout=min(timeout, left)
             )
         except WorkerError as error:
@@ -321,7 +321,7 @@ class Session:
         except (Exception, SystemExit) as error:
             self.refresh(backend)
             return problem_of(backend.label, error)
-        if worker := self._workers.get(backend.resolved):
+        if worker := self._workers.get(backend.worker):
             if all(verdict.kind != "timeout" for verdict in verdicts):
                 self.timings.record(cells, worker.seconds)
             if len(tasks) == 1:
@@ -333,9 +333,9 @@ class Session:
 
     def _tend(self, backend: AnyBackend, verdicts: Sequence[Verdict]) -> None:
         """Replace the backend's worker if it is worn out or cannot be trusted."""
-        if worker := self._workers.get(backend.resolved):
-            self._served[backend.resolved] += len(verdicts)
-            worn = self._served[backend.resolved] >= backend.jobs_per_worker
+        if worker := self._workers.get(backend.worker):
+            self._served[backend.worker] += len(verdicts)
+            worn = self._served[backend.worker] >= backend.jobs_per_worker
             # Wrong code may have written anywhere, and a GPU's context does not outlive a fault.
             damaged = any(verdict.stray_write or verdict.kind == "crash" for verdict in verdicts)
             if worn or damaged or worker.memory() > _LEAKED_BYTES:
@@ -379,7 +379,7 @@ class CaseEvidence:
 
     def restart(self) -> str:
         backend = self._task.cell.backend
-        worker = self._session._workers.get(backend.resolved)
+        worker = self._session._workers.get(backend.worker)
         log = worker.log() if worker else ""
         self._session.refresh(backend)
         return log
