@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 def reduce_and_blame(session: Session, failure: Failure, seconds: float) -> Finding:
     """The finding has the failure's own symptom. With no seconds, nothing is reduced."""
     reduced, core, complete = reduce(session, failure, seconds)
-    backend, program = failure.cell.backend, reduced.case.program
+    backend, program = reduced.cell.backend, reduced.case.program
     facts = Facts(Symptom.of(reduced.verdict), blame(session, reduced), program)
     telling = with_telling_inputs(session, reduced) if complete and seconds else reduced
     # Other inputs may meet another fault, but not where the compiler stops before it has any.

@@ -1,4 +1,7 @@
-"""Minimises a failing case. It stays defined, and fails in the same cell with the same symptom."""
+"""Minimises a failing case. It stays defined, and fails with the same symptom.
+
+The cell stays too, except that a drawn backend gives way to the simplest that fails alike.
+"""
 
 import time
 from collections import deque
@@ -8,6 +11,7 @@ from typing import NamedTuple
 
 from difftest.engine.backend import ProgramBackend
 from difftest.engine.cells import Cell
+from difftest.engine.problem import backend_code
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
@@ -65,12 +69,35 @@ class Reducer:
 
     def run(self) -> Reduction:
         self.narrow()
+        self._simplify_backend()
         self._exhaust(schedule.CUTS)
         core = self.best.case.program
         self._settle()
         if any(op.kind.structured for op in self.best.case.program.ops):
             self._try_lowering()
+        # Some passes were needed only by ops that have now gone.
+        self._simplify_backend()
         return Reduction(self.best, core, self._in_time())
+
+    def _simplify_backend(self) -> None:
+        """Follow `simpler` for as long as one of its backends fails alike."""
+        trial, seen = Trial(self.best.case, self.best.seed), {self.best.cell.backend.resolved}
+
+        def take_one() -> bool:
+            cell = self.best.cell
+            with backend_code(cell.backend.label):
+                offers = list(cell.backend.simpler())
+            for backend in offers:
+                if backend.resolved not in seen and self._in_time():
+                    seen.add(backend.resolved)
+                    simpler = cell._replace(backend=backend)
+                    verdict = self.session.verdict(simpler, trial)
+                    if self._keep(self.best._replace(cell=simpler, verdict=verdict)):
+                        return True
+            return False
+
+        while take_one():
+            pass
 
     def _settle(self) -> None:
         while self._simplify():
@@ -153,13 +180,16 @@ class Reducer:
         while batch := sorted(islice(remaining, self._width), key=_rank):
             (verdicts,) = self.session.run([best.cell], [Trial(case, best.seed) for case in batch])
             for case, verdict in zip(batch, verdicts, strict=True):
-                if Symptom.of(verdict) != self.symptom or verdict.batch:
-                    continue
-                failure = best._replace(case=case, verdict=verdict)
-                if self.same_fault(failure):
-                    self.best = failure
+                if self._keep(best._replace(case=case, verdict=verdict)):
                     return True
         return False
+
+    def _keep(self, step: Failure) -> bool:
+        """Make it the best, if it fails alike."""
+        alike = Symptom.of(step.verdict) == self.symptom and not step.verdict.batch
+        if alike and self.same_fault(step):
+            self.best = step
+        return self.best is step
 
 
 def _rank(case: Case) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -203,7 +233,7 @@ def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS)
         hasty = _reduce(session, failure, deadline)
     # The shorter limit also lets through programs that are only slow.
     with session.hasty(False):
-        verdict = session.verdict(failure.cell, Trial(hasty.failure.case, failure.seed))
+        verdict = session.verdict(hasty.failure.cell, Trial(hasty.failure.case, failure.seed))
         if verdict.kind == "timeout":
             return hasty._replace(failure=hasty.failure._replace(verdict=verdict))
         return _reduce(session, failure, deadline)
