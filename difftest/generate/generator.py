@@ -11,6 +11,7 @@ from difftest.generate.coverage_points import CoveragePoint, build_point, feasib
 from difftest.generate.inputs import search_inputs
 from difftest.generate.options import Options
 from difftest.generate.productions import Production
+from difftest.generate.rows import rows
 from difftest.generate.step_check import StepCheck
 from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.case import Case
@@ -107,6 +108,7 @@ class _Generator:
         self.next_is_structured = bool(self.theme) and not choose.chance(ratios.PLAIN_FIRST)
         if self.theme:
             self.steps_left = ratios.STRUCTURED_STEPS
+        self.in_rows = not (point or self.theme) and self._chooses_rows()
         self.failures = 0
         self.omitted: set[Op] = set()
 
@@ -123,9 +125,27 @@ class _Generator:
     def _any_theme(self) -> str | None:
         return self.choose.weighted_among(ratios.THEMES, self.themes.__contains__)
 
+    def _chooses_rows(self) -> bool:
+        options = self.options
+        if not options.rows_share or "scalar" not in options.subset.shapes:
+            return False
+        return self.choose.chance(options.rows_share / max(1 - options.structured_share, 0.01))
+
+    def _start_with_rows(self) -> bool:
+        """Says whether further steps follow. They take over if the subset allows no rows."""
+        build = self.build
+        build.max_ops, build.constants_only = self.options.max_row_ops, False
+        self.in_rows = any(self._attempt(partial(rows, build)) for _ in range(ratios.ROW_TRIES))
+        if not self.in_rows:
+            build.max_ops = self.options.max_ops
+            return True
+        self.steps_left = 1
+        return build.size < build.max_ops and self.choose.chance(ratios.STEP_AFTER_ROWS)
+
     def run(self) -> Program | None:
         build = self.build
-        self.choose.repeat(self._advance)
+        if not self.in_rows or self._start_with_rows():
+            self.choose.repeat(self._advance)
         if not build.unused:
             return None
         results = list(build.unused)
@@ -182,10 +202,9 @@ class _Generator:
         build.unused = [v for v in build.unused if v not in used and v not in results] + results
         build.pool += [value for value in results if self.types.allows(value.type)]
         # Nearly always true when generating, but false is simpler: shrinking cuts out single ops.
-        working = [op for op in live if not op.kind.constant]
-        kept = [op for op in working if self.choose.chance(ratios.KEEP_OP)]
-        if self.point is None and not self.theme:
-            self.omitted.update(op for op in working if op not in kept)
+        if not (self.point or self.theme or self.in_rows):
+            working = (op for op in live if not op.kind.constant)
+            self.omitted.update(op for op in working if not self.choose.chance(ratios.KEEP_OP))
         return True
 
     def _first_type(self) -> Type:

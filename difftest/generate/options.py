@@ -13,6 +13,8 @@ from difftest.ir.subset import ELEMENTS, SHAPE_CLASSES, Subset
 
 _MOST_OPS = limits.MAX_OPS // 10
 """Leaves room for constants, and keeps a program's choices within what Hypothesis will draw."""
+_ROWS = "rows"
+"""Among the ops, it asks for rows of scalar chains alone."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Options:
     """Of the programs, if the subset has structured ops."""
     max_structured_ops: int = ratios.MAX_STRUCTURED_OPS
     """The limit for those programs, with the ops in regions counted."""
+    rows_share: float = 0
+    """Of the programs, those that are rows of scalar chains, if the subset allows them."""
+    max_row_ops: int = ratios.MAX_ROW_OPS
 
     @staticmethod
     def parse(
@@ -44,7 +49,9 @@ class Options:
         """
         if max_ops is not None and not 1 <= max_ops <= _MOST_OPS:
             raise UserError(f"the most ops in a program must be 1 to {_MOST_OPS}, not {max_ops}")
-        chosen, share = _chosen_ops(_listed(ops), structured)
+        patterns = [pattern for pattern in _listed(ops) if pattern != _ROWS]
+        rows_share = 1 if _ROWS in _listed(ops) else ratios.ROWS * structured
+        chosen, share = _chosen_ops(patterns, structured and rows_share < 1)
         named = Subset(
             chosen,
             _matching(_listed(types), ELEMENTS, "type", "i1 to i64, f16, f32, index"),
@@ -53,7 +60,10 @@ class Options:
         most, most_structured = max_ops or ratios.MAX_OPS, max_ops or ratios.MAX_STRUCTURED_OPS
         Options(named, most).check()
         subset = Subset(named.ops | {arith.CONSTANT.name}, named.elements, named.shapes)
-        return Options(subset, most, sweep, share, most_structured)
+        most_in_rows = max_ops or ratios.MAX_ROW_OPS
+        if rows_share == 1:
+            share = min(share, ratios.STRUCTURED_IF_NAMED)
+        return Options(subset, most, sweep, share, most_structured, rows_share, most_in_rows)
 
     def within(self, subset: Subset) -> "Options":
         """Options that give the same programs are equal."""
@@ -100,7 +110,7 @@ def _chosen_ops(patterns: Sequence[str], structured: bool) -> tuple[frozenset[st
     chosen: set[str] = set()
     for pattern in patterns:
         plain = set() if structured else _matches(pattern, STRAIGHT_LINE)
-        choices = ", ".join([*sets, *LANGUAGE])
+        choices = ", ".join([*sets, _ROWS, *LANGUAGE])
         chosen.update(sets.get(pattern) or plain or _matching([pattern], LANGUAGE, "op", choices))
     if any(LANGUAGE[name].needs_memory for name in chosen):
         chosen.update(kind.name for kind in buffers.SCAFFOLDING)

@@ -168,6 +168,48 @@ SWARM = {1: 5, 0: 3, 4: 2}
 """Each program multiplies each group's weight by one of these. Leaving features out lets the rest
 meet each other more often."""
 
+# Rows of scalar chains
+
+ROWS = 0.07
+"""Their share of a campaign. They are long, and a pipeline with a kernel for each op pays most."""
+MAX_ROW_OPS = 48
+"""Eight lanes of a short chain, or four of a long one."""
+ROW_TRIES = 8
+STEP_AFTER_ROWS = 0.2
+CHAIN_LANES = {2: 8, 4: 8, 3: 1, 8: 3, 5: 0.3, 6: 0.3}
+"""A reduction needs four lanes, but any op on two like operands starts a pair."""
+CHAIN_INPUTS = {2: 6, 1: 3, 3: 1}
+CHAIN_LINKS = {1: 2, 2: 5, 3: 3, 4: 1}
+LINKS = {
+    "binary": 38,
+    "compare": 18,
+    "select": 12,
+    "shift": 12,
+    "divide": 3,
+    "unary": 4,
+    "narrow": 6,
+    "any step": 7,
+}
+WHOLE_BYTE_LANES = 0.85
+WIDENED_CHAIN = 0.75
+"""As C's promotions do. A vectoriser then works out how narrow the lanes could be again."""
+NARROWED_CHAIN = 0.3
+LANE_SOURCES = {
+    "in order": 12,
+    "scalars": 1.5,
+    "shared": 1,
+    "half": 1,
+    "strided": 1,
+    "shuffled": 1.5,
+    "repeated": 1.5,
+}
+LANE_JOINS = {"chain": 4, "inserts": 5, "tree": 1.5}
+UNEVEN_CONSTANTS = 0.3
+ODD_LANE = 0.5
+LANE_CHANGES = {"opcode": 5, "missing": 3, "constant": 1, "order": 1.5}
+LANE_ESCAPES = 0.2
+"""A scalar that is also returned must be taken out of its vector, at its own width and sign."""
+
 # Structured programs
 
 STRUCTURED = 0.42
