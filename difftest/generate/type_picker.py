@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from math import prod
+from math import gcd, prod
 
 from difftest.generate import ratios
 from difftest.generate.choices import Choices
@@ -23,6 +23,13 @@ def _element_weights(names: frozenset[str]) -> dict[Element, float]:
 
 def _is_ragged(type_: Type) -> bool:
     return type_.bits in (2, 4) and not (type_.is_static and type_.count * type_.bits % 8 == 0)
+
+
+def _filling_bytes(type_: Type) -> Type:
+    """The first axis grows, so that rows may still start inside a byte."""
+    first, *others = type_.shape
+    step = 8 // gcd(8, prod(others) * type_.bits)
+    return type_.with_shape([first + -first % step, *others])
 
 
 class TypePicker:
@@ -59,8 +66,7 @@ class TypePicker:
         """The result may still be outside the subset: a lone i4 cannot fill whole bytes."""
         type_ = _draw_type(choose, class_, element)
         if self.subset.whole_bytes and _is_ragged(type_) and type_.is_static and type_.rank:
-            *leading, last = type_.shape
-            return type_.with_shape([*leading, last + -last % (8 // element.bits)])
+            return _filling_bytes(type_)
         return type_
 
 
