@@ -14,7 +14,7 @@ from difftest.kit.pass_lists import UserTool
 from difftest.kit.stages import first_bad
 from difftest_backends.llvm import clues, host, spec
 from difftest_backends.llvm.experiments import Abort, Experiments
-from difftest_backends.llvm.targets import TARGETS, X86
+from difftest_backends.llvm.targets import TARGETS, X86, Setup
 from difftest_backends.llvm.toolchain import LLVMLITE, Machine
 
 CODEGEN = "llvm:codegen"
@@ -36,11 +36,28 @@ def _fails_alike_elsewhere(case: Experiments, text: str, words: str) -> bool:
     )
 
 
+def _fails_alike_without_flags(case: Experiments, text: str, abort: Abort) -> bool:
+    """Another selector leaves what it declines to SelectionDAG."""
+    plain = case.setup.with_flags(())
+    if abort.words:
+        return case.abort(text, plain.machine).words == abort.words
+    return case.errors(text, plain) == case.errors(text, case.setup)
+
+
+def codegen_name(setup: Setup, shared: bool = False) -> str:
+    """GlobalISel is a code generator of its own, except on AArch64, whose O0 it is."""
+    target = "" if shared or setup.target == X86 else f"-{setup.target.name}"
+    is_apart = ("isel", "global") in setup.machine.flags and setup.target.name != "aarch64"
+    return CODEGEN + target + "-globalisel" * is_apart
+
+
 def _codegen(case: Experiments, text: str) -> Blame:
-    target, kind = case.setup.target, case.evidence.verdict.kind
-    abort = case.abort(text, case.setup.machine) if kind == "crash" else Abort()
-    shared = target == X86 or _fails_alike_elsewhere(case, text, abort.words)
-    name = CODEGEN if shared else f"{CODEGEN}-{target.name}"
+    setup, kind = case.setup, case.evidence.verdict.kind
+    abort = case.abort(text, setup.machine) if kind == "crash" else Abort()
+    if setup.machine.flags_of("llc") and _fails_alike_without_flags(case, text, abort):
+        setup = setup.with_flags(())
+    shared = setup.target != X86 and _fails_alike_elsewhere(case, text, abort.words)
+    name = codegen_name(setup, shared)
     if abort.words:
         return Blame(name, text, clues=Clues(caller=clues.caller_of_support_code(abort.stack)))
     right = (other for other in spec.simpler_cpus(case.setup) if case.is_right(text, other))
@@ -66,6 +83,8 @@ def _optimiser_or_codegen(case: Experiments, optimised: str | None, passes: list
         return _first_wrong(case, passes, case.is_valid)
     if optimised is None:
         before = case.optimised(len(passes) - 1).text or ""
+        if case.setup.passes and not case.is_valid(before):
+            return _first_wrong(case, passes[:-1], case.is_valid)
         abort = case.abort(case.text, case.setup.machine, optimises=True)
         found = Clues(folder=clues.FOLDER, caller=clues.caller_of_support_code(abort.stack))
         return Blame(f"llvm:{passes[-1]}", before, clues=found)

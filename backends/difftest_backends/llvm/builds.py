@@ -14,7 +14,7 @@ from difftest.kit.diagnostics import headline
 from difftest.kit.toolchains import BinFolder, find_program
 from difftest.kit.tools import Finished
 from difftest_backends.llvm import dumps, stack
-from difftest_backends.llvm.dialect import OLDEST
+from difftest_backends.llvm.dialect import OLDEST, passes_for_version
 from difftest_backends.llvm.toolchain import InvalidIRError, Machine, invalid_ir
 
 _NEWEST = 40
@@ -32,7 +32,7 @@ _NO_TARGET = re.compile(r".*(?:unable to (?:get|create) target|unknown target tr
 _NO_PLUGIN = re.compile(
     r".*(?:Could not load library|to load (?:passes|plugin)|Plugin entry point|version on plugin).*"
 )
-_BARE_INSTCOMBINE = re.compile(r"(?<![\w-])instcombine(?![\w<-])")
+_NO_FLAG = re.compile(r"Unknown command line argument '.*?'|for the --?\S+ option: .*")
 _LAYOUT = re.compile(r'target datalayout = "(.*)"')
 
 
@@ -115,18 +115,23 @@ class LlvmFolder(BinFolder):
 
     def unknown_names(self, machine: Machine) -> list[str]:
         """The CPU and the features that it does not know. Raises MissingPassError for a target."""
-        log = _on_empty_module(self, *self.llc_command(machine._replace(level=0))).log
+        log = _on_empty_module(self, *self.llc_command(machine._replace(level=0, flags=()))).log
         if lacking := _NO_TARGET.search(log):
             raise self.lacks(f"the target {machine.triple}", lacking[0])
         return list(dict.fromkeys(map("".join, _UNKNOWN_CPU.findall(log))))
 
     def require_passes(self, machine: Machine, passes: str) -> None:
         """A build that dies even on an empty module lacks nothing. That is a finding."""
-        done = _on_empty_module(self, *self.opt_command(machine, passes))
+        done = _on_empty_module(self, *self.opt_command(machine._replace(flags=()), passes))
         if refusal := _NO_PLUGIN.search(done.log):
             raise self.lacks("a plugin", refusal[0])
         if done.status in (0, 1) and not done.output and "Stack dump" not in done.log:
             raise self.lacks(f"the passes {passes}", headline(_WARNING.sub("", done.log)))
+
+    def require_flags(self, machine: Machine) -> None:
+        for command in (self.opt_command(machine, "default<O1>"), self.llc_command(machine)):
+            if refusal := _NO_FLAG.search(_on_empty_module(self, *command).log):
+                raise self.lacks("a flag", refusal[0])
 
     def lacks(self, what: str, words: str) -> MissingPassError:
         build = f"LLVM {self.build.version} in {self.folder}"
@@ -150,17 +155,16 @@ class OptAndLlc(LlvmFolder):
         flags = [*self._target(machine), *(f"-load-pass-plugin={each}" for each in self.plugins)]
         if self.major < 18:
             flags.append(f"-data-layout={self.data_layout(machine)}")
-        else:
-            # Named alone, it aborts unless one round is enough. That check is for LLVM's tests.
-            passes = _BARE_INSTCOMBINE.sub("instcombine<no-verify-fixpoint>", passes)
-        return ["opt", *flags, f"-passes={passes or 'verify'}", "-S"]
+        passes = passes_for_version(passes, self.major)
+        return ["opt", *flags, *machine.flags_of("opt"), f"-passes={passes or 'verify'}", "-S"]
 
     def llc_command(self, machine: Machine) -> list[str]:
         output = [
             "-relocation-model=pic",
             f"-filetype={'obj' if machine.has_object_format else 'asm'}",
         ]
-        return ["llc", f"-O{machine.level}", *self._target(machine), *output]
+        flags = [*self._target(machine), *machine.flags_of("llc")]
+        return ["llc", f"-O{machine.level}", *flags, *output]
 
     def _passed_on(self, flags: Sequence[str]) -> list[str]:
         return list(flags)
@@ -193,11 +197,13 @@ class Clang(LlvmFolder):
         vectorise = ["-vectorize-loops", "-vectorize-slp"] if int(level[1]) > 1 else []
         plugins = [f"-fpass-plugin={each}" for each in self.plugins]
         flags = [f"-O{level[1]}", "-funroll-loops", *vectorise, *plugins]
+        flags += self._passed_on(machine.flags_of("opt"))
         return self._command(machine, *flags, "-emit-llvm")
 
     def llc_command(self, machine: Machine) -> list[str]:
         output = ["-mrelocation-model", "pic", "-emit-obj" if machine.has_object_format else "-S"]
-        return self._command(machine, f"-O{machine.level}", "-disable-llvm-passes", *output)
+        flags = [*self._passed_on(machine.flags_of("llc")), *output]
+        return self._command(machine, f"-O{machine.level}", "-disable-llvm-passes", *flags)
 
     def _passed_on(self, flags: Sequence[str]) -> list[str]:
         own = {"-verify-each": ["-llvm-verify-each"]}

@@ -8,6 +8,7 @@ _SPLAT = re.compile(r"splat \((i\d+ \S+?)\)")
 _LANES = re.compile(r"<(\d+) x i\d+>")
 _CALL = re.compile(r"call (i\d+|<.+?>) (@llvm\.[\w.]+)\((.*)\)$", re.MULTILINE)
 _ARGUMENT_TYPE = re.compile(r"(?:^|, )(<\d+ x i\d+>|i\d+) (?:<.*?>|[^,]*)")
+_BARE_INSTCOMBINE = re.compile(r"(?<![\w-])instcombine(?![\w<-])")
 _FLAGS_SINCE = {18: r"(?<== zext) nneg|(?<== or) disjoint", 19: r"(?<== trunc)(?: nuw| nsw)+"}
 
 
@@ -32,3 +33,10 @@ def for_version(text: str, major: int) -> str:
     if major < 18:
         text = _SPLAT.sub(_written_out, text)
     return text + _declarations(text) if major < 19 else text
+
+
+def passes_for_version(passes: str, major: int) -> str:
+    """Named alone, instcombine aborts unless one round is enough. That is for LLVM's own tests."""
+    if major < 18:
+        return passes
+    return _BARE_INSTCOMBINE.sub("instcombine<no-verify-fixpoint>", passes)

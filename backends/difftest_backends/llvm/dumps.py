@@ -5,10 +5,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 FLAGS = ("-print-before-all", "-print-after-all", "-print-module-scope")
+NAMED_FLAGS = ("-opt-bisect-limit=-1", "-print-changed=quiet", "-print-module-scope")
+"""The bisector gives each pass's name as it starts, and skips none."""
 UNSEEN = "opt"
 """Stands for a pass where the IR changed outside of all passes, as in a script around `opt`."""
 
 _BANNER = re.compile(r"^(?:; )?\*\*\* IR Dump (Before|After) (.+?) on .*\n", re.MULTILINE)
+_NAME_OR_BANNER = re.compile(
+    r"^(?:BISECT: running pass \(\d+\) (.+?) on |(?:; )?\*\*\* IR (?:Dump|Deleted) ).*\n", re.M
+)
 _NOT_IR = re.compile(
     r"^(?![ ;@!%$}]|$|\S+:(?: +;.*)?$|(?:source_filename|target|define|declare|attributes) )", re.M
 )
@@ -77,3 +82,15 @@ def changes(log: str, output: str | None, names: Mapping[str, str]) -> list[Chan
     if output is None:
         return [*found[:settled], Change(running, None)]
     return found if found and found[-1].text == output else [*found, Change(UNSEEN, output)]
+
+
+def named_changes(log: str, finished: bool) -> list[Change]:
+    """As `changes`, from the IR as it was read and then what `NAMED_FLAGS` print."""
+    start, *parts = _NAME_OR_BANNER.split(log)
+    found, running = [Change(UNSEEN, cleaned(start))], UNSEEN
+    for name, dump in zip(parts[::2], parts[1::2], strict=True):
+        running = name or running
+        text = "" if name else cleaned(_NOT_IR.split(dump, maxsplit=1)[0])
+        if text.strip() and text != found[-1].text:
+            found.append(Change(running, text))
+    return found if finished else [*found, Change(running, None)]

@@ -54,7 +54,7 @@ def run(code: bytes, names: Sequence[str], calls: Sequence[Call], setup: Setup) 
     stream = b"".join([heads.tobytes(), *(launch.memory.tobytes() for _, launch in calls)])
     main = freestanding.main(names, words, len(calls), len(stream))
     driver = freestanding.runtime(emulator) + caller(words) + main
-    started = LLVMLITE.compile(driver, setup.at_level(0).machine, optimise=False)
+    started = LLVMLITE.compile(driver, setup.at_level(0).with_flags(()).machine, optimise=False)
     objects = {"batch.o": code, "driver.o": started}
     linked = run_tool([linker(), "--threads=1", *objects, "-o", "-"], files=objects.items())
     _require_success(linked, "ld.lld", setup)

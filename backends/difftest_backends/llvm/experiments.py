@@ -1,33 +1,30 @@
 """Experiments on one failing case, on the input set where it fails."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from difftest.engine.backend import Evidence, Fault, Launch, Memory
 from difftest.errors import HostError, UserError
 from difftest.ir.module import Module
-from difftest.kit.experiments import attempt, attempt_stage
-from difftest.kit.stages import Stage, Text
+from difftest.kit.experiments import attempt
 from difftest.kit.tools import last_words
 from difftest_backends.llvm import batch, spec, stack, steps
 from difftest_backends.llvm.dumps import UNSEEN, Change
+from difftest_backends.llvm.forked import CPU_SECONDS
 from difftest_backends.llvm.targets import Setup
 from difftest_backends.llvm.toolchain import LLVMLITE, InvalidIRError, LinkError, Machine
 
-_CPU_SECONDS = 3
-"""After this an experiment counts as hung. A reduced case takes milliseconds."""
 _DEFINITION = re.compile(r"^define (.*) @f\((.*\)(?: \w*unnamed_addr)?)", re.MULTILINE)
-_RUNNING_PASS = re.compile(r"^BISECT: running pass \((\d+)\) (.+?) on ", re.MULTILINE)
 
 
 class Optimised(NamedTuple):
     text: str | None
     """None if the optimiser died or left invalid IR."""
     passes: list[str]
-    """Those that started, in order."""
+    """Those that changed the IR, in order."""
 
 
 class Abort(NamedTuple):
@@ -52,14 +49,6 @@ def _compile_with_stack(text: str, setup: Setup) -> None:
         steps.compile_module(text, setup, symbols=True)
 
 
-def _fold(folder: Stage, texts: Sequence[str]) -> list[Text]:
-    """A newer LLVM may print what llvmlite cannot read."""
-    try:
-        return folder.run(texts)
-    except InvalidIRError as error:
-        return [Fault("rejected", str(error))]
-
-
 def byte_array(values: Iterable[int]) -> str:
     """As an LLVM constant with its type."""
     escapes = [f"\\{value:02X}" for value in values]
@@ -81,11 +70,6 @@ class Experiments:
         wanted, self.mask = evidence.wanted(group)
         self.wanted = wanted[index]
 
-    def _in_spare_worker(self, stage: Stage, text: str) -> tuple[str | None, str]:
-        """For a stage that sets a flag: its output, if it gave any, and its log."""
-        after = attempt_stage(self.evidence, stage, text, _CPU_SECONDS)
-        return None if isinstance(after, Fault) else after, self.evidence.restart()
-
     @cached_property
     def _changes(self) -> list[Change]:
         """The IR at the start, and after each pass or tool, up to the first that fails."""
@@ -95,7 +79,7 @@ class Experiments:
             if (text := found[-1].text) is None:
                 break
             more = attempt(
-                self.evidence, steps.changes, step, text, self.setup, cpu_seconds=_CPU_SECONDS
+                self.evidence, steps.changes, step, text, self.setup, cpu_seconds=CPU_SECONDS
             )
             name = UNSEEN if isinstance(step, str) else step.name
             found += [Change(name, None)] if isinstance(more, Fault) else more
@@ -103,14 +87,8 @@ class Experiments:
 
     def optimised(self, limit: int = -1) -> Optimised:
         """After the first `limit` passes, or all if it is -1."""
-        if self.setup.is_traced:
-            kept = self._changes if limit < 0 else self._changes[: limit + 1]
-            return Optimised(kept[-1].text, [change.name for change in kept[1:]])
-        stage = LLVMLITE.optimiser(self.setup.machine, limit)
-        text, log = self._in_spare_worker(stage, self.text)
-        names = {int(number): name for number, name in _RUNNING_PASS.findall(log)}
-        # The worker keeps only the end of a very long log.
-        return Optimised(text, [names.get(n + 1, "opt") for n in range(max(names, default=0))])
+        kept = self._changes if limit < 0 else self._changes[: limit + 1]
+        return Optimised(kept[-1].text, [change.name for change in kept[1:]])
 
     def is_right(self, text: str, setup: Setup) -> bool:
         """Whether the code generator takes `text` and, where it can be run, it is right."""
@@ -119,7 +97,7 @@ class Experiments:
 
     def errors(self, text: str, setup: Setup) -> bytes | None:
         """The wrong bits in memory after a run. None if it does not compile, or dies."""
-        after = attempt(self.evidence, _run, text, setup, self.launch, cpu_seconds=_CPU_SECONDS)
+        after = attempt(self.evidence, _run, text, setup, self.launch, cpu_seconds=CPU_SECONDS)
         if isinstance(after, Fault):
             return None
         errors = b"".join(((memory ^ self.wanted) & self.mask).tobytes() for memory in after)
@@ -130,7 +108,7 @@ class Experiments:
     def abort(self, text: str, machine: Machine, optimises: bool = False) -> Abort:
         """How the compile stops, if it does."""
         setup = self.setup._replace(machine=machine, codegen_only=not optimises)
-        died = attempt(self.evidence, _compile_with_stack, text, setup, cpu_seconds=_CPU_SECONDS)
+        died = attempt(self.evidence, _compile_with_stack, text, setup, cpu_seconds=CPU_SECONDS)
         log = self.evidence.restart()
         if died and died.stack:
             return Abort(words, died.stack) if (words := last_words(died.message)) else Abort()
@@ -146,9 +124,10 @@ class Experiments:
 
     def other_generators(self) -> list[Setup]:
         """Other settings of the code generator, nearest first."""
-        level = 0 if self.setup.machine.level else 2
-        simpler = spec.simpler_cpus(self.setup)
-        return [*simpler, *(setup.at_level(level) for setup in (self.setup, *simpler[-1:]))]
+        level, plain = 0 if self.setup.machine.level else 2, self.setup.with_flags(())
+        simpler = spec.simpler_cpus(plain)
+        others = [plain, *simpler, *(setup.at_level(level) for setup in (plain, *simpler[-1:]))]
+        return [setup for setup in others if setup != self.setup]
 
     def folded(self, text: str) -> str | None:
         """`text` with its results worked out by the constant folder, if that gets through.
@@ -168,7 +147,8 @@ class Experiments:
         parameters = ", ".join(f"ptr noalias %buffer{at}" for at in range(len(buffers)))
         call = f"call void @original({', '.join(arguments)})"
         caller = f"define void @f({parameters}) {{\n  {call}\n  ret void\n}}\n"
-        folder = LLVMLITE.constant_folder(self.setup.machine)
-        folder = Stage(folder.name, partial(_fold, folder))
-        after, _ = self._in_spare_worker(folder, _inlined(text) + constants + caller)
-        return None if after is None or re.search(r"= (load|phi) |@buffer", after) else after
+        whole = _inlined(text) + constants + caller
+        after = attempt(self.evidence, LLVMLITE.fold, whole, self.setup.machine)
+        if not isinstance(after, str) or re.search(r"= (load|phi) |@buffer", after):
+            return None
+        return after

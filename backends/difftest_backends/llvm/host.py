@@ -58,27 +58,38 @@ def can_run(machine: Machine) -> bool:
         needed = " ".join(_ADDED_BY_LEVEL[: X86_LEVELS.index(machine.cpu) + 1]).split()
         return all(map(_features().get, needed))
     lacking = ",".join(f"-{name}" for name, has in _features().items() if not has)
-    return _ask_llvm(machine._replace(level=1), lacking)
+    own = target()
+    if own and machine.cpu in own.other_cpus and not machine.features:
+        return _inlines(machine.triple, machine.cpu, "", lacking)
+    return _ask_llvm(machine._replace(level=1, flags=()), lacking)
+
+
+def runnable_cpus() -> list[str]:
+    """The CPUs that `cpu=each` takes, by LLVM's names. The architecture's baseline comes first."""
+    own = target()
+    names = (own.cpu, *own.other_cpus) if own else ()
+    return [name for name in names if can_run(Machine(0, cpu=name))]
 
 
 def check(machine: Machine) -> None:
     """Raises UserError if LLVM does not know the CPU or a feature."""
-    _ask_llvm(machine._replace(level=1), "")
+    _ask_llvm(machine._replace(level=1, flags=()), "")
 
 
 @cache
 def _ask_llvm(machine: Machine, lacking: str) -> bool:
     """In a process of its own: of a wrong name LLVM warns on standard error, or it aborts."""
-    script = f"import sys; from {__name__} import _probe; _probe(*sys.argv[1:])"
-    command = [sys.executable, "-P", "-c", script, *machine[1:], lacking]
+    script = f"import sys; from {__name__} import _inlines; print(_inlines(*sys.argv[1:]))"
+    command = [sys.executable, "-P", "-c", script, *machine[1:4], lacking]
     probe = run_tool(command, variables={"PYTHONPATH": os.pathsep.join(sys.path)})
     if probe.status or probe.log:
         said = probe.log.strip().partition("\n")[0].partition(" (ignoring")[0]
         raise UserError(f"LLVM cannot compile for {machine.cpu} on {machine.triple}: {said}")
-    return "call i32 @callee" not in probe.text
+    return probe.text.strip() == "True"
 
 
-def _probe(triple: str, name: str, features: str, lacking: str) -> None:
+@cache
+def _inlines(triple: str, name: str, features: str, lacking: str) -> bool:
     """llvmlite cannot list a CPU's features, but the inliner compares them.
 
     It inlines only a function that needs no feature which its caller lacks.
@@ -94,4 +105,4 @@ def _probe(triple: str, name: str, features: str, lacking: str) -> None:
           %y = call i32 @callee(i32 %x)
           ret i32 %y
         }}"""
-    print(*LLVMLITE.optimiser(machine).run([text]))
+    return "call i32 @callee" not in LLVMLITE.optimise(text, machine, "default<O1>")

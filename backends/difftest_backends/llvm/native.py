@@ -15,9 +15,13 @@ _callers = ExitStack()
 
 
 @cache
+def caller_code(words: int) -> bytes:
+    return LLVMLITE.compile(caller(words), Machine(0), optimise=False)
+
+
+@cache
 def _call_sets(words: int) -> Callable[[int, int, int], None]:
-    code = LLVMLITE.compile(caller(words), Machine(0), optimise=False)
-    (address,) = _callers.enter_context(loaded(code, ["call_sets"]))
+    (address,) = _callers.enter_context(loaded(caller_code(words), ["call_sets"]))
     return ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)(address)
 
 

@@ -10,6 +10,7 @@ from difftest.errors import MissingBackendError, UserError
 from difftest.kit.pass_lists import PassList, read_pass_lists, recorded_pass_list, require_tools
 from difftest.kit.settings import BackendTable
 from difftest_backends.llvm import builds
+from difftest_backends.llvm.passes import is_explored
 from difftest_backends.llvm.targets import AnyToolchain
 from difftest_backends.llvm.toolchain import LLVMLITE
 
@@ -48,8 +49,8 @@ class Own(NamedTuple):
         require_tools(steps)
         return steps
 
-    def toolchain(self, options: Options, steps: PassList) -> AnyToolchain:
-        """llvmlite takes neither a plugin nor a pass list, so those need the `opt` on PATH."""
+    def toolchain(self, options: Options, steps: PassList, list_name: str) -> AnyToolchain:
+        """A user's passes need the `opt` on PATH. llvmlite runs only those that exploring draws."""
         loaded = plugin_names(self.plugins).split("/")
         for name in filter(None, options.get("plugins", "").split("/")):
             if name not in loaded:
@@ -60,5 +61,6 @@ class Own(NamedTuple):
         folder = Path(options["bin"]).expanduser() if "bin" in options else self.folder
         if folder:
             return builds.in_folder(folder.absolute(), self.plugins)
-        needs_opt = self.plugins or any(isinstance(step, str) for step in steps)
+        lists = [step for step in steps if isinstance(step, str)]
+        needs_opt = self.plugins or any(list_name or not is_explored(step) for step in lists)
         return builds.on_path(self.plugins) if needs_opt else LLVMLITE

@@ -17,13 +17,14 @@ from difftest.kit.options import (
     spell_spec,
 )
 from difftest.kit.pass_lists import PassList, spell_pass_list
-from difftest_backends.llvm import emulate, host
+from difftest_backends.llvm import emulate, flags, host
 from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.emit import LOAD_STYLES
 from difftest_backends.llvm.settings import Own, plugin_names
 from difftest_backends.llvm.targets import (
     TARGETS,
     X86,
+    X86_CPUS,
     X86_LEVELS,
     AnyToolchain,
     Runner,
@@ -32,9 +33,11 @@ from difftest_backends.llvm.targets import (
 )
 from difftest_backends.llvm.toolchain import LLVMLITE, Machine
 
+EACH = "each"
 LEVELS = ("O0", "O1", "O2", "O3")
 _OPTIONS = {
-    **dict.fromkeys((*LEVELS, "codegen-only", "compile-only"), NO_VALUE),
+    **dict.fromkeys((*LEVELS, "codegen-only", "compile-only", "explore"), NO_VALUE),
+    **flags.OPTIONS,
     "cpu": CPU_NAME,
     "features": Takes(rf"[+-]{NAME}(/[+-]{NAME})*", "a list such as +avx2/-bmi"),
     "load": one_of(LOAD_STYLES),
@@ -52,13 +55,21 @@ def choices(options: Options, settings: Mapping[str, Any]) -> list[tuple[Setup, 
     recorded = [name for name in names[:1] if "passes" in options and re.fullmatch(NAME, name)]
     check_options("llvm", options, _OPTIONS | dict.fromkeys(recorded or own.lists, NO_VALUE))
     rest = {name: value for name, value in options.items() if name not in names}
+    if "explore" in options and (len(names) > 1 or len(options.keys() & LEVELS) > 1):
+        raise UserError("llvm:explore takes at most one level and one pass list")
     found: list[tuple[Setup, Options]] = []
     for name in names or [""]:
         passes = own.pass_list(name, options.get("passes"))
         named = {name: "", **rest} if name else rest
-        for setup in setups(rest, own.toolchain(options, passes), passes):
+        for setup in setups(rest, own.toolchain(options, passes, name), passes):
             found.append((setup, named))
     return found
+
+
+def own_lists(options: Options, settings: Mapping[str, Any]) -> list[tuple[Setup, Options]]:
+    """`choices` with each list that the settings name."""
+    names = Own.read(settings, _OPTIONS).lists
+    return [choice for name in names for choice in choices({name: "", **options}, settings)]
 
 
 def setups(
@@ -68,23 +79,50 @@ def setups(
     machine = _machine(target, options, toolchain)
     runner = _runner(target, machine, "compile-only" in options, toolchain)
     setup = Setup(target, machine, runner, "codegen-only" in options, toolchain, passes)
+    usual = (2,) if passes or "explore" in options else (0, 2)
     levels = [level for level, name in enumerate(LEVELS) if name in options]
-    found = [setup.at_level(level) for level in levels or ((2,) if passes else (0, 2))]
-    if isinstance(toolchain, LlvmFolder):
-        for step in dict.fromkeys(step for each in found for step in each.steps):
+    found = [setup.at_level(level) for level in levels or usual]
+    for each in found:
+        for step in each.steps:
             if isinstance(step, str):
-                toolchain.require_passes(machine, step)
+                toolchain.require_passes(each.machine, step)
+    if machine.flags:
+        toolchain.require_flags(machine)
     return found
+
+
+def varies_cpu(options: Options) -> bool:
+    return options.get("cpu") == EACH and "explore" not in options
+
+
+def on_cpu(setup: Setup, options: Options, cpu: str) -> Setup:
+    """With one of `each_cpu`, or with the CPU that `options` name."""
+    usual = setup.target.features if options.get("cpu", EACH) == EACH else ""
+    features = ",".join(filter(None, (usual, options.get("features", "").replace("/", ","))))
+    return setup.changed(setup.machine.level, cpu, features)
+
+
+def each_cpu(setup: Setup) -> list[str]:
+    """Of the target's CPUs, those that the build knows and that run where the setup does."""
+    target, tools = setup.target, setup.toolchain
+    names = host.runnable_cpus() if setup.runner == "host" else [target.cpu, *target.other_cpus]
+    if not isinstance(tools, LlvmFolder):
+        return names
+    return [n for n in names if not tools.unknown_names(Machine(0, setup.machine.triple, n))]
 
 
 def _machine(target: Target, options: Options, toolchain: AnyToolchain) -> Machine:
     native = target == host.target()
     machine = Machine(0) if native else Machine(0, target.triple)
     cpu, features = options.get("cpu"), ""
-    if cpu is None:
+    if cpu == EACH or (cpu is None and "explore" in options):
+        cpu, features = target.cpu, target.features
+    elif cpu is None:
         cpu, features = _host_cpu(toolchain) if native else (target.cpu, target.features)
     features = ",".join(filter(None, (features, options.get("features", "").replace("/", ","))))
-    machine = machine._replace(cpu=cpu, features=features)
+    machine = machine._replace(cpu=cpu, features=features, flags=flags.among(options))
+    if options.get("isel", "dag") not in target.selectors:
+        raise UserError(f"LLVM has no isel={options['isel']} for {target.name}")
     if isinstance(toolchain, LlvmFolder):
         # It uses no feature that it does not know, so there is no need to turn one off.
         for name in toolchain.unknown_names(machine):
@@ -122,7 +160,8 @@ def _runner(target: Target, machine: Machine, compile_only: bool, tools: AnyTool
             if tools == LLVMLITE:
                 raise
             return "nothing"  # The CPU is newer than llvmlite, which judges what the host can run.
-    usual = ((target.cpu, target.features), *target.simpler_cpus)
+    named = ((cpu, "") for cpu in target.other_cpus)
+    usual = ((target.cpu, target.features), *target.simpler_cpus, *named)
     if tools == LLVMLITE and (machine.cpu, machine.features) not in usual:
         host.check(machine)
     if compile_only or target.emulator is None:
@@ -141,7 +180,7 @@ def label(setup: Setup, options: Options) -> str:
     is_named = any(name not in _OPTIONS for name in options)
     hidden = ("plugins", "passes") if is_named else ("plugins",)
     shown = {name: value for name, value in options.items() if name not in hidden}
-    if setup.passes and not any(name in options for name in LEVELS):
+    if "explore" in shown or (setup.passes and not any(name in options for name in LEVELS)):
         return spell_spec("llvm", shown)
     return spell(setup.machine.level, shown)
 
@@ -153,9 +192,12 @@ def recorded(setup: Setup, options: Options) -> str:
         "passes": spell_pass_list(setup.passes),
         "plugins": plugin_names(plugins) if setup.optimises else "",
     }
-    rest = {name: value for name, value in options.items() if name not in ("bin", *own)}
+    rest = {name: value for name, value in options.items() if name not in ("bin", "explore", *own)}
     named = {name: value for name, value in own.items() if value}
-    return spell(setup.machine.level, {**pinned(setup, rest), **named})
+    whole = {**pinned(setup, rest), **named}
+    if varies_cpu(options):  # The engine adds each program's.
+        whole = {"target": setup.target.name} | {k: v for k, v in whole.items() if k != "cpu"}
+    return spell(setup.machine.level, whole)
 
 
 def pinned(setup: Setup, options: Options) -> Options:
@@ -169,10 +211,11 @@ def pinned(setup: Setup, options: Options) -> Options:
 
 def simpler_cpus(setup: Setup) -> list[Setup]:
     """The setup on CPUs with fewer features, nearest first."""
-    level, _, cpu, features = setup.machine
+    level, _, cpu, features, _ = setup.machine
     cpus = setup.target.simpler_cpus
     if setup.target == X86:
         below = X86_LEVELS.index(cpu) + bool(features) if cpu in X86_LEVELS else -1
+        below = next((at + 1 for at, names in enumerate(X86_CPUS[:-1]) if cpu in names), below)
         cpus = tuple((name, "") for name in reversed(X86_LEVELS[:below]))
     others = [setup.changed(level, *named) for named in cpus if named != (cpu, features)]
     return [other for other in others if setup.runner != "host" or host.can_run(other.machine)]

@@ -6,13 +6,9 @@ llvmlite exports none of them and prints no stack, but it keeps its symbol table
 import ctypes
 import re
 import signal
-from functools import cache
-from typing import Any
-
-import numpy as np
-from elftools.elf.elffile import ELFFile
 
 from difftest.kit.diagnostics import function_name
+from difftest_backends.llvm.internals import symbols
 
 _DEPTH = 24
 _FRAME = re.compile(r"^(.*libllvmlite\.so)\(\+0x([0-9a-f]+)\)", re.MULTILINE)
@@ -20,7 +16,6 @@ _DUMPED = re.compile(
     r"^ *#?\d+ +(?:\S+ +)?0x[0-9a-f]+ (\S*llvm::.*|[^(/].*\(.*|\(anon.*)", re.MULTILINE
 )
 _REPORTING = ("sys::", "report_fatal", "reportFatal", "llvm_unreachable", "SignalHandler", "__")
-_SYMBOL = np.dtype([("name", "<u4"), ("kind", "<u4"), ("start", "<u8"), ("size", "<u8")])
 
 
 def _print_stack(_: int) -> None:
@@ -34,14 +29,6 @@ _HANDLER = ctypes.CFUNCTYPE(None, ctypes.c_int)(_print_stack)
 def print_on_abort() -> None:
     """Python's own handlers run only between its instructions, which is too late."""
     ctypes.CDLL(None).signal(signal.SIGABRT, _HANDLER)
-
-
-@cache
-def _symbols(library: str) -> tuple[Any, bytes]:
-    with ELFFile.load_from_path(library) as elf:
-        sections = map(elf.get_section_by_name, (".symtab", ".strtab"))
-        table, names = (section.data() if section else b"" for section in sections)
-    return np.frombuffer(table, _SYMBOL), names
 
 
 def _plain_name(mangled: bytes) -> str:
@@ -61,7 +48,7 @@ def functions(log: str) -> list[str]:
     """Those in a printed stack, innermost first."""
     found = []
     for library, offset in _FRAME.findall(log):
-        table, names = _symbols(library)
+        table, names = symbols(library)
         call = int(offset, 16) - 1  # A call that never returns may end its function.
         holders = table[(table["start"] <= call) & (call < table["start"] + table["size"])]
         for at in holders["name"][:1]:

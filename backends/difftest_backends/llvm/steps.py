@@ -18,7 +18,6 @@ def for_target(text: str, setup: Setup) -> str:
 
 def _apply(step: Step, text: str, setup: Setup, symbols: bool = False) -> str:
     if isinstance(step, str):
-        assert isinstance(setup.toolchain, LlvmFolder)
         return setup.toolchain.optimise(text, setup.machine, step, symbols)
     after = step.apply(for_target(text, setup))
     if isinstance(after, Fault):
@@ -32,7 +31,7 @@ def compile_module(text: str, setup: Setup, symbols: bool = False) -> bytes:
     `symbols` asks for a full stack from a program that dies.
     """
     tools, writer = setup.toolchain, ""
-    if not setup.is_traced and not isinstance(tools, LlvmFolder):
+    if not setup.passes and not isinstance(tools, LlvmFolder):
         return tools.compile(text, setup.machine, setup.optimises)
     try:
         for step in setup.steps:
@@ -61,5 +60,4 @@ def changes(step: Step, text: str, setup: Setup) -> list[Change]:
     if isinstance(step, UserTool):
         after = _apply(step, text, setup)
         return [Change(step.name, after if is_valid(after, setup) else None)]
-    assert isinstance(setup.toolchain, LlvmFolder)
     return setup.toolchain.changes(text, setup.machine, step)

@@ -3,22 +3,29 @@
 It is a library, so any of its steps may abort the process.
 """
 
+import ctypes
+import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import llvmlite
 from llvmlite import binding
 
 from difftest.engine import cost
 from difftest.engine.backend import BatchError, Fault
-from difftest.errors import HostError
+from difftest.errors import HostError, MissingPassError
 from difftest.kit.stages import Stage
 from difftest.kit.toolchains import Toolchain
+from difftest_backends.llvm import dumps
+from difftest_backends.llvm.dialect import passes_for_version
+from difftest_backends.llvm.flags import Flags, Tool, command_line
+from difftest_backends.llvm.forked import in_fork
+from difftest_backends.llvm.internals import Internals
 
 _PRINTER_NOISE = re.compile(r"^(;.*|source_filename.*)\n", re.MULTILINE)
 _FOLDING = ("sccp", "simplify_cfg", "loop_unroll", "sccp", "new_gvn")
@@ -31,6 +38,11 @@ class Machine(NamedTuple):
     triple: str = binding.get_process_triple()
     cpu: str = ""
     features: str = ""
+    flags: Flags = ()
+    """Further ones, for `opt` too."""
+
+    def flags_of(self, tool: Tool) -> list[str]:
+        return command_line(self.flags, tool)
 
     @property
     def has_object_format(self) -> bool:
@@ -49,7 +61,34 @@ class LinkError(Exception):
     """Compiled code needs a function that is not at hand."""
 
 
-def _new_target(level: int, triple: str, cpu: str, features: str) -> Any:
+Passes = str | tuple[str, ...]
+"""As `opt -passes=` takes them, or by the names of llvmlite's methods. With none, the level's."""
+
+_flags_in_force: list[str] = []
+
+
+@cache
+def internals() -> Internals:
+    return Internals(ctypes.CDLL(binding.ffi.lib._name))
+
+
+def _set_flags(flags: list[str]) -> None:
+    """They are global to the process, so every use of LLVM starts here."""
+    if flags != _flags_in_force:
+        if _flags_in_force:
+            internals().reset_flags()
+        for flag in flags:
+            binding.set_option("difftest", flag)
+        _flags_in_force[:] = flags
+
+
+def _target(machine: Machine) -> Any:
+    """A target remembers its instruction selector, so it serves only one choice of that."""
+    return _target_for(*machine[:4], dict(machine.flags).get("isel"))
+
+
+@lru_cache(maxsize=32)
+def _target_for(level: int, triple: str, cpu: str, features: str, _: str | None) -> Any:
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     return binding.Target.from_triple(triple).create_target_machine(
@@ -57,18 +96,32 @@ def _new_target(level: int, triple: str, cpu: str, features: str) -> Any:
     )
 
 
-def _run_passes(module: Any, target: Any, level: int, names: Sequence[str] = ()) -> None:
-    """The named passes, or else those of `opt -O<level>`."""
-    with binding.create_pipeline_tuning_options(level) as tuning:
-        tuning.loop_vectorization = tuning.slp_vectorization = level > 1
-        with binding.create_pass_builder(target, tuning) as builder:
-            manager = binding.ModulePassManager() if names else builder.getModulePassManager()
-            for name in names:
-                getattr(manager, f"add_{name}_pass")()
-            manager.run(module, builder)
-            # llvmlite's `close` leaks a pass manager.
-            binding.ffi.lib.LLVMPY_DisposeNewModulePassManger(manager)
-            manager.detach()
+@contextmanager
+def _pipeline(machine: Machine, passes: Passes) -> Iterator[tuple[Any, Any]]:
+    """A pass manager, and the builder that it runs with. Raises MissingPassError."""
+    with binding.create_pipeline_tuning_options(machine.level) as tuning:
+        tuning.loop_vectorization = tuning.slp_vectorization = machine.level > 1
+        with binding.create_pass_builder(_target(machine), tuning) as builder:
+            manager = binding.ModulePassManager() if passes else builder.getModulePassManager()
+            try:
+                if not isinstance(passes, str):
+                    for name in passes:
+                        getattr(manager, f"add_{name}_pass")()
+                elif complaint := internals().add_passes(
+                    builder, manager, passes_for_version(passes, LLVMLITE.major)
+                ):
+                    raise MissingPassError(f"llvmlite cannot take the passes {passes}: {complaint}")
+                yield manager, builder
+            finally:
+                # llvmlite's `close` leaks a pass manager.
+                binding.ffi.lib.LLVMPY_DisposeNewModulePassManger(manager)
+                manager.detach()
+
+
+def _run_passes(module: Any, machine: Machine, passes: Passes = ()) -> None:
+    is_usual = passes == f"default<O{machine.level}>"
+    with _pipeline(machine, () if is_usual else passes) as (manager, builder):
+        manager.run(module, builder)
 
 
 def _generate(module: Any, target: Any) -> bytes:
@@ -77,18 +130,16 @@ def _generate(module: Any, target: Any) -> bytes:
     return bytes(target.emit_object(module))
 
 
-_target = lru_cache(maxsize=32)(_new_target)
-
-
 @contextmanager
-def _parsed(text: str, machine: Machine) -> Iterator[Any]:
+def _parsed(text: str, machine: Machine, *flags: str) -> Iterator[Any]:
     """A verified module in a context of its own, so that its types and constants go with it."""
+    _set_flags([*machine.flags_of("opt"), *machine.flags_of("llc"), *flags])
     with binding.create_context() as context, cost.compiling():
         try:
             module = binding.parse_assembly(text, context)
         except RuntimeError as error:
             raise InvalidIRError(str(error)) from None
-        with module, _target(*machine).target_data as layout:
+        with module, _target(machine).target_data as layout:
             module.triple, module.data_layout = machine.triple, str(layout)
             if complaint := _verifier_complaint(module):
                 raise InvalidIRError(complaint)
@@ -103,26 +154,36 @@ def _verifier_complaint(module: Any) -> str:
     return ""
 
 
-def _optimise(module: Any, machine: Machine, names: Sequence[str] = ()) -> None:
-    _run_passes(module, _target(*machine), machine.level, names)
+def _optimise(module: Any, machine: Machine, passes: Passes = ()) -> None:
+    _run_passes(module, machine, passes)
     if complaint := _verifier_complaint(module):
         raise invalid_ir("the optimiser", complaint)
 
 
-def _opt(machine: Machine, names: Sequence[str], flag: str, texts: Sequence[str]) -> list[str]:
-    if flag:
-        binding.set_option("opt", flag)
+def _opt(machine: Machine, passes: Passes, texts: Sequence[str]) -> list[str]:
     printed = []
     for text in texts:
         with _parsed(text, machine) as module:
-            _optimise(module, machine, names)
+            _optimise(module, machine, passes)
             printed.append(_PRINTER_NOISE.sub("", str(module)))
     return printed
 
 
+def _fold(text: str, machine: Machine) -> None:
+    with _parsed(text, machine, "-unroll-threshold=20000") as module:
+        _optimise(module, machine, ("always_inliner", *_FOLDING * 2, "global_dead_code_eliminate"))
+        os.write(2, str(module).encode())
+
+
+def _trace(text: str, machine: Machine, passes: str) -> None:
+    with _parsed(text, machine, *dumps.NAMED_FLAGS) as module:
+        os.write(2, str(module).encode())
+        _run_passes(module, machine, passes)
+
+
 @dataclass(frozen=True)
 class Llvmlite(Toolchain):
-    """The toolchain. LLVM's flags cannot be unset, so a stage that sets one spoils its worker."""
+    runs_any_pass: ClassVar[bool] = True
 
     @property
     def major(self) -> int:
@@ -147,10 +208,10 @@ class Llvmlite(Toolchain):
         """
         with _parsed(text, machine) as module:
             if inline:
-                _run_passes(module, _target(*machine), machine.level, ["always_inliner"])
+                _run_passes(module, machine, ("always_inliner",))
             if optimise and machine.level:
                 _optimise(module, machine)
-            return _generate(module, _target(*machine))
+            return _generate(module, _target(machine))
 
     def verify(self, text: str, machine: Machine) -> None:
         """Raises InvalidIRError."""
@@ -158,18 +219,34 @@ class Llvmlite(Toolchain):
             pass
 
     def data_layout(self, machine: Machine) -> str:
-        with _target(*machine).target_data as layout:
+        with _target(machine).target_data as layout:
             return str(layout)
 
-    def optimiser(self, machine: Machine, limit: int | None = None) -> Stage:
-        """`opt -O<level>`. The flag `-opt-bisect-limit` is set if there is a limit."""
-        flag = "" if limit is None else f"-opt-bisect-limit={limit}"
-        return Stage("opt", partial(_opt, machine, (), flag))
+    def optimise(self, text: str, machine: Machine, passes: str, symbols: bool = False) -> str:
+        return _opt(machine, passes, [text])[0]
 
-    def constant_folder(self, machine: Machine) -> Stage:
-        """Inlines, unrolls and folds, with no pass that matches patterns. It sets a flag."""
-        names = ("always_inliner", *_FOLDING * 2, "global_dead_code_eliminate")
-        return Stage("folder", partial(_opt, machine, names, "-unroll-threshold=20000"))
+    def changes(self, text: str, machine: Machine, passes: str) -> list[dumps.Change]:
+        """In a copy of the process, since a pass may abort, and nothing unsets the bisector."""
+        log, finished = in_fork(partial(_trace, text, machine, passes))
+        return dumps.named_changes(log, finished)
+
+    def require_passes(self, machine: Machine, passes: str) -> None:
+        """Raises MissingPassError. It runs none of them."""
+        if passes != f"default<O{machine.level}>":
+            with _pipeline(Machine(2), passes):
+                pass
+
+    def require_flags(self, machine: Machine) -> None:
+        internals()
+
+    def optimiser(self, machine: Machine) -> Stage:
+        """`opt -O<level>`."""
+        return Stage("opt", partial(_opt, machine, ()))
+
+    def fold(self, text: str, machine: Machine) -> str | None:
+        """Inlines, unrolls and folds, with no pass that matches patterns. None if that fails."""
+        log, finished = in_fork(partial(_fold, text, machine._replace(flags=())))
+        return _PRINTER_NOISE.sub("", log) if finished else None
 
 
 LLVMLITE = Llvmlite()

@@ -19,7 +19,7 @@ from difftest.kit.tools import last_words
 from difftest_backends.llvm import emulate
 from difftest_backends.llvm.blame import CODEGEN
 from difftest_backends.llvm.builds import Clang, LlvmFolder, OptAndLlc
-from difftest_backends.llvm.dialect import OLDEST
+from difftest_backends.llvm.dialect import OLDEST, passes_for_version
 from difftest_backends.llvm.experiments import Experiments
 from difftest_backends.llvm.export import driver
 from difftest_backends.llvm.export.account import Findings, Seen, account
@@ -79,10 +79,11 @@ def _recipes(case: Experiments, blame: Blame) -> Iterator[Recipe]:
             yield Recipe(before, (step,), setup, generates=False)
     if not (original := Function.read(case.text, major)):
         raise UserError("the backend's IR does not define @f, so it cannot be exported")
-    if setup.steps and not blame.name.startswith(CODEGEN):
-        yield Recipe(original, setup.steps, setup, generates=False)
+    steps = tuple(passes_for_version(x, major) if isinstance(x, str) else x for x in setup.steps)
+    if steps and not blame.name.startswith(CODEGEN):
+        yield Recipe(original, steps, setup, generates=False)
     as_run = ("-relocation-model=pic", *["-filetype=obj"] * (setup.target.name != "nvptx"))
-    yield Recipe(original, setup.steps, setup, flags=as_run)
+    yield Recipe(original, steps, setup, flags=as_run)
 
 
 def _outcome(shown: Shown) -> object:

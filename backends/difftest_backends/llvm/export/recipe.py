@@ -10,6 +10,7 @@ from difftest_backends.llvm import freestanding, spec
 from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.export import simplify
 from difftest_backends.llvm.export.function import Function
+from difftest_backends.llvm.flags import command_line
 from difftest_backends.llvm.targets import Emulator, Setup
 
 SOURCE = "fault.ll"
@@ -68,20 +69,22 @@ class Recipe(NamedTuple):
 
     @property
     def target_flags(self) -> list[str]:
-        _, triple, cpu, features = self.setup.machine
+        _, triple, cpu, features, _ = self.setup.machine
         named = {"mtriple": triple, "mcpu": cpu, "mattr": features}
         return [f"-{name}={value}" for name, value in named.items() if value]
 
     @property
     def llc_flags(self) -> list[str]:
         level = self.setup.machine.level
-        return [*[f"-O{level}"] * (level != 2), *self.target_flags, *self.flags]
+        chosen = self.setup.machine.flags_of("llc") * self.generates
+        return [*[f"-O{level}"] * (level != 2), *self.target_flags, *chosen, *self.flags]
 
     def opt_commands(self) -> list[str]:
         """Each from standard input to standard output."""
         tools = self.setup.toolchain
         plugins = tools.plugins if isinstance(tools, LlvmFolder) else ()
         flags = [*(f"-load-pass-plugin={x}" for x in plugins), *self.target_flags * self.targeted]
+        flags += self.setup.machine.flags_of("opt")
         return [
             shlex.join(["sh", "-c", step.shell()])
             if isinstance(step, UserTool)
@@ -131,9 +134,13 @@ class Recipe(NamedTuple):
     def _on(self, level: int, cpu: str, features: str) -> "Recipe":
         return self._replace(setup=self.setup.changed(level, cpu, features))
 
+    def _without(self, flag: tuple[str, str]) -> "Recipe":
+        others = tuple(each for each in self.setup.machine.flags if each != flag)
+        return self._replace(setup=self.setup.with_flags(others))
+
     def plainer(self) -> Iterator["Recipe"]:
         """Each has less text. A function that runs keeps its meaning."""
-        function, (level, _, cpu, features) = self.function, self.setup.machine
+        function, (level, _, cpu, features, flags) = self.function, self.setup.machine
         forms = [function.without_annotations()] if function.end.strip() or not self.runs else []
         if not self.runs or (self.steps and not self.generates):
             forms = [each._replace(end="") for each in forms]
@@ -145,6 +152,8 @@ class Recipe(NamedTuple):
             forms += () if self.runs else simplify.cuts(function)
             forms += simplify.merged_accesses(function)
         yield from (self._replace(function=each) for each in forms if each != function)
+        for flag in flags:
+            yield self._without(flag)
         if level != 2 and self.generates:
             yield self._on(2, cpu, features)
         if features:
@@ -161,17 +170,20 @@ class Recipe(NamedTuple):
 
     def variants(self) -> Iterator[tuple[str, "Recipe"]]:
         """Each differs in one respect, which its words give. The nearest come first."""
-        setup, (level, _, cpu, features) = self.setup, self.setup.machine
+        setup, (level, _, cpu, features, flags) = self.setup, self.setup.machine
         if self.steps and (self.runs or self.generates):
             yield (
                 f"without {'the pass' if len(self.steps) == 1 else 'those passes'}",
                 (self._replace(steps=())),
             )
+        for pair in flags:
+            words = " ".join(command_line((pair,), "opt") + command_line((pair,), "llc"))
+            yield f"without `{words}`", self._without(pair)
         if self.generates:
             if (selector := _OTHER_SELECTORS.get(setup.target.name)) and not level:
                 yield f"with `{selector}`", self._replace(flags=(*self.flags, selector))
             for other in spec.simpler_cpus(setup) if cpu or features else ():
-                _, _, new_cpu, new_features = other.machine
+                _, _, new_cpu, new_features, _ = other.machine
                 flag = f"-mcpu={new_cpu}" if new_cpu != cpu else f"-mattr={new_features}"
                 if new_cpu == (cpu or new_cpu) or new_features == features:
                     flag = f"-mattr={new_features}" if not cpu else flag
