@@ -6,7 +6,7 @@ from math import gcd, prod
 
 from difftest.generate import ratios
 from difftest.generate.choices import Choices
-from difftest.ir.subset import ELEMENTS, Subset, shape_class
+from difftest.ir.subset import ELEMENTS, Subset, is_ragged, shape_class
 from difftest.ir.types import DYNAMIC, Element, Type, scalar, tensor, vector
 
 
@@ -19,10 +19,6 @@ def _element_weights(names: frozenset[str]) -> dict[Element, float]:
     listed = {**ratios.ELEMENTS, **ratios.ODD_ELEMENTS}
     weights = listed | {name: ratios.OTHER_ELEMENT for name in ELEMENTS if name not in listed}
     return {ELEMENTS[name]: weight for name, weight in weights.items() if name in names}
-
-
-def _is_ragged(type_: Type) -> bool:
-    return type_.bits in (2, 4) and not (type_.is_static and type_.count * type_.bits % 8 == 0)
 
 
 def _filling_bytes(type_: Type) -> Type:
@@ -47,7 +43,7 @@ class TypePicker:
         return (
             type_.element in self.weights
             and shape_class(type_) in self.subset.shapes
-            and not (self.subset.whole_bytes and _is_ragged(type_))
+            and not (self.subset.whole_bytes and is_ragged(type_))
         )
 
     def element(self, choose: Choices, fits: Callable[[Element], bool] = bool) -> Element:
@@ -65,7 +61,7 @@ class TypePicker:
     def type(self, choose: Choices, class_: str, element: Element) -> Type:
         """The result may still be outside the subset: a lone i4 cannot fill whole bytes."""
         type_ = _draw_type(choose, class_, element)
-        if self.subset.whole_bytes and _is_ragged(type_) and type_.is_static and type_.rank:
+        if self.subset.whole_bytes and is_ragged(type_) and type_.is_static and type_.rank:
             return _filling_bytes(type_)
         return type_
 

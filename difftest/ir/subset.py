@@ -21,6 +21,10 @@ def shape_class(type_: Type) -> str:
     return "tensor" if type_.is_static else "dynamic"
 
 
+def is_ragged(type_: Type) -> bool:
+    return type_.bits in (2, 4) and not (type_.is_static and type_.count * type_.bits % 8 == 0)
+
+
 @dataclass(frozen=True)
 class Subset:
     """Ops, element types and shape classes, each by name.
@@ -45,6 +49,13 @@ class Subset:
     @property
     def is_straight_line(self) -> bool:
         return self.ops <= STRAIGHT_LINE.keys()
+
+    def allows(self, type_: Type) -> bool:
+        return (
+            str(type_.element) in self.elements
+            and shape_class(type_) in self.shapes
+            and not (self.whole_bytes and is_ragged(type_))
+        )
 
     def __and__(self, other: "Subset") -> "Subset":
         return Subset(

@@ -9,6 +9,7 @@ from difftest.ir import limits
 from difftest.ir.module import Module
 from difftest.ir.ops import arith, kernel
 from difftest.ir.ops.kind import OpKind, SignatureError, require
+from difftest.ir.ops.nests import count_points
 from difftest.ir.placement import misplaced_op
 from difftest.ir.program import Attrs, Op, Program, Value, walk
 from difftest.ir.sizes import SIZE_ARITHMETIC, ops_with_late_sizes
@@ -65,6 +66,9 @@ def _check_op(
         check_type(type_)
     expected = infer_types(kind, operands, results[0] if results else None, named)
     require(expected == results, f"it gives {list(expected)}, not {list(results)}")
+    if kind.nest:
+        points, most = count_points(kind.nest(operands, dict(named)), operands), limits.MAX_POINTS
+        require(points <= most, f"its loops are over the limit of {most} points")
 
 
 @lru_cache(maxsize=8192)

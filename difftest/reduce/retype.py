@@ -132,23 +132,36 @@ class _Retyping:
         return self.build.region(self._argument_types(old, new, region), fill, old.kind.isolated)
 
 
+def retyped_program(
+    program: Program,
+    retype: Retype = lambda type_: type_,
+    chosen: Mapping[Value, Type] | None = None,
+    edit: tuple[Op, Op] | None = None,
+) -> Program | None:
+    """None if some op cannot be made to fit. The result may still be invalid or undefined.
+
+    `chosen` gives some values a type of their own. `edit` is an op, and what replaces it.
+    """
+    own = chosen or {}
+    again = _Retyping(program, lambda value: own.get(value) or retype(value.type), edit)
+    try:
+        again.add(program.ops)
+    except SignatureError:
+        return None
+    results = [again.renamed[result] for result in program.results]
+    return assemble(again.build.arguments, again.build.ops, results)
+
+
 def retyped(
     editor: CaseEditor,
     retype: Retype = lambda type_: type_,
     chosen: Mapping[Value, Type] | None = None,
     edit: tuple[Op, Op] | None = None,
 ) -> Case | None:
-    """None if some op cannot be made to fit. The result may still be invalid or undefined.
-
-    `chosen` gives some values a type of their own. `edit` is an op, and what replaces it.
-    """
-    program, group, own = editor.program, editor.group, chosen or {}
-    again = _Retyping(program, lambda value: own.get(value) or retype(value.type), edit)
-    try:
-        again.add(program.ops)
-    except SignatureError:
+    """As `retyped_program`, with the inputs fitted too."""
+    program, group = retyped_program(editor.program, retype, chosen, edit), editor.group
+    if program is None:
         return None
-    build, results = again.build, [again.renamed[result] for result in program.results]
-    arguments = zip(group.values, program.arguments, build.arguments, strict=True)
+    arguments = zip(group.values, editor.program.arguments, program.arguments, strict=True)
     values = tuple(_converted_data(data, old.type, new.type) for data, old, new in arguments)
-    return Case(assemble(build.arguments, build.ops, results), (Group(group.sets, values),))
+    return Case(program, (Group(group.sets, values),))

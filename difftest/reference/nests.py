@@ -34,7 +34,7 @@ ASSOCIATIVE: dict[OpKind, np.ufunc] = {
     **dict.fromkeys((arith.MINUI, arith.MINSI), np.minimum),
     **dict.fromkeys((arith.MAXUI, arith.MAXSI), np.maximum),
 }
-_EVERY_ORDER_UP_TO = 4
+EVERY_ORDER_UP_TO = 4
 _SHUFFLED_ORDERS = 7
 _ELEMENTS_AT_ONCE = 2**22
 _AFFINE: dict[str, Callable[[Array, Array], Array]] = {
@@ -102,6 +102,23 @@ def _loop_sizes(call: OpCall, maps: Sequence[AffineMap]) -> list[int]:
     return [sizes[loop] for loop in sorted(sizes)]
 
 
+def combiners_of(nest: Op) -> list[Op] | None:
+    """The op that joins a term to each total, if no more than that is done with the totals."""
+    arguments, ops, yielded = nest.regions[0]
+    used = [*yielded, *(value for op in ops for value in uses(op))]
+    found = []
+    for total, result in zip(arguments[-len(yielded) :], yielded, strict=True):
+        op = next((op for op in ops if result in op.results), None)
+        if op is None or op.kind not in ASSOCIATIVE or total not in op.operands:
+            return None
+        if (used.count(total), used.count(result)) != (1, 1):
+            return None
+        if op.flags and op.kind is not arith.ADDI:
+            return None
+        found.append(op)
+    return found
+
+
 class _Nest:
     """Points lie in two axes: one for all the parallel loops, and one for all the reductions."""
 
@@ -137,7 +154,7 @@ class _Nest:
             if (writer[place] != here).any():
                 raise SizeError("two points of its parallel loops write one element")
             written.append(writer >= 0)
-        combiners = self._combiners() if self.shape[1] > 1 else None
+        combiners = combiners_of(self.call.op) if self.shape[1] > 1 else None
         results = self._at_once(combiners) if combiners else self._in_orders()
         # MLIR may drop an `outs` that the body does not read.
         read = {*self.body.results, *(value for op in self.body.ops for value in uses(op))}
@@ -145,22 +162,6 @@ class _Nest:
             Sample(bits, poison | (~reached & (total not in read)))
             for (bits, poison), reached, total in zip(results, written, self.totals, strict=True)
         ]
-
-    def _combiners(self) -> list[Op] | None:
-        """The op that joins a term to each total, if no more than that is done with the totals."""
-        ops, yielded = self.body.ops, self.body.results
-        used = [*yielded, *(value for op in ops for value in uses(op))]
-        found = []
-        for total, result in zip(self.totals, yielded, strict=True):
-            op = next((op for op in ops if result in op.results), None)
-            if op is None or op.kind not in ASSOCIATIVE or total not in op.operands:
-                return None
-            if (used.count(total), used.count(result)) != (1, 1):
-                return None
-            if op.flags and op.kind is not arith.ADDI:
-                return None
-            found.append(op)
-        return found
 
     def _arguments(self, columns: Rows) -> list[Array | Sample]:
         """The inputs' elements, at these points of the reductions."""
@@ -183,7 +184,7 @@ class _Nest:
 
     def _orders(self) -> Rows:
         steps = np.arange(self.shape[1])
-        if len(steps) <= _EVERY_ORDER_UP_TO:
+        if len(steps) <= EVERY_ORDER_UP_TO:
             return np.array(list(permutations(steps)))
         shuffled = np.random.default_rng(0).permuted([steps] * _SHUFFLED_ORDERS, axis=1)
         return np.array([steps, steps[::-1], steps.reshape(self.reduced).T.ravel(), *shuffled])

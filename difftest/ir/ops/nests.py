@@ -42,12 +42,17 @@ def extents(nest: Nest, shapes: Sequence[Sequence[Extent]]) -> list[Extent]:
     return [found[loop] for loop in range(len(nest.iterators))]
 
 
-def _at_corner(expr: AffineExpr, corner: Sequence[int]) -> int:
+def count_points(nest: Nest, operands: Types) -> int:
+    """With each dynamic size taken as 1."""
+    return abs(prod(extents(nest, [type_.shape for type_ in operands])))
+
+
+def at_point(expr: AffineExpr, point: Sequence[int]) -> int:
     if isinstance(expr, int):
         return expr
     if isinstance(expr, Input):
-        return corner[expr.position]
-    left, right = _at_corner(expr.left, corner), _at_corner(expr.right, corner)
+        return point[expr.position]
+    left, right = at_point(expr.left, point), at_point(expr.right, point)
     if expr.operator in ("+", "*"):
         return left + right if expr.operator == "+" else left * right
     if expr.operator == "mod":
@@ -65,8 +70,6 @@ def require_nest(operands: Types, nest: Nest) -> None:
         fits = (map_.dimensions, map_.symbols, len(map_.results)) == (loops, 0, type_.rank)
         require(fits, f"{map_} does not go from {loops} loops to the axes of {type_}")
     sizes = extents(nest, [type_.shape for type_ in operands])
-    most = limits.MAX_POINTS
-    require(abs(prod(sizes)) <= most, f"its loops are over the limit of {most} points")
     corners = [] if DYNAMIC in sizes else [[0] * loops, [size - 1 for size in sizes]]
     for type_, map_ in zip(operands, nest.maps, strict=True):
         for result, size in zip(map_.results, type_.shape, strict=True):
@@ -76,7 +79,7 @@ def require_nest(operands: Types, nest: Nest) -> None:
                 loop = result.position
                 agrees = sizes[loop] in (size, DYNAMIC)
                 require(agrees, f"loop {loop} runs to {sizes[loop]}, which does not fit {type_}")
-            for at in (_at_corner(result, corner) for corner in corners):
+            for at in (at_point(result, corner) for corner in corners):
                 require(0 <= at < size, f"{map_} reaches {at}, which is outside {type_}")
 
 
