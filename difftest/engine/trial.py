@@ -16,6 +16,7 @@ from difftest.kit.diagnostics import parse_log, parse_message
 from difftest.passes.lower import Lowering, PassError
 from difftest.passes.rewrite import IR
 from difftest.reference.evaluate import evaluate
+from difftest.reference.values import Limit
 
 
 def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdict:
@@ -106,6 +107,8 @@ class Trial:
         for number, group in enumerate(self.case.inputs):
             evaluation = evaluate(program, group)
             for at, undefined in sorted(evaluation.undefined.items()):
+                if isinstance(undefined.cause, Limit):
+                    return OK
                 op = "" if undefined.op is None else program.op_at(undefined.op).kind.name
                 message = f"after {name}, {op} is undefined: {undefined.cause}"
                 return Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)

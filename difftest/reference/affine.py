@@ -9,7 +9,7 @@ from difftest.ir.affine import AffineExpr, AffineMap, Input, Term
 from difftest.ir.ops import affine
 from difftest.reference.control import branch, count_through
 from difftest.reference.memory import Coordinates, locate
-from difftest.reference.values import Exact, OpCall, Sample, means, wrap
+from difftest.reference.values import Exact, Limit, OpCall, Sample, means, wrap
 
 _ROOM, _ROOM_OF_SIZES = 2**62, 2**31
 _SMALL = 2**20
@@ -68,10 +68,11 @@ def _results(call: OpCall, map_: AffineMap, operands: Sequence[Sample]) -> Coord
             numbers, zero = inputs, np.zeros(call.sets, np.int64)
         else:
             numbers, zero = [n.astype(object) for n in inputs], np.zeros(call.sets, object)
-            cause = "the affine expression may overflow"
+            cause = Limit("the affine expression may overflow")
             call.forbid(zero + _magnitude(expr, numbers) >= room, cause)
         for dividend in _dividends(expr) if is_size else ():
-            call.forbid(zero + _value(dividend, numbers) < 0, "a size has a negative dividend")
+            cause = Limit("a size has a negative dividend")
+            call.forbid(zero + _value(dividend, numbers) < 0, cause)
         results.append(wrap(zero + _value(expr, numbers), 64).astype(np.int64))
     return results
 

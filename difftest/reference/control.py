@@ -10,6 +10,7 @@ from difftest.ir.ops import func, scf
 from difftest.reference.scope import steps_of
 from difftest.reference.values import (
     Exact,
+    Limit,
     Mask,
     OpCall,
     Rows,
@@ -55,7 +56,7 @@ def count_trips(call: OpCall, bounds: tuple[Exact, Exact, Exact], bits: int) -> 
 def require_few_steps(call: OpCall, trips: Exact) -> Rows:
     """Refuse a long loop before its first turn. Gives the trips as machine integers."""
     too_long = trips * steps_of(call.op.regions[0]) > limits.MAX_STEPS
-    call.forbid(too_long, f"the loop is over the limit of {limits.MAX_STEPS} steps")
+    call.forbid(too_long, Limit(f"the loop is over the limit of {limits.MAX_STEPS} steps"))
     return np.where(too_long, 0, trips).astype(np.intp)
 
 

@@ -24,7 +24,7 @@ from difftest.reference import (  # noqa: F401 (they register the meanings)
 )
 from difftest.reference.heap import Heap
 from difftest.reference.scope import Frame, Run, Undefined, Watch
-from difftest.reference.values import Mask, Sample, SizeError, UnevenSizeError
+from difftest.reference.values import Limit, Mask, Sample, SizeError, UnevenSizeError
 
 __all__ = ["Evaluation", "Undefined", "apply", "evaluate", "keep_defined"]
 
@@ -101,7 +101,8 @@ def evaluate(program: Program, group: Group, watch: Watch | None = None) -> Eval
     except SizeError as error:
         if isinstance(error, UnevenSizeError) and group.sets > 1:
             return _one_by_one(program, group)
-        everywhere = dict.fromkeys(range(group.sets), Undefined(run.place(), str(error)))
+        cause = Limit(error) if isinstance(error, UnevenSizeError) else error.args[0]
+        everywhere = dict.fromkeys(range(group.sets), Undefined(run.place(), cause))
         return Evaluation(Group(group.sets, ()), everywhere | undefined, samples)
     for result in program.results:
         poisoned = samples[result].poison.reshape(group.sets, -1).any(axis=1)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from difftest.ir import limits
-from difftest.reference.values import Mask, OpCall, Rows, Sample, SizeError
+from difftest.reference.values import Limit, Mask, OpCall, Rows, Sample, SizeError
 
 
 class State(IntEnum):
@@ -82,10 +82,12 @@ class Heap:
         count, start = prod(contents.shape), self._starts[-1]
         end, owners = start + count * call.sets, call.scope.owners
         self._allocated[owners] += count
-        cause = f"the buffers are over the limit of {limits.MAX_ALLOCATED} elements"
+        cause = Limit(f"the buffers are over the limit of {limits.MAX_ALLOCATED} elements")
         call.forbid(self._allocated[owners] > limits.MAX_ALLOCATED, cause)
         if end > limits.MAX_CASE_ELEMENTS:
-            raise SizeError(f"the case is over the limit of {limits.MAX_CASE_ELEMENTS} elements")
+            raise SizeError(
+                Limit(f"the case is over the limit of {limits.MAX_CASE_ELEMENTS} elements")
+            )
         if end > len(self.states):
             arrays, size = (self._bits, self._poison, self.states), max(end, 2 * len(self.states))
             self._bits, self._poison, self.states = (_grown(array, size) for array in arrays)

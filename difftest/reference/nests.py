@@ -21,7 +21,7 @@ from difftest.ir.ops.kind import OpKind
 from difftest.ir.ops.nests import open_points
 from difftest.ir.program import Op, Region, captured, uses
 from difftest.ir.types import DYNAMIC
-from difftest.reference.values import OpCall, Rows, Sample, SizeError, exact, fits, means
+from difftest.reference.values import Limit, OpCall, Rows, Sample, SizeError, exact, fits, means
 
 Array = NDArray[Any]
 
@@ -55,7 +55,7 @@ def joined(combiner: OpKind, width: int, join: Callable[..., Bits], *parts: Bits
 
 def require_few(sizes: Sequence[int]) -> None:
     if prod(sizes) > limits.MAX_POINTS:
-        raise SizeError(f"its loops are over the limit of {limits.MAX_POINTS} points")
+        raise SizeError(Limit(f"its loops are over the limit of {limits.MAX_POINTS} points"))
 
 
 def _run(call: OpCall, body: Region, arguments: Sequence[Array | Sample]) -> list[Sample]:
@@ -88,7 +88,7 @@ def _at_points(expr: AffineExpr, points: Array) -> Array:
         return np.full(points.shape[1:], expr)
     value = _AFFINE[expr.operator](_at_points(expr.left, points), _at_points(expr.right, points))
     if abs(value).max() >= 2**30:
-        raise SizeError("a map computes a value that does not fit in 31 bits")
+        raise SizeError(Limit("a map computes a value that does not fit in 31 bits"))
     return value
 
 
@@ -192,7 +192,7 @@ class _Nest:
     def _in_orders(self) -> list[Sample]:
         call, orders = self.call, self._orders()
         if self.shape[1] * (len(self.body.ops) + 1) > limits.MAX_STEPS:
-            raise SizeError(f"its reduction is over the limit of {limits.MAX_STEPS} steps")
+            raise SizeError(Limit(f"its reduction is over the limit of {limits.MAX_STEPS} steps"))
         # Each order works on its own copy of each element.
         copies, each = len(orders), np.arange(len(orders))
         outputs = [x.map(lambda a: a.repeat(copies, axis=1)) for x in self.flat[self.inputs :]]
@@ -267,7 +267,9 @@ def _index(_: OpCall) -> Sequence[Sample]:
 
 def _generated(call: OpCall, shape: Sequence[int]) -> Sample:
     if not 1 <= prod(shape) <= limits.MAX_ELEMENTS:
-        raise SizeError(f"the sizes {list(shape)} must give 1 to {limits.MAX_ELEMENTS} elements")
+        raise SizeError(
+            Limit(f"the sizes {list(shape)} must give 1 to {limits.MAX_ELEMENTS} elements")
+        )
     if any(n not in (DYNAMIC, size) for n, size in zip(call.op.type.shape, shape, strict=True)):
         raise SizeError(f"the run-time sizes do not give {call.op.type}")
     (found,) = _run(call, call.op.regions[0], [at.reshape(1, -1) for at in np.indices(shape)])

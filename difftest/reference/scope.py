@@ -19,6 +19,7 @@ from difftest.reference import sharing
 from difftest.reference.heap import Heap, State
 from difftest.reference.values import (
     MEANINGS,
+    Limit,
     Mask,
     OpCall,
     Rows,
@@ -178,7 +179,7 @@ class Frame:
         inner, stack_top = Frame(run, owners, samples), run.heap.stack_top
         run.steps[owners] = steps = run.steps[owners] + plan.steps
         if np.count_nonzero(spent := steps > run.most_steps):
-            inner.forbid(spent, f"it is over the limit of {run.most_steps} steps")
+            inner.forbid(spent, Limit(f"it is over the limit of {run.most_steps} steps"))
         try:
             for op, makes_poison in zip(region.ops, plan.makes_poison, strict=True):
                 inner.apply(op, [samples[value] for value in op.operands])
@@ -218,7 +219,9 @@ class Frame:
             if any(declared not in (DYNAMIC, size) for declared, size in sizes):
                 raise SizeError(f"the run-time sizes do not give {op.type}")
             if results[0].bits.size > sets * limits.MAX_ELEMENTS:
-                raise SizeError(f"the result is over the limit of {limits.MAX_ELEMENTS} elements")
+                raise SizeError(
+                    Limit(f"the result is over the limit of {limits.MAX_ELEMENTS} elements")
+                )
         self.samples.update(zip(op.results, results, strict=True))
         if run.sizes and sets and (kind.isolated or (computes_size(op) and op.result in run.sizes)):
             self._check_size_arithmetic(op)

@@ -12,7 +12,16 @@ from difftest.ir import limits
 from difftest.ir.ops import tensor, vector
 from difftest.ir.types import DYNAMIC
 from difftest.reference.arith import TOTAL
-from difftest.reference.values import OpCall, Sample, SizeError, any_along, exact, means, wrap
+from difftest.reference.values import (
+    Limit,
+    OpCall,
+    Sample,
+    SizeError,
+    any_along,
+    exact,
+    means,
+    wrap,
+)
 
 Array = NDArray[Any]
 
@@ -28,7 +37,9 @@ def _sizes(static: Sequence[int], operands: Sequence[Sample]) -> tuple[int, ...]
     if any(operand.poison.any() for operand in operands):
         raise SizeError("a size is poison")
     if not 1 <= prod(sizes) <= limits.MAX_ELEMENTS:
-        raise SizeError(f"the sizes {list(sizes)} must give 1 to {limits.MAX_ELEMENTS} elements")
+        raise SizeError(
+            Limit(f"the sizes {list(sizes)} must give 1 to {limits.MAX_ELEMENTS} elements")
+        )
     return sizes
 
 

@@ -49,6 +49,10 @@ class Sample(NamedTuple):
         return self.bits.shape[1:]
 
 
+class Limit(str):
+    """A cause that lies in what the reference can evaluate, and not in what MLIR defines."""
+
+
 class SizeError(Exception):
     """The run-time sizes make an op undefined, and so every input set of the group."""
 
