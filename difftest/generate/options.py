@@ -68,6 +68,8 @@ class Options:
     def within(self, subset: Subset) -> "Options":
         """Options that give the same programs are equal."""
         narrowed = replace(self, subset=self.subset & subset)
+        if subset.mostly_structured and 0 < self.structured_share < ratios.MOSTLY_STRUCTURED:
+            narrowed = replace(narrowed, structured_share=ratios.MOSTLY_STRUCTURED, rows_share=0)
         return (
             replace(narrowed, structured_share=0) if narrowed.subset.is_straight_line else narrowed
         )

@@ -214,6 +214,8 @@ LANE_ESCAPES = 0.2
 
 STRUCTURED = 0.42
 """Their share of a campaign. They cost more, and the rest finds other faults."""
+MOSTLY_STRUCTURED = 0.85
+"""Their share for a backend whose passes are mostly about loops, nests and memory."""
 STRUCTURED_IF_NAMED = 0.7
 """Their share when the user names both kinds of op."""
 MAX_STRUCTURED_OPS = 24

@@ -38,6 +38,8 @@ class Subset:
     shapes: frozenset[str] = frozenset(SHAPE_CLASSES)
     whole_bytes: bool = False
     """Whether a value of 2 or 4 bits must have a static shape that fills whole bytes."""
+    mostly_structured: bool = False
+    """Whether straight-line programs are of little use, and should be few."""
 
     @staticmethod
     def with_features(features: Collection[Feature]) -> "Subset":
@@ -63,6 +65,7 @@ class Subset:
             self.elements & other.elements,
             self.shapes & other.shapes,
             self.whole_bytes or other.whole_bytes,
+            self.mostly_structured or other.mostly_structured,
         )
 
     def __or__(self, other: "Subset") -> "Subset":
@@ -71,6 +74,7 @@ class Subset:
             self.elements | other.elements,
             self.shapes | other.shapes,
             self.whole_bytes and other.whole_bytes,
+            self.mostly_structured and other.mostly_structured,
         )
 
 

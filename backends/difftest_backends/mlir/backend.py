@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, Self
+from typing import Any
 
 from difftest.engine.backend import (
     Blame,
@@ -25,8 +25,10 @@ from difftest.kit.stages import Text, run_stages
 from difftest_backends.llvm.toolchain import LLVMLITE
 from difftest_backends.mlir import support
 from difftest_backends.mlir.blame import locate
-from difftest_backends.mlir.choices import BIN_VARIABLE, OFFSETS, Choice, choose
+from difftest_backends.mlir.choices import BIN_VARIABLE, EXPLORE, OFFSETS, Choice, choose
 from difftest_backends.mlir.execute import USUAL_MACHINE, execute
+from difftest_backends.mlir.explore.backend import Drawn
+from difftest_backends.mlir.explore.offer import survey
 from difftest_backends.mlir.export import reproducer
 from difftest_backends.mlir.read_back import read_back
 from difftest_backends.mlir.runtime import link_runtime
@@ -102,7 +104,9 @@ class MlirBackend(ProgramBackend):
             self.varied = {"offset": OFFSETS}
 
     @classmethod
-    def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
+    def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Any]:
+        if EXPLORE in options:
+            return Drawn.open(options, settings)
         choices = choose(options, settings)
         if len(choices) > 1 and not options.keys() & {choice.name for choice in choices}:
             choices = _available(choices)
@@ -116,7 +120,8 @@ class MlirBackend(ProgramBackend):
     def survey(cls) -> Sequence[str]:
         try:
             tools = find_tools(os.environ.get(BIN_VARIABLE))
-            return [f"{tools.opt}: {tools.build.version}", f"variants: {', '.join(VARIANTS)}"]
+            variants = f"variants: {', '.join([*VARIANTS, EXPLORE])}"
+            return [f"{tools.opt}: {tools.build.version}", variants, *survey(tools)]
         except UserError as error:
             return [str(error)]
 

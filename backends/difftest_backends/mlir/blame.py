@@ -13,11 +13,11 @@ from difftest.kit.stages import first_bad
 from difftest_backends.llvm import clues as llvm_clues
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
-from difftest_backends.mlir.pipeline import CANONICALIZE, FOLD, LOWERING, Pass
+from difftest_backends.mlir.pipeline import CANONICALIZE, FOLD, LOWERING, Pass, canonicalizes
 from difftest_backends.mlir.toolchain import MlirToolchain
 from difftest_backends.mlir.variants import Variant
 
-_OF_A_PASS = Clues(folder="mlir:folder", on_source=True)
+OF_A_PASS = Clues(folder="mlir:folder", on_source=True)
 _LLVM_INSTRUCTION = re.compile(r"= llvm\.(?!mlir\.)")
 
 
@@ -32,7 +32,7 @@ class Culprit(NamedTuple):
     lowering: Sequence[Pass] = LOWERING
 
 
-class _Search:
+class Search:
     def __init__(
         self, tools: MlirToolchain, variant: Variant, evidence: Evidence[Program, Group]
     ) -> None:
@@ -102,17 +102,21 @@ class _Search:
         # The folder at fault may be that of any op in a region.
         return None if program.ops[last].regions else program.ops[last].kind.name
 
+    def upto(self, kept: int) -> Options:
+        """The job options that keep so many of the variant's passes."""
+        return {"upto": str(kept)}
+
     def folders_go_wrong(self, kept: int) -> bool:
-        verdict = self.evidence.retry({"upto": str(kept), "fold": ""})
+        verdict = self.evidence.retry({**self.upto(kept), "fold": ""})
         return verdict.kind == "mismatch" and bool(verdict.stage)
 
     def narrow_down(self, guilty: Pass, text: str, by_folding: bool) -> Clues:
         """To the ops' folders, which most passes call, or to one of canonicalize's patterns."""
         if by_folding:
             ops = (op for op in walk(self.evidence.subject.ops) if not op.kind.constant)
-            return replace(_OF_A_PASS, folded=tuple(sorted({op.kind.name for op in ops})))
-        pattern = self.guilty_pattern(text) if guilty == CANONICALIZE else ""
-        return replace(_OF_A_PASS, rewrite=pattern)
+            return replace(OF_A_PASS, folded=tuple(sorted({op.kind.name for op in ops})))
+        pattern = self.guilty_pattern(text) if canonicalizes(guilty) else ""
+        return replace(OF_A_PASS, rewrite=pattern)
 
     def guilty_pattern(self, text: str) -> str:
         """The rewrite without which the values are right. A folder cannot be left out."""
@@ -140,7 +144,7 @@ class _Search:
 
     def is_right_after(self, kept: int) -> bool | None:
         """None if it fails in another way, as when the passes leave ops that nothing lowers."""
-        kind = self.evidence.retry({"upto": str(kept)}).kind
+        kind = self.evidence.retry(self.upto(kept)).kind
         return kind == "ok" if kind in ("ok", self.evidence.verdict.kind) else None
 
     def in_folders(self) -> Culprit | None:
@@ -164,10 +168,10 @@ class _Search:
             for name in names
         }
         blame = Blame("mlir:lowering", texts[0], texts[-1])
-        clues = replace(_OF_A_PASS, several_stages=True)
+        clues = replace(OF_A_PASS, several_stages=True)
         if len(last_seen) == 1 and (at := last_seen.pop()) + 1 < len(texts):
             blame = Blame(self.name(len(self.variant.passes) + at), texts[at], texts[at + 1])
-            clues = _OF_A_PASS
+            clues = OF_A_PASS
         if _LLVM_INSTRUCTION.search(texts[-1]):
             # What MLIR has not folded, `mlir-translate` gives LLVM to fold.
             clues = replace(clues, folder=llvm_clues.FOLDER)
@@ -179,10 +183,12 @@ def locate(
 ) -> Culprit:
     boundary = variant.boundary(evidence.subject, options)
     variant = replace(variant, lowering=variant.lowering_for(evidence.subject))
-    return _locate(_Search(tools, variant, evidence), boundary)._replace(lowering=variant.lowering)
+    return run_search(Search(tools, variant, evidence), boundary)._replace(
+        lowering=variant.lowering
+    )
 
 
-def _locate(search: _Search, boundary: Boundary) -> Culprit:
+def run_search(search: Search, boundary: Boundary) -> Culprit:
     variant, evidence, given = search.variant, search.evidence, search.text(boundary)
     if evidence.verdict.kind != "mismatch" and (culprit := search.stopped(boundary)):
         return culprit

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from difftest.engine.backend import Options
@@ -23,7 +23,8 @@ from difftest.kit.pass_lists import (
 )
 from difftest.kit.settings import BackendTable
 from difftest_backends.mlir import support
-from difftest_backends.mlir.lowering import default_lowerings
+from difftest_backends.mlir.explore.scripts import is_step, scripted
+from difftest_backends.mlir.lowering import Lowering, default_lowerings
 from difftest_backends.mlir.pipeline import (
     BUFFERIZE,
     PRELOAD,
@@ -38,10 +39,11 @@ from difftest_backends.mlir.variants import VARIANTS, Variant
 BIN_VARIABLE = "DIFFTEST_MLIR_BIN"
 DEFAULT_LOWERING = "default-lowering"
 """In a user's lowering, it stands for the passes of ours."""
+EXPLORE = "explore"
 OFFSETS = tuple(map(str, range(8)))
 
 _PASS_LIST = Takes("(?s:.+)", "a pass list")
-_OPTIONS = {
+OPTIONS = {
     "bin": Takes(".+", "a folder"),
     "passes": _PASS_LIST,
     "lowering": _PASS_LIST,
@@ -85,6 +87,8 @@ def _with_files(each: Pass, table: BackendTable) -> Pass:
     def located(word: re.Match[str]) -> str:
         return f'"{path}"' if (path := table.locate(word[0])).is_file() else word[0]
 
+    if is_step(each):
+        return scripted(each)
     if each.name == PRELOAD:
         return _with_libraries(each, table)
     return each._replace(text=_FILE_NAME.sub(located, each.text))
@@ -121,7 +125,7 @@ def _written(steps: PassList) -> list[Pass]:
     return [each for step in steps if isinstance(step, str) for each in parse_passes(step)]
 
 
-def _spelled(steps: PassList) -> str:
+def spelled(steps: PassList) -> str:
     """One spelling for one list, however it was nested or laid out."""
     texts = (
         step
@@ -141,50 +145,76 @@ def _own_variant(passes: tuple[Pass, ...]) -> Variant:
 
 def _named_lists(options: Options, own: Mapping[str, PassList]) -> list[str]:
     """Raises UserError for options that do not fit."""
-    names = [name for name, value in options.items() if not value and name not in _OPTIONS]
+    names = [name for name, value in options.items() if not value and name not in OPTIONS]
     if "passes" not in options:
-        check_options("mlir", options, {**dict.fromkeys([*VARIANTS, *own], NO_VALUE), **_OPTIONS})
+        check_options(
+            "mlir", options, {**dict.fromkeys([*VARIANTS, EXPLORE, *own], NO_VALUE), **OPTIONS}
+        )
         return names or list(VARIANTS)
     name = names[0] if names else "custom"
     if name in VARIANTS:
         raise UserError(f"a pass list for mlir may not have the built-in name {name!r}")
     if not re.fullmatch(NAME, name, re.ASCII):
         raise UserError(f"a pass list for mlir needs a name such as my-passes, not {name!r}")
-    check_options("mlir", options, {name: NO_VALUE, **_OPTIONS})
+    check_options("mlir", options, {name: NO_VALUE, **OPTIONS})
     return [name]
+
+
+class Configured:
+    """The settings, with what a SPEC records in their place."""
+
+    def __init__(self, options: Options, settings: Mapping[str, Any]) -> None:
+        self.table = table = BackendTable("mlir", settings, _SETTINGS)
+        self.lists = read_pass_lists(table, {*VARIANTS, *OPTIONS, EXPLORE})
+        self.lowering: PassList = ()
+        if "lowering" in settings:
+            self.lowering = read_pass_list(table, "lowering", settings["lowering"])
+        self._plugins = tuple(
+            f"{flag}={file}" for key, flag in _PLUGIN_FLAGS.items() for file in table.files(key)
+        )
+        self._trusted = [*self.lists.values(), self.lowering]
+        if "lowering" in options:
+            self.lowering = _recorded(options["lowering"], self.lowering, self._trusted)
+        folder = table.path("bin")
+        self._folder = options.get("bin") or os.environ.get(BIN_VARIABLE) or folder
+
+    @cached_property
+    def stock(self) -> MlirToolchain:
+        return find_tools(str(self._folder) if self._folder else None)
+
+    def recorded_list(self, spelled: str, name: str) -> PassList:
+        return _recorded(spelled, self.lists.get(name, ()), self._trusted)
+
+    def tools(self, own_passes: bool) -> MlirToolchain:
+        """A plugin suits one build, and must not keep MLIR's own passes from running on another."""
+        return replace(self.stock, plugin_flags=self._plugins) if own_passes else self.stock
+
+    def passes(self, steps: PassList, tools: MlirToolchain) -> tuple[Pass, ...]:
+        return _passes(steps, self.table, tools)
+
+    def extended(self, default: Lowering, tools: MlirToolchain) -> Lowering:
+        """The user's lowering, if there is one."""
+        given = self.passes(self.lowering, tools)
+        parts = (default if each.name == DEFAULT_LOWERING else [each] for each in given)
+        return tuple(each for part in parts for each in part) or default
 
 
 def choose(options: Options, settings: Mapping[str, Any]) -> list[Choice]:
     """With no name among the options, every built-in variant."""
-    table = BackendTable("mlir", settings, _SETTINGS)
-    own = read_pass_lists(table, {*VARIANTS, *_OPTIONS})
-    lowering = (
-        read_pass_list(table, "lowering", settings["lowering"]) if "lowering" in settings else ()
-    )
-    plugins = tuple(
-        f"{flag}={file}" for key, flag in _PLUGIN_FLAGS.items() for file in table.files(key)
-    )
-    names, trusted = _named_lists(options, own), [*own.values(), lowering]
+    configured = Configured(options, settings)
+    own = dict(configured.lists)
+    names = _named_lists(options, own)
     if "passes" in options:
-        own[names[0]] = _recorded(options["passes"], own.get(names[0], ()), trusted)
-    if "lowering" in options:
-        lowering = _recorded(options["lowering"], lowering, trusted)
-    folder: str | Path | None = table.path("bin")
-    folder = options.get("bin") or os.environ.get(BIN_VARIABLE) or folder
-    stock = find_tools(str(folder) if folder else None)
+        own[names[0]] = configured.recorded_list(options["passes"], names[0])
     choices = []
     for name in names:
-        lists = {"passes": own.get(name, ()), "lowering": lowering}
-        recorded = {option: _spelled(steps) for option, steps in lists.items() if steps}
-        # A plugin suits one build, and must not keep the built-in variants from running on another.
-        tools = replace(stock, plugin_flags=plugins) if recorded else stock
-        variant = VARIANTS.get(name) or _own_variant(_passes(own[name], table, tools))
-        short, full = default_lowerings(stock, bool(recorded))
-        if lowering:
-            given = _passes(lowering, table, tools)
-            short = full = tuple(
-                p for each in given for p in (full if each.name == DEFAULT_LOWERING else [each])
-            )
+        lists = {"passes": own.get(name, ()), "lowering": configured.lowering}
+        recorded = {option: spelled(steps) for option, steps in lists.items() if steps}
+        tools = configured.tools(bool(recorded))
+        variant = VARIANTS.get(name) or _own_variant(configured.passes(own[name], tools))
+        short, full = default_lowerings(configured.stock, bool(recorded))
+        if configured.lowering:
+            short = full = configured.extended(full, tools)
         variant = replace(variant, lowering=short, structured_lowering=full)
         choices.append(Choice(name, variant, tools, recorded))
     return choices

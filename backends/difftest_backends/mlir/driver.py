@@ -19,7 +19,7 @@ from difftest_backends.mlir.boundary import FUNCTION, WrongResultError
 
 ENTRY = "difftest_driver"
 _DEFINITION = re.compile(rf"^define (.*) @{FUNCTION}\((.*)\)", re.MULTILINE)
-_ANY_DEFINITION = re.compile(r"^define (?:internal |private )?(.*\))", re.MULTILINE)
+_ANY_DEFINITION = re.compile(r"^define (?:internal |private |linkonce_odr )?(.*\))", re.MULTILINE)
 _Entry = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
 

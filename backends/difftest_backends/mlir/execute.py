@@ -20,6 +20,7 @@ MACHINES = {
 """LLVM's own faults are mostly in its optimiser and in its vector instructions, so programs run
 with neither. The other two machines give blame a second opinion."""
 USUAL_MACHINE = "scalar"
+CHANGED_SIGNATURE = Fault("rejected", "the passes changed the function's signature")
 
 
 _SIZE = (
@@ -48,7 +49,7 @@ def execute(module: str, boundary: Boundary, inputs: Sequence[Group], machine: s
     results = [port.type for port in boundary.result_ports()]
     driven = driver.with_driver(without_constant_products(module), arguments, results)
     if driven is None:
-        return Fault("rejected", "the passes changed the function's signature")
+        return CHANGED_SIGNATURE
     try:
         # LLVM's calling convention garbles some odd vectors, so the driver's call must go.
         code = LLVMLITE.compile(driven, MACHINES[machine], optimise=True, inline=True)

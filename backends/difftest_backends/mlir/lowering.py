@@ -50,14 +50,14 @@ def _insert(passes: list[Pass], before: str, *added: Pass) -> None:
     passes[at:at] = added
 
 
-def _with_option(each: Pass, option: str) -> Pass:
+def with_option(each: Pass, option: str) -> Pass:
     options = each.text.partition("{")[2].removesuffix("}")
     return each._replace(text=f"{each.name}{{{f'{options} {option}'.strip()}}}")
 
 
 def _add_option(passes: list[Pass], name: str, option: str) -> None:
     at = _place(passes, name)
-    passes[at] = _with_option(passes[at], option)
+    passes[at] = with_option(passes[at], option)
 
 
 @cache
@@ -93,7 +93,7 @@ def _for_structured(tools: MlirToolchain) -> tuple[Pass, ...]:
     _add_option(passes, BUFFERIZE, "allow-return-allocs-from-loops")
     # The defaults cut a mask's bound to 32 bits, and lower only contractions that add.
     _add_option(passes, _VECTORS, "force-32bit-vector-indices=false")
-    outer = _with_option(passes[_place(passes, _VECTORS)], "vector-contract-lowering=outerproduct")
+    outer = with_option(passes[_place(passes, _VECTORS)], "vector-contract-lowering=outerproduct")
     if tools.build.major <= 21 and tools.missing([outer]):
         _insert(passes, "convert-vector-to-scf", _LOWER_CONTRACTIONS)
     else:
@@ -104,7 +104,7 @@ def _for_structured(tools: MlirToolchain) -> tuple[Pass, ...]:
 def without_analysis(lowering: Sequence[Pass]) -> tuple[Pass, ...]:
     """Bufferisation's analysis refuses a `to_tensor` that is not `restrict`. Copying needs none."""
     return tuple(
-        _with_option(each, _COPY) if each.name == BUFFERIZE and _COPY not in each.text else each
+        with_option(each, _COPY) if each.name == BUFFERIZE and _COPY not in each.text else each
         for each in lowering
     )
 

@@ -1,7 +1,7 @@
 """Lists of MLIR passes: their text, and the default lowering that follows every variant."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from difftest.errors import UserError
@@ -46,11 +46,24 @@ def parse_passes(text: str) -> tuple[Pass, ...]:
             if anchor != "builtin.module":
                 inner = tuple(each._replace(text=f"{anchor}({each.text})") for each in inner)
             passes += inner
-        elif named := re.fullmatch(r"([\w-]+)\s*(\{.*\})?", entry, re.DOTALL):
+        elif named := re.fullmatch(r"([\w.-]+)\s*(\{.*\})?", entry, re.DOTALL):
             passes.append(Pass(named[1], entry))
         else:
             raise UserError(f"{entry!r}, in the pass list {text!r}, is not a pass")
     return tuple(passes)
+
+
+def options_of(each: Pass) -> dict[str, str]:
+    """For a pass whose values hold no spaces."""
+    written = each.text.partition("{")[2].rpartition("}")[0]
+    return dict(option.partition("=")[::2] for option in written.split())
+
+
+def with_options(each: Pass, options: Mapping[str, str]) -> Pass:
+    """In place of those that it has. One with no value is left out."""
+    written = " ".join(f"{name}={value}" for name, value in options.items() if value)
+    head, _, tail = re.sub(r"\{.*\}", "", each.text).rpartition(each.name)
+    return each._replace(text=head + each.name + (written and f"{{{written}}}") + tail)
 
 
 def attach_preloads(passes: Iterable[Pass]) -> tuple[Pass, ...]:
@@ -60,7 +73,7 @@ def attach_preloads(passes: Iterable[Pass]) -> tuple[Pass, ...]:
     for each in passes:
         if each.name == PRELOAD:
             loads.append(each)
-        elif "transform" in each.name and not each.tool:
+        elif "transform" in each.name and not (each.tool or each.preloads):
             files, texts = (*files_of(loads), *each.files), tuple(load.text for load in loads)
             attached.append(each._replace(files=files, preloads=texts))
         else:
@@ -119,6 +132,11 @@ def transform_patterns(name: str, patterns: str) -> Pass:
     }} : !transform.any_op
 """
     return transform_script(name, body)
+
+
+def canonicalizes(each: Pass) -> bool:
+    """With all its patterns, on the whole module."""
+    return bool(re.fullmatch(r"canonicalize(\{(?!.*able-patterns).*\})?", each.text))
 
 
 CANONICALIZE = Pass("canonicalize", "canonicalize")

@@ -25,7 +25,7 @@ _RUNTIME = "libmlir_c_runner_utils.*"
 _QUICK_STACKS = {"LLVM_DISABLE_SYMBOLIZATION": "1"}
 """Symbolising a stack takes seconds; the names that the libraries export come at once."""
 
-_SPLIT = "// -----"
+SPLIT = "// -----"
 ANNOUNCE, _STARTED = Pass("print-op-stats", "print-op-stats"), "Operations encountered:"
 """A pass that changes nothing, and what it prints. It shows how many modules a run has begun."""
 _STATISTICS = re.compile(rf"{_STARTED}\n-+\n(?:.* , \d+\n)*")
@@ -83,7 +83,7 @@ class MlirToolchain(BinFolder):
     def _translate(self, flags: Sequence[str], text: str) -> Finished:
         return self.run("mlir-translate", ["--mlir-to-llvmir", *flags], text, (), _QUICK_STACKS)
 
-    def _passes(self, passes: Sequence[Pass], flags: Sequence[str], text: str) -> Finished:
+    def run_passes(self, passes: Sequence[Pass], flags: Sequence[str], text: str) -> Finished:
         usual = ["--mlir-disable-threading", pipeline_flag([ANNOUNCE, *passes])]
         return self._opt([*usual, *flags], text, files_of(passes))
 
@@ -95,7 +95,7 @@ class MlirToolchain(BinFolder):
         if passes and passes[0].tool:
             return passes[0].tool.stage()
         name = ", ".join(each.name for each in passes)
-        return Stage(name, partial(_together, partial(self._passes, passes)))
+        return Stage(name, partial(_together, partial(self.run_passes, passes)))
 
     def stages(self, passes: Sequence[Pass]) -> list[Stage]:
         """As few as can run these."""
@@ -117,17 +117,17 @@ class MlirToolchain(BinFolder):
     def complaint(self, text: str, passes: Sequence[Pass] = ()) -> str:
         """Why `mlir-opt` cannot read a module, or run these passes on it, if it cannot."""
         done = self._opt([pipeline_flag(passes)], text, files_of(passes))
-        return _first_error(done.log) if done.status else ""
+        return first_error(done.log) if done.status else ""
 
     def missing(self, passes: Sequence[Pass]) -> str:
         """The plugin, pass or option that the build lacks, in its own words, if there is one."""
-        done = self._passes([each for each in passes if not each.tool], [], "")
+        done = self.run_passes([each for each in passes if not each.tool], [], "")
         if unloaded := _PLUGIN_IGNORED.search(done.log):
             return f"it cannot load the plugin {unloaded[1]}, which may be for another build"
         # A crash is the build's own fault, unless it comes from a plugin made for another.
         if _STARTED in done.log or not (done.status == 1 or (done.status and self.plugin_flags)):
             return ""
-        return last_words(done.log) or _first_error(done.log).rpartition("error: ")[2]
+        return last_words(done.log) or first_error(done.log).rpartition("error: ")[2]
 
     def patterns_tried(self, text: str) -> list[str]:
         """Those of canonicalize, by the names that `disable-patterns` takes."""
@@ -170,7 +170,7 @@ def _runs(passes: Sequence[Pass]) -> list[list[Pass]]:
 @cache
 def _unreadable(tools: MlirToolchain) -> frozenset[str]:
     """A version's number would not do, since the syntax changes between two releases."""
-    samples = f"{_SPLIT}\n".join(map(syntax.sample, syntax.CHANGES))
+    samples = f"{SPLIT}\n".join(map(syntax.sample, syntax.CHANGES))
     done = tools.run("mlir-opt", ["--split-input-file"], samples, (), _QUICK_STACKS)
     return frozenset(name for name in syntax.CHANGES if f'@"has {name}"' not in done.text)
 
@@ -203,7 +203,7 @@ def find_tools(folder: str | None) -> MlirToolchain:
     return replace(tools, lacks=_unreadable(tools))
 
 
-def _first_error(log: str) -> str:
+def first_error(log: str) -> str:
     error = _ERROR.search(log)
     # LLVM's verifier does not call its complaint an error.
     return error[2] if error else headline(_STATISTICS.sub("", log)) or "it failed with no message"
@@ -212,14 +212,14 @@ def _first_error(log: str) -> str:
 def _errors(log: str, texts: Sequence[str]) -> dict[int, str]:
     """The first error for each module, where its line tells which."""
     if len(texts) == 1:
-        return {0: _first_error(log)}
+        return {0: first_error(log)}
     # A module's errors may be placed at the marker before it.
-    marked = [f"{_SPLIT}\n{text}" for text in texts]
+    marked = [f"{SPLIT}\n{text}" for text in texts]
     placed = [(int(line) + 1, message) for line, message in _ERROR.findall(log) if line]
     return {place_of_line(marked, line): message for line, message in reversed(placed)}
 
 
-def _crash(done: Finished) -> Fault:
+def crash_of(done: Finished) -> Fault:
     frames = (name for name in _FRAME.findall(done.log) if not _PASS_DRIVER.search(name))
     stack = list(dict.fromkeys(frames))
     return done.crash(" in ".join([done.ending, *stack[:3]]), stack)
@@ -227,14 +227,14 @@ def _crash(done: Finished) -> Fault:
 
 def _together(tool: _Tool, texts: Sequence[str]) -> list[Text] | Stopped:
     """A tool goes on after a module that it refuses, but a crash loses all its output."""
-    flags = ["--split-input-file", f"--output-split-marker={_SPLIT}"]
+    flags = ["--split-input-file", f"--output-split-marker={SPLIT}"]
     # A user's tool may write the marker itself, or leave its last line open.
-    texts = [text.replace(_SPLIT, "//").rstrip() + "\n" for text in texts]
-    done = tool(flags, f"{_SPLIT}\n".join(texts))
-    outputs = [output.strip() for output in done.text.split(_SPLIT)]
+    texts = [text.replace(SPLIT, "//").rstrip() + "\n" for text in texts]
+    done = tool(flags, f"{SPLIT}\n".join(texts))
+    outputs = [output.strip() for output in done.text.split(SPLIT)]
     if done.status not in (0, 1) or len(outputs) != len(texts) or "LLVM ERROR" in done.log:
         last_started = range(len(texts))[: done.log.count(_STARTED)][-1:]
-        return Stopped(_crash(done), last_started)
+        return Stopped(crash_of(done), last_started)
     errors = _errors(done.log, texts)
     results: list[Text] = []
     for at, output in enumerate(outputs):

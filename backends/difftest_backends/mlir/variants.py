@@ -12,13 +12,13 @@ from difftest.ir.subset import EVERYTHING, Subset
 from difftest.ir.types import I64, Type
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import FUNCTION, Boundary, Words
-from difftest_backends.mlir.lowering import without_analysis
+from difftest_backends.mlir.lowering import with_option, without_analysis
 from difftest_backends.mlir.packed import Packed, in_bytes, is_packed
 from difftest_backends.mlir.pipeline import (
-    CANONICALIZE,
     FOLD,
     LOWERING,
     Pass,
+    canonicalizes,
     parse_passes,
     transform_patterns,
 )
@@ -57,9 +57,8 @@ class Variant:
             return (*kept, FOLD)
         if "without" not in options:
             return kept
-        names = options["without"]
-        lesser = CANONICALIZE._replace(text=f'canonicalize{{disable-patterns="{names}"}}')
-        return tuple(lesser if each == CANONICALIZE else each for each in kept)
+        without = f'disable-patterns="{options["without"]}"'
+        return tuple(with_option(each, without) if canonicalizes(each) else each for each in kept)
 
     def boundary(self, program: Program, options: Options) -> Boundary:
         if self.kept_passes(options):

@@ -1,0 +1,117 @@
+"""Runs programs through drawn passes, and tells a fault from a request that was not legal."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from difftest.engine.backend import Fault, Job, Outcome, Ran
+from difftest.ir.case import Group
+from difftest.kit.stages import run_stages
+from difftest_backends.mlir import support
+from difftest_backends.mlir.boundary import Boundary
+from difftest_backends.mlir.execute import CHANGED_SIGNATURE, USUAL_MACHINE, execute
+from difftest_backends.mlir.explore.conditions import WHOLE_CELLS
+from difftest_backends.mlir.explore.table import needs_of
+from difftest_backends.mlir.explore.tracing import Trace, declined, trace_all
+from difftest_backends.mlir.lowering import Lowering
+from difftest_backends.mlir.pipeline import Pass
+from difftest_backends.mlir.read_back import read_back
+from difftest_backends.mlir.runtime import link_runtime
+from difftest_backends.mlir.toolchain import MlirToolchain
+from difftest_backends.mlir.variants import Variant
+
+_NOT_LOWERED = Fault("unsupported", "the lowering does not take what the drawn passes left")
+_PADDED = Fault("unsupported", f"the lowering needs {WHOLE_CELLS.requirement}")
+_UNCHANGED = Fault("unsupported", "the drawn passes leave the program as it is")
+_INCIDENTAL = re.compile(r"^.* = arith\.constant .*\n|%[\w-]+", re.MULTILINE)
+
+
+def _differ(before: str, after: str) -> bool:
+    """In more than their constants, which nearly every pass gathers, and their values' names."""
+    return before != after and _INCIDENTAL.sub("", before) != _INCIDENTAL.sub("", after)
+
+
+def legal_part(tools: MlirToolchain, passes: Sequence[Pass], trace: Trace) -> Trace:
+    """Up to the first pass that declined, or that acted without its preconditions.
+
+    Its `stop` is a fault, or else `unsupported` with the reason why the rest does not count.
+    """
+    texts, stop, _ = trace
+    for at, (each, before) in enumerate(zip(passes, texts, strict=False)):
+        if texts[at + 1 : at + 2] == [before]:
+            continue
+        for condition in needs_of(each.name):
+            if not condition.holds(before):
+                reason = f"{each.name} needs {condition.requirement}"
+                return trace._replace(texts=texts[: at + 1], stop=Fault("unsupported", reason))
+    last = passes[len(texts) - 1 : len(texts)]
+    if stop and stop.kind == "rejected" and declined(tools, last, texts[-1], stop):
+        return trace._replace(stop=Fault("unsupported", f"{last[0].name} declines the program"))
+    return trace
+
+
+def traced(
+    tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str], patterns: bool = False
+) -> list[Trace]:
+    return [legal_part(tools, passes, each) for each in trace_all(tools, passes, texts, patterns)]
+
+
+def _lower_and_run(
+    tools: MlirToolchain, lowering: Lowering, texts: Sequence[str], jobs: Sequence[Job[Group]]
+) -> Iterator[Outcome]:
+    lowered = run_stages(tools.stages(lowering), texts)
+    modules = tools.translation().run(lowered)
+    for text, job, low, module in zip(texts, jobs, lowered, modules, strict=True):
+        if isinstance(low, Fault):
+            yield _NOT_LOWERED if declined(tools, lowering, text, low) else low
+        elif isinstance(module, Fault):
+            yield _NOT_LOWERED if module.kind == "rejected" else module
+        else:
+            machine = job.options.get("machine", USUAL_MACHINE)
+            outcome = execute(link_runtime(module, tools), Boundary(job.code), job.inputs, machine)
+            yield _NOT_LOWERED if outcome is CHANGED_SIGNATURE else outcome
+
+
+def _changers(passes: Sequence[Pass], trace: Trace) -> frozenset[str]:
+    steps = zip(passes, trace.texts, trace.texts[1:], strict=False)
+    return frozenset(each.name for each, before, after in steps if _differ(before, after))
+
+
+def run_drawn(
+    tools: MlirToolchain,
+    variant: Variant,
+    jobs: Sequence[Job[Group]],
+    signal: str = "",
+    tested: Collection[str] = (),
+) -> list[Outcome]:
+    """If `tested` names passes, a program that none of them changes is not lowered."""
+    passes = variant.kept_passes(jobs[0].options)
+    given = [tools.respell(Boundary(job.code).text()) for job in jobs]
+    traces = traced(tools, passes, given, signal == "patterns")
+    changers = [_changers(passes, trace) for trace in traces]
+    outcomes: dict[int, Outcome] = {}
+    stages = {}
+    for at, (job, (texts, stop, _)) in enumerate(zip(jobs, traces, strict=True)):
+        if stop and (stop.kind != "unsupported" or texts[-1] == texts[0]):
+            outcomes[at] = stop
+        elif tested and changers[at].isdisjoint(tested):
+            outcomes[at] = stop or _UNCHANGED
+        elif texts[-1] != texts[0]:
+            if program := read_back(texts[-1], Boundary(job.code)):
+                stages[at] = [(", ".join(each.name for each in passes[: len(texts) - 1]), program)]
+            if not all(map(WHOLE_CELLS.holds, texts)):
+                outcomes[at] = _PADDED
+            elif program and support.plain_lowering(program):
+                outcomes[at] = _NOT_LOWERED
+    rest = [at for at in range(len(jobs)) if at not in outcomes]
+    ran = _lower_and_run(
+        tools, variant.lowering, [traces[at].texts[-1] for at in rest], [jobs[at] for at in rest]
+    )
+    outcomes |= zip(rest, ran, strict=True)
+    for at, outcome in outcomes.items():
+        reached = changers[at] if signal == "changed" else traces[at].patterns
+        if isinstance(outcome, Ran):
+            outcomes[at] = Ran(outcome.outputs, stages.get(at, ()), reached)
+        elif outcome.kind == "unsupported" and at in stages:
+            # The reference can still judge what the passes made.
+            outcomes[at] = Ran([], stages[at], reached)
+    return [outcomes[at] for at in range(len(jobs))]

@@ -1,0 +1,470 @@
+"""The passes that are explored, with their preconditions, and why each other one is left out."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from difftest_backends.mlir.explore.conditions import (
+    NO_BUFFERS,
+    NO_DIVISION,
+    NO_FLAGS,
+    NO_FREES,
+    NO_LOOKUP,
+    NO_LOOSE_TENSORS,
+    NO_TENSORS,
+    NO_TENSORS_IN_AFFINE,
+    ONE_NAME,
+    RISING_SUBSCRIPTS,
+    WHOLE_CELLS,
+    Condition,
+)
+from difftest_backends.mlir.explore.scripts import PATTERNS, PREFIX
+from difftest_backends.mlir.pipeline import Pass, options_of, with_options
+
+Choices = Mapping[str, Sequence[str]]
+"""Each option's values, the plainest first. An empty one leaves the option out."""
+
+
+class Entry(NamedTuple):
+    name: str
+    on: str
+    """A pattern for the start of the name of an op that it works on."""
+    options: Choices = MappingProxyType({})
+    needs: tuple[Condition, ...] = ()
+    makes: str = ""
+    """Ops that it may bring in, for later passes to work on."""
+    removes: str = "$"
+    """A pattern for those that it takes out."""
+    weight: float = 1
+    """With 0 it is drawn only to take programs to a lower dialect."""
+    on_module: bool = False
+
+    def written(self, options: Mapping[str, str]) -> Pass:
+        text = self.name if self.on_module else f"func.func({self.name})"
+        return with_options(Pass(self.name, text), options)
+
+    def applies(self, ops: frozenset[str]) -> bool:
+        return any(re.match(self.on, op) for op in ops)
+
+    def after(self, ops: frozenset[str]) -> frozenset[str]:
+        if not self.applies(ops):
+            return ops
+        return frozenset(op for op in ops if not re.match(self.removes, op)) | {*self.makes.split()}
+
+
+def _options(**values: str) -> Choices:
+    """Values are parted by spaces, and `-` leaves the option out."""
+    return {name.replace("_", "-"): _values(listed) for name, listed in values.items()}
+
+
+def _values(listed: str) -> list[str]:
+    return ["" if value == "-" else value for value in listed.split()]
+
+
+def _one_of(name: str, on: str, *flags: str) -> list[Entry]:
+    """For a test pass that runs another set of patterns for each flag."""
+    return [Entry(name, on, {flag: ["true"]}, weight=0.4) for flag in flags]
+
+
+def _step(name: str, on: str, *needs: Condition, makes: str = "", **values: str) -> Entry:
+    options = {option: _values(listed) for option, listed in values.items()}
+    return Entry(PREFIX + name, on, options, needs, makes, on_module=True)
+
+
+def _patterns(on: str, names: str, *needs: Condition, **values: str) -> list[Entry]:
+    steps = (PATTERNS.removeprefix(PREFIX) + name for name in names.split())
+    return [_step(step, on, *needs, **values)._replace(weight=0.4) for step in steps]
+
+
+def _plain(on: str, names: str, *needs: Condition, weight: float = 1) -> list[Entry]:
+    return [Entry(name, on, needs=needs, weight=weight) for name in names.split()]
+
+
+_FLAG, _OFF = "- true", "- false"
+_NEST, _GENERIC = r"linalg\.(?!pack|unpack|index)", "linalg.generic"
+_PRODUCT, _PACK = r"linalg\.(batch_)?matmul", r"linalg\.(un)?pack"
+_LOOP, _AFFINE, _SLICE = r"(scf|affine)\.for$", "affine.for", r"tensor\.\w+_slice"
+_TRANSFER, _RESHAPE = "vector.transfer", r"tensor\.\w+_shape"
+_SLICES = "tensor.extract_slice tensor.insert_slice affine.min"
+_TILED = f"scf.for {_SLICES}"
+_VECTORS = "vector.transfer_read vector.multi_reduction vector.broadcast vector.transpose"
+_PACKED = "linalg.generic linalg.pack linalg.unpack"
+_TILES = "1 2 3 4 0,1 0,2 0,3 1,1 2,2 2,3 3,2 4,1 0,0,2 1,2,3 2,2,2 0,2,0,2"
+_PACKS = "2 3 0,2 2,0 2,2 3,2 0,3 2,0,0 0,2,0 2,3,0 2,2,2 0,2,2,0"
+_LAST_LOOP = "2 3 0,2 0,3 2,0 0,0,2 0,0,3 0,2,0"
+_ON_PADDING = (NO_DIVISION, NO_LOOKUP)
+
+GENERAL = [
+    Entry(
+        "canonicalize",
+        "",
+        _options(top_down="- - false", region_simplify="- - aggressive"),
+        weight=3,
+        on_module=True,
+    ),
+    *(Entry(name, "", on_module=True) for name in ("cse", "sccp", "remove-dead-values")),
+    Entry("inline", "func.call", weight=3, on_module=True),
+    Entry("duplicate-function-elimination", "func.call", on_module=True),
+    Entry("control-flow-sink", r"scf\.(if|index_switch)|affine\.if"),
+    *_plain(r"(scf|affine)\.(for|while)", "loop-invariant-code-motion"),
+    Entry("generate-runtime-verification", "memref|tensor|linalg", weight=0.3, on_module=True),
+]
+
+ARITH = [
+    *_plain("arith", "int-range-optimizations arith-unsigned-when-equivalent"),
+    Entry(
+        "arith-int-range-narrowing",
+        "arith",
+        _options(int_bitwidths_supported="32 8 16 8,16,32 1,8,16,32"),
+        weight=0.5,
+    ),
+    Entry("arith-expand", r"arith\.(ceil|floor|m[ai][xn])"),
+    Entry("math-expand-ops", "math.ctlz"),
+    Entry("convert-math-to-funcs", "math.ctlz", _options(convert_ctlz="true"), on_module=True),
+    Entry("test-commutativity-utils", "arith", weight=0.2),
+]
+
+TOSA = [
+    *_plain("tosa", "tosa-infer-shapes tosa-make-broadcastable"),
+    Entry("tosa-layerwise-constant-fold", "tosa", _options(aggressive_reduce_constant=_FLAG)),
+    Entry("tosa-optional-decompositions", r"tosa\.\w*conv", weight=3),
+    Entry("tosa-reduce-transposes", "tosa.transpose", weight=3),
+    Entry("tosa-to-scf", r"tosa\.(cond_if|while_loop)", makes="scf.if scf.while", weight=0),
+    Entry(
+        "tosa-to-linalg-named",
+        r"tosa\.(\w*conv|matmul|\w+_pool|transpose)",
+        _options(prefer_conv2d_kernel_layout_hwcf=_FLAG),
+        makes="linalg.conv_2d_nhwc_fhwc linalg.batch_matmul linalg.fill tensor.pad",
+        weight=0,
+    ),
+    Entry("tosa-to-linalg", "tosa", makes="linalg.generic tensor.empty", weight=0),
+    Entry("tosa-to-arith", "tosa", _options(include_apply_rescale="true"), weight=0),
+    Entry("tosa-to-tensor", "tosa", removes="tosa", weight=0),
+]
+
+LINALG = [
+    Entry("convert-elementwise-to-linalg", "tensor|linalg", makes=_GENERIC, weight=0.5),
+    Entry("linalg-generalize-named-ops", _NEST, makes=_GENERIC),
+    Entry("linalg-specialize-generic-ops", _GENERIC, weight=2),
+    Entry("linalg-morph-ops", _NEST, _options(named_to_category="true"), weight=0.3),
+    Entry("linalg-fuse-elementwise-ops", _GENERIC, weight=2),
+    Entry(
+        "linalg-fold-unit-extent-dims", _GENERIC, _options(use_rank_reducing_slices=_FLAG), weight=2
+    ),
+    *_plain(_GENERIC, "linalg-inline-scalar-operands linalg-fold-into-elementwise", weight=0.5),
+    Entry("linalg-detensorize", _GENERIC, _options(aggressive_mode=_FLAG), weight=0.3),
+    Entry("simplify-depthwise-conv", "linalg.depthwise"),
+    Entry(
+        "linalg-block-pack-matmul",
+        _PRODUCT,
+        _options(
+            block_factors="2,2,2 1,2,3 4,2,3",
+            mnk_order="- 1,0,2 2,1,0",
+            lhs_transpose_inner_blocks=_FLAG,
+            rhs_transpose_outer_blocks=_OFF,
+        ),
+        (NO_DIVISION,),
+        _PACKED,
+    ),
+    Entry("convert-tensor-to-linalg", "tensor.pad", makes="linalg.fill", on_module=True),
+    *_plain(_SLICE, "fold-tensor-subset-ops"),
+    *_plain("tensor.empty", "eliminate-empty-tensors", NO_LOOSE_TENSORS),
+    *_plain("tensor.empty", "empty-tensor-to-alloc-tensor", weight=0.3),
+    *_plain("tensor.dim", "resolve-shaped-type-result-dims resolve-ranked-shaped-type-result-dims"),
+    *_plain(r"tensor\.(pad|concat)", "reify-result-shapes"),
+    *_plain(_PACK, "test-linalg-data-layout-propagation", *_ON_PADDING),
+    *_plain(_GENERIC, "test-linalg-decompose-ops", weight=0.5),
+    *_plain("tensor.pad", "test-linalg-pad-fusion"),
+    *_plain(r"linalg\.\w*(mat|vec)", "test-linalg-rank-reduce-contraction-ops"),
+    *_one_of(
+        "test-linalg-elementwise-fusion-patterns",
+        _GENERIC,
+        "fuse-generic-ops",
+        "fuse-multiuse-producer",
+        "fuse-with-reshape-by-expansion",
+        "fuse-with-reshape-by-collapsing",
+    ),
+    *_one_of("test-linalg-transform-patterns", "tensor.pad", "test-swap-subtensor-padtensor"),
+    *_one_of("test-linalg-transform-patterns", _PACK, "test-simplify-pack-unpack-patterns"),
+    *_one_of("test-linalg-transform-patterns", _GENERIC, "test-erase-unused-operands-and-results"),
+    *_patterns(_GENERIC, "linalg.erase_unnecessary_inputs"),
+    *_patterns(_PACK, "linalg.decompose_pack_unpack linalg.fold_pack_unpack_into_empty"),
+    *_patterns(_PACK, "tensor.fold_into_pack_and_unpack"),
+    *_patterns("tensor.pad", "linalg.decompose_pad linalg.pad_vectorization"),
+    *_patterns(r"tensor\.(pad|generate)", "tensor.rewrite_as_constant"),
+    *_patterns("tensor.concat", "tensor.decompose_concat"),
+    *_patterns("tensor.empty", "tensor.fold_tensor_empty"),
+    *_patterns(_RESHAPE, "tensor.reassociative_reshape_folding tensor.bubble_up_extract_slice"),
+    *_patterns(_SLICE, "tensor.merge_consecutive_insert_extract_slice"),
+    *_patterns(_SLICE, "tensor.drop_redundant_insert_slice_rank_expansion"),
+    _step("structured.tile_using_for", _NEST, RISING_SUBSCRIPTS, makes=_TILED, sizes=_TILES),
+    _step(
+        "structured.tile_using_forall",
+        _NEST,
+        RISING_SUBSCRIPTS,
+        makes=f"scf.forall {_SLICES}",
+        sizes=_TILES,
+        by="- num_threads",
+    ),
+    _step("structured.fuse", _NEST, RISING_SUBSCRIPTS, NO_BUFFERS, makes=_TILED, sizes=_TILES),
+    *(
+        _step(f"structured.{name}", _NEST, NO_FLAGS, NO_BUFFERS, makes=_TILED, sizes=_LAST_LOOP)
+        for name in ("tile_reduction_using_for", "tile_reduction_using_forall")
+    ),
+    _step(
+        "structured.split_reduction", _NEST, NO_FLAGS, NO_BUFFERS, sizes="1 0,1 0,0,1", factor="2 3"
+    ),
+    _step("structured.split", _NEST, RISING_SUBSCRIPTS, makes=_SLICES, after="1 2 3"),
+    _step("structured.interchange", _GENERIC, NO_FLAGS, order="1,0 0,2,1 1,2,0 2,1,0 2,0,1"),
+    _step("structured.pad", _NEST, *_ON_PADDING, NO_BUFFERS, makes="tensor.pad", sizes=_PACKS),
+    _step("structured.pack", _NEST, *_ON_PADDING, NO_BUFFERS, makes=_PACKED, sizes=_PACKS),
+    _step(
+        "structured.pack_greedily",
+        _PRODUCT,
+        NO_BUFFERS,
+        makes=_PACKED,
+        sizes="2,2,2 1,2,3 4,3,2",
+        order="- 1,2,0 2,0,1",
+    ),
+    _step(
+        "structured.vectorize_children_and_apply_patterns",
+        _NEST,
+        NO_FLAGS,
+        makes=_VECTORS,
+        also="- vectorize_padding vectorize_nd_extract",
+    )._replace(weight=3),
+    _step("structured.transpose_matmul", _PRODUCT, NO_BUFFERS, side="- rhs"),
+    _step("structured.transpose_conv2d", "linalg.conv_2d_nhwc_fhwc"),
+    _step("structured.convert_conv2d_to_img2col", r"linalg\.\w*conv_2d_n", NO_BUFFERS),
+    _step("structured.rewrite_in_destination_passing_style", r"tensor\.(pad|generate|from_el)"),
+]
+
+MEMREF = [
+    Entry(
+        "one-shot-bufferize",
+        "tensor|linalg|bufferization",
+        _options(
+            bufferize_function_boundaries="true",
+            function_boundary_type_conversion="identity-layout-map",
+            allow_return_allocs_from_loops="true",
+            analysis_heuristic="- - top-down bottom-up-from-terminators",
+        ),
+        (NO_TENSORS_IN_AFFINE, NO_LOOSE_TENSORS),
+        "memref.alloc memref.copy",
+        "tensor|bufferization",
+        weight=0,
+        on_module=True,
+    ),
+    *_plain("memref.alloc", "buffer-hoisting buffer-loop-hoisting", NO_TENSORS),
+    *_plain("memref.alloc", "optimize-allocation-liveness", NO_TENSORS, weight=0.5),
+    Entry(
+        "promote-buffers-to-stack",
+        "memref.alloc",
+        _options(max_alloc_size_in_bytes="- 16"),
+        (NO_TENSORS,),
+        "memref.alloca",
+    ),
+    Entry(
+        "buffer-deallocation-pipeline", "memref.alloc", needs=(NO_TENSORS, NO_FREES), on_module=True
+    ),
+    *_plain("memref.alloca", "mem2reg sroa"),
+    *_plain("memref.subview", "fold-memref-alias-ops affine-fold-memref-alias-ops"),
+    *_plain("memref.subview", "expand-strided-metadata test-compose-subview", weight=0.5),
+    *_plain("memref", "flatten-memref"),
+    Entry("normalize-memrefs", "memref", weight=0.3, on_module=True),
+    *_patterns(r"memref\.(load|store)", "memref.extract_address_computations"),
+    *(
+        Entry(f"convert-linalg-to-{form}", _NEST, {}, (NO_TENSORS,), makes, "linalg", 0)
+        for form, makes in {
+            "loops": "scf.for memref.load",
+            "affine-loops": "affine.for affine.load",
+            "parallel-loops": "scf.parallel scf.for memref.load",
+        }.items()
+    ),
+]
+
+AFFINE = [
+    Entry(
+        "affine-loop-fusion",
+        "affine.load",
+        _options(mode="- producer sibling", maximal=_FLAG, compute_tolerance="- 10"),
+        (ONE_NAME,),
+        weight=2,
+    ),
+    Entry(
+        "affine-loop-tile",
+        _AFFINE,
+        _options(tile_size="2 3 4 8", separate=_FLAG),
+        (ONE_NAME,),
+    ),
+    Entry(
+        "affine-loop-unroll",
+        _AFFINE,
+        _options(
+            unroll_factor="- 2 3 -1",
+            unroll_up_to_factor=_FLAG,
+            cleanup_unroll=_FLAG,
+            unroll_num_reps="- - 2",
+        ),
+    ),
+    Entry(
+        "affine-super-vectorize",
+        _AFFINE,
+        _options(virtual_vector_size="4 2 3 8 2,4", vectorize_reductions="- - true"),
+        (ONE_NAME, NO_DIVISION),
+        "vector.transfer_read",
+    ),
+    Entry(
+        "affine-parallelize",
+        _AFFINE,
+        _options(parallel_reductions=_FLAG, max_nested="- 1"),
+        (ONE_NAME, NO_FLAGS),
+    ),
+    Entry(
+        "affine-data-copy-generate",
+        "affine.load",
+        _options(generate_dma="false", fast_mem_space="0", skip_non_unit_stride_loops=_FLAG),
+        (ONE_NAME,),
+    ),
+    Entry("affine-loop-normalize", _AFFINE, _options(promote_single_iter=_FLAG)),
+    Entry("affine-loop-coalescing", _LOOP),
+    *_plain("affine.load", "affine-scalrep", ONE_NAME),
+    *_plain(_AFFINE, "affine-loop-invariant-code-motion", ONE_NAME),
+    *_plain("affine", "affine-simplify-structures"),
+    *_plain(r"affine\.(min|max|apply)", "affine-simplify-min-max test-decompose-affine-ops"),
+    *_plain("affine.if", "test-affine-loop-unswitch"),
+    Entry("affine-raise-from-memref", r"memref\.(load|store)", makes="affine.load", weight=0.5),
+    Entry("lower-affine", "affine", makes="scf.for memref.load", removes="affine", weight=0),
+]
+
+SCF = [
+    Entry(
+        "scf-for-loop-peeling",
+        "scf.for$",
+        _options(peel_front=_FLAG, skip_partial="- - false"),
+        weight=2,
+    ),
+    *_plain("scf.for$", "scf-for-loop-range-folding scf-for-loop-canonicalization"),
+    *_plain("scf.for$", "scf-for-loop-specialization loop-invariant-subset-hoisting"),
+    Entry("scf-for-to-while", "scf.for$", makes="scf.while", weight=0.7),
+    *_plain("scf.while", "test-scf-uplift-while-to-for"),
+    Entry(
+        "test-wrap-scf-while-loop-in-zero-trip-check",
+        "scf.while",
+        _options(force_create_check=_FLAG),
+    ),
+    Entry("scf-forall-to-for", "scf.forall", needs=(NO_TENSORS,), makes="scf.for"),
+    Entry("scf-forall-to-parallel", "scf.forall", needs=(NO_TENSORS,), makes="scf.parallel"),
+    *_plain("scf.parallel", "scf-parallel-loop-fusion", weight=2),
+    *_plain("scf.parallel", "scf-parallel-loop-specialization scf-parallel-for-to-nested-fors"),
+    Entry(
+        "scf-parallel-loop-tiling",
+        "scf.parallel",
+        _options(parallel_loop_tile_sizes="2 3 2,2 1,4 3,2,2", no_min_max_bounds=_FLAG),
+        weight=2,
+    ),
+    _step("loop.unroll", _LOOP, factor="2 3 4"),
+    _step("loop.peel", "scf.for$", front=_FLAG)._replace(weight=0.3),
+    _step("loop.promote_if_one_iteration", _LOOP)._replace(weight=0.3),
+]
+
+VECTOR = [
+    *_plain("vector.mask$", "lower-vector-mask"),
+    Entry(
+        "lower-vector-multi-reduction",
+        "vector.multi_reduction",
+        _options(lowering_strategy="- inner-reduction"),
+    ),
+    Entry(
+        "convert-vector-to-scf",
+        _TRANSFER,
+        _options(full_unroll=_FLAG, lower_tensors=_FLAG, target_rank="- 0"),
+        (WHOLE_CELLS,),
+    ),
+    *_plain(_TRANSFER, "test-vector-transferop-opt test-scalar-vector-transfer-lowering"),
+    *_plain(_TRANSFER, "test-vector-transfer-flatten-patterns", weight=0.5),
+    *_plain(_TRANSFER, "test-vector-transfer-unrolling-patterns", weight=0.5),
+    *_plain("vector", "test-vector-to-vector-lowering test-vector-unrolling-patterns"),
+    *_plain("vector", "test-vector-linearize"),
+    *_plain("vector.bitcast", "test-vector-break-down-bitcast"),
+    *_plain("vector.reduction", "test-vector-break-down-reduction-patterns"),
+    *_plain("vector.reduction", "test-vector-chained-reduction-folding-patterns"),
+    *_plain("vector.contract", "test-vector-contraction-prepare-for-mmt-lowering"),
+    *_plain(r"vector\.masked", "test-vector-emulate-masked-load-store"),
+    *_plain("vector.extract_strided", "test-vector-extract-strided-slice-lowering"),
+    *_plain("vector.shuffle", "test-vector-shuffle-lowering"),
+    *_patterns("vector", "vector.cast_away_vector_leading_one_dim vector.sink_ops"),
+    *_patterns("vector", "vector.drop_unit_dims_with_shape_cast"),
+    *_patterns("vector.load|vector.store", "vector.sink_mem_ops"),
+    *_patterns("vector.bitcast", "vector.lower_bitcast vector.rewrite_narrow_types"),
+    *_patterns("vector.broadcast", "vector.lower_broadcast"),
+    *_patterns("vector.shape_cast", "vector.lower_shape_cast"),
+    *_patterns(r"vector\.\w*interleave", "vector.lower_interleave vector.interleave_to_shuffle"),
+    *_patterns("vector.transpose", "vector.lower_transpose", lowering_strategy="- shuffle_1d"),
+    *_patterns("vector.outerproduct", "vector.lower_outerproduct"),
+    *_patterns("vector.gather", "vector.lower_gather"),
+    *_patterns("vector.multi_reduction", "vector.reduction_to_contract"),
+    *_patterns("vector.contract", "vector.fold_arith_extension"),
+    *_patterns(r"vector\.\w*mask$", "vector.lower_masks vector.lower_masked_transfers"),
+    *_patterns(_TRANSFER, "vector.transfer_permutation_patterns vector.lower_transfer"),
+    *_patterns(_TRANSFER, "vector.rank_reducing_subview_patterns"),
+    *_patterns(_TRANSFER, "vector.drop_inner_most_unit_dims_from_xfer_ops"),
+    *_patterns(_TRANSFER, "tensor.fold_tensor_subset_ops_into_vector_transfers"),
+    _step("structured.hoist_redundant_vector_broadcasts", "scf.for$")._replace(weight=0.3),
+]
+
+TOPICS = {
+    "general": GENERAL,
+    "arith": ARITH,
+    "tosa": TOSA,
+    "linalg": LINALG,
+    "memref": MEMREF,
+    "affine": AFFINE,
+    "scf": SCF,
+    "vector": VECTOR,
+}
+ENTRIES = [entry for entries in TOPICS.values() for entry in entries]
+DESCENTS = frozenset(entry.name for entry in ENTRIES if not entry.weight)
+
+LEFT_OUT = {
+    "affine-loop-unroll-jam|test-loop-(permutation|fusion)|test-scf-(pipelining|parallel-loop-coll.*)"
+    "|test-multi-buffering|test-linalg-greedy-fusion": "the caller must know the dependences",
+    ".*emulate-(wide|narrow)-int|test-memref-flatten.*|tosa-narrow-.*|.*-out-params"
+    "|drop-equivalent-buffer-results|symbol-(privatize|dce)"
+    "|tosa-convert-integer-type-to-signless": "it may change the function's signature",
+    "convert-(to|arith-to|cf-to|func-to|index-to|math-to|ub-to|vector-to)-llvm|convert-scf-to-cf"
+    "|convert-bufferization-to-memref|finalize-memref-to-llvm|reconcile-.*": "the lowering runs it",
+    "ownership-based-.*|buffer-deallocation-simplification"
+    "|bufferization-lower-deallocations": "it runs in buffer-deallocation-pipeline",
+    ".*(acc|amdgpu|amx|arm|async|emitc|gpu|libm|mlprogram|mpi|nvvm|omp|openmp|rocdl|spirv|xe(gpu|vm))"
+    r"\b.*|convert-linalg-to-std|affine-pipeline-data-transfer|llvm-.*|.*-llvm-.*|form-expressions"
+    "|lower-host-to-llvm": "it is for another target, or needs a runtime",
+    r".*(complex|float|pdl|quant|shape-|shard|spars|realloc|memory-space|cf-to-scf|from-elements).*"
+    "|math-.*|memref-expand|affine-expand-index-ops.*": "no generated program has its ops",
+    "print-.*|view-op-graph|.*-(debuginfo|locations|test|validate|target)|transform-.*"
+    "|composite-fixed-point-pass|topological-sort": "it prints, checks or drives other passes",
+    "test-.*": "it tests MLIR's own machinery, and promises no meaning",
+}
+"""The first pattern that fits a pass's name gives the reason."""
+
+
+def reason_left_out(name: str) -> str:
+    fits = (reason for pattern, reason in LEFT_OUT.items() if re.fullmatch(pattern, name))
+    return next(fits, "the table does not know its preconditions")
+
+
+def plainer(each: Pass) -> Iterator[Pass]:
+    """With one option set to a value that stands earlier in the table."""
+    options = options_of(each)
+    for entry in (entry for entry in ENTRIES if entry.name == each.name):
+        for name, values in entry.options.items():
+            if options.get(name, "") in values:
+                for value in dict.fromkeys(values[: values.index(options.get(name, ""))][:3]):
+                    yield with_options(each, options | {name: value})
+
+
+@cache
+def needs_of(name: str) -> list[Condition]:
+    return [each for entry in ENTRIES if entry.name == name for each in entry.needs]

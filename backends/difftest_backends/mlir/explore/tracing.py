@@ -1,0 +1,108 @@
+"""Runs passes on a batch in one process, and keeps each program's IR after each of them.
+
+That shows where a program stopped, what changed it, and whether a pass's preconditions held. The
+IR comes on standard error, so a crash loses only its own program.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from difftest.engine.backend import Fault
+from difftest_backends.mlir.pipeline import Pass
+from difftest_backends.mlir.toolchain import SPLIT, MlirToolchain, crash_of, first_error
+
+_GIVEN, _AFTER = (Pass("print-ir", f"print-ir{{label={label}}}") for label in ("given", "after"))
+_START = re.compile(r"^(?=// -+// IR Dump given )", re.MULTILINE)
+_DUMP = re.compile(r"^// -+// IR Dump (?:given|after) .*\n((?:.*\n)*?\}\n)", re.MULTILINE)
+_LOG_ACTIONS = "--log-actions-to=-"
+_NEXT_MODULE = "running `PrintOpStats`"
+_PATTERN = re.compile(r"apply-pattern pattern: (?:\(anonymous namespace\)::)?(\S+) \(")
+_INVALID = re.compile(
+    r"' op |does not dominate|terminator|null operand|return operand|defined outside|successor"
+)
+"""How the verifier words its errors. Some passes word their own likewise."""
+
+
+class Trace(NamedTuple):
+    texts: list[str]
+    """Before each pass and after the last, as far as the passes got."""
+    stop: Fault | None = None
+    patterns: frozenset[str] = frozenset()
+    """The rewrite patterns that were tried, if they were asked for."""
+
+
+def _one_run(
+    tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str], patterns: bool
+) -> list[Trace]:
+    flags = ["--split-input-file", "-o", os.devnull, *[_LOG_ACTIONS] * patterns]
+    traced = [_GIVEN, *(each for tested in passes for each in (tested, _AFTER))]
+    done = tools.run_passes(traced, flags, f"\n{SPLIT}\n".join(texts))
+    crashed = done.status not in (0, 1) or "LLVM ERROR" in done.log
+    logs, actions = _START.split(done.log)[1:], done.text.split(_NEXT_MODULE)[1:]
+    if not logs and len(texts) == 1:
+        return [Trace([*texts], crash_of(done) if crashed else _unread(first_error(done.log)))]
+    if not logs or (len(logs) < len(texts) and (tools.is_older or not crashed)):
+        # A module that cannot be read leaves no log, so the others' would be misplaced.
+        read = tools.stage().run(texts)
+        if unread := {at: each for at, each in enumerate(read) if isinstance(each, Fault)}:
+            others = [text for at, text in enumerate(texts) if at not in unread]
+            rest = iter(trace_all(tools, passes, others, patterns))
+            return [
+                Trace([text], _unread(unread[at].message)) if at in unread else next(rest)
+                for at, text in enumerate(texts)
+            ]
+        if not logs:
+            return [Trace([text], _unread(first_error(done.log))) for text in texts]
+    traces = []
+    for at, log in enumerate(logs):
+        dumps, stop = _DUMP.findall(log), None
+        if crashed and at == len(logs) - 1:
+            # Broken IR may last until it is freed, after the last pass.
+            dumps, stop = dumps[: len(passes)], crash_of(done._replace(log=_DUMP.sub("", log)))
+        elif len(dumps) <= len(passes):
+            stop = Fault("rejected", first_error(_DUMP.sub("", log)))
+        tried = frozenset(_PATTERN.findall("".join(actions[at : at + 1])))
+        traces.append(Trace(dumps or [texts[at]], stop, tried))
+    return traces + trace_all(tools, passes, texts[len(logs) :], patterns)
+
+
+def _unread(error: str) -> Fault:
+    return Fault("unsupported", f"this build cannot read the program or the passes: {error}")
+
+
+def trace_all(
+    tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str], patterns: bool = False
+) -> list[Trace]:
+    traces = [Trace([text]) for text in texts]
+    for tool, run in groupby(passes, lambda each: each.tool) if passes else [(None, iter(()))]:
+        alive = [at for at, trace in enumerate(traces) if trace.stop is None]
+        given, run_of = [traces[at].texts[-1] for at in alive], list(run)
+        if tool:
+            further = [_through_tool(run_of, text) for text in given]
+        else:
+            further = _one_run(tools, run_of, given, patterns) if given else []
+        for at, (more, stop, tried) in zip(alive, further, strict=True):
+            traces[at] = Trace(traces[at].texts[:-1] + more, stop, traces[at].patterns | tried)
+    return traces
+
+
+def _through_tool(runs: Sequence[Pass], text: str) -> Trace:
+    texts = [text]
+    for each in runs:
+        assert each.tool
+        if isinstance(after := each.tool.apply(texts[-1]), Fault):
+            return Trace(texts, after)
+        texts.append(after.replace(SPLIT, "//"))
+    return Trace(texts)
+
+
+def declined(tools: MlirToolchain, passes: Sequence[Pass], text: str, stop: Fault) -> bool:
+    """Whether a pass gave this error itself, so that it stays with the verifier switched off."""
+    if stop.kind != "rejected":
+        return stop.kind == "unsupported"
+    if any(each.tool for each in passes) or not _INVALID.search(stop.message):
+        return True
+    return stop.message in tools.run_passes(passes, ["--verify-each=false"], text).log
