@@ -13,12 +13,11 @@ from difftest.engine.backend import (
     Launch,
     Options,
     Outcome,
-    Ran,
 )
 from difftest.ir.module import Module
 from difftest.ir.program import Program
 from difftest.kit.batches import in_groups
-from difftest_backends.llvm import batch, emulate, host, spec
+from difftest_backends.llvm import emulate, feedback, host, spec
 from difftest_backends.llvm.blame import codegen_name, find_blame
 from difftest_backends.llvm.choice import Choice
 from difftest_backends.llvm.dialect import OLDEST, for_version
@@ -31,11 +30,6 @@ from difftest_backends.llvm.toolchain import LLVMLITE, Machine
 
 _STARTING_PROGRAMS = 2.0
 """The overhead when each step is a process."""
-
-
-def _run(setup: Setup, jobs: Sequence[Job[Launch]]) -> list[Outcome]:
-    texts, inputs = [job.code for job in jobs], [job.inputs for job in jobs]
-    return [Ran(outputs) for outputs in batch.run(texts, inputs, setup)]
 
 
 class LlvmBackend(KernelBackend):
@@ -116,7 +110,11 @@ class LlvmBackend(KernelBackend):
         return self.translate(subject, options)
 
     def run(self, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
-        return in_groups(jobs, map(self._setup_for, jobs), _run)
+        return in_groups(jobs, map(self._setup_for, jobs), self._run)
+
+    def _run(self, setup: Setup, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
+        run = feedback.runner(self.options.get("feedback"))
+        return run([job.code for job in jobs], [job.inputs for job in jobs], setup)
 
     def explore(self, programs: Sequence[Program], random: Random) -> Iterable[Draw]:
         for space, choice, places in draws(self._spaces, len(programs), random):

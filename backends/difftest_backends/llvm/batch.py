@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from difftest.engine.backend import BatchError, Fault, Launch, Memory
 from difftest_backends.llvm import emulate, native
 from difftest_backends.llvm.emit import joined
-from difftest_backends.llvm.steps import compile_module
+from difftest_backends.llvm.steps import Watch, compile_module
 from difftest_backends.llvm.targets import Setup
 from difftest_backends.llvm.toolchain import LinkError
 
 
 def run_module(
-    module: str, names: Sequence[str], inputs: Sequence[Sequence[Launch]], setup: Setup
+    module: str,
+    names: Sequence[str],
+    inputs: Sequence[Sequence[Launch]],
+    setup: Setup,
+    watch: Watch | None = None,
 ) -> list[list[Memory]]:
     """For each function, the memory after each of its launches, if the setup runs code."""
-    code = compile_module(module, setup)
+    code = compile_module(module, setup, watch=watch)
     calls = [(function, launch) for function, launches in enumerate(inputs) for launch in launches]
     if setup.runner == "nothing" or not calls:
         return [[] for _ in names]
@@ -26,11 +30,14 @@ def run_module(
 
 
 def run(
-    texts: Sequence[str], inputs: Sequence[Sequence[Launch]], setup: Setup
+    texts: Sequence[str],
+    inputs: Sequence[Sequence[Launch]],
+    setup: Setup,
+    watch: Watch | None = None,
 ) -> list[list[Memory]]:
     names = [f"f{number}" for number in range(len(texts))]
     try:
-        return run_module(joined(texts, names), names, inputs, setup)
+        return run_module(joined(texts, names), names, inputs, setup, watch)
     except LinkError as error:
         if not setup.passes:
             raise

@@ -6,6 +6,6 @@ from difftest.errors import MissingBackendError
 from difftest_backends.llvm import native
 from difftest_backends.llvm.toolchain import internals
 
-native.caller_code(16)
 with suppress(MissingBackendError):  # A SPEC that needs them has said so.
-    internals()
+    internals().start_counting()  # A counter that moves before this is lost for good.
+native.caller_code(16)
