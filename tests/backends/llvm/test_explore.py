@@ -25,9 +25,9 @@ PACKED = find_pipeline("vector-packed")
 V2 = "cpu=x86-64-v2"
 STORES = """
 define void @f(ptr noalias %a, ptr noalias %b) {
-  %x = load <2 x i8>, ptr %a
-  %y = mul <2 x i8> %x, %x
-  store <2 x i8> %y, ptr %b
+  %x = load <4 x i8>, ptr %a
+  %y = mul <4 x i8> %x, %x
+  store <4 x i8> %y, ptr %b
   ret void
 }"""
 
@@ -127,7 +127,7 @@ def test_a_flag_holds_for_one_compile():
     def vectorises(*flags):
         machine = Machine(2, cpu="x86-64", flags=flags)
         after = LLVMLITE.optimise(STORES, machine, "scalarizer<load-store>,slp-vectorizer")
-        return "mul <2 x i8>" in after
+        return "mul <4 x i8>" in after
 
     eager, never = ("slp-threshold", "-9999"), ("slp-threshold", "9999")
     usual = vectorises()
