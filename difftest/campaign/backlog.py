@@ -12,15 +12,15 @@ from difftest.campaign.summary import Summary
 from difftest.campaign.work import NOT_REDUCED, Report, Suspect
 from difftest.corpus import store
 from difftest.corpus.record import RecordedCell
-from difftest.engine.cells import Cell
+from difftest.engine.cells import BackendSettings, Cell, open_backends, trusted
 from difftest.engine.verdict import Verdict
-from difftest.errors import InputError
+from difftest.errors import InputError, UserError
 from difftest.ir.reader import read_file
 from difftest.triage.symptom import Symptom
 
 
 def _leftover(
-    path: Path, cells: Sequence[Cell], vector_limits: Mapping[str, int]
+    path: Path, cells: Sequence[Cell], vector_limits: Mapping[str, int], settings: BackendSettings
 ) -> Suspect | None:
     """If a campaign left it unreduced in one of these cells. An edited file is the user's."""
     try:
@@ -34,12 +34,19 @@ def _leftover(
         return None
     verdict, origin = Verdict(record.kind, record.message), record.details.get("origin")
     for number, (backend, pipeline) in enumerate(cells):
+        found = Suspect(number, file.case, seed, origin, verdict, 1, (), saved, leftover=True)
+        if backend.explores and str(record.cell) == str(cells[number]):
+            try:
+                drawn = open_backends(trusted(record.cell.backend, backend.label), settings)[0]
+            except UserError:
+                return None
+            drawn.label = backend.label
+            return replace(found, drawn=drawn)
         for bits in (None, vector_limits.get(backend.label)):
             cell = RecordedCell.of(Cell(narrowed(backend, bits), pipeline), seed)
             # A later version's pipeline of the same name may have more passes.
             if replace(record.cell, passes=cell.passes) == cell:
-                found = Suspect(number, file.case, seed, origin, verdict, 1, (), saved)
-                return replace(found, leftover=True, vector_bits=bits, is_probe=origin == ORIGIN)
+                return replace(found, vector_bits=bits, is_probe=origin == ORIGIN)
     return None
 
 
@@ -53,7 +60,7 @@ class Backlog:
     def __init__(
         self, plan: Plan, cells: Sequence[Cell], summary: Summary, vector_limits: Mapping[str, int]
     ) -> None:
-        self._vector_limits = vector_limits
+        self._vector_limits, self._settings = vector_limits, plan.rig.settings
         self.folder, self.cells, self.summary = plan.corpus / store.PENDING, cells, summary
         self._max_files = plan.max_pending
         self._earlier = set(self.folder.glob("*.mlir"))
@@ -96,7 +103,8 @@ class Backlog:
 
     def take_leftover(self, held: Collection[str] = ()) -> Suspect | None:
         unmet = (path for path in self._untaken if path not in self.summary.pending)
-        found = filter(None, (_leftover(path, self.cells, self._vector_limits) for path in unmet))
+        here = self.cells, self._vector_limits, self._settings
+        found = filter(None, (_leftover(path, *here) for path in unmet))
         return next((suspect for suspect in found if self._key(suspect)[0] not in held), None)
 
     def settle(self, suspect: Suspect, report: Report) -> None:

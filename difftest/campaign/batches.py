@@ -1,17 +1,22 @@
 """Runs a batch of programs in a runner. What one backend does costs the others no verdict."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
+from random import Random
 from typing import NamedTuple
 
 from difftest.campaign import probe
 from difftest.campaign.runner import Runner
+from difftest.campaign.steering import Likeness, Steering, traits
 from difftest.campaign.work import NOT_REDUCED, Batch, Report, Suspect, Tally, pending
+from difftest.engine.cells import Cell
 from difftest.engine.problem import ProblemError
 from difftest.engine.session import OutOfTimeError, StallError
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
-from difftest.generate.stream import draw_case
+from difftest.triage.fingerprint import Fingerprint
 from difftest.triage.reduce import Failure
 from difftest.triage.symptom import Symptom
 
@@ -19,18 +24,25 @@ from difftest.triage.symptom import Symptom
 class _Place(NamedTuple):
     cell: int
     program: int
+    draw: int
+    """Among the batch's, whichever cell made them."""
 
 
 class BatchRun:
     def __init__(self, runner: Runner, report: Report, batch: Batch) -> None:
         self.runner, self.session, self.report, self.batch = runner, runner.session, report, batch
+        self._tally = Tally()
         self.trials: dict[int, Trial] = {}
         self.verdicts: dict[_Place, Verdict] = {}
+        self._drawn: list[Cell] = []
+        self._likenesses: dict[_Place, set[Likeness]] = {}
+        self._left_out: set[tuple[int, int]] = set()
         self._raised: set[_Place] = set()
         self._recognised: set[_Place] = set()
 
     def run(self) -> None:
-        self.report.tally = tally = self._draw()
+        self.report.tally = self._tally
+        self._generate()
         with self.session.hasty():
             try:
                 for label in dict.fromkeys(map(self._label, self.batch.cells)):
@@ -39,19 +51,19 @@ class BatchRun:
                 self.report.unfinished = True
                 self._keep_overdue()
             self._sort_failures()
-        self._count(tally)
+        self._count()
 
     def _label(self, cell: int) -> str:
         return self.runner.cells[cell].backend.label
 
     def _failure(self, place: _Place, verdict: Verdict) -> Failure:
         trial = self.trials[place.program]
-        return Failure(trial.case, self.runner.cells[place.cell], trial.seed, verdict)
+        return Failure(trial.case, self._drawn[place.draw], trial.seed, verdict)
 
-    def _draw(self) -> Tally:
-        tally, stream = Tally(), self.runner.plan.stream
+    def _generate(self) -> None:
+        tally, stream = self._tally, self.runner.plan.stream
         for index in self.batch.indexes:
-            case, dropped = draw_case(stream.seed, index, self.runner.options[self.batch.cells[0]])
+            case, dropped = stream.draw(index, self.runner.options[self.batch.cells[0]])
             self.trials[index] = Trial(case, stream.trial_seed(index))
             if self.batch.fresh:
                 tally.programs += 1
@@ -59,15 +71,38 @@ class BatchRun:
                 tally.ops += case.program.size
                 tally.input_sets += case.sets
                 tally.dropped_sets += dropped
-        return tally
+
+    def _places(self, number: int) -> list[_Place]:
+        """A cell's runs: each of its draws with that draw's programs, less what is avoided."""
+        runner, indexes = self.runner, list(self.trials)
+        cell, knowledge = runner.cells[number], runner.knowledge
+        random = Random(f"{runner.plan.stream.seed}/{indexes[0]}/{cell}")
+        programs = [trial.case.program for trial in self.trials.values()]
+        guided = runner.plan.guides(cell.backend)
+        known = [p for p in knowledge.patterns if guided and p.backend == cell.backend.label]
+        steering = Steering(number, known, knowledge.chances, random)
+        held = [traits(program) if known else frozenset() for program in programs]
+        places = []
+        for backend, positions, stages in cell.draws(programs, random):
+            for at in positions:
+                place = _Place(number, indexes[at], len(self._drawn))
+                self._likenesses[place] = steering.likenesses(held[at], stages)
+                if fault := steering.avoids(self._likenesses[place]):
+                    self._tally.avoided[fault] += 1
+                else:
+                    places.append(place)
+            self._drawn.append(Cell(backend, cell.pipeline))
+        self._left_out |= {(number, index) for index in indexes} - {p[:2] for p in places}
+        return places
 
     def _run_backend(self, label: str) -> None:
         numbers = [number for number in self.batch.cells if self._label(number) == label]
         if not self._looks_sound(label):
             self.report.doubted.add(label)
             return
-        places = [_Place(number, index) for number in numbers for index in self.trials]
+        places: list[_Place] = []
         try:
+            places = [place for number in numbers for place in self._places(number)]
             self._judge_hangs(self._run_places(places))
         except StallError:
             self.report.stalled.update(p.cell for p in places if p not in self.verdicts)
@@ -88,10 +123,12 @@ class BatchRun:
 
     def _run_places(self, places: list[_Place]) -> dict[_Place, Verdict]:
         """Keeps the verdicts, and returns the timeouts that `--timeout` has yet to judge."""
-        cells, suspected = self.runner.cells, {}
-        tasks = self.session.plan([(cells[cell], self.trials[index]) for cell, index in places])
+        suspected = {}
+        tasks = self.session.plan([(self._drawn[p.draw], self.trials[p.program]) for p in places])
+        # Programs that go back to the campaign would come out again with other draws.
+        explores = any(self.runner.cells[place.cell].backend.explores for place in places)
         try:
-            self.session.settle(tasks, may_stall=not self.batch.aside)
+            self.session.settle(tasks, may_stall=not (self.batch.aside or explores))
         finally:
             for place, task in zip(places, tasks, strict=True):
                 if isinstance(task.outcome, ProblemError):
@@ -113,7 +150,7 @@ class BatchRun:
             first = next(iter(alike))
             failure, known = self._failure(first, alike[first]), Report()
             if self.runner.unexplained(known, failure, len(alike)) is None:
-                self.report.repeats += known.repeats
+                self._note_repeats(list(alike), known.repeats)
                 self.verdicts |= alike
                 self._recognised |= alike.keys()
                 continue
@@ -123,6 +160,11 @@ class BatchRun:
                     if (verdict := self.verdicts.get(place)) and verdict.kind == "timeout":
                         self.verdicts = dict.fromkeys(alike, verdict) | self.verdicts
                         return
+
+    def _note_repeats(self, places: list[_Place], repeats: Counter[Fingerprint]) -> None:
+        self.report.repeats += repeats
+        likenesses = (like for place in places for like in self._likenesses[place])
+        self.report.odds.repeats.update(like for like in likenesses if like.fault in repeats)
 
     def _drop_failures_if_broken(self, places: list[_Place]) -> None:
         """A host that breaks in the night makes crashes, which are not the compiler's."""
@@ -163,7 +205,7 @@ class BatchRun:
         """One that the baseline cannot be asked about loses its verdict, and is run again."""
         firsts = [places[0] for places in failures]
         cells = self.runner.cells
-        asked = [(cells[p.cell], self.trials[p.program], self.verdicts[p]) for p in firsts]
+        asked = [(self._drawn[p.draw], self.trials[p.program], self.verdicts[p]) for p in firsts]
         try:
             shared = self.session.fail_in_baseline(asked)
             flaky = [not too and self._is_luck(p) for p, too in zip(firsts, shared, strict=True)]
@@ -184,7 +226,7 @@ class BatchRun:
 
     def _is_luck(self, place: _Place) -> bool:
         """The baseline was asked about the program alone, and it may fail only in company."""
-        cell, trial = self.runner.cells[place.cell], self.trials[place.program]
+        cell, trial = self._drawn[place.draw], self.trials[place.program]
         if not self.session.gates(cell.backend) or self.verdicts[place].kind == "timeout":
             return False
         return not (
@@ -196,7 +238,10 @@ class BatchRun:
         """Into those of the baseline, repeats of known faults, and suspects."""
         for place, *others in self._not_in_baseline(self._distinct_failures()):
             failure, hits = self._failure(place, self.verdicts[place]), 1 + len(others)
-            if rest := self.runner.unexplained(self.report, failure, hits):
+            known, explores = Report(), self.runner.cells[place.cell].backend.explores
+            rest = self.runner.unexplained(known, failure, hits)
+            self._note_repeats([place, *others], known.repeats)
+            if rest:
                 suspect = Suspect.of(
                     rest,
                     place.cell,
@@ -204,19 +249,33 @@ class BatchRun:
                     hits=hits,
                     batch=self.batch.indexes,
                     vector_bits=self.runner.vector_limits.get(self._label(place.cell)),
+                    drawn=rest.cell.backend if explores else None,
                 )
                 self.report.suspects.append(suspect)
 
-    def _count(self, tally: Tally) -> None:
-        for place in (_Place(cell, index) for cell in self.batch.cells for index in self.trials):
-            verdict = self.verdicts.get(place)
-            if place in self._raised:
-                tally.raised[place.cell] += 1
-            elif verdict is None:
-                self.report.unrun.setdefault(place.cell, []).append(place.program)
+    def _count(self) -> None:
+        tally, raised = self._tally, {place[:2] for place in self._raised}
+        worst: dict[tuple[int, int], Verdict] = {}
+        for place, verdict in sorted(self.verdicts.items(), key=lambda item: _gravity(item[1])):
+            worst[place[:2]] = verdict
+            if verdict.kind != "unsupported":
+                tally.runs[place.cell] += 1
+                self.report.odds.runs.update(self._likenesses[place])
+        for cell, index in product(self.batch.cells, self.trials):
+            if (cell, index) in raised:
+                tally.raised[cell] += 1
+            elif (cell, index) in self._left_out:
+                tally.left_out[cell] += 1
+            elif (cell, index) not in worst:
+                self.report.unrun.setdefault(cell, []).append(index)
             else:
-                tally.verdicts[place.cell, verdict.kind] += 1
+                verdict = worst[cell, index]
+                tally.verdicts[cell, verdict.kind] += 1
                 if verdict.kind == "unsupported":
                     tally.unsupported[verdict.message] += 1
                 elif verdict.failed:
-                    tally.last_failure[self._label(place.cell)] = probe.in_brief(verdict)
+                    tally.last_failure[self._label(cell)] = probe.in_brief(verdict)
+
+
+def _gravity(verdict: Verdict) -> tuple[bool, bool]:
+    return verdict.failed, verdict.kind != "unsupported"

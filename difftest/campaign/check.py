@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
+from random import Random
 from typing import NamedTuple
 
 from difftest.campaign.baseline import GatedSession
@@ -113,7 +114,7 @@ class Planner:
         return Check(entry, cell, True, self.rig.bin if takes_bin(cell.backend.resolved) else None)
 
     def unrecorded(self, entry: Entry) -> list[Check]:
-        return [Check(entry, cell) for cell in self.selected()]
+        return _checks(entry, self.selected())
 
     def overriding(self, entry: Entry, backends: bool, pipelines: bool) -> list[Check]:
         """The recorded cell, with the selected backends or pipelines in place of its own."""
@@ -128,7 +129,7 @@ class Planner:
             return self.unrecorded(entry)
         else:
             return [self.recorded(entry)]
-        return [Check(entry, cell) for cell in cells]
+        return _checks(entry, cells)
 
     def for_replay(self, entries: Iterable[Entry]) -> tuple[list[Check], list[Skip]]:
         checks, skips = [], []
@@ -153,6 +154,16 @@ class Planner:
             refusal = _refusal(name, self.rig.settings)
             if refusal not in (None, _refusal(name, {})):
                 raise UserError(refusal)
+
+
+def _checks(entry: Entry, cells: Iterable[Cell]) -> list[Check]:
+    """A backend that explores makes its draws for the case alone, from the case's seed."""
+    return [
+        Check(entry, Cell(draw.backend, cell.pipeline))
+        for cell in cells
+        for draw in cell.draws([entry.file.case.program], Random(f"{entry.seed}/{cell}"))
+        if draw.programs
+    ]
 
 
 def _refusal(spec: str, settings: BackendSettings) -> str | None:

@@ -17,6 +17,7 @@ from difftest.campaign.pacing import Cursor, Pacing
 from difftest.campaign.plan import Plan, generator_options
 from difftest.campaign.pool import ClusterPool, LocalPool, Pending, Pool
 from difftest.campaign.probe import require_baselines
+from difftest.campaign.steering import Odds
 from difftest.campaign.summary import CellCount, Summary
 from difftest.campaign.work import Batch, Checkup, Knowledge, Report, Suspect, Work
 from difftest.corpus import store
@@ -57,7 +58,7 @@ class Campaign:
         self.summary = Summary([CellCount.of(cell) for cell in self.cells], plan.stream, language)
         self._known = Known(plan.corpus / store.REGRESSIONS)
         self.summary.unreadable = self._known.unreadable
-        self._health, self._timings = Health(self.summary), Timings()
+        self._health, self._timings, self._odds = Health(self.summary), Timings(), Odds()
         self._backlog = Backlog(plan, self.cells, self.summary, self._health.vector_limits)
         streams = zip(self.cells, map(options.index, options), strict=True)
         self._pacing = Pacing(plan, [Cursor(cell.backend.label, at) for cell, at in streams])
@@ -103,7 +104,7 @@ class Campaign:
     def _lags(self) -> list[int]:
         """For each cell, the programs of its stream that it has given no verdict on."""
         cells = zip(self._pacing.cursors, self.summary.cells, strict=True)
-        return [self._pacing.front(cursor.stream) - cell.programs for cursor, cell in cells]
+        return [self._pacing.front(at.stream) - cell.programs - cell.left_out for at, cell in cells]
 
     def _long_stalled(self) -> list[str]:
         """Backends that finished nothing in the second half of a campaign that ran out of time."""
@@ -147,7 +148,11 @@ class Campaign:
     def _submit(self, pool: Pool, work: Work) -> None:
         health = self._health
         knowledge = Knowledge(
-            self._known.patterns, self._timings, health.vetted, dict(health.vector_limits)
+            self._known.patterns,
+            self._timings,
+            health.vetted,
+            dict(health.vector_limits),
+            self._odds.chances(),
         )
         arguments = self.plan, self._left(_OVERTIME), knowledge, work
         pending = pool.submit(perform, arguments, _is_aside(work))
@@ -255,8 +260,13 @@ class Campaign:
         now = self._elapsed
         self._pacing.finish(batch, report, now)
         self._health.after_work(report, now)
+        self._odds.add(report.odds)
         if report.tally:
             self.summary.add(report.tally)
+            for fault, runs in report.tally.avoided.items():
+                sighting = self._known.sighting(fault)
+                assert sighting is not None
+                self.summary.avoided[sighting.path] += runs
             self._health.after_batch(batch, report.tally, now)
         for suspect in report.suspects:
             self._backlog.add(suspect)

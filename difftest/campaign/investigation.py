@@ -10,9 +10,9 @@ from difftest.campaign.work import Confirmed, Report, Suspect, pending
 from difftest.corpus.casefile import format_case
 from difftest.corpus.record import Record
 from difftest.corpus.store import CaseText, case_text
+from difftest.engine.cells import Cell
 from difftest.engine.problem import ProblemError
 from difftest.engine.trial import Trial
-from difftest.generate.stream import draw_case
 from difftest.triage.finding import Finding, investigate
 from difftest.triage.reduce import Failure
 
@@ -26,7 +26,8 @@ class Investigation:
         self.report, self.suspect = report, suspect
         label = runner.cells[suspect.cell].backend.label
         runner.limit_vectors({label: suspect.vector_bits} if suspect.vector_bits else {})
-        self.cell = runner.cells[suspect.cell]
+        self._opened, pipeline = runner.cells[suspect.cell]
+        self.cell = Cell(suspect.drawn or self._opened, pipeline)
 
     def run(self) -> None:
         # Every experiment on a hang is waited out. `confirm` gives --timeout the last word.
@@ -73,11 +74,11 @@ class Investigation:
         # With this fault cut out, the program may still hold another.
         rest = self.runner.unexplained(Report(), failure, 0, finding.patterns)
         if rest and rest.case.program.size < failure.case.program.size and not suspect.is_probe:
-            same = {"batch": suspect.batch, "vector_bits": suspect.vector_bits}
+            same = {name: getattr(suspect, name) for name in ("batch", "vector_bits", "drawn")}
             report.suspects.append(Suspect.of(rest, suspect.cell, suspect.origin, **same))
 
     def _confirmed(self, finding: Finding) -> Confirmed:
-        backend, case = self.cell.backend, finding.failure.case
+        backend, case = self._opened, finding.failure.case
         record = confirm(self.plan.rig, self.session, finding, backend.label, self.suspect.origin)
         with self.session.hasty(False):
             if problem := probe.check_working(self.session, backend).problem:
@@ -105,9 +106,7 @@ class Investigation:
         for index in suspect.batch:
             seed = stream.trial_seed(index)
             if seed != suspect.seed and seed in (suspect.verdict.batch or [seed]):
-                case = draw_case(stream.seed, index, self.runner.options[suspect.cell]).case.only(
-                    0, 0
-                )
+                case = stream.draw(index, self.runner.options[suspect.cell]).case.only(0, 0)
                 cell_note = Record.of(failure._replace(seed=seed)).notes()["cell"]
                 sections.append(
                     format_case(case, {"cell": cell_note}, f"Program {index} of that batch.")

@@ -20,6 +20,7 @@ from difftest.engine.cells import (
 from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT
 from difftest.errors import HostError, UserError
 from difftest.generate.options import Options
+from difftest.generate.stream import Drawn, draw_case
 from difftest.ir.subset import Subset
 from difftest.triage.reduce import DEFAULT_SECONDS
 
@@ -88,6 +89,10 @@ class Stream:
             this - 1, PROGRAMS_PER_SEED if self.programs is None else self.programs, shards
         )
 
+    def draw(self, index: int, options: Options) -> Drawn:
+        """`options` are the stream's own, narrowed to a cell."""
+        return draw_case(self.seed, index, options)
+
     def trial_seed(self, index: int) -> int:
         return self.seed * PROGRAMS_PER_SEED + index
 
@@ -105,6 +110,11 @@ class Plan:
     """Of the workers' time, while programs remain."""
     max_pending: int = 200
     scheduler: str | None = None
+    guide: bool = False
+
+    def guides(self, backend: AnyBackend) -> bool:
+        """Whether what the campaign has seen may decide what the backend runs next."""
+        return self.guide or backend.explores
 
     def origin(self, index: int, backend: AnyBackend) -> dict[str, Any]:
         """Enough to draw a program again."""

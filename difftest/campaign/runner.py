@@ -16,6 +16,9 @@ from difftest.engine.session import OutOfTimeError
 from difftest.triage.recognise import Pattern, named_fault, recognise
 from difftest.triage.reduce import Failure
 
+_SPARE_WORKERS = 6
+"""Beside one for each backend and its baseline. Drawn backends have no end of neighbours."""
+
 
 @cache
 def narrowed(backend: AnyBackend, bits: int | None) -> AnyBackend:
@@ -38,6 +41,7 @@ class Runner:
         self.knowledge, session = knowledge, self.session
         session.deadline, session.overdue = time.monotonic() + seconds, ()
         session.timings = knowledge.timings.joined(session.timings)
+        session.keep_workers(2 * len({cell.backend for cell in self._opened}) + _SPARE_WORKERS)
         self.limit_vectors(knowledge.vector_limits)
 
     def limit_vectors(self, limits: Mapping[str, int]) -> None:

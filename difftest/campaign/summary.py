@@ -26,6 +26,10 @@ class CellCount:
     resolved: str
     compile_only: bool
     verdicts: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(KINDS, 0)))
+    runs: int = 0
+    """A backend that explores may run a program several times."""
+    left_out: int = 0
+    """Programs that a guided campaign did not run here."""
 
     @property
     def programs(self) -> int:
@@ -65,6 +69,8 @@ class Summary:
     """Programs that were handed out, and that at least one cell gave no verdict on."""
     tally: Tally = field(default_factory=Tally)
     findings: list[Sighting] = field(default_factory=list)
+    avoided: Counter[Path] = field(default_factory=Counter)
+    """By known case: the runs that were left out for looking like it."""
     pending: list[Path] = field(default_factory=list)
     unsaved: int = 0
     """Failures that `pending/` had no room for."""
@@ -131,4 +137,7 @@ class Summary:
         total.unsupported.update(tally.unsupported)
         for (number, kind), count in tally.verdicts.items():
             self.cells[number].verdicts[kind] += count
+        for number, cell in enumerate(self.cells):
+            cell.runs += tally.runs[number]
+            cell.left_out += tally.left_out[number]
         self.programs = max(cell.programs for cell in self.cells)

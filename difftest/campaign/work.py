@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from difftest.campaign.baseline import Excused
+from difftest.campaign.steering import Likeness, Odds
 from difftest.corpus.record import Record
 from difftest.corpus.store import CaseText, case_text
 from difftest.engine import cost
 from difftest.engine.backend import Blame
+from difftest.engine.cells import AnyBackend
 from difftest.engine.problem import Problem
 from difftest.engine.timings import Timings
 from difftest.engine.verdict import Verdict
@@ -61,6 +63,8 @@ class Suspect:
     """The size of vectors that were kept from its backend."""
     is_probe: bool = False
     """It stands for all wide vectors, and is filed as it is."""
+    drawn: AnyBackend | None = None
+    """What it failed in, if its cell's backend explores."""
 
     @property
     def waits(self) -> bool:
@@ -93,6 +97,8 @@ class Knowledge:
     vetted: frozenset[str] = frozenset()
     """The backends that have passed a checkup."""
     vector_limits: Mapping[str, int] = field(default_factory=dict)
+    chances: dict[Likeness, float] = field(default_factory=dict)
+    """That a run which looks like a known fault goes through."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +120,13 @@ class Tally:
     input_sets: int = 0
     dropped_sets: int = 0
     verdicts: Counter[tuple[int, str]] = field(default_factory=Counter)
-    """By cell and kind."""
+    """By cell and kind. A program that ran in several draws has the worst of its verdicts."""
+    runs: Counter[int] = field(default_factory=Counter)
+    """By cell: the verdicts of all draws."""
+    left_out: Counter[int] = field(default_factory=Counter)
+    """By cell: the programs that no draw took, or whose every run was avoided."""
+    avoided: Counter[Fingerprint] = field(default_factory=Counter)
+    """The runs that were left out for looking like a known fault."""
     raised: Counter[int] = field(default_factory=Counter)
     """By cell: the programs on which the backend's own code failed."""
     last_failure: dict[str, str] = field(default_factory=dict)
@@ -136,6 +148,7 @@ class Report:
     vector_bits: int | None = None
     """From a checkup: the size of vectors from which the backend fails."""
     repeats: Counter[Fingerprint] = field(default_factory=Counter)
+    odds: Odds = field(default_factory=Odds)
     in_baseline: Counter[Excused] = field(default_factory=Counter)
     """Failures that are not the patch's."""
     patterns: list[Pattern] = field(default_factory=list)

@@ -93,6 +93,10 @@ def _take_stream(given: dict[str, Any]) -> "Stream":
     show_default=True,
     help="Every program in every cell, or equal time for each cell.",
 )
+@click.option(
+    "--guide/--no-guide",
+    help="Steer away from known faults, as a backend that explores always does.",
+)
 @common.reduce_time_option
 @click.option(
     "--reduce-share",
@@ -115,6 +119,7 @@ def _take_stream(given: dict[str, Any]) -> "Stream":
 def fuzz(
     corpus: Path,
     schedule: Literal["all", "fair"],
+    guide: bool,
     reduce_time: float,
     reduce_share: float,
     max_pending: int,
@@ -140,9 +145,8 @@ def fuzz(
     if seconds is None and stream.programs is None:
         seconds = DEFAULT_SECONDS
     rig = common.make_rig(**given)
-    plan = Plan(
-        rig, stream, corpus, seconds, schedule, reduce_time, reduce_share, max_pending, scheduler
-    )
+    limits = reduce_time, reduce_share, max_pending
+    plan = Plan(rig, stream, corpus, seconds, schedule, *limits, scheduler, guide)
     try:
         campaign = Campaign(plan, started)
         tools = {cell.backend: versions_of(cell.backend) for cell in campaign.cells}
@@ -191,7 +195,6 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     from difftest.corpus.casefile import format_case
     from difftest.corpus.store import CaseText, save
     from difftest.engine.cells import open_cells
-    from difftest.generate.stream import draw_case
     from difftest.report.terminal import say
     from difftest.report.wording import count
 
@@ -205,7 +208,7 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     for options, label in streams.items():
         folder = out / re.sub(r"\W+", "-", label) if len(streams) > 1 else out
         for index in stream.indexes:
-            case = draw_case(stream.seed, index, options).case
+            case = stream.draw(index, options).case
             title = f"Program {index} of seed {stream.seed}."
             text = format_case(case, {"junk": stream.trial_seed(index)}, title)
             save(folder, CaseText(f"seed-{stream.seed}-program-{index:06}", text))

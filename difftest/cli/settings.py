@@ -48,6 +48,7 @@ class _Table(msgspec.Struct, rename="kebab", forbid_unknown_fields=True):
     sweep: _One = None
     schedule: _One = None
     scheduler: _One = None
+    guide: _One = None
     reduce_time: _One = None
     reduce_share: _One = None
     max_pending: _One = None

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import entry_points
+from random import Random
 from typing import Any, NamedTuple
 
-from difftest.engine.backend import Backend, KernelBackend, Options
+from difftest.engine.backend import Backend, Draw, KernelBackend, Options
 from difftest.engine.problem import backend_code
 from difftest.errors import MissingBackendError, UserError
+from difftest.ir.program import Program
 from difftest.passes.pipelines import PIPELINES, Pipeline, find_pipeline, schedule
 from difftest.passes.rewrite import Pass
 
@@ -39,6 +41,11 @@ class Cell(NamedTuple):
             turn, choice = divmod(turn, len(values))
             picked[name] = values[choice]
         return picked
+
+    def draws(self, programs: Sequence[Program], random: Random) -> list[Draw]:
+        """Unless the backend explores, one: itself, with all the programs."""
+        with backend_code(self.backend.label):
+            return list(self.backend.explore(programs, random))
 
     def resolved(self, seed: int) -> str:
         """A SPEC for the backend exactly as it ran one program."""
@@ -131,8 +138,14 @@ def open_cells(
     settings: BackendSettings | None = None,
 ) -> list[Cell]:
     """With no SPECs or no pipelines, the default ones."""
-    names = dict.fromkeys(name for name in pipelines if name != SOURCE.name) or PIPELINES
-    found = [find_pipeline(name) for name in names]
-    return pair(
+    names = dict.fromkeys(name for name in pipelines if name != SOURCE.name)
+    found = [find_pipeline(name) for name in names or PIPELINES]
+    cells = pair(
         (b for spec in specs or DEFAULT_BACKENDS for b in open_backends(spec, settings)), found
     )
+    return cells if names else list(filter(_is_default, cells))
+
+
+def _is_default(cell: Cell) -> bool:
+    own = cell.backend.pipelines if isinstance(cell.backend, KernelBackend) else ()
+    return not own or cell.pipeline.name in own

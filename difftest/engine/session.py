@@ -99,8 +99,14 @@ class Session:
         self.close()
 
     def close(self) -> None:
-        while self._workers:
-            self._workers.popitem()[1].close()
+        self.keep_workers(0)
+
+    def keep_workers(self, most: int) -> None:
+        """Close the others, which have been idle longest."""
+        while len(self._workers) > most:
+            name = next(iter(self._workers))
+            self._workers.pop(name).close()
+            del self._served[name]
 
     @contextmanager
     def hasty(self, hasty: bool = True) -> Iterator[None]:
@@ -180,15 +186,11 @@ class Session:
         left = self._time_left()
         if not backend.isolated:
             return function(*arguments)
-        if backend.worker not in self._workers:
-            preload = (type(backend).__module__, *backend.preload)
-            self._workers[backend.worker] = Worker(
-                backend.environment, preload, self.memory_mb << 20
-            )
+        worker = self._workers[backend.worker] = self._workers.pop(backend.worker, None) or Worker(
+            backend.environment, (type(backend).__module__, *backend.preload), self.memory_mb << 20
+        )
         try:
-            return self._workers[backend.worker].call(
-                function, *arguments, timeout=min(timeout, left)
-            )
+            return worker.call(function, *arguments, timeout=min(timeout, left))
         except WorkerError as error:
             if error.kind == "timeout" and left < timeout:
                 raise OutOfTimeError from None

@@ -27,6 +27,8 @@ class CellResult(TypedDict):
     unsupported: Count
     compile_only: NotRequired[bool]
     resolved: NotRequired[str]
+    runs: NotRequired[Count]
+    left_out: NotRequired[Count]
 
 
 class FindingResult(TypedDict):
@@ -94,6 +96,7 @@ class Results(TypedDict):
     seed: NotRequired[int | None]
     shard: NotRequired[list[Count]]
     generator: NotRequired[str]
+    avoided: NotRequired[dict[str, Count]]
     unreadable: NotRequired[list[str]]
     interrupted: NotRequired[bool]
     unfinished: NotRequired[Count]

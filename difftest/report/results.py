@@ -46,6 +46,7 @@ def _results(summary: Summary) -> dict[str, Any]:
                 **cell.verdicts,
                 "compile_only": cell.compile_only,
                 "resolved": cell.resolved,
+                **({"runs": cell.runs, "left_out": cell.left_out} if summary.stream else {}),
             }
             for cell in summary.cells
         ],
@@ -67,6 +68,7 @@ def _results(summary: Summary) -> dict[str, Any]:
             {**excused._asdict(), "hits": hits}
             for excused, hits in summary.in_baseline.most_common()
         ],
+        "avoided": {str(path): runs for path, runs in summary.avoided.most_common()},
         "unreadable": summary.unreadable,
         "interrupted": summary.interrupted,
         "unfinished": summary.unfinished,

@@ -88,6 +88,12 @@ def summary_lines(summary: Summary, status: int) -> Iterator[str]:
     yield from grid(summary.cells)
     if summary.unfinished:
         yield f"{count(summary.unfinished, 'program')} did not get a verdict in every cell"
+    for cell in summary.cells:
+        if cell.runs > cell.programs:
+            yield f"{cell.backend} / {cell.pipeline} made {count(cell.runs, 'run')} of its programs"
+    if summary.avoided:
+        runs, faults = summary.avoided.total(), len(summary.avoided)
+        yield f"left out {count(runs, 'run')} that looked like {count(faults, 'known fault')}"
     for reason, times in tally.unsupported.most_common():
         yield f"unsupported, {count(times, 'time')}: {reason}"
     if tally.programs and summary.language:
