@@ -93,7 +93,9 @@ def compare(other: Path, paths: list[Path], keep: Path | None) -> int:
         pairs.append((theirs, ours))
         moved = f", {theirs.blame} became {ours.blame}" if ours.blame != theirs.blame else ""
         ratio = ours.seconds / theirs.seconds
-        print(f"{ours.name:38}{ours.ops_before:3}: {theirs} | {ours} {ratio:.2f}{moved}", flush=True)
+        print(
+            f"{ours.name:38}{ours.ops_before:3}: {theirs} | {ours} {ratio:.2f}{moved}", flush=True
+        )
     if not pairs:
         sys.exit("no failure could be measured")
     before, after = (sum(pair[side].seconds for pair in pairs) for side in (0, 1))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from difftest.campaign import probe
+from difftest.campaign.feedback import MOST_NAMES, MUTANT_SHARE, read_parents
 from difftest.campaign.runner import Runner
 from difftest.campaign.steering import Likeness, Steering, traits
 from difftest.campaign.work import NOT_REDUCED, Batch, Report, Suspect, Tally, pending
@@ -16,6 +17,8 @@ from difftest.engine.problem import ProblemError
 from difftest.engine.session import OutOfTimeError, StallError
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
+from difftest.ir.printer import format_program
+from difftest.mutate.mutants import mutate
 from difftest.triage.fingerprint import Fingerprint
 from difftest.triage.reduce import Failure
 from difftest.triage.symptom import Symptom
@@ -34,6 +37,7 @@ class BatchRun:
         self._tally = Tally()
         self.trials: dict[int, Trial] = {}
         self.verdicts: dict[_Place, Verdict] = {}
+        self._mutants: set[int] = set()
         self._drawn: list[Cell] = []
         self._likenesses: dict[_Place, set[Likeness]] = {}
         self._left_out: set[tuple[int, int]] = set()
@@ -52,6 +56,7 @@ class BatchRun:
                 self._keep_overdue()
             self._sort_failures()
         self._count()
+        self._report_reached()
 
     def _label(self, cell: int) -> str:
         return self.runner.cells[cell].backend.label
@@ -60,10 +65,23 @@ class BatchRun:
         trial = self.trials[place.program]
         return Failure(trial.case, self._drawn[place.draw], trial.seed, verdict)
 
+    def _origin(self, index: int, cell: Cell) -> dict[str, Any]:
+        origin = self.runner.plan.origin(index, cell.backend)
+        if index in self._mutants:  # No index draws it again.
+            del origin["index"]
+            origin["feedback"] = True
+        return origin
+
     def _generate(self) -> None:
         tally, stream = self._tally, self.runner.plan.stream
+        options = self.runner.options[self.batch.cells[0]]
+        parents = read_parents(self.batch.parents)
         for index in self.batch.indexes:
-            case, dropped = stream.draw(index, self.runner.options[self.batch.cells[0]])
+            random = Random(f"{stream.seed}/{index}/mutant")
+            wanted = parents and random.random() < MUTANT_SHARE
+            if mutant := mutate(parents, random, options.subset) if wanted else None:
+                self._mutants.add(index)
+            case, dropped = mutant or stream.draw(index, options)
             self.trials[index] = Trial(case, stream.trial_seed(index))
             if self.batch.fresh:
                 tally.programs += 1
@@ -185,7 +203,7 @@ class BatchRun:
             for index, trial in self.trials.items():
                 if trial is task.trial:
                     failure = Failure(trial.case, task.cell, trial.seed, Verdict("timeout"))
-                    origin = self.runner.plan.origin(index, task.cell.backend)
+                    origin = self._origin(index, task.cell)
                     self.report.overdue = pending(failure, origin, NOT_REDUCED)
 
     def _distinct_failures(self) -> list[list[_Place]]:
@@ -245,13 +263,24 @@ class BatchRun:
                 suspect = Suspect.of(
                     rest,
                     place.cell,
-                    self.runner.plan.origin(place.program, failure.cell.backend),
+                    self._origin(place.program, failure.cell),
                     hits=hits,
-                    batch=self.batch.indexes,
+                    batch=[index for index in self.batch.indexes if index not in self._mutants],
                     vector_bits=self.runner.vector_limits.get(self._label(place.cell)),
                     drawn=rest.cell.backend if explores else None,
                 )
                 self.report.suspects.append(suspect)
+
+    def _report_reached(self) -> None:
+        told = self.runner.reached
+        if len(told) > MOST_NAMES:
+            told.clear()
+        for place, verdict in self.verdicts.items():
+            label = self._label(place.cell)
+            if new := [name for name in verdict.reached if (label, name) not in told]:
+                told.update((label, name) for name in new)
+                text = format_program(self.trials[place.program].case.program)
+                self.report.reached.setdefault(label, {}).update(dict.fromkeys(new, text))
 
     def _count(self) -> None:
         tally, raised = self._tally, {place[:2] for place in self._raised}

@@ -99,7 +99,7 @@ class Draw(NamedTuple):
     """One way to set up the compiler, and the programs to try in it."""
 
     backend: "Backend[Any, Any]"
-    """It has the explorer's `label` and `worker`, and a `resolved` that replays it."""
+    """It has the explorer's `label` and `worker_key`, and a `resolved` that replays it."""
     programs: Sequence[int]
     """Positions among those that `explore` was given."""
     stages: Collection[str] = ()
@@ -171,7 +171,7 @@ class Backend(ABC, Generic[Subject, Input]):
     """It runs nothing itself: programs go to the backends that its `explore` draws."""
 
     @property
-    def worker(self) -> str:
+    def worker_key(self) -> str:
         """Backends that give the same name share a worker process."""
         return self.resolved
 
@@ -259,8 +259,8 @@ class KernelBackend(Backend[Module, Launch]):
 
     legalising: tuple[str | Pass, ...] = ()
     """Passes to run after the pipeline, or their names."""
-    pipelines: tuple[str, ...] = ()
-    """Those to use when the user names none, if not all."""
+    default_pipelines: tuple[str, ...] = ()
+    """For when the user names none. Empty means all."""
 
 
 class ProgramBackend(Backend[Program, Group]):

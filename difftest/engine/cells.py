@@ -147,5 +147,5 @@ def open_cells(
 
 
 def _is_default(cell: Cell) -> bool:
-    own = cell.backend.pipelines if isinstance(cell.backend, KernelBackend) else ()
+    own = cell.backend.default_pipelines if isinstance(cell.backend, KernelBackend) else ()
     return not own or cell.pipeline.name in own

@@ -176,9 +176,9 @@ class Session:
 
     def refresh(self, backend: AnyBackend) -> None:
         """Give the backend's next job a worker that has run nothing."""
-        if backend.worker in self._workers:
-            self._workers[backend.worker].restart()
-            self._served[backend.worker] = 0
+        if backend.worker_key in self._workers:
+            self._workers[backend.worker_key].restart()
+            self._served[backend.worker_key] = 0
 
     def call(
         self, backend: AnyBackend, timeout: float, function: Callable[..., Result], *arguments: Any
@@ -186,9 +186,10 @@ class Session:
         left = self._time_left()
         if not backend.isolated:
             return function(*arguments)
-        worker = self._workers[backend.worker] = self._workers.pop(backend.worker, None) or Worker(
-            backend.environment, (type(backend).__module__, *backend.preload), self.memory_mb << 20
-        )
+        key, modules = backend.worker_key, (type(backend).__module__, *backend.preload)
+        if key not in self._workers:
+            self._workers[key] = Worker(backend.environment, modules, self.memory_mb << 20)
+        worker = self._workers[key] = self._workers.pop(key)  # The last is the latest used.
         try:
             return worker.call(function, *arguments, timeout=min(timeout, left))
         except WorkerError as error:
@@ -323,7 +324,7 @@ class Session:
         except (Exception, SystemExit) as error:
             self.refresh(backend)
             return problem_of(backend.label, error)
-        if worker := self._workers.get(backend.worker):
+        if worker := self._workers.get(backend.worker_key):
             if all(verdict.kind != "timeout" for verdict in verdicts):
                 self.timings.record(cells, worker.seconds)
             if len(tasks) == 1:
@@ -335,9 +336,9 @@ class Session:
 
     def _tend(self, backend: AnyBackend, verdicts: Sequence[Verdict]) -> None:
         """Replace the backend's worker if it is worn out or cannot be trusted."""
-        if worker := self._workers.get(backend.worker):
-            self._served[backend.worker] += len(verdicts)
-            worn = self._served[backend.worker] >= backend.jobs_per_worker
+        if worker := self._workers.get(backend.worker_key):
+            self._served[backend.worker_key] += len(verdicts)
+            worn = self._served[backend.worker_key] >= backend.jobs_per_worker
             # Wrong code may have written anywhere, and a GPU's context does not outlive a fault.
             damaged = any(verdict.stray_write or verdict.kind == "crash" for verdict in verdicts)
             if worn or damaged or worker.memory() > _LEAKED_BYTES:
@@ -381,7 +382,7 @@ class CaseEvidence:
 
     def restart(self) -> str:
         backend = self._task.cell.backend
-        worker = self._session._workers.get(backend.worker)
+        worker = self._session._workers.get(backend.worker_key)
         log = worker.log() if worker else ""
         self._session.refresh(backend)
         return log

@@ -87,8 +87,9 @@ class Trial:
     def judge(self, subject: IR, outcome: Outcome, compile_only: bool) -> Verdict:
         if isinstance(outcome, Fault):
             return verdict_of(outcome)
+        right = Verdict("ok", reached=outcome.reached) if outcome.reached else OK
         if compile_only:
-            return OK
+            return right
         outputs: Sequence[Any] = outcome.outputs
         if isinstance(subject, Program):
             verdicts = (
@@ -99,7 +100,7 @@ class Trial:
             verdicts = [arena.judge(after, group) for group, (arena, after) in runs]
         # A pass's own output comes first: it shows the poison that a wrong value came from.
         verdicts[:0] = [self.judge_stage(*stage) for stage in outcome.stages]
-        return next((verdict for verdict in verdicts if verdict.failed), OK)
+        return next((verdict for verdict in verdicts if verdict.failed), right)
 
     def judge_stage(self, name: str, program: Program) -> Verdict:
         """Whether the program that a pass left is still defined, and gives the same results."""

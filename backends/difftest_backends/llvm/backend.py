@@ -60,7 +60,7 @@ class LlvmBackend(KernelBackend):
             space = Space(explorer.setup, explorer.options)
             lists = spec.own_lists(options, settings) if space.draws_passes else []
             explorer._spaces = [space, *(Space(*each) for each in lists)]
-            explorer.explores, explorer.pipelines = True, PIPELINES
+            explorer.explores, explorer.default_pipelines = True, PIPELINES
         return found
 
     @classmethod
@@ -88,7 +88,7 @@ class LlvmBackend(KernelBackend):
         return [*lines, f"llvm:bin=DIR runs your own opt and llc, or clang, of {OLDEST} or later"]
 
     @property
-    def worker(self) -> str:
+    def worker_key(self) -> str:
         """No set-up leaves a trace in it, and a finding's neighbours need not each start one."""
         return "llvm"
 

@@ -115,7 +115,7 @@ class Drawn(ProgramBackend):
         return [backend]
 
     @property
-    def worker(self) -> str:
+    def worker_key(self) -> str:
         return f"mlir:{EXPLORE}"
 
     def explore(self, programs: Sequence[Program], random: Random) -> Iterator[Draw]:
