@@ -168,7 +168,7 @@ class Backend(ABC, Generic[Subject, Input]):
     takes: Subset = EVERYTHING
     """What the generator should keep to, beside `accepts`, so that most programs run."""
     explores: bool = False
-    """It runs nothing itself: programs go to the backends that its `explore` draws."""
+    """It runs only probes itself: programs go to the backends that its `explore` draws."""
 
     @property
     def worker_key(self) -> str:

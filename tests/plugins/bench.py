@@ -31,6 +31,7 @@ bad-xor = tests.plugins.faults:BAD_XOR
 static-tosa = tests.plugins.tosa:STATIC_TOSA
 [difftest.backends]
 built = tests.plugins.builds:Built
+drawn = tests.plugins.explorer:Explorer
 mock = tests.plugins.faults:Mock
 recorder = tests.plugins.faults:Recorder
 unloadable = tests.plugins.absent:Backend

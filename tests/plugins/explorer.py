@@ -1,0 +1,51 @@
+"""A compiler of three passes, of which `fold` gets `arith.xori` wrong."""
+
+from difftest import Ran, rewrite
+from difftest.engine.backend import Blame, Draw
+from difftest_backends.interp import InterpBackend
+from tests.plugins.faults import xor_as_or
+
+PASSES = ("cse", "fold", "dce")
+
+
+class Explorer(InterpBackend):
+    """`drawn:explore` tries each program in two lists, and `drawn:passes=A+B` in that one.
+
+    Its feedback names the ops that it was given.
+    """
+
+    default_pipelines = ("bytes",)
+
+    def __init__(self, passes, label):
+        self.passes, self.label, self.explores = passes or [], label, passes is None
+        self.resolved = label if self.explores else f"drawn:passes={'+'.join(passes)}"
+
+    @classmethod
+    def open(cls, options, settings):
+        if "explore" in options:
+            return [cls(None, "drawn:explore")]
+        return [cls(options["passes"].split("+"), f"drawn:passes={options['passes']}")]
+
+    def explore(self, programs, random):
+        if not self.explores:
+            return super().explore(programs, random)
+        lists = random.sample(PASSES, 3), random.sample(("cse", "dce"), 2)
+        return [Draw(Explorer(each, self.label), range(len(programs)), each) for each in lists]
+
+    def simpler(self):
+        for dropped in self.passes:
+            yield Explorer([name for name in self.passes if name != dropped], self.label)
+
+    def translate(self, subject, options):
+        return rewrite(subject, xor_as_or) if "fold" in self.passes else subject
+
+    def run(self, jobs):
+        return [
+            ran._replace(reached={op.kind.name for k in job.code.kernels for op in k.ops})
+            if isinstance(ran, Ran)
+            else ran
+            for job, ran in zip(jobs, super().run(jobs), strict=True)
+        ]
+
+    def blame(self, evidence):
+        return Blame("fold")
