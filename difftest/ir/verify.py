@@ -28,7 +28,7 @@ class VerifyError(Exception):
         self.index = index
 
 
-def check_type(type_: Type) -> None:
+def check_type(type_: Type, any_size: bool = False) -> None:
     """Raises SignatureError for a type outside the language or past its limits."""
     require(1 <= type_.bits <= limits.MAX_BITS, f"widths go from 1 to {limits.MAX_BITS} bits")
     require(type_.rank <= limits.MAX_RANK, f"the rank is over the limit of {limits.MAX_RANK}")
@@ -36,7 +36,7 @@ def check_type(type_: Type) -> None:
     is_vector = type_.container == "vector"
     require(not is_vector or type_.is_static, "a vector needs a static shape")
     most = limits.MAX_VECTOR_ELEMENTS if is_vector else limits.MAX_ELEMENTS
-    require(type_.count <= most, f"{type_} is over the limit of {most} elements")
+    require(any_size or type_.count <= most, f"{type_} is over the limit of {most} elements")
 
 
 def infer_types(

@@ -1,11 +1,11 @@
 """What a mutant must be, besides valid: small, within the subset, and surely defined."""
 
+from collections.abc import Sequence
 from math import prod
 
 from difftest.ir.ops import arith
-from difftest.ir.ops.kind import types_of
 from difftest.ir.ops.memref import as_tensor
-from difftest.ir.ops.nests import REDUCTION, count_points, extents, nest_of
+from difftest.ir.ops.nests import REDUCTION, extents, nest_of
 from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.subset import Subset
 from difftest.ir.types import DYNAMIC, I1, INDEX, Type
@@ -17,9 +17,8 @@ MOST_OPS = 60
 MOST_ELEMENTS = 640
 """A TOSA table has 513."""
 MOST_LANES = 128
-MOST_BESIDE_DYNAMIC = 32
-"""The product of a dynamic shape's static sizes. Run-time sizes multiply it."""
 MOST_POINTS = 2048
+USUAL_RUN_TIME_SIZE = 8
 
 _FOR_CONTROL = (Type(INDEX), Type(I1))
 
@@ -32,25 +31,27 @@ def is_valid(program: Program) -> bool:
     return True
 
 
-def _is_small_type(type_: Type) -> bool:
-    if type_.container == "vector":
-        return type_.count <= MOST_LANES
-    return type_.count <= (MOST_ELEMENTS if type_.is_static else MOST_BESIDE_DYNAMIC)
+def _loop_sizes(op: Op) -> list[int]:
+    return extents(nest_of(op), [operand.type.shape for operand in op.operands])
 
 
-def is_small(program: Program) -> bool:
+def is_small(program: Program, run_time_size: int = USUAL_RUN_TIME_SIZE) -> bool:
     """It costs the reference and the compilers about what a generated program does."""
-    nests = (op for op in walk(program.ops) if op.kind.nest)
-    return all(_is_small_type(value.type) for value in every_value(program)) and all(
-        count_points(nest_of(op), types_of(op.operands)) <= MOST_POINTS for op in nests
-    )
+
+    def count(sizes: Sequence[int]) -> int:
+        return prod(run_time_size if size == DYNAMIC else size for size in sizes)
+
+    types = dict.fromkeys(value.type for value in every_value(program))
+    return all(
+        count(type_.shape) <= (MOST_LANES if type_.container == "vector" else MOST_ELEMENTS)
+        for type_ in types
+    ) and all(count(_loop_sizes(op)) <= MOST_POINTS for op in walk(program.ops) if op.kind.nest)
 
 
 def _may_depend_on_order(op: Op) -> bool:
     if not (op.kind.nest and op.regions):
         return False
-    nest = nest_of(op)
-    loops = zip(extents(nest, [v.type.shape for v in op.operands]), nest.iterators, strict=True)
+    loops = zip(_loop_sizes(op), nest_of(op).iterators, strict=True)
     reduced = [size for size, iterator in loops if iterator == REDUCTION]
     return (DYNAMIC in reduced or prod(reduced) > EVERY_ORDER_UP_TO) and not combiners_of(op)
 

@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from difftest.ir.affine import AffineExpr, Input
-from difftest.ir.ops import affine, packing, tensor
+from difftest.ir.ops import affine, memref, packing, tensor
 from difftest.ir.ops.nests import at_point, nest_of
 from difftest.ir.program import Op, Program, Value, walk
 from difftest.ir.types import DYNAMIC, INDEX, Type
@@ -32,6 +32,8 @@ class _Rule(NamedTuple):
     target: Axis
     sources: Sequence[Axis]
     size: Callable[[Sequence[int]], int]
+    is_least: bool = False
+    """The target may be larger."""
 
 
 def axes_of(value: Value) -> list[Axis]:
@@ -97,7 +99,20 @@ def _tile_rules(op: Op) -> Iterator[_Rule]:
         def covered(sizes: Sequence[int], spare: int = -axis.size % tile.size) -> int:
             return prod(sizes) - min(spare, sizes[1] - 1)
 
-        yield _Rule(axis, [Axis(packed, order.index(number)), tile], covered)
+        outer = Axis(packed, order.index(number))
+        if DYNAMIC not in (outer.size, tile.size):
+            yield _Rule(axis, [outer, tile], covered)
+
+
+def _slice_rules(op: Op) -> Iterator[_Rule]:
+    whole, part = (
+        op.operands[op.kind.main_operand],
+        (op.operands if op.kind.inserts else op.results)[0],
+    )
+    for axis, number in zip(
+        axes_of(part), tensor.kept_axes(op.attr("sizes"), part.type), strict=True
+    ):
+        yield _Rule(Axis(whole, number), [axis], max, is_least=True)
 
 
 def _scaled(source: Axis, target: Axis) -> _Rule:
@@ -118,6 +133,8 @@ def _rules(op: Op) -> Iterator[_Rule]:
     elif op.kind.regroups_bits and op.type.rank:
         ends = (axes_of(value)[-1] for value in (op.operands[0], op.result))
         yield _scaled(*sorted(ends, key=lambda axis: axis.size))
+    elif op.kind in (tensor.EXTRACT_SLICE, tensor.INSERT_SLICE, memref.SUBVIEW):
+        yield from _slice_rules(op)
     elif op.kind is tensor.PAD:
         yield from map(_grown, axes_of(op.operands[0]), axes_of(op.result))
     elif op.kind is tensor.CONCAT:
@@ -143,7 +160,7 @@ class Sizes:
             if rule.target.size != DYNAMIC
             and self.leader(rule.target) not in map(self.leader, rule.sources)
         ]
-        derived = {self.leader(rule.target) for rule in self._rules}
+        derived = {self.leader(rule.target) for rule in self._rules if not rule.is_least}
         classes = dict.fromkeys(self.leader(axis) for v in self._values for axis in axes_of(v))
         self.free = [axis for axis in classes if axis.size != DYNAMIC and axis not in derived]
         """One axis of each class whose static size follows from no other."""
@@ -162,8 +179,9 @@ class Sizes:
 
         for rule in self._rules * _ROUNDS:
             sizes = [size_of(axis) for axis in rule.sources]
-            if sizes != [axis.size for axis in rule.sources]:
-                new[self.leader(rule.target)] = max(rule.size(sizes), 1)
+            if rule.is_least or sizes != [axis.size for axis in rule.sources]:
+                least = size_of(rule.target) if rule.is_least else 1
+                new[self.leader(rule.target)] = max(rule.size(sizes), least)
         shapes = {value: tuple(map(size_of, axes_of(value))) for value in self._values}
         kept = {size for shape in shapes.values() for size in shape}
         gone = {axis.size: size for axis, size in new.items() if axis.size not in {0, 1, *kept}}

@@ -152,6 +152,11 @@ def _rebuild_slice(op: Op, wanted: Type) -> tuple[Op, Type]:
     """A stride stays if the slice still fits with it."""
     whole, part = rebuild.whole_and_part(op, wanted)
     require(part.rank <= whole.rank, "the part has more axes than the whole")
+    old = op.attr("sizes")
+    if len(old) == whole.rank and len(old) - old.count(1) == part.rank:
+        # It leaves out the same axes as before.
+        given = iter(part.shape)
+        part = part.with_shape([1 if size == 1 else next(given) for size in old])
     sizes, room = rebuild.slice_sizes(whole, part)
     strides = list(rebuild.last(op.attr("strides"), whole.rank, 1))
     for axis, size in enumerate(sizes):
@@ -199,7 +204,8 @@ def _insert(operands: Types, _: Type | None, named: Named) -> Types:
 def _from_elements(operands: Types, result: Type | None, _: Named) -> Types:
     result = written(result)
     require_container("tensor", result)
-    fits = result.is_static and list(operands) == [scalar(result.element)] * result.count
+    fits = result.is_static and len(operands) == result.count
+    fits &= set(operands) == {scalar(result.element)}
     require(fits, f"the operands are not the elements of {result}")
     return (result,)
 

@@ -58,6 +58,13 @@ def _blob_elements(data: bytes, type_: Type) -> list[int]:
     return [int.from_bytes(part, "little") % (1 << type_.bits) for part in parts]
 
 
+def _outline(type_: Type) -> str:
+    outline = "_"
+    for size in reversed(type_.shape):
+        outline = f"[{','.join([outline] * size)}]"
+    return outline
+
+
 def _dense_elements(text: str, type_: Type) -> list[int]:
     if type_.is_scalar or not type_.is_static:
         raise LiteralError(f"a dense constant needs a static shape, not {type_}")
@@ -68,10 +75,7 @@ def _dense_elements(text: str, type_: Type) -> list[int]:
         return _blob_elements(bytes.fromhex(blob[1]), type_)
     if not body.startswith("["):
         return [element_bits(body, type_.element)]
-    outline = "_"
-    for size in reversed(type_.shape):
-        outline = f"[{','.join([outline] * size)}]"
-    if body.count(",") != type_.count - 1 or _ITEM.sub("_", body) != outline:
+    if body.count(",") != type_.count - 1 or _ITEM.sub("_", body) != _outline(type_):
         raise LiteralError(f"the elements do not have the shape of {type_}")
     return [element_bits(item, type_.element) for item in _ITEM.findall(body)]
 

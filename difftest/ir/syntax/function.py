@@ -300,17 +300,24 @@ def _read_terminator(cursor: Cursor, scope: Scope) -> list[Value]:
     return [value for value, _ in uses]
 
 
-def read_definition(
+def read_unverified(
     cursor: Cursor, definition: Definition, functions: Sequence[Definition]
 ) -> Function:
-    """It may call any of `functions`."""
+    """Each op fits its signature, but the whole may be no program: it may take a memref."""
     head = _read_head(cursor, definition)
     build, place = Builder(type_ for _, type_ in head.arguments), definition.start.place
     reader = _BodyReader(cursor, build, functions)
     program = build.program(reader.function(head, build.arguments))
-    function = Function(definition.name, program, place, tuple(reader.places(build.ops, place)))
+    return Function(definition.name, program, place, tuple(reader.places(build.ops, place)))
+
+
+def read_definition(
+    cursor: Cursor, definition: Definition, functions: Sequence[Definition]
+) -> Function:
+    """It may call any of `functions`."""
+    function = read_unverified(cursor, definition, functions)
     try:
-        verify_program(program)
+        verify_program(function.program)
     except VerifyError as error:
         raise InputError(cursor.source, *function.place_of(error.index), str(error)) from None
     return function

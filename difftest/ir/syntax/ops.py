@@ -175,6 +175,8 @@ class OpReader:
             self.named[name] = attributes.read_integer(value)
         elif name in self.kind.attributes and f"{{@{name}}}" not in self.kind.syntax:
             self.named[name] = attributes.read_attribute(value, name)
+        elif self.cursor.lenient:
+            return
         else:
             value.fail(f"{self.kind.name}: the attribute {key} is outside the language", key)
         if not (value.sees(",") or value.sees("}")):

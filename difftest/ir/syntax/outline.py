@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from difftest.errors import InputError
 from difftest.ir.syntax.attributes import Dictionary, read_dictionary, read_properties
 from difftest.ir.syntax.tokens import Cursor, Token
 
@@ -117,6 +118,23 @@ def _skip_other(cursor: Cursor) -> None:
         cursor.skip()
 
 
+_FUNCTIONS = {"func.func": _custom_function, '"func.func"': _generic_function}
+
+
+def every_function(cursor: Cursor) -> list[Definition | InputError]:
+    """Inside any other op too, and whatever stands around them. Also records the aliases."""
+    found: list[Definition | InputError] = []
+    for at, (token, following) in enumerate(pairwise(cursor.tokens)):
+        if token.kind == "ALIAS" and following.text == "=":
+            cursor.aliases.setdefault(token.text, at + 2)
+        elif token.text in _FUNCTIONS and (following.kind != "MARK" or following.text == "("):
+            try:
+                found += _FUNCTIONS[token.text](cursor.fork(at + 1), token)
+            except InputError as error:
+                found.append(error)
+    return found
+
+
 def find_functions(cursor: Cursor) -> list[Definition]:
     """Also records the aliases in `cursor`."""
     found: list[Definition] = []
@@ -124,12 +142,7 @@ def find_functions(cursor: Cursor) -> list[Definition]:
         start = cursor.token
         if start.text in _STARTS:
             cursor.at += 1
-            if start.text == "func.func":
-                found += _custom_function(cursor, start)
-            elif start.text == '"func.func"':
-                found += _generic_function(cursor, start)
-            else:
-                found += _module(cursor, start)
+            found += _FUNCTIONS.get(start.text, _module)(cursor, start)
             cursor.skip_location()
         elif _at_alias_definition(cursor):
             if start.text in cursor.aliases:

@@ -76,6 +76,8 @@ class Cursor:
     aliases: dict[str, int] = field(default_factory=dict)
     """Where the value of each `#alias` and `!alias` starts."""
     at: int = 0
+    lenient: bool = False
+    """For seeds, which are only material: any size is read, and unknown attributes are dropped."""
 
     @property
     def token(self) -> Token:

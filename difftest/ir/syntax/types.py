@@ -100,7 +100,7 @@ def read_type(cursor: Cursor) -> Type:
             type_ = Type(_element(token.text))
         else:
             cursor.expected("a type")
-        check_type(type_)
+        check_type(type_, any_size=cursor.lenient)
     except SignatureError as error:
         cursor.fail(str(error))
     cursor.at += 1

@@ -188,6 +188,7 @@ def _read_named(op: OpReader) -> None:
     if op.cursor.sees("indexing_maps"):
         _read_assigned(op, "indexing_maps")
     require(_read_operands(op) == 1, "it takes one `outs` operand")
+    op.dictionary()
     op.arrow_results()
 
 
