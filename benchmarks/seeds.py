@@ -14,8 +14,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from difftest.campaign.seeds import Seeds
 from difftest.ir.subset import EVERYTHING
-from difftest.mutate.seeds import Seeds
+from difftest.mutate.bounds import MOST_OPS
 
 UPSTREAM = """acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf
 complex dlti emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl
@@ -60,7 +61,7 @@ def main() -> None:
     arguments = parser.parse_args()
     folder = arguments.folder
     functions = {
-        (file.relative_to(folder).as_posix(), line): text
+        (str(file), line): text
         for file in sorted(folder.rglob("*.mlir"))
         for line, text in _functions(file.read_text(encoding="utf-8"))
     }
@@ -83,10 +84,11 @@ def main() -> None:
     print(f"reading took {seconds:.1f} CPU s, and passed over {len(functions.keys() - readings)}")
 
     start = time.process_time()
-    mutants = [m for n in range(arguments.programs) if (m := seeds.draw(1, n, EVERYTHING))]
+    draw = seeds.parents(EVERYTHING, MOST_OPS).draw
+    mutants = [m for n in range(arguments.programs) if (m := draw(1, n, EVERYTHING, MOST_OPS))]
     each = 1000 * (time.process_time() - start) / len(mutants)
-    distinct = len({mutant.case.program for mutant in mutants})
-    parents = len({name for mutant in mutants for name in mutant.seeds})
+    distinct = len({drawn.case.program for drawn, _ in mutants})
+    parents = len({name for _, names in mutants for name in names})
     print(f"{len(mutants)} mutants of {parents} seeds, {distinct} distinct, {each:.1f} CPU ms each")
 
 

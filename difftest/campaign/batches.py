@@ -8,7 +8,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from difftest.campaign import probe
-from difftest.campaign.feedback import MOST_NAMES, MUTANT_SHARE, read_parents
+from difftest.campaign.feedback import MOST_NAMES, read_parents
+from difftest.campaign.plan import StreamCase
 from difftest.campaign.runner import Runner
 from difftest.campaign.steering import Likeness, Steering, traits
 from difftest.campaign.work import NOT_REDUCED, Batch, Report, Suspect, Tally, pending
@@ -18,7 +19,6 @@ from difftest.engine.session import OutOfTimeError, StallError
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
 from difftest.ir.printer import format_program
-from difftest.mutate.mutants import mutate
 from difftest.triage.fingerprint import Fingerprint
 from difftest.triage.reduce import Failure
 from difftest.triage.symptom import Symptom
@@ -37,7 +37,7 @@ class BatchRun:
         self._tally = Tally()
         self.trials: dict[int, Trial] = {}
         self.verdicts: dict[_Place, Verdict] = {}
-        self._mutants: set[int] = set()
+        self._cases: dict[int, StreamCase] = {}
         self._drawn: list[Cell] = []
         self._likenesses: dict[_Place, set[Likeness]] = {}
         self._left_out: set[tuple[int, int]] = set()
@@ -66,25 +66,19 @@ class BatchRun:
         return Failure(trial.case, self._drawn[place.draw], trial.seed, verdict)
 
     def _origin(self, index: int, cell: Cell) -> dict[str, Any]:
-        origin = self.runner.plan.origin(index, cell.backend)
-        if index in self._mutants:  # No index draws it again.
-            del origin["index"]
-            origin["feedback"] = True
-        return origin
+        return self.runner.plan.origin(index, cell.backend, self._cases[index])
 
     def _generate(self) -> None:
         tally, stream = self._tally, self.runner.plan.stream
         options = self.runner.options[self.batch.cells[0]]
         parents = read_parents(self.batch.parents)
         for index in self.batch.indexes:
-            random = Random(f"{stream.seed}/{index}/mutant")
-            wanted = parents and random.random() < MUTANT_SHARE
-            if mutant := mutate(parents, random, options.subset) if wanted else None:
-                self._mutants.add(index)
-            case, dropped = mutant or stream.draw(index, options)
+            self._cases[index] = stream.draw(index, options, parents)
+            case, dropped, source, _ = self._cases[index]
             self.trials[index] = Trial(case, stream.trial_seed(index))
             if self.batch.fresh:
                 tally.programs += 1
+                tally.mutants += source == "seeds"
                 tally.coverage.add(case.program)
                 tally.ops += case.program.size
                 tally.input_sets += case.sets
@@ -265,7 +259,7 @@ class BatchRun:
                     place.cell,
                     self._origin(place.program, failure.cell),
                     hits=hits,
-                    batch=[index for index in self.batch.indexes if index not in self._mutants],
+                    batch=[at for at, drawn in self._cases.items() if drawn.source != "feedback"],
                     vector_bits=self.runner.vector_limits.get(self._label(place.cell)),
                     drawn=rest.cell.backend if explores else None,
                 )

@@ -10,8 +10,8 @@ import msgspec
 
 from difftest.errors import InputError
 from difftest.files import write_atomically
-from difftest.ir.program import Program
 from difftest.ir.reader import read_program
+from difftest.mutate.mutants import Parents
 
 FOLDER = "feedback"
 MOST_NAMES, MOST_PROGRAMS = 8192, 256
@@ -62,9 +62,9 @@ class Feedback:
         return tuple(random.sample(texts, min(len(texts), _PARENTS_PER_BATCH)))
 
 
-def read_parents(texts: Iterable[str]) -> list[Program]:
+def read_parents(texts: Iterable[str]) -> Parents:
     programs = []
     for text in texts:
         with suppress(InputError):  # A later version may have kept it.
             programs.append(read_program(text))
-    return programs
+    return Parents("feedback", MUTANT_SHARE, programs)

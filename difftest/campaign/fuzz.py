@@ -56,6 +56,7 @@ class Campaign:
         require_baselines(plan.rig, (cell.backend for cell in self.cells))
         self._started = started or time.monotonic()
         options = generator_options(plan.stream.options, self.cells)
+        self.languages = {c.backend.label: own for c, own in zip(self.cells, options, strict=True)}
         language = reduce(or_, (own.subset for own in options))
         self.summary = Summary([CellCount.of(cell) for cell in self.cells], plan.stream, language)
         self._known = Known(plan.corpus / store.REGRESSIONS)

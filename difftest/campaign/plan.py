@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from difftest.campaign.baseline import GatedSession
+from difftest.campaign.seeds import Seeds
 from difftest.engine.cells import (
     DEFAULT_BACKENDS,
     AnyBackend,
@@ -20,8 +21,11 @@ from difftest.engine.cells import (
 from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT
 from difftest.errors import HostError, UserError
 from difftest.generate.options import Options
-from difftest.generate.stream import Drawn, draw_case
+from difftest.generate.stream import draw_case
+from difftest.ir.case import Case
 from difftest.ir.subset import Subset
+from difftest.mutate.bounds import MOST_OPS
+from difftest.mutate.mutants import Parents
 from difftest.triage.reduce import DEFAULT_SECONDS
 
 PROGRAMS_PER_SEED = 2**32
@@ -61,9 +65,19 @@ class Rig:
         return GatedSession(self.baseline, self.settings, self.timeout, self.batch, self.memory_mb)
 
 
+class StreamCase(NamedTuple):
+    case: Case
+    dropped: int
+    """How many candidate input sets were undefined."""
+    source: str | None = None
+    """Of its parents, if it is a mutant."""
+    parents: Sequence[str] = ()
+    """Their names, if they have any."""
+
+
 @dataclass(frozen=True)
 class Stream:
-    """Which programs: number i depends only on the seed, on i and on the options."""
+    """Which programs: number i depends only on the seed, on i, on the options and on `seeds`."""
 
     seed: int
     options: Options = field(default_factory=Options)
@@ -74,6 +88,9 @@ class Stream:
     """The generator's options as the user wrote them, for a case to record."""
     generator: str = field(default_factory=_generator)
     """These versions decide the programs too."""
+    seeds: Seeds | None = None
+    max_ops: int = MOST_OPS
+    """In a mutant."""
 
     def require_same_generator(self) -> None:
         if (here := _generator()) != self.generator:
@@ -89,9 +106,14 @@ class Stream:
             this - 1, PROGRAMS_PER_SEED if self.programs is None else self.programs, shards
         )
 
-    def draw(self, index: int, options: Options) -> Drawn:
-        """`options` are the stream's own, narrowed to a cell."""
-        return draw_case(self.seed, index, options)
+    def draw(self, index: int, options: Options, kept: Parents | None = None) -> StreamCase:
+        """`options` are the stream's own, narrowed to a cell. `kept` comes from feedback."""
+        seeds = self.seeds.parents(options.subset, self.max_ops) if self.seeds else None
+        for parents in filter(None, (kept, seeds)):
+            if mutant := parents.draw(self.seed, index, options.subset, self.max_ops):
+                drawn, names = mutant
+                return StreamCase(*drawn, parents.source, names)
+        return StreamCase(*draw_case(self.seed, index, options))
 
     def trial_seed(self, index: int) -> int:
         return self.seed * PROGRAMS_PER_SEED + index
@@ -116,10 +138,15 @@ class Plan:
         """Whether what the campaign has seen may decide what the backend runs next."""
         return self.guide or backend.explores
 
-    def origin(self, index: int, backend: AnyBackend) -> dict[str, Any]:
-        """Enough to draw a program again."""
-        options = ["-b", backend.label, *self.stream.arguments]
-        return {"seed": self.stream.seed, "index": index, "options": options}
+    def origin(self, index: int, backend: AnyBackend, drawn: StreamCase) -> dict[str, Any]:
+        """Enough to draw a program again, unless feedback led to it."""
+        stream, options = self.stream, ["-b", backend.label, *self.stream.arguments]
+        if drawn.source == "feedback":
+            return {"seed": stream.seed, "options": options, "feedback": True}
+        origin = {"seed": stream.seed, "index": index, "options": options}
+        if stream.seeds and drawn.parents:
+            origin |= {"mutant_of": list(drawn.parents), "digest": stream.seeds.digest}
+        return origin
 
 
 def _language_of(cell: Cell) -> Subset:

@@ -130,6 +130,7 @@ class Summary:
     def add(self, tally: Tally) -> None:
         total = self.tally
         total.programs += tally.programs
+        total.mutants += tally.mutants
         total.ops += tally.ops
         total.input_sets += tally.input_sets
         total.dropped_sets += tally.dropped_sets

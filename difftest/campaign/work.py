@@ -118,6 +118,8 @@ class Tally:
     """What a batch counted."""
 
     programs: int = 0
+    mutants: int = 0
+    """Of the programs, those that grew from the user's seeds."""
     ops: int = 0
     input_sets: int = 0
     dropped_sets: int = 0

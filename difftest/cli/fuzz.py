@@ -45,6 +45,13 @@ stream_options = common.stacked(
         help="Decides the programs. [default: chosen and printed]",
     ),
     click.option(
+        "--seeds",
+        type=common.ANY_PATH,
+        metavar="PATH",
+        multiple=True,
+        help="Also mutate the functions in this MLIR file, folder or corpus; repeatable.",
+    ),
+    click.option(
         "--shard",
         type=shard,
         metavar="I/N",
@@ -62,7 +69,9 @@ stream_options = common.stacked(
 def _take_stream(given: dict[str, Any]) -> "Stream":
     """Removes the values of `stream_options` from `given`."""
     from difftest.campaign.plan import Stream
+    from difftest.campaign.seeds import Seeds
     from difftest.generate.options import Options
+    from difftest.mutate.bounds import MOST_OPS
 
     lists = {name: given.pop(name) for name in ("ops", "types", "shapes")}
     max_ops, sweep, seed = given.pop("max_ops"), given.pop("sweep"), given.pop("seed")
@@ -70,7 +79,12 @@ def _take_stream(given: dict[str, Any]) -> "Stream":
     words += [f"--max-ops={max_ops}"] * (max_ops is not None) + ["--sweep"] * sweep
     options = Options.parse(**lists, max_ops=max_ops, sweep=sweep)
     seed = secrets.randbelow(2**20) if seed is None else seed
-    return Stream(seed, options, given.pop("programs"), given.pop("shard"), tuple(words))
+    paths = given.pop("seeds")
+    if paths and sweep:
+        raise click.UsageError("--sweep decides every program, so it cannot go with --seeds.")
+    words += [f"--seeds={path}" for path in paths]
+    seeds, part = Seeds.read(paths) if paths else None, (given.pop("programs"), given.pop("shard"))
+    return Stream(seed, options, *part, tuple(words), seeds=seeds, max_ops=max_ops or MOST_OPS)
 
 
 @click.command()
@@ -138,10 +152,14 @@ def fuzz(
     from difftest.campaign.summary import Summary
     from difftest.engine.cells import versions_of
     from difftest.engine.problem import ProblemError
+    from difftest.report.seeds import seed_lines
     from difftest.report.terminal import Progress, say, summary_lines
     from difftest.report.wording import count, versions
 
+    before_reading = time.monotonic()
     seconds, stream = given.pop("time"), _take_stream(given)
+    if stream.seeds:  # A large suite could use up the time before any program has run.
+        started += time.monotonic() - before_reading
     if seconds is None and stream.programs is None:
         seconds = DEFAULT_SECONDS
     rig = common.make_rig(**given)
@@ -157,6 +175,8 @@ def fuzz(
     for backend, own in tools.items():
         label = backend.label + ", compile-only" * backend.compile_only
         say(f"  {label}: {versions(own)}")
+    for line in seed_lines(stream, campaign.languages):
+        say(line)
     for damage in campaign.summary.unreadable:
         common.complain(f"left out of the corpus: {damage}")
     # Under nohup, a hangup is ignored and has to stay so.
@@ -195,6 +215,7 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     from difftest.corpus.casefile import format_case
     from difftest.corpus.store import CaseText, save
     from difftest.engine.cells import open_cells
+    from difftest.report.seeds import seed_lines
     from difftest.report.terminal import say
     from difftest.report.wording import count
 
@@ -205,11 +226,14 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     cells = open_cells(backends or ["interp"], (), settings.backends)
     owners = zip(generator_options(stream.options, cells), cells, strict=True)
     streams = {options: cell.backend.label for options, cell in reversed(list(owners))}
+    for line in seed_lines(stream, {label: options for options, label in streams.items()}):
+        say(line)
     for options, label in streams.items():
         folder = out / re.sub(r"\W+", "-", label) if len(streams) > 1 else out
         for index in stream.indexes:
-            case = stream.draw(index, options).case
-            title = f"Program {index} of seed {stream.seed}."
+            case, _, _, parents = stream.draw(index, options)
+            descent = f", a mutant of {' and '.join(parents)}" * bool(parents)
+            title = f"Program {index} of seed {stream.seed}{descent}."
             text = format_case(case, {"junk": stream.trial_seed(index)}, title)
             save(folder, CaseText(f"seed-{stream.seed}-program-{index:06}", text))
         say(f"seed {stream.seed}: wrote {count(len(stream.indexes), 'case')} to {folder}")

@@ -41,6 +41,7 @@ class _Table(msgspec.Struct, rename="kebab", forbid_unknown_fields=True):
     time: _One = None
     programs: _One = None
     seed: _One = None
+    seeds: _Many = None
     ops: _Many = None
     types: _Many = None
     shapes: _Many = None

@@ -70,6 +70,11 @@ def has_ops_of(subset: Subset, program: Program) -> bool:
     )
 
 
+def may_be_parent(program: Program, subset: Subset, max_ops: int) -> bool:
+    """Its types need not be in the subset, since a mutant gets others."""
+    return program.size <= max_ops and has_ops_of(subset, program)
+
+
 def values_outside(subset: Subset, program: Program) -> list[Value]:
     """As in generated programs, the indices, conditions and parameters that ops need are free."""
     ops, free = list(walk(program.ops)), set[Value]()

@@ -99,7 +99,7 @@ def draw_mutant(
     for _ in range(_TRIES if parents else 0):
         first = choose.below(len(parents))
         program, guests = parents[first], tuple[int, ...]()
-        if program.size > max_ops or not bounds.has_ops_of(subset, program):
+        if not bounds.may_be_parent(program, subset, max_ops):
             continue
         steps = choose.weighted(_STEPS)
         for _ in range(steps // 2):
@@ -122,7 +122,24 @@ def draw_mutant(
     return None
 
 
-def mutate(parents: Sequence[Program], random: Random, subset: Subset) -> Drawn | None:
-    """A valid case within the subset, with inputs on which it is defined."""
-    mutant = draw_mutant(parents, random, subset)
-    return mutant.drawn if mutant else None
+class Parents(NamedTuple):
+    """Programs whose mutants take the place of some generated ones."""
+
+    source: str
+    share: float
+    """Of a campaign's programs."""
+    programs: Sequence[Program]
+    names: Sequence[str] = ()
+    """Of each program, if they have names."""
+
+    def draw(
+        self, seed: int, index: int, subset: Subset, max_ops: int
+    ) -> tuple[Drawn, list[str]] | None:
+        """With the names of its parents. None if this program is to come from elsewhere."""
+        random = Random(f"{seed}/{index}/{self.source}")
+        if random.random() >= self.share:
+            return None
+        if mutant := draw_mutant(self.programs, random, subset, max_ops):
+            named = (self.names[at] for at in mutant.parents if self.names)
+            return mutant.drawn, list(dict.fromkeys(named))
+        return None

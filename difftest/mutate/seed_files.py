@@ -1,11 +1,12 @@
-"""Reads what it can of a user's files, and says why it leaves out the rest."""
+"""Reads what it can of a user's file, and says why it leaves out the rest."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from difftest.errors import InputError, UserError
+from difftest.errors import InputError
 from difftest.ir.program import Program
 from difftest.ir.reader import Section, read_file, split_sections
 from difftest.ir.syntax.function import read_unverified
@@ -15,12 +16,13 @@ from difftest.ir.syntax.tokens import tokenize
 from difftest.mutate.adapt import UnusableError, as_seed
 from difftest.mutate.respell import with_func_ops, with_integers
 
+_EXPECTED_ERROR = re.compile(r"//.*\bexpected-error(?:-re)?\s*(?:@\s*([-+]\d{1,9}|above|below))?")
+
 
 class Reading(NamedTuple):
     """What came of one function, or of a part of a file in which none could be found."""
 
     file: str
-    """From the folder that the user named, if any."""
     line: int
     function: str | None
     program: Program | None = None
@@ -29,13 +31,25 @@ class Reading(NamedTuple):
     lacking: tuple[str, ...] = ()
     """The ops that it needs and the language lacks."""
 
+    @staticmethod
+    def of_error(error: InputError) -> "Reading":
+        return Reading(error.source, error.line, None, cause=error.cause)
+
     @property
     def name(self) -> str:
         return f"{self.file}:{self.line}" + (f" @{self.function}" if self.function else "")
 
 
-def _unread(error: InputError) -> Reading:
-    return Reading(error.source, error.line, None, cause=error.cause)
+def _lines_in_error(section: Section) -> Iterator[int]:
+    """Those that the comments of `--verify-diagnostics` point at."""
+    lines = section.text.split("\n")
+    for at, line in enumerate(lines):
+        if match := _EXPECTED_ERROR.search(line):
+            step = {"above": -1, "below": 1}.get(match[1])
+            target = at + (step or int(match[1] or 0))
+            while step and 0 <= target < len(lines) and lines[target].lstrip().startswith("//"):
+                target += step
+            yield section.line + target
 
 
 class _Functions:
@@ -43,12 +57,17 @@ class _Functions:
         self.cursor = replace(tokenize(text, section.source, section.line), lenient=True)
         self.found = every_function(self.cursor)
         self.definitions = [each for each in self.found if isinstance(each, Definition)]
+        self._in_error = list(_lines_in_error(section))
 
     def read(self, number: int) -> Reading:
         cursor, found = self.cursor, self.found[number]
         if isinstance(found, InputError):
-            return _unread(found)
+            return Reading.of_error(found)
         reading = Reading(cursor.source, found.start.line, found.name)
+        end = cursor.tokens[cursor.closers[found.body - 1]]
+        # It may break a rule that only MLIR knows, and refusing it would be no compiler's fault.
+        if any(found.start.line <= line <= end.line for line in self._in_error):
+            return reading._replace(cause="its test expects an error")
         try:
             function = read_unverified(cursor, found, self.definitions)
             return reading._replace(program=as_seed(function.program))
@@ -69,29 +88,14 @@ def _read_section(section: Section) -> Iterator[Reading]:
         written = _Functions(section, text)
         respelt = _Functions(section, integers) if integers != text else None
     except InputError as error:
-        yield _unread(error)
+        yield Reading.of_error(error)
         return
     for number in range(len(written.found)):
         reading = written.read(number)
         yield respelt.read(number) if respelt and not reading.program else reading
 
 
-def _files(path: Path) -> list[tuple[Path, str]]:
-    if not path.exists():
-        raise UserError(f"{path}: there is no such file or folder of seeds")
-    if not path.is_dir():
-        return [(path, path.name)]
-    found = (file for file in sorted(path.rglob("*.mlir")) if file.is_file())
-    return [(file, file.relative_to(path).as_posix()) for file in found]
-
-
-def read_seed_files(paths: Iterable[Path]) -> Iterator[Reading]:
-    """Of each file, and of each `.mlir` file at any depth in each folder."""
-    files = {file.resolve(): name for path in paths for file, name in _files(path)}
-    for file, name in files.items():
-        try:
-            sections = split_sections(read_file(file), name)
-        except InputError as error:
-            yield _unread(error)._replace(file=name)
-        else:
-            yield from (reading for section in sections for reading in _read_section(section))
+def read_seed_file(path: Path) -> list[Reading]:
+    """Raises InputError if it is no text, or too large."""
+    sections = split_sections(read_file(path), str(path))
+    return [reading for section in sections for reading in _read_section(section)]

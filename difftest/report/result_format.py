@@ -76,6 +76,22 @@ class CoverageResult(TypedDict):
     pairs: MeasureResult
 
 
+class UnreadResult(TypedDict):
+    file: str
+    line: Count
+    function: str | None
+    cause: str
+
+
+class SeedsResult(TypedDict):
+    functions: Count
+    read: Count
+    lacking: dict[str, Count]
+    unread: list[UnreadResult]
+    digest: str
+    mutants: Count
+
+
 class Results(TypedDict):
     format: Literal[1]
     programs: Count
@@ -96,6 +112,7 @@ class Results(TypedDict):
     seed: NotRequired[int | None]
     shard: NotRequired[list[Count]]
     generator: NotRequired[str]
+    seeds: NotRequired[SeedsResult]
     avoided: NotRequired[dict[str, Count]]
     unreadable: NotRequired[list[str]]
     interrupted: NotRequired[bool]

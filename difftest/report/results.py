@@ -7,6 +7,7 @@ import msgspec
 from difftest.campaign.summary import Sighting, Summary
 from difftest.corpus.comments import FORMAT
 from difftest.report.result_format import Results
+from difftest.report.seeds import seeds_result
 
 
 def _finding(sighting: Sighting) -> dict[str, Any]:
@@ -60,6 +61,8 @@ def _results(summary: Summary) -> dict[str, Any]:
             "now_passing": summary.now_passing,
             "builds": summary.builds,
         }
+    if summary.stream.seeds:
+        data["seeds"] = seeds_result(summary.stream.seeds, tally.mutants)
     return data | {
         "seed": summary.stream.seed,
         "shard": list(summary.stream.shard),

@@ -91,6 +91,8 @@ def summary_lines(summary: Summary, status: int) -> Iterator[str]:
     for cell in summary.cells:
         if cell.runs > cell.programs:
             yield f"{cell.backend} / {cell.pipeline} made {count(cell.runs, 'run')} of its programs"
+    if stream and stream.seeds:
+        yield f"made {count(tally.mutants, 'mutant')} of the seeds"
     if summary.avoided:
         runs, faults = summary.avoided.total(), len(summary.avoided)
         yield f"left out {count(runs, 'run')} that looked like {count(faults, 'known fault')}"
