@@ -98,7 +98,9 @@ class _Generator:
             group: weight * (self.seeded.weighted(ratios.SWARM) or 1e-4)
             for group, weight in ratios.GROUPS.items()
         }
-        if choose.chance(ratios.TOSA_THEME) and self.shape_class in ("tensor", "dynamic"):
+        if self.types.on_matrices:
+            weights |= ratios.MATRIX_GROUPS
+        elif choose.chance(ratios.TOSA_THEME) and self.shape_class in ("tensor", "dynamic"):
             weights |= ratios.TOSA_GROUPS
             self.types.favour(_TOSA_ELEMENTS)
         self.groups = straight_line.groups(options.subset.ops)
@@ -123,6 +125,8 @@ class _Generator:
         return self._any_theme() if share and self.choose.chance(share) else None
 
     def _any_theme(self) -> str | None:
+        if self.types.on_matrices and "linalg" in self.themes:
+            return "linalg"
         return self.choose.weighted_among(ratios.THEMES, self.themes.__contains__)
 
     def _chooses_rows(self) -> bool:

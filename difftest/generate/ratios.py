@@ -332,6 +332,14 @@ ANY_ROW_LENGTH = 0.08
 RANKS = {1: 46, 2: 30, 3: 12, 4: 7, 0: 5}
 SIZES = {1: 5, 2: 7, 3: 7, 4: 4, 5: 4, 7: 2, 8: 3, 16: 0.7, 17: 0.5}
 """The dimensions of a value of rank 2 or more."""
+MATRIX_THEME = 0.25
+MATRIX_GROUPS = {"move": 150.0}
+"""For a compiler that tiles, this share of programs works on matrices, mostly with linalg ops and
+ops that move elements. It would flatten a chain of elementwise ops to one row."""
+MATRIX_SIZES = {5: 3, 6: 3, 7: 3, 9: 1, 10: 1, 8: 1}
+"""A whole tile and mostly a remainder, on both axes. `SIZES` seldom gives that on more than one."""
+PACKED_MATRICES = 0.5
+"""Of i2 or i4, as quantised weights are. A tile of those may start inside a byte."""
 USUAL_COUNT = 64
 MOST_COUNT = 128
 """Values start with at most USUAL_COUNT elements, and ops may grow them to MOST_COUNT."""

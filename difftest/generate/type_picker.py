@@ -9,6 +9,8 @@ from difftest.generate.choices import Choices
 from difftest.ir.subset import ELEMENTS, Subset, is_ragged, shape_class
 from difftest.ir.types import DYNAMIC, Element, Type, scalar, tensor, vector
 
+_MATRIX_CLASSES = ("tensor", "vector-nd")
+
 
 class Rejected(Exception):
     """This step cannot be made, or is not worth keeping."""
@@ -35,6 +37,11 @@ class TypePicker:
         self.subset = subset
         self.weights = _element_weights(subset.elements)
         self.favourites = [choose.weighted(self.weights) for _ in range(ratios.FAVOURITE_ELEMENTS)]
+        has_matrices = subset.tiled and not subset.shapes.isdisjoint(_MATRIX_CLASSES)
+        self.on_matrices = has_matrices and choose.chance(ratios.MATRIX_THEME)
+        if self.on_matrices and choose.chance(ratios.PACKED_MATRICES):
+            packed = choose.weighted_among(self.weights, lambda element: element.bits in (2, 4))
+            self.favourites = [packed] if packed else self.favourites
 
     def favour(self, elements: Iterable[Element]) -> None:
         self.favourites = [element for element in elements if element in self.weights]
@@ -56,11 +63,14 @@ class TypePicker:
         return element
 
     def shape_class(self, choose: Choices) -> str:
-        return choose.weighted(_among(ratios.SHAPE_CLASSES, self.subset.shapes))
+        weights = _among(ratios.SHAPE_CLASSES, self.subset.shapes)
+        return choose.weighted(_among(weights, _MATRIX_CLASSES) if self.on_matrices else weights)
 
     def type(self, choose: Choices, class_: str, element: Element) -> Type:
         """The result may still be outside the subset: a lone i4 cannot fill whole bytes."""
         type_ = _draw_type(choose, class_, element)
+        if self.on_matrices and class_ in _MATRIX_CLASSES and type_.rank < 3:
+            type_ = type_.with_shape([choose.weighted(ratios.MATRIX_SIZES) for _ in range(2)])
         if self.subset.whole_bytes and is_ragged(type_) and type_.is_static and type_.rank:
             return _filling_bytes(type_)
         return type_

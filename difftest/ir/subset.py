@@ -40,6 +40,8 @@ class Subset:
     """Whether a value of 2 or 4 bits must have a static shape that fills whole bytes."""
     mostly_structured: bool = False
     """Whether straight-line programs are of little use, and should be few."""
+    tiled: bool = False
+    """Whether the compiler cuts values into tiles, so that some must be larger than one."""
 
     @staticmethod
     def with_features(features: Collection[Feature]) -> "Subset":
@@ -66,6 +68,7 @@ class Subset:
             self.shapes & other.shapes,
             self.whole_bytes or other.whole_bytes,
             self.mostly_structured or other.mostly_structured,
+            self.tiled or other.tiled,
         )
 
     def __or__(self, other: "Subset") -> "Subset":
@@ -75,6 +78,7 @@ class Subset:
             self.shapes | other.shapes,
             self.whole_bytes and other.whole_bytes,
             self.mostly_structured and other.mostly_structured,
+            self.tiled and other.tiled,
         )
 
 

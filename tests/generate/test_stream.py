@@ -170,6 +170,17 @@ def test_whole_bytes():
     assert all(type_.is_static and type_.count * type_.bits % 8 == 0 for type_ in packed)
 
 
+def test_a_compiler_that_tiles_gets_matrices_with_a_tile_and_a_remainder():
+    def uneven(tiled):
+        cases = draw(60, Options(Subset(whole_bytes=True, tiled=tiled)))
+        types = [value.type for case in cases for value in case.program.arguments]
+        return [t for t in types if sum(size > 4 and size % 4 > 0 for size in t.shape) > 1]
+
+    found = uneven(True)
+    assert len(found) > 5 * len(uneven(False))
+    assert {type_.bits < 8 for type_ in found} == {True, False}
+
+
 def test_names_may_be_short_patterns_or_lists():
     subset = Options.parse(["sh*i,math", "tosa.add"], ["i1?"], ["vector"]).subset
     assert subset.ops == {

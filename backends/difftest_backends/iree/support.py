@@ -41,6 +41,7 @@ def subset(variant: str) -> Subset:
         elements=frozenset(name for name, one in ELEMENTS.items() if _has_element(variant, one)),
         shapes=frozenset(SHAPE_CLASSES),
         whole_bytes=True,
+        tiled=True,
     )
 
 
