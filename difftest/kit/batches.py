@@ -22,12 +22,16 @@ class Stopped(NamedTuple):
 
 
 def compile_batch(
-    items: Sequence[Item], together: Callable[[Sequence[Item]], Sequence[Result | Fault] | Stopped]
+    items: Sequence[Item],
+    together: Callable[[Sequence[Item]], Sequence[Result | Fault] | Stopped],
+    *,
+    halves: bool = False,
 ) -> list[Result | Fault]:
     """A result for each item. After a stop the suspects go alone, and the rest together again.
 
     That takes fewer compiles than the engine's halving, to which this leaves the batch, by
-    raising BatchError, if no suspect fails alone.
+    raising BatchError, if no suspect fails alone. With `halves` it halves the items itself, so
+    that the batch's other compiles are not lost, and raises only if no item fails alone.
     """
     outcome = together(items) if items else []
     if not isinstance(outcome, Stopped):
@@ -35,10 +39,16 @@ def compile_batch(
     if len(items) == 1:
         return [outcome.fault]
     alone = {at: compile_batch([items[at]], together)[0] for at in outcome.suspects}
-    if not any(isinstance(one, Fault) and one.kind == outcome.fault.kind for one in alone.values()):
-        raise BatchError(outcome.fault)
-    rest = iter(compile_batch([item for at, item in enumerate(items) if at not in alone], together))
-    return [alone[at] if at in alone else next(rest) for at in range(len(items))]
+    rest = [item for at, item in enumerate(items) if at not in alone]
+    if any(isinstance(one, Fault) and one.kind == outcome.fault.kind for one in alone.values()):
+        later = compile_batch(rest, together, halves=halves)
+    else:
+        parts = (rest[: len(rest) // 2], rest[len(rest) // 2 :]) if halves else ()
+        later = [one for part in parts for one in compile_batch(part, together, halves=True)]
+        if not any(isinstance(one, Fault) for one in later):
+            raise BatchError(outcome.fault)
+    each = iter(later)
+    return [alone[at] if at in alone else next(each) for at in range(len(items))]
 
 
 def in_groups(

@@ -52,6 +52,13 @@ def test_with_no_guilty_suspect_the_batch_is_left_to_the_engine(suspects):
         compile_batch(["a", "bad"], compiler(lambda _: suspects, []))
 
 
+def test_with_halves_only_a_batch_whose_programs_pass_alone_is_left_to_the_engine():
+    together = compiler(lambda _: [], [])
+    assert compile_batch(["a", "b", "bad"], together, halves=True) == ["A", "B", CRASH]
+    with pytest.raises(BatchError):
+        compile_batch(["a", "b"], lambda texts: Stopped(CRASH) if texts[1:] else texts, halves=True)
+
+
 def test_a_program_that_failed_meets_no_later_stage():
     compiles = []
     stages = [Stage(name, compiler(lambda _: [0], compiles)) for name in ("first", "second")]

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from difftest.engine.backend import BatchError, Fault, Job, Outcome, Ran
 from difftest.ir.case import Group
-from difftest.ir.program import Program
+from difftest.ir.program import Program, walk
 from difftest.kit.batches import compile_batch, in_groups
 from difftest_backends.iree.abi import WrongShape
 from difftest_backends.iree.config import Config
@@ -52,32 +52,29 @@ def _call(module: _Module, number: int, function: Function, job: Job[Group]) -> 
     return Ran(outputs)
 
 
-def _module_key(number: int, program: Program, function: Function) -> Hashable:
+def module_key(program: Program) -> Hashable:
     """Programs share a module only if this is equal.
 
-    IREE refuses late, which wastes the whole module's compile, and nearly always over i2 or i4.
-    So those programs stay apart, and the likeliest to be refused stay alone. One TOSA op would
-    put the whole module through the TOSA importer.
+    One failure wastes the whole module's compile, and IREE fails most on loops and branches on
+    the host, and on i2 and i4. One TOSA op would put the whole module through the TOSA importer.
     """
-    sub_byte = {value for value in program.values() if value.type.bits in (2, 4)}
-    tables = {value for value, elements in program.constants().items() if len(elements) > 1}
-    if sub_byte & tables or any(value.type.count % 8 for value in sub_byte):
-        return number
-    return bool(sub_byte), function.uses_tosa
+    ops = list(walk(program.ops))
+    uses_tosa = any(op.kind.dialect == "tosa" for op in ops)
+    if any(op.kind.loops or op.kind.branches for op in ops):
+        return "control", uses_tosa
+    return any(value.type.bits in (2, 4) for value in program.values()), uses_tosa
 
 
 def run_batch(
     tools: IreeToolchain, jobs: Sequence[Job[Group]], configs: Sequence[Config]
 ) -> list[Outcome]:
     functions = [config.function(job.code) for job, config in zip(jobs, configs, strict=True)]
-    modules = [
-        (configs[at].flags, _module_key(at, job.code, functions[at])) for at, job in enumerate(jobs)
-    ]
+    modules = [(configs[at].flags, module_key(job.code)) for at, job in enumerate(jobs)]
     # Compiling comes first, since a Vulkan device keeps a core busy from its first use.
     compiled = in_groups(
         [function.text(f"f{number}") for number, function in enumerate(functions)],
         modules,
-        lambda module, texts: compile_batch(texts, partial(tools.compile, module[0])),
+        lambda module, texts: compile_batch(texts, partial(tools.compile, module[0]), halves=True),
     )
     load = cache(partial(_load, tools))
 

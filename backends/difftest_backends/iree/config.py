@@ -1,10 +1,11 @@
 """Everything that shapes how one program is compiled and run."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from difftest.engine.backend import Options
 from difftest.ir.program import Program
+from difftest_backends.iree.flags import FLAGS, changed, spell
 from difftest_backends.iree.translate import Function, to_function
 
 VARIANTS = ("llvm-cpu", "vmvx", "vulkan")
@@ -19,12 +20,9 @@ _NATIVE_FEATURES = (
     "ext:SPV_KHR_storage_buffer_storage_class",
 )
 
-_NO_MEMOIZING = "--iree-hal-memoization=false"
-"""Memoizing adds functions to each program, and some passes cost much for every function."""
-
 
 class Config(NamedTuple):
-    """The fields are the names of a job's options."""
+    """The fields, and the keys of `FLAGS`, are the names of a job's options."""
 
     variant: str
     cpu: str = "generic"
@@ -35,9 +33,13 @@ class Config(NamedTuple):
     """With `off`, a barrier follows each op. Only blame and controls ask for that."""
     elementwise: str = "tensors"
     """With `linalg`, which only controls ask for, such ops stand inside `linalg.generic`."""
+    tuning: tuple[tuple[str, str], ...] = ()
+    """Those of `FLAGS` that are not at their defaults, with their values."""
 
     def updated(self, options: Options) -> "Config":
-        return self._replace(**{name: options[name] for name in self._fields if name in options})
+        fields: dict[str, Any] = {name: options[name] for name in self._fields if name in options}
+        tuning = changed({**dict(self.tuning), **options})
+        return self._replace(**fields, tuning=tuple(tuning.items()))
 
     @property
     def driver(self) -> str:
@@ -45,18 +47,21 @@ class Config(NamedTuple):
 
     @property
     def flags(self) -> tuple[str, ...]:
+        tuning = dict(self.tuning if self.variant == "llvm-cpu" else ())
+        unmemoized = [] if tuning.pop("memoization", None) else spell({"memoization": "off"})
         if self.variant == "vulkan":
             native = [f"--iree-vulkan-target-features={','.join(_NATIVE_FEATURES)}"]
             return (
-                _NO_MEMOIZING,
+                *unmemoized,
                 "--iree-hal-target-device=vulkan",
                 *native * (self.ints == "native"),
             )
         return (
-            _NO_MEMOIZING,
+            *unmemoized,
             "--iree-hal-target-device=local",
             f"--iree-hal-local-target-device-backends={self.variant}",
             *[f"--iree-llvmcpu-target-cpu={self.cpu}"] * (self.variant == "llvm-cpu"),
+            *spell(tuning),
         )
 
     def function(self, program: Program) -> Function:
@@ -74,6 +79,8 @@ class Config(NamedTuple):
     def nearby(self, program: Program) -> Iterator[Options]:
         """Changes of one option that alter what IREE is given, the smallest first."""
         changes = {
+            # A later flag refines an earlier one, and so says more.
+            **{name: FLAGS[name].undoing(value) for name, value in reversed(self.tuning)},
             "storage": "bytes",
             "ints": "native" if self.ints == "emulated" else "emulated",
             "fusion": "off",

@@ -1,6 +1,7 @@
 """What this host has: a processor and a Vulkan device."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from difftest.errors import MissingBackendError, UserError
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.toolchain import RUNNER, IreeToolchain
 
+GENERIC = "generic"
 _INSTRUCTION_SETS = re.compile(r"avx|amx|s+e\d|bmi|fma|f16c|gfni|lzcnt|movbe|popcnt|tbm|xop|s[vm]e")
 """Features that integer code can use. Virtual machines hide others, which do not matter."""
 
@@ -47,10 +49,23 @@ def resolve_cpu(tools: IreeToolchain, cpu: str) -> str:
     """A name that means the same on every host, for a CPU whose code this host can run."""
     if cpu == "host":
         name = _describe(tools, cpu)[0]
-        return "generic" if _lacking(tools, name) else name
+        return GENERIC if _lacking(tools, name) else name
     if lacking := _lacking(tools, cpu):
         raise MissingBackendError(f"this host cannot run cpu={cpu}: it lacks {', '.join(lacking)}")
     return cpu
+
+
+def runnable_cpus(tools: IreeToolchain) -> tuple[str, ...]:
+    """Those that this build knows and this host can run, the plainest first."""
+    # Only here, so that workers do not load a second LLVM.
+    from difftest_backends.llvm import host as llvm_host
+
+    found = [GENERIC]
+    # The first is the architecture's baseline, which is what `generic` means.
+    for cpu in llvm_host.runnable_cpus()[1:]:
+        with suppress(UserError):
+            found.append(resolve_cpu(tools, cpu))
+    return tuple(found)
 
 
 @cache

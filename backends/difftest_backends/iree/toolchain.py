@@ -108,6 +108,9 @@ class IreeToolchain(BinFolder):
         if not self.is_wheel and (lack := _lack(self, target)):
             raise MissingPassError(f"{self.folder / COMPILER} cannot run iree:{target}: {lack}")
 
+    def has_flag(self, name: str) -> bool:
+        return bool(re.search(rf"^ +--iree-{name}[ =]", _help(self), re.MULTILINE))
+
     def limits(self, flags: tuple[str, ...]) -> frozenset[str]:
         """What older releases refuse by design: `DYNAMIC_TOSA` and `SUB_BYTE_PORTS`."""
         return frozenset() if self.is_wheel else _limits(self, flags)
@@ -134,7 +137,8 @@ class IreeToolchain(BinFolder):
         uncaught = _UNCAUGHT.search(done.log)
         crash = done.crash(f"iree-compile {ending}", said=stable(uncaught[0]) if uncaught else "")
         # A release build dies without a word, so the pass is all that the message can give.
-        if len(functions) == 1 and (guilty := self.failing_pass(functions[0], flags)):
+        briefly = [*flags, "--mlir-print-skip-regions"]
+        if len(functions) == 1 and (guilty := self.failing_pass(functions[0], briefly)):
             crash = crash._replace(message=f"{crash.message} in {guilty.name}")
         return Stopped(crash, suspects)
 
@@ -148,6 +152,11 @@ class IreeToolchain(BinFolder):
             return None
         name = dumps[-1][1].removesuffix("Pass")
         return Blame(f"iree:{name}", before=log[dumps[-1].end() :].strip() + "\n")
+
+
+@cache
+def _help(tools: IreeToolchain) -> str:
+    return tools.invoke("", ["--help"]).text
 
 
 @cache

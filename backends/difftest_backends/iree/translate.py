@@ -25,7 +25,6 @@ class Function(NamedTuple):
     """Everything after the function's name."""
     arguments: tuple[Port, ...]
     results: tuple[Port, ...]
-    uses_tosa: bool
 
     def text(self, name: str = "main") -> str:
         return f"func.func @{name}{self.definition}"
@@ -280,5 +279,4 @@ def to_function(
     write.line(f"return {write.typed(returned)}")
     parameters = commas(f"{write.name(value)}: {write.spell(value)}" for value in write.arguments)
     head = f"({parameters}) -> ({commas(map(write.spell, returned))}) {{"
-    uses_tosa = any(op.kind.dialect == "tosa" for op in walk(program.ops))
-    return Function("\n".join([head, *write.lines, "}\n"]), arguments, results, uses_tosa)
+    return Function("\n".join([head, *write.lines, "}\n"]), arguments, results)

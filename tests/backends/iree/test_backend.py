@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from difftest.corpus.casefile import load_cases
-from difftest.engine.backend import BatchError, Fault, Job, Ran
+from difftest.engine.backend import Fault, Job, Ran
 from difftest.engine.cells import open_backends, open_cells
 from difftest.engine.trial import Trial
 from difftest.errors import HostError, UserError
@@ -180,8 +180,7 @@ def test_a_dead_compiler_is_a_crash(tmp_path):
     trial = binary("addi", "i32")
     said = "iree-compile died of SIGKILL in iree:Fold"
     assert backend.run(jobs(trial)) == [Fault("crash", said, ending="SIGKILL")]
-    with pytest.raises(BatchError):
-        backend.run(jobs(trial, trial))
+    assert backend.run(jobs(trial, trial)) == backend.run(jobs(trial)) * 2
 
 
 def test_a_missing_linker_or_temporary_folder_is_the_hosts(tmp_path, monkeypatch):

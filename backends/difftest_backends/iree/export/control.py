@@ -8,6 +8,7 @@ from difftest.ir.edit import assemble
 from difftest.ir.program import Program, Value
 from difftest.ir.types import Type
 from difftest_backends.iree.config import Config
+from difftest_backends.iree.flags import FLAGS
 
 _CHANGES = {
     "storage": "without the `packed_storage` encoding",
@@ -67,7 +68,8 @@ def candidates(program: Program, config: Config) -> Iterator[Near]:
     """Each differs in one respect."""
     for change in config.nearby(program):
         (name,) = change
-        yield Near(_CHANGES[name].format(**change), [whole(program)], config.updated(change))
+        shows = _CHANGES.get(name) or f"without `{FLAGS[name].spell(dict(config.tuning)[name])}`"
+        yield Near(shows.format(**change), [whole(program)], config.updated(change))
     if program.results[1:]:
         alone = (assemble(program.arguments, program.ops, [one]) for one in program.results)
         parts = [Part(each, [number]) for number, each in enumerate(alone)]
