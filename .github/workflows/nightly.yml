@@ -32,21 +32,34 @@ jobs:
       matrix:
         include:
           - name: default
-            backends: -b interp -b llvm -b opencl
+            backends: -b interp -b llvm:cpu=each -b opencl
           - name: targets
             backends: >-
-              -b llvm:cpu=x86-64 -b llvm:target=aarch64 -b llvm:target=riscv64
+              -b llvm:cpu=each -b llvm:target=aarch64 -b llvm:target=riscv64
               -p packed -p vector -p vector-packed --schedule fair
+          - name: llvm-explore
+            backends: -b llvm:explore
           - name: mlir
             backends: -b mlir
+          - name: mlir-explore
+            backends: -b mlir:explore
           - name: iree
-            backends: -b iree:llvm-cpu -b iree:vmvx -b iree:vulkan
+            backends: -b iree:llvm-cpu,cpu=each -b iree:vmvx -b iree:vulkan
+          - name: iree-explore
+            backends: -b iree:explore
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: .ci/install-tools
       - run: pip install '.[iree]'
+      # A cache cannot be replaced, so each night saves a new one and restores the latest.
+      - name: Restore the feedback of earlier nights
+        uses: actions/cache/restore@v5
+        with:
+          path: corpora/feedback
+          key: feedback/${{ matrix.name }}/${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: feedback/${{ matrix.name }}/
       - name: Fuzz
         env:
           BACKENDS: ${{ matrix.backends }}
@@ -62,6 +75,12 @@ jobs:
           python -c 'import json, sys
           problems = json.load(sys.stdin)["problems"]
           sys.exit(any(not problem["known"] for problem in problems))' < "results/$NAME.json"
+      - name: Keep the feedback for the next night
+        uses: actions/cache/save@v5
+        if: ${{ always() && hashFiles('corpora/feedback/*') != '' }}
+        with:
+          path: corpora/feedback
+          key: feedback/${{ matrix.name }}/${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v7
         if: ${{ always() }}
         with:
