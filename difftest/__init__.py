@@ -11,6 +11,8 @@ _HOMES = {
     "api": ("assert_agree",),
     "engine.backend": (
         "BatchError",
+        "Blame",
+        "Evidence",
         "Fault",
         "Job",
         "KernelBackend",
@@ -20,6 +22,7 @@ _HOMES = {
     ),
     "engine.cost": ("compiling",),
     "errors": ("MissingBackendError", "UserError"),
+    "generate.options": ("subset",),
     "generate.strategies": ("cases", "programs", "types"),
     "ir.builder": ("Builder",),
     "ir.case": ("Case", "Group"),
@@ -27,13 +30,20 @@ _HOMES = {
     "ir.printer": ("format_program",),
     "ir.program": ("Op", "Program", "Value"),
     "ir.reader": ("read_program",),
+    "kit.experiments": ("blame_stages", "failing_sets"),
+    "kit.pass_lists": ("tool_stage",),
+    "kit.reproducer": ("Control", "Reproducer"),
+    "kit.stages": ("Stage", "run_stages"),
     "passes.rewrite": ("Pass", "UnsupportedError", "rewrite"),
 }
 
 __all__ = [
     "BatchError",
+    "Blame",
     "Builder",
     "Case",
+    "Control",
+    "Evidence",
     "Fault",
     "Group",
     "Job",
@@ -46,16 +56,23 @@ __all__ = [
     "Program",
     "ProgramBackend",
     "Ran",
+    "Reproducer",
+    "Stage",
     "UnsupportedError",
     "UserError",
     "Value",
     "assert_agree",
+    "blame_stages",
     "cases",
     "compiling",
+    "failing_sets",
     "format_program",
     "programs",
     "read_program",
     "rewrite",
+    "run_stages",
+    "subset",
+    "tool_stage",
     "types",
 ]
 
@@ -63,6 +80,8 @@ if TYPE_CHECKING:
     from difftest.api import assert_agree
     from difftest.engine.backend import (
         BatchError,
+        Blame,
+        Evidence,
         Fault,
         Job,
         KernelBackend,
@@ -72,6 +91,7 @@ if TYPE_CHECKING:
     )
     from difftest.engine.cost import compiling
     from difftest.errors import MissingBackendError, UserError
+    from difftest.generate.options import subset
     from difftest.generate.strategies import cases, programs, types
     from difftest.ir.builder import Builder
     from difftest.ir.case import Case, Group
@@ -79,6 +99,10 @@ if TYPE_CHECKING:
     from difftest.ir.printer import format_program
     from difftest.ir.program import Op, Program, Value
     from difftest.ir.reader import read_program
+    from difftest.kit.experiments import blame_stages, failing_sets
+    from difftest.kit.pass_lists import tool_stage
+    from difftest.kit.reproducer import Control, Reproducer
+    from difftest.kit.stages import Stage, run_stages
     from difftest.passes.rewrite import Pass, UnsupportedError, rewrite
 else:
 

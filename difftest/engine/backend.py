@@ -127,6 +127,9 @@ class Evidence(Protocol[Subject, Input]):
     def retry(self, options: Options) -> Verdict:
         """Run the case alone with these job options added."""
 
+    def judge(self, outcome: Outcome) -> Verdict:
+        """The verdict on a run of `job` that the backend made in some other way."""
+
     def isolated(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """Call a module-level function in the backend's worker. Raises WorkerError if it dies."""
 

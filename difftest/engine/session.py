@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from math import inf, sqrt
 from typing import Any, Self, TypeVar
 
-from difftest.engine.backend import Backend, BatchError, Blame, Job, Memory, Options
+from difftest.engine.backend import Backend, BatchError, Blame, Job, Memory, Options, Outcome
 from difftest.engine.cells import AnyBackend, Cell
 from difftest.engine.layout import LayoutError
 from difftest.engine.problem import ProblemError, backend_code, problem_of
@@ -374,6 +374,9 @@ class CaseEvidence:
         task = replace(self._task, job=Job(code, merged, self.job.inputs))
         task.outcome = self._session._attempt([task]) or task.outcome
         return task.verdict
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        return self._task.trial.judge(self.subject, outcome, self._task.cell.backend.compile_only)
 
     def isolated(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return self._session.call(

@@ -83,6 +83,13 @@ class Options:
             )
 
 
+def subset(
+    *, ops: Iterable[str] = (), types: Iterable[str] = (), shapes: Iterable[str] = ()
+) -> Subset:
+    """For a backend's `takes`, by the names of `--ops`, `--types` and `--shapes`."""
+    return Options.parse(ops, types, shapes).subset
+
+
 def _listed(patterns: Iterable[str]) -> list[str]:
     text = patterns if isinstance(patterns, str) else ",".join(patterns)
     return [pattern.strip() for pattern in text.split(",")] if text else []

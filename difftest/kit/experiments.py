@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from difftest.engine.backend import BatchError, Evidence, Fault
+from difftest.engine.backend import BatchError, Blame, Evidence, Fault, Job, Outcome
 from difftest.engine.worker import WorkerError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
-from difftest.kit.stages import Stage, Text
+from difftest.kit.stages import Stage, Text, first_bad
 
 Result = TypeVar("Result")
 AnyEvidence = Evidence[Any, Any]
@@ -58,6 +58,33 @@ def trace(evidence: AnyEvidence, stages: Sequence[Stage], text: str) -> list[str
             break
         texts.append(after)
     return texts
+
+
+def blame_stages(
+    evidence: AnyEvidence,
+    stages: Sequence[Stage],
+    text: str,
+    finish: Callable[[str, Job[Any]], Outcome],
+) -> Blame | None:
+    """The first of `stages` that stops on `text`, or after which the program is wrong.
+
+    `finish(text, job)` is the rest of the compiler, and runs the program. It must take the text
+    from before and after any stage. None if the case fails with no stage, or is right with all.
+    """
+    texts = trace(evidence, stages, text)
+
+    def is_right_after(count: int) -> bool:
+        if count >= len(texts):
+            return False
+        return not evidence.judge(attempt(evidence, finish, texts[count], evidence.job)).failed
+
+    stopped = len(texts) <= len(stages)
+    if stopped and evidence.verdict.kind != "mismatch":
+        return Blame(stages[len(texts) - 1].name, texts[-1])
+    if not stages or not is_right_after(0) or is_right_after(len(stages)):
+        return None
+    at = first_bad(len(stages), is_right_after).start
+    return Blame(stages[at].name, texts[at], texts[at + 1] if texts[at + 1 :] else "")
 
 
 def failing_sets(evidence: Evidence[Program, Group]) -> list[tuple[Group, Group]]:

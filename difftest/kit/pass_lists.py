@@ -55,6 +55,11 @@ class UserTool(NamedTuple):
         return f"cd {shlex.quote(str(self.folder))} && {shlex.join(self.command)}"
 
 
+def tool_stage(name: str, command: Sequence[str]) -> Stage:
+    """A program that reads text on standard input and writes text, run in the current folder."""
+    return UserTool(name, tuple(command), Path.cwd()).stage()
+
+
 Step = str | UserTool
 """Passes in the compiler's own syntax, or a tool."""
 PassList = tuple[Step, ...]

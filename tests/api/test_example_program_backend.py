@@ -1,40 +1,75 @@
 """examples/runner-backend, installed as its user would install it."""
 
 import ast
+import subprocess
+from pathlib import Path
 
 import pytest
 
 import difftest
-from tests.plugins.bench import ROOT, XOR_CASE
+from tests.plugins.bench import ROOT
 
 EXAMPLE = ROOT / "examples/runner-backend"
 
 pytestmark = pytest.mark.needs("cc", "mlir")
 
 
-def test_it_is_fuzzed(installed):
-    narrowing = "--shapes scalar --types i1,i8,i64,index --ops straight-line"
-    outcome = installed.json(f"fuzz -b runner {narrowing} --programs 6 --seed 1 -j 1")
+CASE = """\
+// difftest-format: 1
+// difftest-run: {"args": [[1, -2, 4], [3, 0, 8], 0, -5]}
+func.func @main(%a: vector<3xi8>, %b: vector<3xi8>, %c: i1, %d: index)
+    -> (vector<3xi8>, i1, index) {
+  %r = arith.xori %a, %b : vector<3xi8>
+  %true = arith.constant true
+  %s = arith.addi %c, %true : i1
+  return %r, %s, %d : vector<3xi8>, i1, index
+}
+"""
+
+
+def spoil(installed, flag, edit):
+    """An `mlir-opt` that edits its input whenever it is given `flag`."""
+    compiler = installed.write(
+        "my-opt",
+        f'#!/bin/sh\ncase " $* " in *" {flag} "*) sed "{edit}" | mlir-opt-22 "$@" ;;\n'
+        '*) exec mlir-opt-22 "$@" ;; esac\n',
+    )
+    compiler.chmod(0o755)
+    installed.write("difftest.toml", "[backend.runner]\ncompiler = './my-opt'\n")
+    return installed.write("case.mlir", CASE)
+
+
+def script(*arguments):
+    return subprocess.run(["sh", "out/run.sh", *arguments], capture_output=True, text=True)
+
+
+def test_it_is_fuzzed_on_what_it_takes(installed):
+    outcome = installed.json("fuzz -b runner --ops addi,xori,trunci --programs 8 --seed 1 -j 1")
     (cell,) = outcome.json["cells"]
     assert outcome.status == 0, outcome.out
-    assert (cell["pipeline"], cell["ok"]) == ("source", 6)
+    assert (cell["pipeline"], cell["ok"]) == ("source", 8)
 
 
 @pytest.mark.parametrize(
-    ("edit", "kind"), [("", "ok"), ("s/xori/ori/", "mismatch"), ("s/xori/nori/", "rejected")]
+    ("flag", "edit", "kind"),
+    [("--int-range-optimizations", "s/xori/ori/", "mismatch"), ("--cse", "s/xori/no/", "rejected")],
 )
-def test_it_tells_a_faulty_compiler_from_a_right_one(installed, edit, kind):
-    compiler = installed.write(
-        "my-opt",
-        "#!/bin/sh\n"
-        '[ "$1" = --version ] && exec mlir-opt-22 "$1"\n'
-        f'sed "{edit}" | mlir-opt-22 "$@"\n',
-    )
-    compiler.chmod(0o755)
-    installed.write("difftest.toml", f"[backend.runner]\ncompiler = '{compiler.absolute()}'\n")
-    case = installed.write("case.mlir", XOR_CASE)
-    (cell,) = installed.json("run -b runner -j 1", case).json["cells"]
-    assert cell[kind] == 1
+def test_a_fault_is_blamed_on_its_stage_and_exported(installed, flag, edit, kind):
+    case = spoil(installed, flag, edit)
+    exported = installed("export -b runner -j 1 --out out", case)
+    assert f"blame runner:{flag.removeprefix('--')};" in exported.out, exported.err
+    assert Path("out/REPORT.md").exists()
+    shown, control = script(), script("control")
+    assert (shown.returncode, control.returncode) == (1, 0)
+    assert ("observed: 3 -2 12 1" in shown.stdout) == (kind == "mismatch")
+    assert f"right without {flag}" in control.stdout
+    spoil(installed, flag, "")
+    assert script().returncode == 0
+
+
+def test_a_fault_that_needs_no_stage_is_not_blamed_on_one(installed):
+    case = spoil(installed, "--arith-expand", "s/xori/ori/")
+    assert "blame runner:lowering" in installed("blame -b runner -j 1", case).out
 
 
 def test_it_uses_only_public_names():

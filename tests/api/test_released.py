@@ -17,6 +17,7 @@ NAMES = """
     BatchError Builder Case Fault Group Job KernelBackend Launch MissingBackendError Module Op Pass
     Program ProgramBackend Ran UnsupportedError UserError Value assert_agree cases compiling
     format_program programs read_program rewrite types
+    Blame Control Evidence Reproducer Stage blame_stages failing_sets run_stages subset tool_stage
 """
 
 CALLS = {
@@ -34,6 +35,18 @@ CALLS = {
     "Ran": lambda outputs: ...,
     "Fault": lambda kind, message: ...,
     "BatchError": lambda fault: ...,
+    "subset": lambda *, ops=..., types=..., shapes=...: ...,
+    "Stage": lambda name, together: ...,
+    "tool_stage": lambda name, command: ...,
+    "run_stages": lambda stages, texts: ...,
+    "Blame": lambda name, before=..., after=...: ...,
+    "blame_stages": lambda evidence, stages, text, finish: ...,
+    "failing_sets": lambda evidence: ...,
+    "Evidence.retry": lambda self, options: ...,
+    "Control": lambda shows, commands, files=...: ...,
+    "Reproducer": lambda kind, files, functions, commands, *, variables=..., local=...: ...,
+    "Reproducer.find_control": lambda self, candidates: ...,
+    "Reproducer.with_control": lambda self, control: ...,
     "Op.attr": lambda self, name: ...,
     "Builder.cmpi": lambda self, predicate, x, y, /: ...,
     "Builder.select": lambda self, condition, x, y, /: ...,
@@ -56,10 +69,12 @@ HOOKS = {
     "environment": "self scratch",
     "versions": "self",
     "neighbours": "self",
+    "blame": "self evidence",
+    "export": "self evidence blame",
 }
 """Users override these, so not even an optional parameter can be added."""
 
-BACKEND = "varied host_options preload jobs_per_worker isolated compile_only accepts"
+BACKEND = "varied host_options preload jobs_per_worker isolated compile_only accepts takes"
 MEMBERS = {
     "Program": "arguments ops results size",
     "Op": "kind.name operands results flags regions",
@@ -72,6 +87,8 @@ MEMBERS = {
     "Job": "code options inputs",
     "Launch": "memory offsets lengths sizes items",
     "Ran": "outputs",
+    "Stage": "name",
+    "Blame": "name before after",
     "KernelBackend": f"{BACKEND} legalising",
     "ProgramBackend": BACKEND,
 }
@@ -162,11 +179,17 @@ def test_members():
         "Job": Job("", {}, ()),
         "Launch": Launch,
         "Ran": Ran([]),
+        "Stage": difftest.Stage("", list),
+        "Blame": difftest.Blame(""),
         "KernelBackend": difftest.KernelBackend,
         "ProgramBackend": difftest.ProgramBackend,
     }
     for name, members in MEMBERS.items():
         assert None not in [member(samples[name], dotted) for dotted in members.split()]
+
+
+def test_members_of_evidence():
+    assert {"case", "subject", "job", "verdict"} <= difftest.Evidence.__annotations__.keys()
 
 
 def test_triage_commands():

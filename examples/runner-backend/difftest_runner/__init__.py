@@ -1,4 +1,4 @@
-"""The backend `runner`: programs as written, lowered by `mlir-opt` and run by `mlir-runner`."""
+"""The backend `runner`: programs as written, compiled by `mlir-opt` and run by `mlir-runner`."""
 
 import re
 import shutil
@@ -11,6 +11,9 @@ import numpy as np
 
 from difftest import (
     BatchError,
+    Blame,
+    Control,
+    Evidence,
     Fault,
     Group,
     Job,
@@ -18,25 +21,48 @@ from difftest import (
     Program,
     ProgramBackend,
     Ran,
+    Reproducer,
+    Stage,
     UserError,
     Value,
-    compiling,
+    blame_stages,
+    failing_sets,
     format_program,
+    run_stages,
+    subset,
+    tool_stage,
 )
 
+PASSES = ("canonicalize", "int-range-optimizations", "cse")
 LOWERING = (
     *("--convert-vector-to-scf", "--lower-affine", "--arith-expand", "--convert-scf-to-cf"),
     *("--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"),
 )
+
+# For `run.sh`, which defines `compiler`, `under_test`, `refused` and `compare`. The last command
+# writes the printed numbers on one line.
+SHELL = f"""
+check() {{
+  need "$OPT" "$RUNNER" tr xargs
+  compiler "$OPT" "$@" {" ".join(LOWERING)} <main.mlir >"$work/lowered.mlir"
+  under_test "$RUNNER" --entry-point-result=void --shared-libs="$RUNTIME" "$work/lowered.mlir" \\
+    >"$work/printed" || refused mlir-runner
+  compare "$EXPECTED" "$(tr -d '(),' <"$work/printed" | xargs)"
+}}
+"""
 
 
 class RunnerBackend(ProgramBackend):
     """The setting `compiler` names a program to use in place of `mlir-opt`."""
 
     label = resolved = "runner"
+    takes = subset(types=["i*"], shapes=["scalar", "vector-1d"])
 
     def __init__(self, compiler: str, runner: Path) -> None:
         self.compiler, self.runner = compiler, runner
+        self.runtime = min(runner.parents[1].glob("lib/libmlir_c_runner_utils.*"))
+        self.stages = [tool_stage(f"runner:{name}", [compiler, f"--{name}"]) for name in PASSES]
+        self.lowering = tool_stage("runner:lowering", [compiler, *LOWERING])
 
     @classmethod
     def open(cls, options: Mapping[str, str], settings: Mapping[str, Any]) -> Sequence[Self]:
@@ -46,7 +72,7 @@ class RunnerBackend(ProgramBackend):
         runner = shutil.which("mlir-runner-22")
         if not (compiler and runner):
             raise MissingBackendError("it needs MLIR: apt-get install mlir-22-tools libmlir-22")
-        return [cls(compiler, Path(runner).resolve())]
+        return [cls(str(Path(compiler).absolute()), Path(runner).resolve())]
 
     def versions(self) -> Mapping[str, str]:
         banner = subprocess.check_output([self.compiler, "--version"], text=True)
@@ -65,20 +91,44 @@ class RunnerBackend(ProgramBackend):
         return format_program(subject)
 
     def run(self, jobs: Sequence[Job[Group]]) -> Sequence[Ran]:
-        with compiling():
-            lowered = _tool([self.compiler, *LOWERING], _module(jobs))
-        library = min(self.runner.parents[1].glob("lib/libmlir_c_runner_utils.*"))
-        flags = ["--entry-point-result=void", f"--shared-libs={library}"]
-        numbers = map(int, re.findall(r"-?\d+", _tool([str(self.runner), *flags], lowered)))
+        return self._lower_and_run(_through(self.stages, _module(jobs)), jobs)
+
+    def _lower_and_run(self, module: str, jobs: Sequence[Job[Group]]) -> list[Ran]:
+        flags = ["--entry-point-result=void", f"--shared-libs={self.runtime}"]
+        running = tool_stage("mlir-runner", [str(self.runner), *flags])
+        numbers = map(int, re.findall(r"-?\d+", _through([self.lowering, running], module)))
         return [Ran([_read(job.code, group.sets, numbers) for group in job.inputs]) for job in jobs]
 
+    def _finish(self, module: str, job: Job[Group]) -> Ran:
+        return self._lower_and_run(module, [job])[0]
 
-def _tool(command: Sequence[str], text: str) -> str:
-    """If it fails, difftest splits the batch until it has the program at fault."""
-    done = subprocess.run(command, input=text, capture_output=True, text=True)
-    if done.returncode:
-        raise BatchError(Fault("rejected" if done.returncode == 1 else "crash", done.stderr))
-    return done.stdout
+    def blame(self, evidence: Evidence[Program, Group]) -> Blame:
+        guilty = blame_stages(evidence, self.stages, _module([evidence.job]), self._finish)
+        return guilty or Blame(self.lowering.name)
+
+    def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
+        program, sets = evidence.subject, failing_sets(evidence)
+        flags = {stage.name: f"--{name}" for stage, name in zip(self.stages, PASSES, strict=True)}
+        right = (number for _, results in sets for number in _as_printed(program, results))
+        script = Reproducer(
+            evidence.verdict.kind,
+            {"main.mlir": _module([Job(program, {}, [inputs for inputs, _ in sets])])},
+            SHELL,
+            f"check {' '.join(flags.values())}",
+            variables={"EXPECTED": " ".join(map(str, right))},
+            local={"OPT": self.compiler, "RUNNER": str(self.runner), "RUNTIME": str(self.runtime)},
+        )
+        guilty = flags.pop(blame.name, None)
+        without = Control(f"it is right without {guilty}", f"check {' '.join(flags.values())}")
+        return script.with_control(script.find_control([without] if guilty else []))
+
+
+def _through(stages: Sequence[Stage], module: str) -> str:
+    """If a stage fails, difftest splits the batch until it has the program at fault."""
+    (text,) = run_stages(stages, [module])
+    if isinstance(text, Fault):
+        raise BatchError(text)
+    return text
 
 
 def _module(jobs: Sequence[Job[Group]]) -> str:
@@ -118,3 +168,12 @@ def _read(program: Program, sets: int, numbers: Iterator[int]) -> Group:
             for position in np.ndindex(result.type.shape):
                 array[(at, *position)] = next(numbers) % 2**result.type.bits
     return Group(sets, tuple(arrays))
+
+
+def _as_printed(program: Program, results: Group) -> Iterator[int]:
+    """`vector.print` writes i1 and `index` unsigned, and other integers signed."""
+    for result, array in zip(program.results, results.values, strict=True):
+        bits = result.type.bits
+        is_signed = bits > 1 and "index" not in str(result.type)
+        for number in map(int, array.flat):
+            yield number - 2**bits if is_signed and number >> bits - 1 else number
