@@ -13,7 +13,7 @@ from difftest_backends.iree.abi import WrongShape
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.run_module import ModuleFile, RunnerDied
 from difftest_backends.iree.toolchain import RUNNER, IreeToolchain, stable
-from difftest_backends.iree.translate import Function
+from difftest_backends.iree.translate import Function, uses_tosa
 
 _STATUS = re.compile(r"\b[A-Z_]{4,}; [^;\n]*")
 RUNTIME_ERRORS = (RuntimeError, ValueError, IndexError)
@@ -58,11 +58,9 @@ def module_key(program: Program) -> Hashable:
     One failure wastes the whole module's compile, and IREE fails most on loops and branches on
     the host, and on i2 and i4. One TOSA op would put the whole module through the TOSA importer.
     """
-    ops = list(walk(program.ops))
-    uses_tosa = any(op.kind.dialect == "tosa" for op in ops)
-    if any(op.kind.loops or op.kind.branches for op in ops):
-        return "control", uses_tosa
-    return any(value.type.bits in (2, 4) for value in program.values()), uses_tosa
+    if any(op.kind.loops or op.kind.branches for op in walk(program.ops)):
+        return "control", uses_tosa(program)
+    return any(value.type.bits in (2, 4) for value in program.values()), uses_tosa(program)
 
 
 def run_batch(

@@ -252,6 +252,23 @@ def without_calls(program: Program) -> Program:
     return rewrite(program, _inline_call) if calls else program
 
 
+def uses_tosa(program: Program) -> bool:
+    return any(op.kind.dialect == "tosa" for op in walk(program.ops))
+
+
+def _across_port(write: Writer, value: Value, bits: int, in_tosa: bool) -> Value:
+    """IREE's TOSA importer turns each i48 into i64, which would leave a cast from i64 to i64.
+
+    So there the value crosses in two parts, by casts that are right before and after that change.
+    """
+    if not in_tosa or {value.type.bits, bits} != {48, 64}:
+        return write.resize(value, bits)
+    low = write.resize(write.resize(value, 32), bits)
+    high = write.resize(write.op(arith.SHRUI, value, write.splat(32, value)), 16)
+    high = write.resize(high, bits, signed=bits == 48)
+    return write.op(arith.ORI, low, write.op(arith.SHLI, high, write.splat(32, high)))
+
+
 def to_function(
     program: Program, *, packed: bool = False, fused: bool = True, in_linalg: bool = False
 ) -> Function:
@@ -265,15 +282,16 @@ def to_function(
     results = tuple(Port.of(value.type) for value in program.results)
     write = Writer([port.type for port in arguments])
     translation = _Translation(program, write, packed, in_linalg)
+    tosa = uses_tosa(program)
     for value, given in zip(program.arguments, write.arguments, strict=True):
-        translation.tensors[value] = write.resize(given, value.type.bits)
+        translation.tensors[value] = _across_port(write, given, value.type.bits, tosa)
     for op in program.ops:
         translation.add(op)
         for result in op.results:
             if not fused and result in translation.tensors and result not in program.results:
                 translation.tensors[result] = write.barrier(translation.tensors[result])
     returned = [
-        write.resize(translation.tensor(value), port.type.bits)
+        _across_port(write, translation.tensor(value), port.type.bits, tosa)
         for value, port in zip(program.results, results, strict=True)
     ]
     write.line(f"return {write.typed(returned)}")

@@ -116,6 +116,11 @@ class Writer:
         value = (bits,) if isinstance(bits, int) else tuple(bits)
         return self.op(arith.CONSTANT, to=type_, value=value)
 
+    def splat(self, bits: int, like: Value) -> Value:
+        """A tensor of one value, with the type and the sizes of `like`."""
+        into = self.empty(like.type, self.dynamic_sizes(like))
+        return self.generic([(self.constant(bits, like.type.with_shape(())), ())], into)
+
     def resize(self, value: Value, bits: int, *, signed: bool = False) -> Value:
         if bits == value.type.bits:
             return value

@@ -18,6 +18,7 @@ def test_structured_programs_run_and_a_known_fault_shows(session):
         STRUCTURED / "contract_max.mlir": "ok",
         STRUCTURED / "for_accumulate.mlir": "ok",
         STRUCTURED / "rescale_per_channel.mlir": "ok",
+        Path(__file__).with_name("tosa_i48.mlir"): "ok",
         STRUCTURED / "masked_load.mlir": "unsupported",
         Path(__file__).parents[2] / "data/reports/iree-transpose-i4-odd-rows.mlir": "mismatch",
     }
