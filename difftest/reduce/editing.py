@@ -1,6 +1,7 @@
 """Edits a case, for the reduction passes. An edit reaches ops at any depth."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +14,11 @@ from difftest.ir.sizes import size_sources
 from difftest.ir.verify import VerifyError, verify_program
 from difftest.reduce.trace import Trace
 from difftest.reference.evaluate import keep_defined
+from difftest.reference.scope import step_limit
 
 Proposals = Iterator[Case | None]
+
+_SPARE_STEPS = 200
 
 
 def every_value(program: Program) -> list[Value]:
@@ -80,6 +84,15 @@ class CaseEditor:
             return self._given[value]
         seen = self.trace.outside.get(value)
         return self.trace.rows(value)[:1].repeat(self.group.sets, 0) if seen is None else seen
+
+    def step_limit(self) -> AbstractContextManager[None]:
+        """Many edits make a loop endless, and the usual limit is slow to reach."""
+        return step_limit(2 * self.trace.steps + _SPARE_STEPS)
+
+    def defined(self, edited: Case) -> Case:
+        """Without the input sets that make it undefined. It may have none left."""
+        with self.step_limit():
+            return keep_defined(edited)
 
     def edited(self, ops: Sequence[Op], results: Iterable[Value] | None = None) -> Case:
         """A case of these ops. Any value that they use and do not make becomes an argument."""

@@ -1,11 +1,10 @@
 """What "simpler" means. Every step of a reduction goes down this order, so it ends."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
-import numpy as np
-
 from difftest.ir.affine import AffineMap, Input, Term
-from difftest.ir.case import Case
+from difftest.ir.case import Bits, Case
 from difftest.ir.ops import EXTENDED, LANGUAGE, arith, vector
 from difftest.ir.program import Op, Program, uses, walk
 from difftest.ir.types import Element, Type
@@ -105,11 +104,10 @@ def complexity(program: Program) -> tuple[int, ...]:
     )
 
 
+def data_complexity(values: Iterable[Bits]) -> tuple[int, ...]:
+    numbers = [number for value in values for number in value.ravel().tolist()]
+    return len(numbers), sum(map(int.bit_count, numbers)), sum(numbers)
+
+
 def input_complexity(case: Case) -> tuple[int, ...]:
-    values = [value for group in case.inputs for value in group.values]
-    return (
-        case.sets,
-        sum(value.size for value in values),
-        sum(int(np.bitwise_count(value).sum()) for value in values),
-        sum(sum(value.ravel().tolist()) for value in values),
-    )
+    return case.sets, *data_complexity(value for group in case.inputs for value in group.values)

@@ -3,13 +3,32 @@
 from collections.abc import Iterator, Sequence
 
 from difftest.ir.program import Op, Value, uses
-from difftest.reduce.editing import CaseEditor, Proposals, constant_for
+from difftest.reduce.editing import CaseEditor, Proposals, constant_for, is_buffer
 from difftest.reduce.fix_sizes import made_static
+
+_FEW_OPS = 2
+
+
+def isolate_ops(editor: CaseEditor) -> Proposals:
+    """Most faults need one op or two, so each op goes alone, and then with those that feed it."""
+    program = editor.program
+    working = [op for op in program.ops if not op.kind.constant]
+    for with_feeders in (False, True) if len(working) > _FEW_OPS else ():
+        for op in working:
+            fed_by = set(uses(op)) if with_feeders else set()
+            others = [o for o in working if o is not op and fed_by.isdisjoint(o.results)]
+            if op.results and not any(map(is_buffer, (*op.results, *uses(op)))):
+                yield editor.without(others, op.results)
 
 
 def return_one_value(editor: CaseEditor) -> Proposals:
-    for value in editor.program.values():
-        yield editor.edited(editor.program.ops, [value])
+    """Copies seldom fail, so the arguments are first returned together."""
+    program = editor.program
+    together = program.arguments if program.size else ()
+    yield editor.edited([], together) if together else None
+    for value in program.values():
+        if value not in together:
+            yield editor.edited(program.ops, [value])
 
 
 def return_operands(editor: CaseEditor) -> Proposals:

@@ -1,6 +1,7 @@
 """The reducer's passes, in order. Each proposes cases, and the reducer tests them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from difftest.reduce import remove_ops, remove_regions, shrink_types, simplify_ops, simplify_values
 from difftest.reduce.editing import CaseEditor, Proposals
@@ -8,6 +9,7 @@ from difftest.reduce.editing import CaseEditor, Proposals
 Shrink = Callable[[CaseEditor], Proposals]
 
 CUTS: tuple[Shrink, ...] = (
+    remove_ops.isolate_ops,
     remove_ops.return_one_value,
     remove_ops.drop_a_result,
     remove_ops.return_operands,
@@ -52,3 +54,26 @@ SIMPLIFY_VALUES: tuple[Shrink, ...] = (
     simplify_values.order_arguments,
 )
 """These make constants and inputs small, and leave the ops alone."""
+
+_PHASES = (CUTS, SIMPLIFY_PROGRAM, SIMPLIFY_VALUES)
+
+
+class Turn(NamedTuple):
+    phase: tuple[Shrink, ...]
+    at: int
+
+    @property
+    def shrink(self) -> Shrink:
+        return self.phase[self.at]
+
+
+FIRST_TURN = Turn(CUTS, 0)
+
+
+def turns_from(start: Turn) -> Iterator[tuple[int, Turn]]:
+    """Round the passes of its own phase, and then the other phases. Each comes with how far on."""
+    for phases_on in range(len(_PHASES)):
+        phase = _PHASES[(_PHASES.index(start.phase) + phases_on) % len(_PHASES)]
+        first = 0 if phases_on else start.at
+        for at in range(len(phase)):
+            yield phases_on, Turn(phase, (first + at) % len(phase))

@@ -1,6 +1,7 @@
 """Reduction passes that make constants, tables and inputs plain."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -9,9 +10,13 @@ from difftest.ir.edit import assemble
 from difftest.ir.program import uses
 from difftest.ir.sizes import size_sources
 from difftest.reduce.editing import CaseEditor, Proposals, constant_for
+from difftest.reduce.order import data_complexity
 from difftest.reduce.shrink_types import smaller_sizes
 
 _FEW = 8
+_SETS_IN_A_RUN = 128
+_CHOICES_EACH = {1: 1, 2: 8, 3: 4, 4: 3, 5: 2, 6: 2}
+"""By how many arguments change at once. One choice is to stay as it is."""
 
 
 def _smaller_numbers(number: int) -> Iterator[int]:
@@ -21,7 +26,8 @@ def _smaller_numbers(number: int) -> Iterator[int]:
     for span in (32, 16, 8, 4, 1):
         for start in reversed(range(0, length, span)) if span < length <= span * _FEW else ():
             yield number & ~((1 << span) - 1 << start)
-    yield from (number & number - 1, number >> length // 2, number >> 1)
+    yield number & number - 1
+    yield from (number >> (length >> halvings) for halvings in range(1, length.bit_length()))
 
 
 def _simpler_data(data: Bits) -> Iterator[Bits]:
@@ -68,13 +74,61 @@ def shrink_run_time_sizes(editor: CaseEditor) -> Proposals:
                 yield Case(program, (Group(group.sets, tuple(values)),))
 
 
+def _data_arguments(editor: CaseEditor) -> list[int]:
+    """The positions of those that are not run-time sizes."""
+    sizes = {source.argument for source in size_sources(editor.program) if source.axis is None}
+    return [at for at in range(len(editor.group.values)) if at not in sizes]
+
+
+def _plain_inputs(editor: CaseEditor) -> Iterator[tuple[Bits, ...]]:
+    free = _data_arguments(editor)
+    for plain in (0, 1):
+        values = enumerate(editor.group.values)
+        yield tuple(np.full_like(data, plain) if at in free else data for at, data in values)
+
+
+def _least_defined(editor: CaseEditor) -> Case:
+    """Where the inputs would end, if the fault did not depend on them."""
+    case = editor.case
+    while True:
+        simpler = map(editor.defined, inputs_together(CaseEditor(case)))
+        if (found := next((each for each in simpler if each.inputs), None)) is None:
+            return case
+        case = found.only(0, 0)
+
+
 def simplify_inputs(editor: CaseEditor) -> Proposals:
     program, (sets, values) = editor.program, editor.group
-    sizes = {source.argument for source in size_sources(program) if source.axis is None}
-    for position, data in enumerate(values):
-        for simpler in _simpler_data(data) if position not in sizes else ():
+    yield _least_defined(editor) if sets == 1 else None
+    for position in _data_arguments(editor):
+        for simpler in _simpler_data(values[position]):
             changed = (*values[:position], simpler, *values[position + 1 :])
             yield Case(program, (Group(sets, changed),))
+
+
+def inputs_together(editor: CaseEditor) -> Iterator[Case]:
+    """What `simplify_inputs` makes of one input set, and some mixes of that, as many sets each.
+
+    The sets are in order, so the first that fails is the simplest.
+    """
+    values = editor.group.values
+    choices = {
+        at: list({data.tobytes(): data for data in _simpler_data(values[at])}.values())
+        for at in _data_arguments(editor)
+    }
+    mixed = [at for at in choices if choices[at]][: max(_CHOICES_EACH)]
+    most = _CHOICES_EACH.get(len(mixed), 1) - 1
+    few = ([data, *(choices[at][:most] if at in mixed else ())] for at, data in enumerate(values))
+    sets = [*_plain_inputs(editor), *product(*few)]
+    sets += [(*values[:at], data, *values[at + 1 :]) for at in choices for data in choices[at]]
+    distinct = {tuple(data.tobytes() for data in each): each for each in sets}.values()
+    limit = data_complexity(values)
+    ranked = sorted(((data_complexity(each), each) for each in distinct), key=lambda pair: pair[0])
+    simpler = [each for rank, each in ranked if rank < limit]
+    for start in range(0, len(simpler), _SETS_IN_A_RUN):
+        some = simpler[start : start + _SETS_IN_A_RUN]
+        joined = tuple(map(np.concatenate, zip(*some, strict=True)))
+        yield Case(editor.program, (Group(len(some), joined),))
 
 
 def order_arguments(editor: CaseEditor) -> Proposals:

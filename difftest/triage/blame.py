@@ -1,6 +1,6 @@
 """Names where a failure first goes wrong, and the nearest cells that are right."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -27,13 +27,14 @@ _MOST_FOLDED_OPS = 4
 """In a longer program, an op that is folded wrongly may have nothing to do with the failure."""
 
 
-def blame(session: Session, failure: Failure) -> Blame:
+def blame(session: Session, failure: Failure, own: Blame | None = None) -> Blame:
+    """`own` is what the backend blames, if it has been asked already."""
     cell, trial = failure.cell, Trial(failure.case, failure.seed)
     if isinstance(cell.backend, KernelBackend):
         guilty = _guilty_pass(session, trial, cell.passes(failure.seed))
         if guilty:
             return guilty
-    guilty = session.blame(cell, trial, failure.verdict)
+    guilty = own or session.blame(cell, trial, failure.verdict)
     folded = guilty.clues.folded or _misfolded(session, failure, guilty)
     return guilty._replace(clues=replace(guilty.clues, folded=folded))
 
@@ -61,17 +62,23 @@ def _misfolded(session: Session, failure: Failure, guilty: Blame) -> tuple[str, 
     case, cell, seed, verdict = failure
     editor = CaseEditor(case.only(*verdict.where or (0, 0)))
 
-    def blame_of(part: Case | None) -> Blame | None:
-        outcome = session.verdict(cell, Trial(part, seed)) if part else OK
-        return session.blame(cell, Trial(part, seed), outcome) if part and outcome.failed else None
+    def blames(parts: Sequence[Case | None]) -> Iterator[Blame | None]:
+        """The parts share a compile, and each is blamed only when it is asked for."""
+        trials = [Trial(part, seed) if part else None for part in parts]
+        outcomes = iter(session.run([cell], [trial for trial in trials if trial])[0])
+        for trial in trials:
+            outcome = next(outcomes) if trial else OK
+            fails = outcome.failed and not outcome.batch
+            yield session.blame(cell, trial, outcome) if trial and fails else None
 
-    for op in working_ops(case.program):
-        if op.regions or (folded := blame_of(_on_constants(editor, op))) is None:
+    ops = [op for op in working_ops(case.program) if not op.regions]
+    for op, folded in zip(ops, blames([_on_constants(editor, op) for op in ops]), strict=True):
+        if folded is None:
             continue
         # A wrong type stops the stage that made it. A wrong value may be a later folder's.
         wrong_type = guilty.clues.folder and Symptom.of(verdict).is_wrong_type
         if wrong_type or _folder(folded) == _folder(guilty):
-            plain = blame_of(_on_arguments(editor, op))
+            (plain,) = blames([_on_arguments(editor, op)])
             if plain is None or plain.name != guilty.name:
                 return (op.kind.name,)
     return ()

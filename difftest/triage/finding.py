@@ -29,16 +29,20 @@ class Finding(NamedTuple):
         return any(pattern.fingerprint == self.fingerprint for pattern in patterns)
 
 
+def _may_be_another_fault(failure: Failure, on_other_inputs: Failure) -> bool:
+    """Not where the compiler stops before it has any inputs, or has made the same op undefined."""
+    old, new = failure.verdict, on_other_inputs.verdict
+    same_op = old.undefined_op and old.undefined_op == new.undefined_op
+    return new is not old and new.where is not None and not same_op
+
+
 def reduce_and_blame(session: Session, failure: Failure, seconds: float) -> Finding:
     """The finding has the failure's own symptom. With no seconds, nothing is reduced."""
-    reduced, core, complete = reduce(session, failure, seconds)
+    reduced, core, complete, own_blame = reduce(session, failure, seconds)
     backend, program = reduced.cell.backend, reduced.case.program
-    facts = Facts(Symptom.of(reduced.verdict), blame(session, reduced), program)
+    facts = Facts(Symptom.of(reduced.verdict), blame(session, reduced, own_blame), program)
     telling = with_telling_inputs(session, reduced) if complete and seconds else reduced
-    # Other inputs may meet another fault, but not where the compiler stops before it has any.
-    if telling is not reduced and (
-        not telling.verdict.where or blame(session, telling) == facts.blame
-    ):
+    if not _may_be_another_fault(reduced, telling) or blame(session, telling) == facts.blame:
         reduced = telling
     key = fingerprint(facts, backend.resolved)
     patterns = [

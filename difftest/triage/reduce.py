@@ -4,31 +4,34 @@ The cell stays too, except that a drawn backend gives way to the simplest that f
 """
 
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from math import inf, sqrt
 from typing import NamedTuple
 
-from difftest.engine.backend import ProgramBackend
-from difftest.engine.cells import Cell
+from difftest.engine.backend import Blame, ProgramBackend
+from difftest.engine.cells import AnyBackend, Cell
 from difftest.engine.problem import backend_code
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
-from difftest.generate.inputs import generate_inputs
-from difftest.ir.case import Case, regroup
+from difftest.ir.case import Case
 from difftest.ir.program import Program
-from difftest.reduce import schedule
-from difftest.reduce.editing import CaseEditor, is_valid, runnable
-from difftest.reduce.order import complexity, input_complexity
+from difftest.kit.stages import first_bad
+from difftest.reduce.candidates import Candidate, Candidates
+from difftest.reduce.editing import CaseEditor, runnable
+from difftest.reduce.schedule import CUTS, FIRST_TURN, Turn
 from difftest.reduce.simplify_ops import lowered
-from difftest.reference.evaluate import keep_defined
-from difftest.reference.scope import step_limit
 from difftest.triage.symptom import Symptom
 
 DEFAULT_SECONDS = 120.0
-_PROPOSALS_PER_COMPILE = 12
-_SPARE_STEPS = 200
+_WINDOW = 6
+"""So many batches of proposals are put in order before any is tried."""
+_LONG_SHOTS = 3
+"""So many take one place in a batch."""
+_CRASHES_IN_A_BATCH = 0.35
+"""To be expected. Each costs its batch further compiles."""
+_CANDIDATES_PER_STEP = 10
+"""About one in so many fails."""
 
 
 class Failure(NamedTuple):
@@ -43,83 +46,95 @@ class Reduction(NamedTuple):
     core: Program
     """The ops of the original that matter, before their types and kinds were simplified."""
     complete: bool
+    blame: Blame | None = None
+    """The backend's own for `failure`, if the reduction had to ask."""
+
+
+def _batch_size(backend: AnyBackend) -> int:
+    """A batch of k costs overhead / k a candidate, and wastes about k / 2 at each step."""
+    ideal = sqrt(2 * _CANDIDATES_PER_STEP * backend.overhead)
+    return max(1, round(ideal)) if backend.isolated else 1
 
 
 class Reducer:
-    """Owns the test of "still fails" and the best case so far.
+    """Owns the test of "still fails" and the steps taken so far."""
 
-    `same_fault` is a further, dearer test for a smaller case that has the right symptom.
-    """
-
-    def __init__(
-        self,
-        session: Session,
-        failure: Failure,
-        deadline: float,
-        same_fault: Callable[[Failure], bool] = lambda _: True,
-    ) -> None:
-        self.session, self.best = session, failure
-        self.deadline, self.same_fault = deadline, same_fault
+    def __init__(self, session: Session, failure: Failure, deadline: float) -> None:
+        self.session, self.deadline = session, deadline
         self.symptom = Symptom.of(failure.verdict)
-        self._editor: CaseEditor | None = None
-        self._tried: set[tuple[Program, tuple[bytes, ...] | None]] = set()
-        # A crash takes its batch with it, and the interpreter has no cost to share.
-        batches = self.symptom.kind in ("mismatch", "rejected") and failure.cell.backend.isolated
-        self._width = _PROPOSALS_PER_COMPILE if batches else 1
+        self.steps = [failure]
+        self.same_fault: Callable[[Failure], bool] = lambda _: True
+        """A further, dearer test for a smaller case that has the right symptom."""
+        self._ran_alone = [failure]
+        self._cuts_end: int | None = None
+        """The last step whose ops are all as they were given, once it is not the last of all."""
+        self._sets_stand_alone = True
+        """Until one passes without the others, the set that a verdict names is taken to fail."""
+        self._kept_the_fault: list[Candidate] = []
+        """The last batch's other failures, whose changes may suit the one that was taken."""
+        self._start_batches(
+            1 if self.symptom.kind == "timeout" else _batch_size(failure.cell.backend)
+        )
+
+    def _start_batches(self, width: int) -> None:
+        self._width, window = width, _WINDOW * width if width > 1 else 1
+        self._candidates = Candidates(self.symptom.kind, window, self._in_time)
+        self._candidates.shares_runs &= self._sets_stand_alone
+
+    @property
+    def best(self) -> Failure:
+        return self.steps[-1]
+
+    def go_back(self, step: int) -> None:
+        del self.steps[step + 1 :]
+        self._kept_the_fault = []
+        if self._cuts_end is not None and self._cuts_end >= step:
+            self._cuts_end = None
 
     def run(self) -> Reduction:
-        self.narrow()
         self._simplify_backend()
-        self._exhaust(schedule.CUTS)
-        core = self.best.case.program
-        self._settle()
+        given = self.best.case.program
+        self._descend()
+        core = self.steps[-1 if self._cuts_end is None else self._cuts_end].case.program
         if any(op.kind.structured for op in self.best.case.program.ops):
             self._try_lowering()
-        # Some passes were needed only by ops that have now gone.
-        self._simplify_backend()
+        if self.best.case.program != given:
+            # Some passes were needed only by ops that have now gone.
+            self._simplify_backend()
         return Reduction(self.best, core, self._in_time())
 
     def _simplify_backend(self) -> None:
         """Follow `simpler` for as long as one of its backends fails alike."""
-        trial, seen = Trial(self.best.case, self.best.seed), {self.best.cell.backend.resolved}
+        seen = {self.best.cell.backend.resolved}
 
         def take_one() -> bool:
             cell = self.best.cell
             with backend_code(cell.backend.label):
                 offers = list(cell.backend.simpler())
+            if offers and len(seen) == 1:
+                self.narrow()
             for backend in offers:
                 if backend.resolved not in seen and self._in_time():
                     seen.add(backend.resolved)
-                    simpler = cell._replace(backend=backend)
-                    verdict = self.session.verdict(simpler, trial)
-                    if self._keep(self.best._replace(cell=simpler, verdict=verdict)):
+                    if self._keep(*self._run([self.best.case], cell._replace(backend=backend))):
                         return True
             return False
 
         while take_one():
             pass
 
-    def _settle(self) -> None:
-        while self._simplify():
-            self._exhaust(schedule.CUTS)
-
     def _try_lowering(self) -> None:
         """A layer's lowering is longer, but may reduce to as little, and many layers share it."""
-        before = self.best
-        if len(before.case.inputs) > 1 or not self._in_time():
+        before, step = self.best.case, len(self.steps) - 1
+        if len(before.inputs) > 1 or not self._in_time():
             return
-        longer = lowered(CaseEditor(before.case))
+        longer = lowered(CaseEditor(before))
         longer = longer and runnable(longer)
-        if longer and longer.program != before.case.program and self._take([longer]):
-            self._exhaust(schedule.CUTS)
-            self._settle()
+        if longer and longer.program != before.program and self._take([longer]):
+            self._descend()
             # A nest needs one op in its body to say what a layer says by its name.
-            if self.best.case.program.size > before.case.program.size + 1:
-                self.best = before
-
-    def _simplify(self) -> bool:
-        changed = self._exhaust(schedule.SIMPLIFY_PROGRAM, explore=True)
-        return self._exhaust(schedule.SIMPLIFY_VALUES) or changed
+            if self.best.case.program.size > before.program.size + 1:
+                self.go_back(step)
 
     def narrow(self) -> None:
         """Keep the one input set that fails or, if its junk matters, the sets up to it."""
@@ -127,77 +142,144 @@ class Reducer:
         if case.sets == 1:
             return
         group, at = where or (0, 0)
-        up_to_it = Case(case.program, (case.inputs[group].take(list(range(at + 1))),))
-        narrower = [case.only(group, at), *([up_to_it] if where else _halves(case))]
-        if self._take(c for c in narrower if c.sets < case.sets) and self._in_time():
-            self.narrow()
+        if self._take([case.only(group, at)]):
+            return
+        if where and at + 1 < case.sets:
+            self._take([Case(case.program, (case.inputs[group].take(list(range(at + 1))),))])
+        while not where and self.best.case.sets > 1 and self._in_time():
+            if not self._take(_halves(self.best.case)):
+                return
 
     def _in_time(self) -> bool:
         return time.monotonic() < self.deadline
 
-    def _exhaust(self, passes: Sequence[schedule.Shrink], explore: bool = False) -> bool:
-        """Go round the passes until none finds more. Says whether the case changed."""
-        start, turns = self.best, deque(passes)
-
-        def one_round() -> Iterator[Case]:
-            # One stream for all the passes keeps the batches full.
-            for _ in passes:
-                yield from self._candidates(turns[0], explore)
-                turns.rotate(-1)
-
-        while self._take(one_round()):
+    def _descend(self) -> None:
+        """Take steps until no pass finds another."""
+        turn: Turn | None = FIRST_TURN
+        while turn and self._in_time():
+            turn = self._step(turn)
+        if self._sets_stand_alone:
             self.narrow()
-        return self.best is not start
+        if not self._fails_alone():
+            # A neighbour in its batch was at fault, as when wrong code writes to another's memory.
+            self.go_back(len(self.steps) - 2)
+            while not self._fails_alone():
+                self.go_back(len(self.steps) - 2)
+            self._start_batches(1)
+            self._descend()
 
-    def _candidates(self, propose: schedule.Shrink, explore: bool) -> Iterator[Case]:
-        best = self.best.case
-        if len(best.inputs) > 1 or not self._in_time():
-            return
-        if self._editor is None or self._editor.case is not best:
-            self._editor = CaseEditor(best)
-        editor, limit = self._editor, _rank(best)
-        for case in propose(editor):
+    def _fails_alone(self) -> bool:
+        if not any(self.best is each for each in self._ran_alone):
+            (again,) = self._run([self.best.case])
+            if not self._is_alike(again):
+                return False
+            self.steps[-1] = again
+        return True
+
+    def _step(self, turn: Turn) -> Turn | None:
+        """Take the simplest that fails, from the first batch in which any does.
+
+        Gives the pass to go on from, if there is more to try.
+        """
+        if not self._sets_stand_alone:
+            self.narrow()
+        case = self.best.case
+        # To save a compile, the test of this one set shares a batch with the edits made of it.
+        assumed = self._sets_stand_alone and case.sets > 1
+        case = case.only(*self.best.verdict.where or (0, 0)) if assumed else case
+        if len(case.inputs) > 1:
+            return None
+        hints, self._kept_the_fault = self._kept_the_fault, []
+        if hints and turn.phase is not CUTS and self._combine(case, hints):
+            return turn
+        cuts = hints if turn.phase is CUTS else []
+        candidates = self._candidates.simpler_than(case, turn, cuts, self._cuts_end is None)
+        while (batch := self._batch(candidates, taken=assumed)) or assumed:
+            steps = self._run([case] * assumed + [each.case for each in batch])
+            if assumed and not self._keep(steps.pop(0)):
+                self._distrust_single_sets()
+                return turn
+            if taken := self._simplest_alike(batch, steps):
+                return taken.turn
             if not self._in_time():
-                return
-            if case is None or not is_valid(case) or _rank(case) >= limit:
-                continue
-            fresh = explore and case.program != best.program
-            key = case.program, None if fresh else _input_bytes(case)
-            if key in self._tried:
-                continue
-            self._tried.add(key)
-            # Many edits make a loop endless, and the usual limit is slow to reach.
-            with step_limit(2 * editor.trace.steps + _SPARE_STEPS):
-                inputs = keep_defined(case).inputs
-                if fresh and (self.symptom.kind == "mismatch" or not inputs):
-                    inputs = regroup(case.program, (*inputs, *generate_inputs(case.program, 0)))
-            if inputs:
-                yield Case(case.program, inputs)
+                break
+            assumed = False
+        return None
 
-    def _take(self, candidates: Iterable[Case]) -> bool:
-        """Take the simplest that fails, from the first batch in which any does."""
-        best, remaining = self.best, iter(candidates)
-        while batch := sorted(islice(remaining, self._width), key=_rank):
-            (verdicts,) = self.session.run([best.cell], [Trial(case, best.seed) for case in batch])
-            for case, verdict in zip(batch, verdicts, strict=True):
-                if self._keep(best._replace(case=case, verdict=verdict)):
-                    return True
-        return False
+    def _combine(self, case: Case, hints: Sequence[Candidate]) -> bool:
+        """Make the changes that each kept the fault all at once, and try a batch beyond them."""
+        batch = self._batch(self._candidates.beyond(case, hints))
+        steps = self._run([each.case for each in batch])
+        # Otherwise the later ones' changes are not to blame for passing.
+        return any(map(self._is_alike, steps[:1])) and bool(self._simplest_alike(batch, steps))
+
+    def _batch(self, candidates: Iterator[Candidate], taken: int = 0) -> list[Candidate]:
+        batch: list[Candidate] = []
+        places, crashes = float(taken), float(taken)
+        most_crashes = _CRASHES_IN_A_BATCH if self.symptom.kind == "crash" else inf
+        while places < self._width and crashes < most_crashes:
+            if (candidate := next(candidates, None)) is None:
+                break
+            batch.append(candidate)
+            places += 1 / _LONG_SHOTS if candidate.is_long_shot and self._width > 1 else 1
+            crashes += self._chance(candidate)
+        return batch
+
+    def _chance(self, candidate: Candidate) -> float:
+        """Roughly, that it fails. Few ops seldom do."""
+        kept = (1 + candidate.case.program.size) / (1 + self.best.case.program.size)
+        return 0.02 if candidate.is_long_shot else 0.02 + 0.4 * kept**2
+
+    def _distrust_single_sets(self) -> None:
+        self._sets_stand_alone = self._candidates.shares_runs = False
+        # Simpler inputs that were run together have not replaced those that failed alone.
+        before = self.steps[-2:][0]
+        if before.case.sets == 1 and _differ_in_inputs_only(before, self.best):
+            self.go_back(max(len(self.steps) - 2, 0))
+
+    def _simplest_alike(
+        self, batch: Sequence[Candidate], steps: Sequence[Failure]
+    ) -> Candidate | None:
+        before, taken, others = len(self.steps) - 1, None, []
+        for candidate, step in sorted(zip(batch, steps, strict=True), key=lambda p: p[0].order):
+            if taken is None and self._keep(step):
+                taken = candidate
+            elif taken is None or not self._is_alike(step):
+                self._candidates.rule_out(candidate)
+            else:
+                others.append(candidate)
+        if taken:
+            is_cut = taken.turn.phase is CUTS
+            self._kept_the_fault = [each for each in others if (each.turn.phase is CUTS) == is_cut]
+            if not is_cut and self._cuts_end is None:
+                self._cuts_end = before
+        return taken
+
+    def _run(self, cases: Sequence[Case], cell: Cell | None = None) -> list[Failure]:
+        cell, seed = cell or self.best.cell, self.best.seed
+        (verdicts,) = self.session.run([cell], [Trial(case, seed) for case in cases])
+        steps = [Failure(c, cell, seed, v) for c, v in zip(cases, verdicts, strict=True)]
+        if len(steps) == 1 and self._is_alike(steps[0]):
+            self._ran_alone += steps
+        return steps
+
+    def _take(self, cases: Iterable[Case]) -> bool:
+        """Take the first that fails."""
+        return any(self._keep(*self._run([case])) for case in cases)
+
+    def _is_alike(self, step: Failure) -> bool:
+        return Symptom.of(step.verdict) == self.symptom and not step.verdict.batch
 
     def _keep(self, step: Failure) -> bool:
         """Make it the best, if it fails alike."""
-        alike = Symptom.of(step.verdict) == self.symptom and not step.verdict.batch
-        if alike and self.same_fault(step):
-            self.best = step
-        return self.best is step
+        if not (self._is_alike(step) and self.same_fault(step)):
+            return False
+        self.steps.append(step)
+        return True
 
 
-def _rank(case: Case) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    return complexity(case.program), input_complexity(case)
-
-
-def _input_bytes(case: Case) -> tuple[bytes, ...]:
-    return tuple(value.tobytes() for value in case.inputs[0].values)
+def _differ_in_inputs_only(first: Failure, second: Failure) -> bool:
+    return (first.case.program, first.cell) == (second.case.program, second.cell)
 
 
 def _halves(case: Case) -> list[Case]:
@@ -209,14 +291,17 @@ def _halves(case: Case) -> list[Case]:
     return [Case(case.program, (group.take(part),)) for part in parts]
 
 
-def _culprit(session: Session, failure: Failure) -> tuple[str, ...] | None:
-    """The pass and the pattern that the backend blames, where many faults share the symptom."""
+def _own_blame(session: Session, failure: Failure) -> Blame | None:
+    """The backend's, where many faults share the symptom."""
     case, cell, seed, verdict = failure
     if verdict.kind == "mismatch":
         ask = verdict.where is not None
     else:
         ask = verdict.kind != "timeout" and isinstance(cell.backend, ProgramBackend)
-    guilty = session.blame(cell, Trial(case, seed), verdict) if ask else None
+    return session.blame(cell, Trial(case, seed), verdict) if ask else None
+
+
+def _culprit(guilty: Blame | None) -> tuple[str, ...] | None:
     if guilty is None or guilty.clues.several_stages:
         return None
     return guilty.name, guilty.root, guilty.clues.rewrite, guilty.clues.access
@@ -242,24 +327,37 @@ def reduce(session: Session, failure: Failure, seconds: float = DEFAULT_SECONDS)
 def _reduce(session: Session, failure: Failure, deadline: float) -> Reduction:
     """A rare fault tends to slide into a common one as it shrinks, and would then be lost.
 
-    So if the blame has changed at the end, start again and check it at every step.
+    So if the blame has changed at the end, go back to where it had not and check it at every step.
     """
     reducer = Reducer(session, failure, deadline)
-    reducer.narrow()
-    start = reducer.best
-    reduction = reducer.run()
-    if not reduction.complete or reduction.failure is start:
+    reduction, steps = reducer.run(), reducer.steps
+    if reduction.failure is failure:
         return reduction
-    culprit = _culprit(session, start)
+    reduction = reduction._replace(blame=_own_blame(session, reduction.failure))
+    # The given program is blamed on as few of its own input sets as are known to fail.
+    first = 0
+    while steps[first + 1 :] and _is_narrowing(steps[first], steps[first + 1]):
+        first += 1
+    if not steps[first + 1 :] or not _culprit(reduction.blame):
+        return reduction
+    culprit = _culprit(_own_blame(session, steps[first]))
 
-    def same_fault(step: Failure) -> bool:
-        found = culprit and _culprit(session, step)
+    def agrees(guilty: Blame | None) -> bool:
+        found = _culprit(guilty)
         # Where the load and the store were both wrong, either may be kept.
-        return not found or culprit in (found, (*found[:-1], ""))
+        return not (culprit and found) or culprit in (found, (*found[:-1], ""))
 
-    if same_fault(reduction.failure):
+    if agrees(reduction.blame):
         return reduction
-    return Reducer(session, start, deadline, same_fault).run()
+    reducer.same_fault = lambda step: agrees(_own_blame(session, step))
+    later = steps[first:]
+    slip = first_bad(len(later) - 1, lambda at: reducer.same_fault(later[at]), bisect=True)
+    reducer.go_back(first + slip.start)
+    return reducer.run()
+
+
+def _is_narrowing(before: Failure, after: Failure) -> bool:
+    return _differ_in_inputs_only(before, after) and after.case.sets < before.case.sets
 
 
 def with_one_set(session: Session, failure: Failure) -> Failure:

@@ -17,6 +17,7 @@ from difftest.engine.trial import Trial
 from difftest.engine.worker import WorkerError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case, Group, regroup, run_time_sizes
+from difftest.reduce.editing import CaseEditor
 from difftest.reduce.order import input_complexity
 from difftest.reference.evaluate import evaluate, keep_defined
 from difftest.triage.reduce import Failure
@@ -36,9 +37,10 @@ def _fresh(case: Case) -> Group | None:
         for at, one in enumerate(ones.values)
     )
     sizes = run_time_sizes(program, own)
-    groups = (own, *mixed, *generate_inputs(program, 0))
-    alike = regroup(program, (each for each in groups if run_time_sizes(program, each) == sizes))
-    return next(iter(keep_defined(Case(program, alike)).inputs), None)
+    with CaseEditor(Case(program, (own,))).step_limit():
+        groups = (own, *mixed, *generate_inputs(program, 0))
+        alike = regroup(program, (g for g in groups if run_time_sizes(program, g) == sizes))
+        return next(iter(keep_defined(Case(program, alike)).inputs), None)
 
 
 def _most_varied_first(case: Case, group: Group) -> list[int]:

@@ -71,7 +71,7 @@ def test_a_reduced_case_is_valid_defined_simpler_and_fails_alike(session, plante
     failures = [failure for failure in failures if failure.verdict.failed][:3]
     assert failures
     for failure in failures:
-        reduced, core, complete = reduce(session, failure, float("inf"))
+        reduced, core, complete, _ = reduce(session, failure, float("inf"))
         program, (group,) = reduced.case
         verify_program(program)
         assert complete
@@ -199,7 +199,7 @@ def test_the_time_budget_ends_a_reduction_midway(session, planted, failing, monk
     # Each trial takes a second.
     monkeypatch.setattr("difftest.triage.reduce.time.monotonic", lambda: session.trials)
     start = session.trials
-    reduced, _, complete = reduce(session, failure, 8)
+    reduced, _, complete, _ = reduce(session, failure, 8)
     assert not complete
     assert session.trials - start <= 9
     assert reduced.case.program.size < failure.case.program.size

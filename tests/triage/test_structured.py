@@ -5,18 +5,21 @@ from types import SimpleNamespace
 
 import pytest
 
+from difftest.engine.cells import Cell
 from difftest.engine.verdict import OK, Verdict
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.ops.nests import nest_of
 from difftest.ir.program import walk
 from difftest.ir.reader import read_program
+from difftest.passes.pipelines import find_pipeline
 from difftest.reduce.editing import runnable
 from difftest.reference.scope import Frame
 from difftest.triage.finding import investigate
 from difftest.triage.op_classes import working_ops
 from difftest.triage.recognise import recognise
 from difftest.triage.reduce import Failure, Reducer
+from difftest_backends.interp import InterpBackend
 
 ADD = """func.func @main(%a: i64, %b: i64) -> i64 {
   %r = arith.addi %a, %b : i64
@@ -98,7 +101,8 @@ def reduced_while(holds, text):
         return [[Verdict("crash") if holds(trial.case.program) else OK for trial in trials]]
 
     program = read_program(text)
-    failure = Failure(Case(program, generate_inputs(program, 1)), None, 1, Verdict("crash"))
+    cell = Cell(InterpBackend(), find_pipeline("bytes"))
+    failure = Failure(Case(program, generate_inputs(program, 1)), cell, 1, Verdict("crash"))
     return Reducer(SimpleNamespace(run=run), failure, math.inf).run().failure.case.program
 
 

@@ -88,6 +88,8 @@ class MlirBackend(ProgramBackend):
     """
 
     host_options = ("bin",)
+    # Each compile starts three processes.
+    overhead = 14.0
     # Bufferised programs never free what they allocate.
     jobs_per_worker = 1500
 

@@ -54,6 +54,8 @@ _OPTIONS = {
     "vector-bits": one_of([str(bits) for bits in _VECTOR_BITS]),
 }
 _WORKERS_PER_GPU = 4
+_BUILD_OVERHEAD = 14.0
+"""A driver links its library of built-in functions into each build."""
 _LOCAL_SIZES = (8, 1, 32, 3, 64)
 _OCLGRIND_LOCAL_SIZES = (2, 1, 3)
 """Small, since it interprets the idle work items too."""
@@ -85,6 +87,8 @@ class OpenclBackend(KernelBackend):
         self.settings = Settings(form, sizes_that_fit[0], noopt=False).updated(options)
         if self.settings.local > device.most_items:
             raise UserError(f"{device.title} takes a local size of at most {device.most_items}")
+        if not device.is_oclgrind:
+            self.overhead = _BUILD_OVERHEAD
         if "local" not in options:
             self.varied = {"local": tuple(map(str, sizes_that_fit))}
         self.workers = int(options.get("workers", _WORKERS_PER_GPU * device.is_gpu))
