@@ -47,13 +47,13 @@ def main() -> None:
     drawn = [draw_case(arguments.seed, index, options) for index in range(count)]
     seconds = time.process_time() - start
 
-    programs, coverage = [case.program for case, _ in drawn], Coverage()
+    programs, coverage = [each.case.program for each in drawn], Coverage()
     for program in programs:
         coverage.add(program)
-    kept, dropped = sum(case.sets for case, _ in drawn), sum(dropped for _, dropped in drawn)
+    kept, dropped = sum(each.case.sets for each in drawn), sum(each.dropped for each in drawn)
     print(f"programs: {count}")
     print(f"distinct: {len(set(programs)) / count:.1%}")
-    print(f"depend on their inputs: {sum(depends_on_inputs(c) for c, _ in drawn) / count:.1%}")
+    print(f"depend on their inputs: {sum(depends_on_inputs(d.case) for d in drawn) / count:.1%}")
     print(f"input sets dropped as undefined: {dropped / (kept + dropped):.2%}")
     print(f"mean ops: {sum(program.size for program in programs) / count:.1f}")
     print(f"CPU ms per case: {1000 * seconds / count:.1f}")

@@ -74,8 +74,8 @@ class BatchRun:
         parents = read_parents(self.batch.parents)
         for index in self.batch.indexes:
             self._cases[index] = stream.draw(index, options, parents)
-            case, dropped, source, _ = self._cases[index]
-            self.trials[index] = Trial(case, stream.trial_seed(index))
+            case, dropped, expected, source, _ = self._cases[index]
+            self.trials[index] = Trial(case, stream.trial_seed(index), expected)
             if self.batch.fresh:
                 tally.programs += 1
                 tally.mutants += source == "seeds"

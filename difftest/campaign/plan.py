@@ -22,7 +22,7 @@ from difftest.engine.session import DEFAULT_BATCH, DEFAULT_MEMORY_MB, DEFAULT_TI
 from difftest.errors import HostError, UserError
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
-from difftest.ir.case import Case
+from difftest.ir.case import Case, Group
 from difftest.ir.subset import Subset
 from difftest.mutate.bounds import MOST_OPS
 from difftest.mutate.mutants import Parents
@@ -36,7 +36,7 @@ def usable_cores() -> int:
 
 
 def _generator() -> str:
-    return f"difftest {version('difftest')}, Hypothesis {version('hypothesis')}"
+    return f"difftest {version('difftest')}, NumPy {version('numpy')}"
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,8 @@ class StreamCase(NamedTuple):
     case: Case
     dropped: int
     """How many candidate input sets were undefined."""
+    expected: Sequence[Group] | None = None
+    """The reference's results, if finding the inputs has given them."""
     source: str | None = None
     """Of its parents, if it is a mutant."""
     parents: Sequence[str] = ()

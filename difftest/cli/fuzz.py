@@ -231,7 +231,7 @@ def gen(out: Path, backends: tuple[str, ...], settings: Settings, **given: Any) 
     for options, label in streams.items():
         folder = out / re.sub(r"\W+", "-", label) if len(streams) > 1 else out
         for index in stream.indexes:
-            case, _, _, parents = stream.draw(index, options)
+            case, *_, parents = stream.draw(index, options)
             descent = f", a mutant of {' and '.join(parents)}" * bool(parents)
             title = f"Program {index} of seed {stream.seed}{descent}."
             text = format_case(case, {"junk": stream.trial_seed(index)}, title)

@@ -53,13 +53,16 @@ def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdic
 class Trial:
     """`seed` decides the junk, the backends' varied options and a random pipeline's order."""
 
-    def __init__(self, case: Case, seed: int = 0) -> None:
-        self.case, self.seed = case, seed
+    def __init__(self, case: Case, seed: int = 0, expected: Sequence[Group] | None = None) -> None:
+        """`expected` spares evaluating the case again, if the reference's results are at hand."""
+        self.case, self.seed, self._expected = case, seed, expected
         self.lowering = Lowering(case.program)
         self._arenas: list[tuple[Module, list[Arena]]] = []
 
     @cached_property
     def expected(self) -> Sequence[Group]:
+        if self._expected is not None:
+            return self._expected
         evaluations = [evaluate(self.case.program, group) for group in self.case.inputs]
         for evaluation in evaluations:
             for undefined in evaluation.undefined.values():

@@ -9,7 +9,7 @@ from difftest.generate.choices import Choices
 from difftest.generate.sampling import interesting
 from difftest.generate.type_picker import Rejected, TypePicker
 from difftest.ir.builder import Builder, Operand
-from difftest.ir.edit import assemble, live_ops
+from difftest.ir.edit import live_ops, renumbered
 from difftest.ir.limits import MAX_RANK
 from difftest.ir.ops import tensor
 from difftest.ir.ops.kind import OpKind, SignatureError
@@ -203,7 +203,10 @@ class ProgramBuilder(Builder):
 
     def finish(self, results: Sequence[Value], omitted: Collection[Op] = ()) -> Program:
         """What an `omitted` op gave becomes an argument, and what only it used is returned."""
+        results = [value for value in results if value not in self.arguments]
         ops = live_ops(self.ops, results)
+        if not omitted:
+            return self._assembled(self.arguments, ops, results)
         working = [op for op in ops if not op.kind.constant]
         cut = [op for op in working if op in omitted]
         if len(cut) == len(working):
@@ -212,7 +215,11 @@ class ProgramBuilder(Builder):
         ops = [op for op in ops if op not in cut]
         read = {value for op in ops if not op.kind.reads_size for value in uses(op)}
         orphans = [v for op in cut for v in op.operands if v not in read and v not in self.known]
-        results = [value for value in dict.fromkeys([*orphans, *results]) if value not in arguments]
-        ops = live_ops(ops, results)
-        used = {operand for op in ops for operand in uses(op)}
-        return assemble([value for value in arguments if value in used], ops, results)
+        results = [value for value in [*orphans, *results] if value not in arguments]
+        return self._assembled(arguments, live_ops(ops, results), results)
+
+    @staticmethod
+    def _assembled(arguments: Sequence[Value], live: list[Op], results: Sequence[Value]) -> Program:
+        used = {operand for op in live for operand in uses(op)}
+        kept = [value for value in arguments if value in used]
+        return renumbered(kept, live, list(dict.fromkeys(results)))

@@ -1,4 +1,4 @@
-"""The generator's decisions. Hypothesis makes them, through the subclass in `strategies`."""
+"""The generator's decisions. A campaign's come from a seed, and a strategy's from Hypothesis."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
@@ -69,10 +69,21 @@ class Choices(ABC):
 
 
 class SeededChoices(Choices):
-    """For decisions that Hypothesis need not see one by one."""
+    """For decisions that nothing will shrink. They have the same odds, and cost far less."""
 
-    def __init__(self, seed: int) -> None:
-        self._random = Random(seed)
+    def __init__(self, seed: int | str) -> None:
+        self._fraction = Random(seed).random
 
     def below(self, bound: int) -> int:
-        return int(self._random.random() * bound)
+        return int(self._fraction() * bound)
+
+    def chance(self, probability: float) -> bool:
+        return self._fraction() < probability
+
+    def weighted(self, weights: Mapping[T, float]) -> T:
+        left = self._fraction() * sum(weights.values())
+        for item, weight in weights.items():
+            left -= weight
+            if left < 0:
+                return item
+        return next(iter(weights))  # Rounding left a trace.

@@ -14,7 +14,7 @@ from difftest.generate.productions import Production
 from difftest.generate.rows import rows
 from difftest.generate.step_check import StepCheck
 from difftest.generate.type_picker import Rejected, TypePicker
-from difftest.ir.case import Case
+from difftest.ir.case import Case, Group
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import LANGUAGE
 from difftest.ir.program import Op, Program, Value, uses
@@ -28,6 +28,8 @@ class Drawn(NamedTuple):
     case: Case
     dropped: int
     """How many candidate input sets were undefined."""
+    expected: tuple[Group, ...] | None = None
+    """The reference's results, if finding the inputs has given them."""
 
 
 def generate_program(
@@ -56,7 +58,7 @@ def generate_case(
     for tried in dict.fromkeys((flagged, program)):
         inputs = search_inputs(tried, seed)
         if inputs.enough:
-            return Drawn(Case(tried, inputs.groups), inputs.dropped)
+            return Drawn(Case(tried, inputs.groups), inputs.dropped, inputs.results)
     return None
 
 

@@ -31,6 +31,8 @@ class Inputs(NamedTuple):
     """How many candidate sets were undefined."""
     enough: bool
     """Whether there are as many sets as were asked for, or else all the defined ones."""
+    results: tuple[Group, ...] | None = None
+    """The reference's for each group, if the search had to compute them."""
 
 
 def generate_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> tuple[Group, ...]:
@@ -43,7 +45,7 @@ def generate_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> tup
 
 def search_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> Inputs:
     search = _Search(program, seed)
-    choices = _choose_sizes(program, Random(seed))
+    choices = _choose_sizes(program, seed)
     groups: list[Group] = []
     for done, sizes in enumerate(choices):
         # A group that falls short leaves its share to the later ones.
@@ -52,7 +54,10 @@ def search_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> Input
         if group.sets:
             groups.append(group)
     found = sum(group.sets for group in groups)
-    return Inputs(tuple(groups), search.dropped, found >= (1 if search.exhaustive else sets))
+    enough, arity = found >= (1 if search.exhaustive else sets), len(program.arguments)
+    inputs = tuple(Group(group.sets, group.values[:arity]) for group in groups)
+    results = tuple(Group(group.sets, group.values[arity:]) for group in groups)
+    return Inputs(inputs, search.dropped, enough, None if search.total else results)
 
 
 def _shapes(program: Program, sizes: Sizes) -> list[tuple[int, ...]]:
@@ -94,12 +99,12 @@ def _size_candidates(program: Program, random: Random) -> Iterator[Iterator[Size
         yield iter([{at: random.choice([1, 2, 3, 4, 6, *static]) for at in sources}])
 
 
-def _choose_sizes(program: Program, random: Random) -> list[Sizes]:
+def _choose_sizes(program: Program, seed: int) -> list[Sizes]:
     if not size_sources(program):
         return [{}]
     chosen: list[Sizes] = []
     tried: set[tuple[int, ...]] = set()
-    for candidates in _size_candidates(program, random):
+    for candidates in _size_candidates(program, Random(seed)):
         for sizes in candidates:
             if tuple(sizes.values()) not in tried:
                 tried.add(tuple(sizes.values()))
@@ -119,6 +124,8 @@ def _is_total(op: Op) -> bool:
 
 
 class _Search:
+    """Unless the program is `total`, its groups hold the results after the arguments."""
+
     def __init__(self, program: Program, seed: int) -> None:
         self.program, self.dropped = program, 0
         self.rng = np.random.default_rng(seed % 2**64)
@@ -141,22 +148,29 @@ class _Search:
         if bits <= ratios.EXHAUSTIVE_BITS:
             return self._defined(_with_sizes(_every_input(shapes, widths, bits), sizes))
         self.exhaustive = False
-        found = Group(0, tuple(np.zeros((0, *shape), np.uint64) for shape in shapes))
+        found, seen = Group(0, ()), set[bytes]()
         for attempt in range(ratios.INPUT_ROUNDS):
             count = (wanted - found.sets + 2) * 9 // 8 if attempt < 2 else wanted
-            fresh = self._candidates(sizes, count, attempt)
             if attempt % 2 and attempt > 1 and found.sets > 1:
                 fresh = self._crossed(found, count)
-            fresh = self._defined(_with_sizes(fresh, sizes))
-            self.dropped += count - fresh.sets
-            joined = tuple(map(np.concatenate, zip(found.values, fresh.values, strict=True)))
-            found = _distinct(Group(found.sets + fresh.sets, joined))
+            else:
+                # Sets of few elements often repeat, and spare ones cost less than a second round.
+                few = sum(map(prod, shapes)) <= ratios.FEW_ELEMENTS
+                fresh = self._candidates(sizes, count * (1 + few), attempt)
+            fresh = _unseen(_with_sizes(fresh, sizes), seen, count)
+            if fresh.sets:
+                defined = self._defined(fresh)
+                self.dropped += fresh.sets - defined.sets
+                found = _joined(found, defined)
             if found.sets >= wanted:
                 break
         return found
 
     def _defined(self, group: Group) -> Group:
-        undefined = {} if self.total else evaluate(self.program, group).undefined
+        if self.total:
+            return group
+        results, undefined, _ = evaluate(self.program, group)
+        group = Group(group.sets, group.values + results.values)
         if not undefined:
             return group
         return group.take([at for at in range(group.sets) if at not in undefined])
@@ -187,10 +201,11 @@ class _Search:
     def _crossed(self, found: Group, sets: int) -> Group:
         """Each element comes from some defined set, which keeps elementwise ops defined."""
         parents: dict[tuple[int, ...], NDArray[np.int64]] = {}
-        for value in found.values:
+        inputs = found.values[: len(self.program.arguments)]
+        for value in inputs:
             shape = value.shape[1:]
             parents.setdefault(shape, self.rng.integers(found.sets, size=(sets, *shape)))
-        mixed = (np.take_along_axis(value, parents[value.shape[1:]], 0) for value in found.values)
+        mixed = (np.take_along_axis(value, parents[value.shape[1:]], 0) for value in inputs)
         return Group(sets, tuple(mixed))
 
 
@@ -210,9 +225,22 @@ def _with_sizes(group: Group, sizes: Sizes) -> Group:
     return group
 
 
-def _distinct(group: Group) -> Group:
-    if not group.sets:
-        return group
-    rows = np.hstack([value.reshape(group.sets, -1) for value in group.values])
-    unique = {row.tobytes(): at for at, row in enumerate(rows)}
-    return group if len(unique) == group.sets else group.take(list(unique.values()))
+def _unseen(group: Group, seen: set[bytes], most: int) -> Group:
+    """The first sets that are not in `seen`, and now are."""
+    rows = np.concatenate([value.reshape(group.sets, -1) for value in group.values], axis=1)
+    kept: list[int] = []
+    for at, row in enumerate(rows.view(f"V{rows[0].nbytes}").ravel().tolist()):
+        if row not in seen and len(kept) < most:
+            seen.add(row)
+            kept.append(at)
+    return group.take(kept)
+
+
+def _joined(found: Group, fresh: Group) -> Group:
+    """The results of one group must agree in their sizes."""
+    if not (found.sets and fresh.sets):
+        return found if found.sets else fresh
+    pairs = list(zip(found.values, fresh.values, strict=True))
+    if any(old.shape[1:] != new.shape[1:] for old, new in pairs):
+        return found
+    return Group(found.sets + fresh.sets, tuple(map(np.concatenate, pairs)))

@@ -9,6 +9,7 @@ simplest choice is first, since that is what a program shrinks to.
 SETS = 32
 EXHAUSTIVE_BITS = 10
 """Inputs of this many bits or fewer are all tried."""
+FEW_ELEMENTS = 16
 INPUT_ROUNDS = 12
 """Rounds of candidates, each tamer than the first two, before settling for fewer sets."""
 RUN_TIME_SIZES = ((1, 1, 2, 3), (5, 6, 7), (9, 11, 13, 17), (8, 16, 31, 32, 33, 33, 35))

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from difftest.generate.constraints import Constraint
+from difftest.generate.constraints import ANYTHING, Constraint
 from difftest.ir.case import Bits
 from difftest.ir.types import F16, F32, Element
 
@@ -17,7 +17,12 @@ _FLOATS = {
     F32: (0x7F800000, 0xFF800000, 0x7F800001, 0xFFA55555, 0x7FC00001, 0x3F800000, 0x007FFFFF),
 }
 _RANDOM, _BOUNDARY, _MIXED, _SPLAT, _ONE_HOT, _SHORT = range(6)
-_STYLES = np.array([_RANDOM] * 3 + [_BOUNDARY] * 3 + [_MIXED] * 2 + [_SPLAT, _ONE_HOT, _SHORT])
+_WEIGHTED = [_RANDOM] * 3 + [_BOUNDARY] * 3 + [_MIXED] * 2 + [_SPLAT, _ONE_HOT, _SHORT]
+_STYLES = np.resize(_WEIGHTED, 256)
+"""By a random byte, as are the next three."""
+_EDGES_IN_256 = np.array([0, 256, 128, 256, 0, 0])[_STYLES]
+_IS_SPLAT = _STYLES == _SPLAT
+_IS_SHORT = (_STYLES == _SHORT).astype(np.int64)
 
 
 @cache
@@ -55,6 +60,8 @@ def _shortened(bits: Bits, width: int, by: Bits | np.uint64) -> Bits:
 
 def satisfy(bits: Bits, width: int, constraint: Constraint, least_size: int = 1) -> Bits:
     """Change only the elements that break `constraint`. `least_size` is that of run-time sizes."""
+    if constraint == ANYTHING:
+        return bits
     if constraint.seldom_minus_one:
         tamed = np.where(bits == 2**width - 1, np.uint64(2**width - 2), bits)
         tamed[::8] = bits[::8]
@@ -77,19 +84,20 @@ def sample(
 ) -> Bits:
     """Each set has one style: random, boundary, mixed, splat, one-hot or small magnitudes."""
     count = prod(shape)
-    noise, picks = rng.bit_generator.random_raw((2, sets, count))
-    style = _STYLES[picks[:, :1] % np.uint64(len(_STYLES))]
-    bits = noise >> np.uint64(64 - width)
-    edges = pool[(picks >> np.uint64(16)) % np.uint64(len(pool))]
-    bits = np.where(style == _SHORT, _shortened(bits, width, picks % np.uint64(width)), bits)
-    bits = np.where((style == _BOUNDARY) | ((style == _MIXED) & (picks < 2**63)), edges, bits)
-    bits = np.where(style == _SPLAT, edges[:, :1], bits)
-    # One bit of one element differs from a background of zeros or of ones.
-    hot = np.arange(count) == noise[:, :1] % np.uint64(count)
-    background = (picks[:, :1] >= 3 * 2**62) * np.uint64(2**width - 1)
-    one_hot = background ^ (hot * (np.uint64(1) << (picks >> np.uint64(8)) % np.uint64(width)))
-    chosen: Bits = np.where(style == _ONE_HOT, one_hot, bits).reshape(sets, *shape)
-    return chosen
+    noise, dice = rng.bit_generator.random_raw((2, sets, count))
+    throws = dice.view("<u2").reshape(sets, count, 4).astype(np.int64)
+    style, picks = throws[:, :1, 0] >> 8, throws[..., 1] * len(pool) >> 16
+    if count > 1:
+        picks = np.where(_IS_SPLAT[style], picks[:, :1], picks)
+    shifts = (throws[..., 2] * width >> 16) * _IS_SHORT[style] + (64 - width)
+    plain = (noise.view(np.int64) >> shifts).view(np.uint64) & np.uint64(2**width - 1)
+    bits: Bits = np.where(throws[..., 3] >> 8 < _EDGES_IN_256[style], pool[picks], plain)
+    for row in (_STYLES[style] == _ONE_HOT).nonzero()[0].tolist():
+        # One bit of one element differs from a background of zeros or of ones.
+        rest, place = divmod(noise.item(row, 0), count * width)
+        bits[row] = background = 0 if rest % 4 else 2**width - 1
+        bits[row, place // width] = background ^ 1 << place % width
+    return bits.reshape(sets, *shape)
 
 
 def soften(rng: np.random.Generator, bits: Bits, width: int) -> Bits:

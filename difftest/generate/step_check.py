@@ -9,16 +9,11 @@ from difftest.generate.builder import ProgramBuilder
 from difftest.generate.constraints import argument_constraints
 from difftest.generate.sampling import interesting, sample, satisfy
 from difftest.generate.type_picker import Rejected
-from difftest.ir.program import Op, Program, Value, uses
+from difftest.ir.program import Op, Program, Value
 from difftest.ir.sizes import size_values
 from difftest.ir.types import DYNAMIC
-from difftest.reference.evaluate import apply
-from difftest.reference.heap import Heap
+from difftest.reference.evaluate import Steps
 from difftest.reference.values import Mask, Sample, SizeError
-
-
-def _poisoned(value: Sample) -> Mask:
-    return np.asarray(value.poison.reshape(ratios.CHECK_SETS, -1).any(axis=1))
 
 
 def _enough(defined: Mask) -> bool:
@@ -32,7 +27,6 @@ class StepCheck:
         self._samples: dict[Value, Sample] = {}
         self._defined = np.ones(ratios.CHECK_SETS, bool)
         self._evaluated = 0
-        self._heap = Heap(ratios.CHECK_SETS)
         build.observe = self._observe
 
     def _observe(self, value: Value) -> Sample:
@@ -41,34 +35,40 @@ class StepCheck:
             raise Rejected
         pending = self._build.ops[self._evaluated :]
         self._sample_arguments(pending)
+        steps = Steps(pending, [value], self._samples, ratios.CHECK_SETS)
         try:
             for op in pending:
                 if not self._samples.keys() >= {*op.results}:
-                    self._apply(op, self._defined)
+                    steps.apply(op)
         except SizeError:
             raise Rejected from None
         return self._samples[value]
 
     def varies(self, value: Value) -> bool:
         bits = self._samples[value].bits
-        return bool((bits != bits[0]).any())
+        return bool(np.count_nonzero(bits != bits[0]))
 
     def accept(self, subject: Value, results: Sequence[Value], *, may_collapse: bool) -> None:
         """Evaluate the ops added since the last call, and give them the flags that hold.
 
         Raises Rejected if they are too often undefined, or make a constant of `subject`.
         """
-        ops, defined = self._build.ops, self._defined
+        ops = self._build.ops
         hoped = [self._with_flags(op) for op in ops[self._evaluated :]]
         self._sample_arguments(hoped)
-        self._heap = Heap(ratios.CHECK_SETS)  # No buffer outlives its step.
+        steps = Steps(hoped, results, self._samples, ratios.CHECK_SETS)
+        defined = steps.defined
+        defined &= self._defined
         try:
             for at, flagged in enumerate(hoped, self._evaluated):
-                ops[at], defined = self._evaluate(ops[at], flagged, defined)
+                if flagged is not ops[at] and self._flags_hold(steps, flagged):
+                    ops[at] = flagged
+                else:
+                    steps.apply(ops[at])
         except SizeError:
             raise Rejected from None
         for result in results:
-            defined = defined & ~_poisoned(self._samples[result])
+            defined &= ~self._samples[result].poisoned()
         if not _enough(defined):
             raise Rejected
         collapsed = not all(map(self.varies, results)) and self.varies(subject)
@@ -98,16 +98,12 @@ class StepCheck:
             return op.with_attrs(flags=choose.pick([*((flag,) for flag in flags), flags]))
         return op
 
-    def _evaluate(self, op: Op, flagged: Op, defined: Mask) -> tuple[Op, Mask]:
-        if flagged is not op:
-            holds = self._apply(flagged, defined) & ~_poisoned(self._samples[op.result])
-            # A flag may cost one set: inputs at the very edge of it are the best ones.
-            if _enough(holds) and np.count_nonzero(defined & ~holds) <= 1:
-                return flagged, holds
-        return op, self._apply(op, defined)
-
-    def _apply(self, op: Op, defined: Mask) -> Mask:
-        operands = [self._samples[operand] for operand in uses(op)]
-        results, undefined = apply(op, operands, ratios.CHECK_SETS, self._heap)
-        self._samples.update(zip(op.results, results, strict=True))
-        return defined & ~undefined
+    def _flags_hold(self, steps: Steps, flagged: Op) -> bool:
+        """A flag may cost one set: inputs at the very edge of it are the best ones."""
+        before = np.count_nonzero(steps.defined)
+        steps.apply(flagged)
+        holds = steps.defined & ~self._samples[flagged.result].poisoned()
+        if not _enough(holds) or np.count_nonzero(holds) < before - 1:
+            return False
+        steps.defined &= holds
+        return True

@@ -13,8 +13,10 @@ def writes_memory(op: Op) -> bool:
     return op.kind.writes_memory or not op.results
 
 
-def _pruned(region: Region) -> Region:
-    return region._replace(ops=tuple(live_ops(region.ops, region.results)))
+def _pruned(op: Op) -> Op:
+    old = op.regions
+    new = tuple([Region(a, tuple(live_ops(ops, results)), results) for a, ops, results in old])
+    return op if new == old else op.with_attrs(regions=new)
 
 
 def live_ops(ops: Sequence[Op], roots: Iterable[Value] = ()) -> list[Op]:
@@ -23,7 +25,7 @@ def live_ops(ops: Sequence[Op], roots: Iterable[Value] = ()) -> list[Op]:
     for op in reversed(ops):
         if not live.isdisjoint(op.results) or writes_memory(op):
             if op.kind.regions:
-                op = op.with_attrs(regions=tuple(map(_pruned, op.regions)))
+                op = _pruned(op)
             live.update(uses(op))
             kept.append(op)
     return kept[::-1]
@@ -31,6 +33,10 @@ def live_ops(ops: Sequence[Op], roots: Iterable[Value] = ()) -> list[Op]:
 
 def assemble(arguments: Sequence[Value], ops: Sequence[Op], results: Sequence[Value]) -> Program:
     """A program from values with any distinct ids: renumbered, and without its dead ops."""
+    return renumbered(arguments, live_ops(ops, results), results)
+
+
+def renumbered(arguments: Sequence[Value], ops: Sequence[Op], results: Sequence[Value]) -> Program:
     build = Builder(argument.type for argument in arguments)
-    live = Region(tuple(arguments), tuple(live_ops(ops, results)), tuple(results))
-    return build.program(build.inline(live, build.arguments))
+    renamed = build.inline(Region(tuple(arguments), tuple(ops), tuple(results)), build.arguments)
+    return Program(build.arguments, tuple(build.ops), renamed)

@@ -17,7 +17,9 @@ Attrs = tuple[tuple[str, Any], ...]
 
 def attrs(**named: Any) -> Attrs:
     """An op with no flags has no `flags` attribute, so that equal ops compare equal."""
-    return tuple(sorted(item for item in named.items() if item != ("flags", ())))
+    if named.get("flags") == ():
+        del named["flags"]
+    return tuple(sorted(named.items()))
 
 
 class Value(NamedTuple):
@@ -47,7 +49,7 @@ class Op(NamedTuple):
     @property
     def flags(self) -> tuple[str, ...]:
         """Of `nsw`, `nuw` and `exact`, in that order."""
-        flags: tuple[str, ...] = self.attr("flags") or ()
+        flags: tuple[str, ...] = (self.attrs and self.attr("flags")) or ()
         return flags
 
     @property
@@ -63,7 +65,7 @@ class Op(NamedTuple):
         return None
 
     def with_attrs(self, **changed: Any) -> Op:
-        return self._replace(attrs=attrs(**{**dict(self.attrs), **changed}))
+        return Op(*self[:3], attrs(**dict(self.attrs) | changed))
 
 
 class Region(NamedTuple):
@@ -86,7 +88,8 @@ def walk(ops: Iterable[Op]) -> Iterator[Op]:
 
 def captured(region: Region) -> list[Value]:
     """The values from outside that it uses, in order of first use."""
-    inside, used = set(region.arguments), list[Value]()
+    inside = set(region.arguments)
+    used: list[Value] = []
     for op in region.ops:
         inside.update(op.results)
         used += uses(op)
@@ -97,7 +100,7 @@ def uses(op: Op) -> tuple[Value, ...]:
     """Its operands, and then what its regions capture."""
     if not op.kind.regions:
         return op.operands
-    return (*op.operands, *(value for region in op.regions for value in captured(region)))
+    return (*op.operands, *[value for region in op.regions for value in captured(region)])
 
 
 class Program(NamedTuple):

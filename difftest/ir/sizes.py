@@ -41,6 +41,8 @@ def size_operands(op: Op) -> tuple[Value, ...]:
 def size_values(program: Program) -> set[Value]:
     """Every value from which a size is computed."""
     needed: set[Value] = set()
+    if not any(op.kind.sizes and op.kind.sizes(op) for op in walk(program.ops)):
+        return needed
 
     def follow(sources: Iterable[Value], copies: Iterable[Value]) -> None:
         needed.update(old for old, new in zip(sources, copies, strict=True) if new in needed)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import prod
 from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
@@ -24,6 +25,7 @@ class Element(NamedTuple):
         return "index" if self.kind == "index" else f"{self.kind[0]}{self.bits}"
 
 
+@lru_cache(maxsize=256)
 def integer(bits: int) -> Element:
     return Element("int", bits)
 
@@ -43,11 +45,13 @@ class Strided(NamedTuple):
         return f"strided<[{', '.join(strides)}]{f', offset: {offset}' * (self.offset != 0)}>"
 
 
-_interned: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
-
-
 class Type:
-    __slots__ = ("__weakref__", "bits", "container", "element", "layout", "shape")
+    """All that follows from its parts is worked out once."""
+
+    __slots__ = (
+        *("__weakref__", "_text", "bits", "container", "count", "element"),
+        *("is_scalar", "is_static", "layout", "rank", "shape"),
+    )
 
     element: Element
     container: Container
@@ -55,6 +59,12 @@ class Type:
     layout: Strided | None
     """None unless it is a memref that is not plain row-major."""
     bits: int
+    rank: int
+    is_scalar: bool
+    is_static: bool
+    count: int
+    """The number of elements, with each dynamic size taken as 1."""
+    _text: str
 
     def __new__(
         cls,
@@ -63,18 +73,16 @@ class Type:
         shape: tuple[int, ...] = (),
         layout: Strided | None = None,
     ) -> Type:
-        key = (element, container, shape, layout)
-        known = _interned.get(key)
-        if known is None:
-            known = _interned[key] = super().__new__(cls)
-            known.element, known.container, known.shape = element, container, shape
-            known.bits, known.layout = element.bits, layout
-        return known
+        return _intern(element, container, shape, layout)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Type, (self.element, self.container, self.shape, self.layout)
 
     def __repr__(self) -> str:
+        self._text = self._text or self._spelt()
+        return self._text
+
+    def _spelt(self) -> str:
         if self.container == "scalar":
             return str(self.element)
         if self.container == "shape":
@@ -83,33 +91,36 @@ class Type:
         sizes = "".join("?x" if size == DYNAMIC else f"{size}x" for size in self.shape)
         return f"{self.container}<{sizes}{self.element}{layout}>"
 
-    @property
-    def rank(self) -> int:
-        return len(self.shape)
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.container == "scalar"
-
-    @property
-    def is_static(self) -> bool:
-        return DYNAMIC not in self.shape
-
-    @property
-    def count(self) -> int:
-        """The number of elements, with each dynamic size taken as 1."""
-        return abs(prod(self.shape))
-
     def with_element(self, element: Element) -> Type:
-        return Type(element, self.container, self.shape, self.layout)
+        return _intern(element, self.container, self.shape, self.layout)
 
     def with_bits(self, bits: int) -> Type:
-        return Type(integer(bits), self.container, self.shape, self.layout)
+        return _intern(integer(bits), self.container, self.shape, self.layout)
 
     def with_shape(self, shape: Iterable[int]) -> Type:
-        return Type(self.element, self.container, tuple(shape))
+        return _intern(self.element, self.container, tuple(shape), None)
 
 
+_interned: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=2**13)
+def _intern(
+    element: Element, container: Container, shape: tuple[int, ...], layout: Strided | None
+) -> Type:
+    """The cache keeps recent types alive, and the table finds any other that still is."""
+    key = (element, container, shape, layout)
+    made = _interned.get(key)
+    if made is None:
+        made = object.__new__(Type)
+        made.element, made.container, made.shape, made.layout = key
+        made.bits, made.rank, made.count = element.bits, len(shape), abs(prod(shape))
+        made.is_scalar, made.is_static, made._text = container == "scalar", DYNAMIC not in shape, ""
+        _interned[key] = made
+    return made
+
+
+@lru_cache(maxsize=256)
 def scalar(element: Element) -> Type:
     return Type(element)
 

@@ -15,7 +15,7 @@ from difftest.ir.program import Attrs, Op, Program, Value, walk
 from difftest.ir.sizes import SIZE_ARITHMETIC, ops_with_late_sizes
 from difftest.ir.types import DYNAMIC, Type
 
-_type_of, _number_of = attrgetter("type"), attrgetter("id")
+_number_of = attrgetter("id")
 _SIZE_RULE = "a size must come from tensor.dim, index arguments and 32-bit constants, through "
 _SIZE_RULE += ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC))
 
@@ -28,6 +28,7 @@ class VerifyError(Exception):
         self.index = index
 
 
+@lru_cache(maxsize=8192)
 def check_type(type_: Type, any_size: bool = False) -> None:
     """Raises SignatureError for a type outside the language or past its limits."""
     require(1 <= type_.bits <= limits.MAX_BITS, f"widths go from 1 to {limits.MAX_BITS} bits")
@@ -69,6 +70,9 @@ def _check_op(
     if kind.nest:
         points, most = count_points(kind.nest(operands, dict(named)), operands), limits.MAX_POINTS
         require(points <= most, f"its loops are over the limit of {most} points")
+
+
+_check_op_once = lru_cache(maxsize=8192)(_check_op)
 
 
 @lru_cache(maxsize=8192)
@@ -122,7 +126,8 @@ def _check_regions(op: Op, visible: set[Value], check: Callable[[Op], None]) -> 
 
 def _require_visible(values: Iterable[Value], visible: set[Value]) -> None:
     for value in values:
-        require(value in visible, f"value {value.id} of {value.type} is not defined")
+        if value not in visible:
+            raise SignatureError(f"value {value.id} of {value.type} is not defined")
 
 
 def _numbers(ops: Iterable[Op]) -> list[int]:
@@ -148,7 +153,7 @@ def _check_numbering(ops: Sequence[Op], first: int, in_order: bool) -> None:
 
 
 def _types(values: Sequence[Value]) -> tuple[Type, ...]:
-    return tuple(map(_type_of, values))
+    return tuple([value.type for value in values])
 
 
 def verify_program(program: Program) -> None:
@@ -164,9 +169,12 @@ def verify_program(program: Program) -> None:
         raise VerifyError(str(error)) from None
 
     def check(op: Op) -> None:
-        require(op.kind.in_programs, "a program may not hold it")
-        _check_op(op.kind, _types(op.operands), _types(op.results), op.attrs)
-        _check_parameters(op, constants)
+        kind, operands, results, named = op
+        require(kind.in_programs, "a program may not hold it")
+        check_op = _check_op if kind.regions else _check_op_once
+        check_op(kind, _types(operands), _types(results), named)
+        if kind.roles or kind.check_constants:
+            _check_parameters(op, constants)
 
     _check_ops(program.ops, visible, check)
     if any(op.kind.structured for op in program.ops):
@@ -217,8 +225,8 @@ def verify_module(module: Module, earlier: Program | Module | None = None) -> No
             raise VerifyError(f"kernel {number}: {error}", error.index) from None
 
 
-def _function_type(program: Program) -> str:
-    return f"{list(_types(program.arguments))} -> {list(_types(program.results))}"
+def _function_type(program: Program) -> tuple[list[Type], list[Type]]:
+    return list(_types(program.arguments)), list(_types(program.results))
 
 
 def verify(ir: Program | Module, earlier: Program | Module | None = None) -> None:
@@ -233,4 +241,6 @@ def verify(ir: Program | Module, earlier: Program | Module | None = None) -> Non
     if isinstance(earlier, Module):
         raise VerifyError("a module has become a program again")
     if earlier and (old := _function_type(earlier)) != (new := _function_type(ir)):
-        raise VerifyError(f"the function was {old}, and has become {new}")
+        raise VerifyError(
+            f"the function was {old[0]} -> {old[1]}, and has become {new[0]} -> {new[1]}"
+        )

@@ -116,7 +116,7 @@ def draw_mutant(
         inputs = search_inputs(mutant, choose.seed())
         case = Case(mutant, inputs.groups)
         if inputs.enough or case.sets >= _LEAST_SETS:
-            return Mutant(Drawn(case, inputs.dropped), (first, *guests))
+            return Mutant(Drawn(case, inputs.dropped, inputs.results), (first, *guests))
         if (searches := searches + 1) == _SEARCHES:
             break
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from difftest.ir.features import refusal
+from difftest.ir.features import Feature, refusal
 from difftest.ir.program import Program
 from difftest.ir.verify import VerifyError, verify
 from difftest.passes.rewrite import IR, Pass, UnsupportedError
@@ -24,26 +24,33 @@ class Lowering:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        # Each output stays alive in here, so no id is used twice.
-        self._outputs: dict[tuple[int, Pass], IR] = {}
+        # Each pass and output stays alive in here, so no id is used twice.
+        self._outputs: dict[tuple[int, int], tuple[Pass, IR]] = {}
+        self._accepted: set[tuple[int, tuple[Feature, ...]]] = set()
 
     def stages(self, passes: Iterable[Pass]) -> Iterator[tuple[Pass, IR]]:
         """Each pass with its output. Raises PassError or UnsupportedError."""
         ir: IR = self.program
         for step in passes:
-            key = (id(ir), step)
+            key = (id(ir), id(step))
             if key not in self._outputs:
-                self._outputs[key] = _run(step, ir)
-            ir = self._outputs[key]
-            yield step, ir
+                self._require_accepted(step, ir)
+                self._outputs[key] = step, _run(step, ir)
+            _, ir = stage = self._outputs[key]
+            yield stage
 
     def through(self, passes: Iterable[Pass]) -> IR:
-        return [self.program, *(ir for _, ir in self.stages(passes))][-1]
+        stages = list(self.stages(passes))
+        return stages[-1][1] if stages else self.program
+
+    def _require_accepted(self, step: Pass, ir: IR) -> None:
+        if (id(ir), step.accepts) not in self._accepted:
+            if reason := refusal(f"the pass {step.name}", ir, step.accepts):
+                raise UnsupportedError(reason)
+            self._accepted.add((id(ir), step.accepts))
 
 
 def _run(step: Pass, ir: IR) -> IR:
-    if reason := refusal(f"the pass {step.name}", ir, step.accepts):
-        raise UnsupportedError(reason)
     try:
         output = step.run(ir)
     except UnsupportedError:

@@ -7,7 +7,7 @@ buffer that a loop fills.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from difftest.ir.builder import Builder, Scope
@@ -29,6 +29,7 @@ Rules = Mapping[OpKind, Callable[["Outliner", Op], None]]
 """For the ops that no trait describes. A rule fills the `home` of each result, or `hold`s it."""
 
 
+@lru_cache(maxsize=4096)
 def flat(type_: Type) -> Type:
     """The type of the register that holds a whole value."""
     element = integer(type_.bits)
@@ -160,7 +161,8 @@ class Outliner:
     def _emit(self, work: Iterable[tuple[Op, int]]) -> None:
         for op, number in work:
             # The host could not say how many work items a late size needs.
-            late = any(map(self.shapes.has_late_size, (*op.operands, *op.results)))
+            values = (*op.operands, *op.results)
+            late = self.shapes.late and any(map(self.shapes.has_late_size, values))
             with self.serially() if late else nullcontext():
                 if op.kind in self.rules:
                     self.rules[op.kind](self, op)

@@ -98,7 +98,13 @@ def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Valu
 def holds(ops: Iterable[Op], kinds: Wanted) -> bool:
     if callable(kinds):
         return any(map(kinds, walk(ops)))
-    return kinds is None or any(op.kind in kinds for op in walk(ops))
+    if kinds is None:
+        return True
+    for op in ops:
+        kind = op.kind
+        if kind in kinds or (kind.regions and any(holds(each.ops, kinds) for each in op.regions)):
+            return True
+    return False
 
 
 def buffers_read(ops: Iterable[Op]) -> set[int]:

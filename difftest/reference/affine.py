@@ -56,7 +56,7 @@ def _dividends(expr: AffineExpr) -> Iterator[AffineExpr]:
 
 
 def _results(call: OpCall, map_: AffineMap, operands: Sequence[Sample]) -> Coordinates:
-    inputs = [operand.bits.astype(np.int64) for operand in operands]
+    inputs = [operand.bits.view(np.int64) for operand in operands]
     results, is_size = [], call.op.kind.computes_index and call.scope.is_size(call.op.result)
     for expr in map_.results:
         if isinstance(expr, Input):
@@ -96,9 +96,9 @@ def _for(call: OpCall) -> Sequence[Sample]:
     lower, upper = call.op.attr("lower"), call.op.attr("upper")
     start = reduce(np.maximum, _needed(call, lower, 0))
     end = reduce(np.minimum, _needed(call, upper, affine.input_count(lower)))
-    step = np.full(call.sets, call.op.attr("step"), object)
+    step = np.full(call.sets, call.op.attr("step"), np.int64)
     carried = call.operands[len(call.operands) - len(call.op.results) :]
-    return count_through(call, (start.astype(object), end.astype(object), step), carried)
+    return count_through(call, (start, end, step), carried)
 
 
 @means(affine.IF)

@@ -29,6 +29,7 @@ TOTAL: dict[OpKind, Binary] = {
     arith.MAXUI: np.maximum,
     arith.MAXSI: np.maximum,
 }
+_NEVER_GROW = {*TOTAL, arith.CMPI} - {arith.ADDI, arith.SUBI, arith.MULI}
 _DIVISIONS: dict[OpKind, Binary] = {
     arith.DIVUI: operator.floordiv,
     arith.DIVSI: _toward_zero,
@@ -56,6 +57,8 @@ def identity_of(kind: OpKind, width: int) -> Bits:
 
 
 def _pair(call: OpCall, signed: bool) -> tuple[Exact, Exact]:
+    if call.op.kind in _NEVER_GROW:
+        return call.unchanged_number(0, signed=signed), call.unchanged_number(1, signed=signed)
     multiplies = call.op.kind is arith.MULI
     return (
         call.quick_number(0, signed=signed, multiplies=multiplies),
@@ -66,18 +69,21 @@ def _pair(call: OpCall, signed: bool) -> tuple[Exact, Exact]:
 def _overflows(call: OpCall, compute: Callable[[bool], Exact]) -> Mask | bool:
     """Where the op breaks its nsw or nuw flag."""
     broken: Mask | bool = False
-    for flag, signed in (("nsw", True), ("nuw", False)):
-        if flag in call.op.flags:
-            broken = broken | ~fits(compute(signed), call.op.type.bits, signed=signed)
+    for flag in call.op.flags if call.op.attrs else ():
+        broken = broken | ~fits(compute(flag == "nsw"), call.op.type.bits, signed=flag == "nsw")
     return broken
 
 
 @means(arith.CONSTANT, tosa.CONST)
 def _constant(call: OpCall) -> Sequence[Sample]:
-    elements = np.array(call.op.attr("value"), np.uint64)
-    shape = call.op.type.shape
-    shaped = elements.reshape(shape if elements.size > 1 else ())
-    return [Sample.clean(np.broadcast_to(shaped, (call.sets, *shape)))]
+    elements, shape = call.op.attr("value"), call.op.type.shape
+    if len(elements) == 1 and not shape:
+        bits = np.empty(call.sets, np.uint64)
+        bits.fill(elements[0])
+    else:
+        shaped = np.array(elements, np.uint64).reshape(shape if len(elements) > 1 else ())
+        bits = np.broadcast_to(shaped, (call.sets, *shape))
+    return [Sample.clean(bits)]
 
 
 @means(*TOTAL)
@@ -85,22 +91,26 @@ def _total(call: OpCall) -> Sequence[Sample]:
     def compute(signed: bool) -> Exact:
         return TOTAL[call.op.kind](*_pair(call, signed))
 
-    return [call.result(compute(call.op.kind.signed), _overflows(call, compute))]
+    # Either reading wraps to the same product, and the signed one of i32 fits in int64.
+    signed = call.op.kind.signed or (call.op.kind is arith.MULI and call.op.type.bits == 32)
+    return [call.result(compute(signed), _overflows(call, compute))]
 
 
 @means(*arith.SHIFTS)
 def _shift(call: OpCall) -> Sequence[Sample]:
-    amount = call.number(1, signed=False)
+    # Up to 32 bits, a number times the largest scale fits in int64.
+    read = call.unchanged_number if call.op.type.bits <= 32 else call.number
+    amount = read(1, signed=False)
     too_wide = amount >= call.op.type.bits
     scale = 2 ** np.where(too_wide, 0, amount)
     if call.op.kind is arith.SHLI:
 
         def compute(signed: bool) -> Exact:
-            product: Exact = call.number(0, signed=signed) * scale
+            product: Exact = read(0, signed=signed) * scale
             return product
 
         return [call.result(compute(False), too_wide | _overflows(call, compute))]
-    number = call.number(0, signed=call.op.kind.signed)
+    number = read(0, signed=call.op.kind.signed)
     inexact = bool(call.op.flags) and number % scale != 0
     return [call.result(number // scale, too_wide | inexact)]
 
@@ -135,23 +145,25 @@ def _count_bits(call: OpCall) -> Sequence[Sample]:
 def _compare(call: OpCall) -> Sequence[Sample]:
     predicate = call.op.attr("predicate")
     holds = getattr(operator, predicate[-2:])(*_pair(call, predicate[0] == "s"))
-    return [call.result(holds.astype(np.int64))]
+    return [call.result(holds)]
 
 
 @means(arith.SELECT, tosa.SELECT)
 def _select(call: OpCall) -> Sequence[Sample]:
     condition, if_true, if_false = call.operands
-    if call.op.operands[0].type.is_scalar:
+    if call.op.operands[0].type.is_scalar and if_true.shape:
         condition = condition.map(lambda a: a.reshape(call.sets, *(1 for _ in if_true.shape)))
-    chosen = condition.bits == 1
-    poison = condition.poison | np.where(chosen, if_true.poison, if_false.poison)
-    return [Sample(np.where(chosen, if_true.bits, if_false.bits), poison)]
+    chosen = condition.bits.astype(bool)
+    bits = np.where(chosen, if_true.bits, if_false.bits)
+    if condition.is_clean and if_true.is_clean and if_false.is_clean:
+        return [Sample.clean(bits)]
+    return [Sample(bits, condition.poison | np.where(chosen, if_true.poison, if_false.poison))]
 
 
 @means(arith.TRUNCI, arith.EXTUI, arith.EXTSI, arith.BITCAST, arith.INDEX_CAST, arith.INDEX_CASTUI)
 def _cast(call: OpCall) -> Sequence[Sample]:
     def compute(signed: bool) -> Exact:
-        return call.quick_number(0, signed=signed)
+        return call.unchanged_number(0, signed=signed)
 
     return [call.result(compute(call.op.kind.signed), _overflows(call, compute))]
 

@@ -1,6 +1,7 @@
 """Loops, branches and calls. A region runs on just those input sets that take it."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from difftest.reference.values import (
     means,
     wrap,
 )
+
+_SMALL = 2**20
 
 
 class Carried:
@@ -63,18 +66,29 @@ def require_few_steps(call: OpCall, trips: Exact) -> Rows:
 def count_through(
     call: OpCall, bounds: tuple[Exact, Exact, Exact], initial: Sequence[Sample]
 ) -> Sequence[Sample]:
-    """Run the op's body for each count from the lower bound up to the upper one, by the step."""
+    """Run the op's body for each count from the lower bound up to the upper one, by the step.
+
+    The bounds come in int64, which is exact only while they are small.
+    """
+    if np.count_nonzero(np.concatenate(bounds).view(np.uint64) + _SMALL > 2 * _SMALL):
+        bounds = bounds[0].astype(object), bounds[1].astype(object), bounds[2].astype(object)
     (body,), (lower, _, step) = call.op.regions, bounds
     bits, carried = body.arguments[0].type.bits, Carried(call, initial)
     trips = require_few_steps(call, count_trips(call, bounds, bits))
     if not (np.count_nonzero(lower != lower[:1]) or np.count_nonzero(step != step[:1])):
         lower, step = lower[:1], step[:1]
     counts = wrap(lower + np.arange(trips.max(initial=0))[:, None] * step, bits)
-    counts, turn = np.broadcast_to(counts, (len(counts), call.sets)), 0
-    while carried.go_on(turn < trips[carried.rows]):
+    if counts.shape[1] < call.sets:
+        counts = counts.repeat(call.sets, axis=1)
+    ends, undefined = set(trips.tolist()), -1
+    for turn in count():
+        # No row leaves unless its trips end here, or it has just become undefined.
+        if turn in ends or undefined != call.scope.undefined_sets:
+            undefined = call.scope.undefined_sets
+            if not carried.go_on(turn < trips[carried.rows]):
+                break
         counter = Sample.clean(counts[turn][carried.rows])
         carried.update(call.scope.run(body, [counter, *carried.values], carried.rows))
-        turn += 1
     return carried.results
 
 
@@ -82,7 +96,7 @@ def count_through(
 def _for(call: OpCall) -> Sequence[Sample]:
     for bound in call.operands[:3]:
         call.forbid(bound.poison, "a bound or the step is poison")
-    lower, upper, step = (call.number(n, signed=True).astype(object) for n in range(3))
+    lower, upper, step = (call.unchanged_number(n, signed=True) for n in range(3))
     return count_through(call, (lower, upper, step), call.operands[3:])
 
 

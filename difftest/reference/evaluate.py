@@ -22,11 +22,10 @@ from difftest.reference import (  # noqa: F401 (they register the meanings)
     tosa_layers,
     tosa_layout,
 )
-from difftest.reference.heap import Heap
 from difftest.reference.scope import Frame, Run, Undefined, Watch
 from difftest.reference.values import Limit, Mask, Sample, SizeError, UnevenSizeError
 
-__all__ = ["Evaluation", "Undefined", "apply", "evaluate", "keep_defined"]
+__all__ = ["Evaluation", "Steps", "Undefined", "apply", "evaluate", "keep_defined"]
 
 
 class Evaluation(NamedTuple):
@@ -38,18 +37,31 @@ class Evaluation(NamedTuple):
     """Of the values outside any region. A memref's holds the addresses of its elements."""
 
 
-def apply(
-    op: Op, operands: Sequence[Sample], sets: int, heap: Heap | None = None
-) -> tuple[list[Sample], Mask]:
+class Steps:
+    """Evaluates `ops` in turn, into `samples`. It checks no arithmetic on sizes."""
+
+    def __init__(
+        self, ops: Sequence[Op], results: Sequence[Value], samples: dict[Value, Sample], sets: int
+    ) -> None:
+        run = Run(Program((), tuple(ops), tuple(results)), sets, sizes=())
+        self.defined = run.defined
+        """The input sets on which no op has been undefined so far."""
+        self._frame = Frame(run, np.arange(sets), samples)
+
+    def apply(self, op: Op) -> None:
+        """Raises SizeError."""
+        self._frame.apply(op, self._frame.values(op.operands))
+
+
+def apply(op: Op, operands: Sequence[Sample], sets: int) -> tuple[list[Sample], Mask]:
     """One op's results, and the input sets that it makes undefined. Raises SizeError.
 
-    `operands` has a sample for each value that it `uses`. Ops that share memrefs share a `heap`.
+    `operands` has a sample for each value that it `uses`.
     """
-    run = Run(Program((), (op,), op.results), sets, sizes=())
-    run.heap = heap or run.heap
-    frame = Frame(run, np.arange(sets), dict(zip(uses(op), operands, strict=True)))
-    frame.apply(op, operands[: len(op.operands)])
-    return [frame.samples[value] for value in op.results], ~run.defined
+    samples = dict(zip(uses(op), operands, strict=True))
+    steps = Steps([op], op.results, samples, sets)
+    steps._frame.apply(op, operands[: len(op.operands)])
+    return [samples[value] for value in op.results], ~steps.defined
 
 
 def _poison_origin(run: Run, samples: dict[Value, Sample], result: Value, at: int) -> Undefined:
@@ -105,9 +117,9 @@ def evaluate(program: Program, group: Group, watch: Watch | None = None) -> Eval
         everywhere = dict.fromkeys(range(group.sets), Undefined(run.place(), cause))
         return Evaluation(Group(group.sets, ()), everywhere | undefined, samples)
     for result in program.results:
-        poisoned = samples[result].poison.reshape(group.sets, -1).any(axis=1)
-        for at in set(np.flatnonzero(poisoned).tolist()) - undefined.keys():
-            undefined[at] = _poison_origin(run, samples, result, at)
+        if samples[result].has_poison:
+            for at in set(np.flatnonzero(samples[result].poisoned()).tolist()) - undefined.keys():
+                undefined[at] = _poison_origin(run, samples, result, at)
     values = tuple(np.ascontiguousarray(samples[result].bits) for result in program.results)
     return Evaluation(Group(group.sets, values), undefined, samples)
 

@@ -130,7 +130,8 @@ class Heap:
 
     def read(self, call: OpCall, cells: Rows, active: Mask | None = None) -> Sample:
         self.check(call, "reads", cells, State.SHARED_WITH_TENSOR, active)
-        return Sample(self._bits[cells], self._poison[cells])
+        bits, poison = self._bits[cells], self._poison[cells]
+        return Sample(bits, poison) if np.count_nonzero(poison) else Sample.clean(bits)
 
     def write(self, call: OpCall, cells: Rows, value: Sample, active: Mask | None = None) -> None:
         self.check(call, "writes", cells, State.ON_STACK, active)

@@ -162,7 +162,7 @@ def _transfer_write(call: OpCall) -> Sequence[Sample]:
         cells = cells_of(call, whole.map(lambda a: a[(_sets_of(active), *at)]))
         call.scope.heap.write(call, cells, lanes, active)
         return []
-    whole = whole.map(np.copy)
+    whole = whole.copy()
     where = tuple(coordinate[active] for coordinate in (_sets_of(active), *at))
     whole.bits[where], whole.poison[where] = lanes.bits[active], lanes.poison[active]
     return [whole]

@@ -1,6 +1,7 @@
 """The meaning of buffers, their views, and the loads and stores of elements and of vectors."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,19 +14,20 @@ Coordinates = list[NDArray[np.int64]]
 
 _VIEW = np.uint64(2**63)
 """Set in the addresses that a subview gives, since a view may not be freed."""
+_ADDRESS = np.array(~_VIEW)
 _FAR = 2**40
 
 
 def cells_of(call: OpCall, buffer: Sample) -> Rows:
     call.forbid(buffer.poison, "the buffer is poison")
-    return (buffer.bits & ~_VIEW).astype(np.intp)
+    return (buffer.bits & _ADDRESS).view(np.intp)
 
 
 def read_indices(call: OpCall, indices: Sequence[Sample], lanes: int = 0) -> Coordinates:
     """Each with an axis of size 1 for each of a vector's, and with room to add to it."""
     for index in indices:
         call.forbid(index.poison, "an index is poison")
-    signed = (index.bits.astype(np.int64).reshape(-1, *[1] * lanes) for index in indices)
+    signed = (index.bits.view(np.int64).reshape(-1, *[1] * lanes) for index in indices)
     return [np.minimum(number, _FAR) for number in signed]
 
 
@@ -38,7 +40,7 @@ def pick(call: OpCall, whole: Sample, at: Coordinates, active: Mask | None = Non
             call.forbid(outside if active is None else outside & active, "it is out of bounds")
             coordinate = np.where(outside, 0, coordinate)
         index.append(coordinate)
-    return Sample(whole.bits[tuple(index)], whole.poison[tuple(index)])
+    return whole.map(itemgetter(tuple(index)))
 
 
 def locate(call: OpCall, buffer: Sample, at: Coordinates, active: Mask | None = None) -> Rows:
@@ -141,7 +143,8 @@ def _lanes(call: OpCall, shape: tuple[int, ...]) -> Coordinates:
     """Of a vector that starts at the op's indices, and lies along the last axes."""
     assert call.op.kind.indices
     at = read_indices(call, call.operands[call.op.kind.indices], len(shape))
-    for axis, offsets in enumerate(np.indices(shape, sparse=True), len(at) - len(shape)):
+    lanes = np.indices(shape, sparse=True) if shape else ()
+    for axis, offsets in enumerate(lanes, len(at) - len(shape)):
         at[axis] = at[axis] + offsets
     return at
 

@@ -61,12 +61,14 @@ def require_few(sizes: Sequence[int]) -> None:
 def _run(call: OpCall, body: Region, arguments: Sequence[Array | Sample]) -> list[Sample]:
     """Each argument has one row for each input set, and the same shape. So has each result."""
     given = [a if isinstance(a, Sample) else Sample.clean(a.astype(np.uint64)) for a in arguments]
-    shape = np.broadcast_shapes((call.sets, 1), *(argument.bits.shape for argument in given))
-    flat = [argument.map(lambda a: np.broadcast_to(a, shape).ravel()) for argument in given]
-    rows = np.repeat(np.arange(call.sets), shape[1])
+    shape = (call.sets, max((argument.bits.shape[1] for argument in given), default=1))
+    flat = [x.map(lambda a: (a if len(a) > 1 else a.repeat(call.sets, 0)).ravel()) for x in given]
+    rows = np.arange(call.sets).repeat(shape[1])
     # Each row gets its own copy of what the body captures.
     sizes = [prod(value.shape) for value in call.scope.values(captured(body))]
     step = max(_ELEMENTS_AT_ONCE // max(sum(sizes), 1), 1)
+    if len(rows) <= step:
+        return [each.map(lambda a: a.reshape(shape)) for each in call.scope.run(body, flat, rows)]
     runs = [
         call.scope.run(body, [a.take(part) for a in flat], rows[part])
         for part in np.split(np.arange(len(rows)), range(step, len(rows), step))
@@ -195,7 +197,7 @@ class _Nest:
             raise SizeError(Limit(f"its reduction is over the limit of {limits.MAX_STEPS} steps"))
         # Each order works on its own copy of each element.
         copies, each = len(orders), np.arange(len(orders))
-        outputs = [x.map(lambda a: a.repeat(copies, axis=1)) for x in self.flat[self.inputs :]]
+        outputs = [x.map(lambda a: a.repeat(copies, 1)).copy() for x in self.flat[self.inputs :]]
         for columns in orders.T:
             places = [(p[:, columns] * copies + each).ravel() for p in self.places[self.inputs :]]
             pairs = list(zip(outputs, places, strict=True))
@@ -294,7 +296,7 @@ def _pad(call: OpCall) -> Sequence[Sample]:
     source, *dynamic = call.operands
     ends = _given(call.op.attr("low") + call.op.attr("high"), dynamic)
     axes = list(zip(ends, source.shape, ends[len(source.shape) :], strict=False))
-    padded = _generated(call, [sum(parts) for parts in axes])
+    padded = _generated(call, [sum(parts) for parts in axes]).copy()
     inside = (slice(None), *(slice(low, low + size) for low, size, _ in axes))
     padded.bits[inside], padded.poison[inside] = source
     return [padded]

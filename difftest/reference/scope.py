@@ -14,7 +14,7 @@ from difftest.ir.ops import vector
 from difftest.ir.ops.nests import extents, nest_of
 from difftest.ir.program import Op, Program, Region, Value, captured, walk
 from difftest.ir.sizes import computes_size, size_values
-from difftest.ir.types import DYNAMIC
+from difftest.ir.types import DYNAMIC, Type
 from difftest.reference import sharing
 from difftest.reference.heap import Heap, State
 from difftest.reference.values import (
@@ -47,8 +47,9 @@ class _Plan(NamedTuple):
     region: Region
     captured: list[Value]
     steps: int
-    makes_poison: list[bool]
-    """For each op, whether it can give poison that no operand has."""
+    constants: list[Op]
+    working: list[tuple[Op, bool]]
+    """Each other op, and whether it can give poison that no operand has."""
 
 
 def _elements(op: Op) -> int:
@@ -85,9 +86,10 @@ class Run:
     def __init__(self, program: Program, sets: int, sizes: Container[Value] | None = None) -> None:
         self.program = program
         self.sizes = size_values(program) if sizes is None else sizes
-        self.steps, self.defined = np.zeros(sets, np.int64), np.ones(sets, bool)
+        self.defined = np.ones(sets, bool)
+        self._steps, self._all_steps = np.zeros(sets, np.int64), 0
+        self._uncounted: list[tuple[Rows, int]] = []
         self.undefined: dict[int, Undefined] = {}
-        self.heap = Heap(sets)
         self.path: list[Op] = []
         """The op that is being evaluated, after those that hold it."""
         self.outermost: Op | None = None
@@ -100,6 +102,10 @@ class Run:
         self._plans: dict[int, _Plan] = {}
 
     @cached_property
+    def heap(self) -> Heap:
+        return Heap(len(self.defined))
+
+    @cached_property
     def indices(self) -> dict[int, int]:
         return {id(op): index for index, op in enumerate(walk(self.program.ops))}
 
@@ -109,10 +115,31 @@ class Run:
             (self.indices[id(op)] for op in self.path[::-1] if id(op) in self.indices), None
         )
 
+    def take_steps(self, owners: Rows, steps: int) -> Mask | None:
+        """The rows that are now over the limit, if any.
+
+        No set can be before all the turns together are, so until then none needs its own count.
+        """
+        self._all_steps += steps
+        self._uncounted.append((owners, steps))
+        if self._all_steps <= self.most_steps:
+            return None
+        while self._uncounted:
+            sets, taken = self._uncounted.pop()
+            self._steps[sets] += taken
+        spent = self._steps[owners] > self.most_steps
+        return spent if np.count_nonzero(spent) else None
+
     def plan(self, region: Region) -> _Plan:
         if id(region) not in self._plans:
-            makers = [_makes_poison(op) and id(op) in self.indices for op in region.ops]
-            self._plans[id(region)] = _Plan(region, captured(region), steps_of(region), makers)
+            constants = [op for op in region.ops if op.kind.constant]
+            working = [
+                (op, _makes_poison(op) and id(op) in self.indices)
+                for op in region.ops
+                if not op.kind.constant
+            ]
+            plan = _Plan(region, captured(region), steps_of(region), constants, working)
+            self._plans[id(region)] = plan
         return self._plans[id(region)]
 
     @cached_property
@@ -130,7 +157,7 @@ class Frame:
     def __init__(self, run: Run, owners: Rows, samples: dict[Value, Sample]) -> None:
         self._run, self.owners, self.samples = run, owners, samples
         self._entered: dict[int, tuple[Rows, Rows, dict[Value, Sample]]] = {}
-        """By region: the rows that it last ran on, their owners, and what it captures on them."""
+        """By region: the rows that it last ran on, their owners, and its captures and constants."""
 
     @property
     def heap(self) -> Heap:
@@ -165,6 +192,10 @@ class Frame:
         run.undefined.update(dict.fromkeys(fresh, Undefined(run.place(), cause)))
         run.defined[sets] = False
 
+    @property
+    def undefined_sets(self) -> int:
+        return len(self._run.undefined)
+
     def still_defined(self, rows: Rows) -> Mask:
         defined: Mask = self._run.defined[self.owners[rows]]
         return defined
@@ -174,16 +205,17 @@ class Frame:
         if entered is None or entered[0] is not rows:
             taken = {value: self.samples[value].take(rows) for value in plan.captured}
             entered = self._entered[id(region)] = rows, self.owners[rows], taken
+            for op in plan.constants:
+                Frame(run, entered[1], taken).apply(op, ())
         owners, samples = entered[1], dict(entered[2])
         samples.update(zip(region.arguments, arguments, strict=True))
         inner, stack_top = Frame(run, owners, samples), run.heap.stack_top
-        run.steps[owners] = steps = run.steps[owners] + plan.steps
-        if np.count_nonzero(spent := steps > run.most_steps):
+        if (spent := run.take_steps(owners, plan.steps)) is not None:
             inner.forbid(spent, Limit(f"it is over the limit of {run.most_steps} steps"))
         try:
-            for op, makes_poison in zip(region.ops, plan.makes_poison, strict=True):
+            for op, makes_poison in plan.working:
                 inner.apply(op, [samples[value] for value in op.operands])
-                if makes_poison and op.results and np.count_nonzero(samples[op.result].poison):
+                if makes_poison and op.results and samples[op.results[0]].has_poison:
                     inner._note_poison(op)
         except SizeError as error:
             if np.count_nonzero(run.defined[np.unique(owners)]) < np.count_nonzero(run.defined):
@@ -195,34 +227,29 @@ class Frame:
         return [samples[value] for value in region.results]
 
     def _note_poison(self, op: Op) -> None:
-        def poisoned(value: Value) -> Mask:
-            return np.asarray(self.samples[value].poison.reshape(len(self.owners), -1).any(axis=1))
-
-        made = poisoned(op.result)
+        made = self.samples[op.result].poisoned()
         for operand in op.operands:
-            made &= ~poisoned(operand)
+            made = made & ~self.samples[operand].poisoned()
         for at in set(self.owners[made].tolist()):
             self._run.first_poison.setdefault((id(self._run.outermost), at), op)
 
     def apply(self, op: Op, operands: Sequence[Sample]) -> None:
         kind, run, sets = op.kind, self._run, len(self.owners)
         run.path.append(op)
-        if kind.elementwise and kind.arity > 1 and not op.type.is_static:
+        if kind.elementwise and kind.arity > 1 and not op.results[0].type.is_static:
             dynamic = zip(op.operands, operands, strict=True)
             if len({sample.shape for value, sample in dynamic if not value.type.is_static}) > 1:
                 raise SizeError("the operands' run-time sizes differ")
-        for size in kind.sizes(op) if kind.sizes else ():
-            _require_even(self.samples[size])
+        if kind.sizes:
+            for size in kind.sizes(op):
+                _require_even(self.samples[size])
         results = MEANINGS[kind](OpCall(op, operands, sets, self))
         if (kind.moves or kind.views) and op.type.shape:
-            sizes = zip(op.type.shape, results[0].shape, strict=True)
-            if any(declared not in (DYNAMIC, size) for declared, size in sizes):
-                raise SizeError(f"the run-time sizes do not give {op.type}")
-            if results[0].bits.size > sets * limits.MAX_ELEMENTS:
-                raise SizeError(
-                    Limit(f"the result is over the limit of {limits.MAX_ELEMENTS} elements")
-                )
-        self.samples.update(zip(op.results, results, strict=True))
+            _require_shape(op.type, results[0])
+        if len(results) == 1 == len(op.results):
+            self.samples[op.results[0]] = results[0]
+        else:
+            self.samples.update(zip(op.results, results, strict=True))
         if run.sizes and sets and (kind.isolated or (computes_size(op) and op.result in run.sizes)):
             self._check_size_arithmetic(op)
         if run.lent and sharing.may_overwrite(op):
@@ -237,6 +264,15 @@ class Frame:
             number = self.samples[value].bits.astype(np.int64)[0]
             if not -(2**31) * may_be_negative <= number < 2**31:
                 raise SizeError(f"a size is computed from {number}, which is out of range")
+
+
+def _require_shape(type_: Type, result: Sample) -> None:
+    if (shape := result.shape) != type_.shape:
+        if any(n not in (DYNAMIC, size) for n, size in zip(type_.shape, shape, strict=True)):
+            raise SizeError(f"the run-time sizes do not give {type_}")
+        if prod(shape) > limits.MAX_ELEMENTS:
+            most = limits.MAX_ELEMENTS
+            raise SizeError(Limit(f"the result is over the limit of {most} elements"))
 
 
 def _require_even(size: Sample) -> None:

@@ -1,7 +1,6 @@
 """The meaning of the vector and tensor ops, which move elements about."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from math import prod
 from typing import Any
 
@@ -24,10 +23,14 @@ from difftest.reference.values import (
 )
 
 Array = NDArray[Any]
+Window = tuple[Array | slice, ...]
 
 
 def _join(move: Callable[..., Array], parts: Sequence[Sample]) -> Sample:
-    return Sample(move(*(part.bits for part in parts)), move(*(part.poison for part in parts)))
+    bits = move(*[part.bits for part in parts])
+    if all(part.is_clean for part in parts):
+        return Sample.clean(bits)
+    return Sample(bits, move(*[part.poison for part in parts]))
 
 
 def _sizes(static: Sequence[int], operands: Sequence[Sample]) -> tuple[int, ...]:
@@ -50,15 +53,18 @@ def _window(
     dynamic: Sequence[Sample] = (),
     sizes: Sequence[int] = (),
     strides: Sequence[int] = (),
-) -> tuple[Array, ...]:
+) -> Window:
     """An index for the slice of `whole` along its leading axes. Sizes and strides default to 1."""
     given, rank = iter(dynamic), len(offsets)
-    index = [np.arange(call.sets).reshape(-1, *[1] * rank)]
-    for axis, offset in enumerate(offsets):
-        reach = np.arange(sizes[axis] if sizes else 1) * (strides[axis] if strides else 1)
-        last_start = whole.shape[axis] - 1 - int(reach[-1])
-        if last_start < max(offset, 0):
+    axes = list(zip(offsets, sizes or [1] * rank, strides or [1] * rank, whole.shape, strict=False))
+    for offset, size, stride, extent in axes:
+        if max(offset, 0) + (size - 1) * stride >= extent:
             raise SizeError("the slice is out of bounds")
+    if DYNAMIC not in offsets:
+        return (slice(None), *[slice(at, at + size * step, step) for at, size, step, _ in axes])
+    index = [np.arange(call.sets).reshape(-1, *[1] * rank)]
+    for axis, (offset, size, stride, extent) in enumerate(axes):
+        reach, last_start = np.arange(size) * stride, extent - 1 - (size - 1) * stride
         start = np.full(call.sets, offset)
         if offset == DYNAMIC:
             operand = next(given)
@@ -70,11 +76,11 @@ def _window(
     return tuple(index)
 
 
-def _read(call: OpCall, window: tuple[Array, ...], shape: Sequence[int]) -> Sequence[Sample]:
+def _read(call: OpCall, window: Window, shape: Sequence[int]) -> Sequence[Sample]:
     return [call.operands[0].map(lambda a: a[window].reshape(call.sets, *shape))]
 
 
-def _write(call: OpCall, window: tuple[Array, ...]) -> Sequence[Sample]:
+def _write(call: OpCall, window: Window) -> Sequence[Sample]:
     def overwrite(part: Array, whole: Array) -> Array:
         result = whole.copy()
         result[window] = part.reshape(result[window].shape)
@@ -114,6 +120,8 @@ def _bitcast(call: OpCall) -> Sequence[Sample]:
     shape = (call.sets, *call.op.type.shape, after)
     digits = source.bits[..., None] // 2 ** np.arange(before, dtype=np.uint64) % 2
     bits = (digits.reshape(shape) * 2 ** np.arange(after, dtype=np.uint64)).sum(axis=-1)
+    if source.is_clean:
+        return [Sample.clean(bits)]
     return [Sample(bits, any_along(np.repeat(source.poison.ravel(), before).reshape(shape), -1))]
 
 
@@ -199,7 +207,9 @@ def _shuffle(call: OpCall) -> Sequence[Sample]:
     rows = (call.sets, -1, *call.op.type.shape[1:])
     both = _join(lambda a, b: np.concatenate([a.reshape(rows), b.reshape(rows)], 1), call.operands)
     picked = both.map(lambda a: a[:, mask])
-    picked.poison[:, mask < 0] = True
+    if min(call.op.attr("mask")) < 0:
+        picked = picked.copy()
+        picked.poison[:, mask < 0] = True
     return [picked]
 
 
@@ -230,4 +240,9 @@ def _reduction(call: OpCall) -> Sequence[Sample]:
         numbers = (exact(bits, width, combiner.signed) for bits in (a, b))
         return wrap(TOTAL[combiner](*numbers), width)
 
-    return [Sample(reduce(combine, row.bits.T), any_along(row.poison, 1))]
+    # The op is associative and commutative, so each round may fold one half onto the other.
+    bits = row.bits
+    while (half := bits.shape[1] // 2) > 0:
+        folded = combine(bits[:, :half], bits[:, half : 2 * half])
+        bits = np.concatenate([folded, bits[:, 2 * half :]], axis=1)
+    return [Sample(bits[:, 0], row.poisoned())]

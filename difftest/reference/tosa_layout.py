@@ -38,6 +38,7 @@ def _tile(call: OpCall) -> Sequence[Sample]:
 def _pad(call: OpCall) -> Sequence[Sample]:
     (source, filler), type_ = call.operands, call.op.type
     padded = filler.map(lambda a: a.repeat(type_.count, axis=1).reshape(call.sets, *type_.shape))
+    padded = padded.copy()
     inside = _box(call.op.attr("padding")[::2], source.shape)
     padded.bits[inside], padded.poison[inside] = source
     return [padded]

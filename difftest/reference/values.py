@@ -1,6 +1,7 @@
 """The reference's values, and its one way of doing arithmetic: exactly, then wrapping."""
 
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
@@ -19,6 +20,14 @@ Exact = NDArray[Any]
 """Integers that cannot overflow: int64 for narrow types, and Python's own for wide ones."""
 
 
+@lru_cache(maxsize=1024)
+def no_poison(shape: tuple[int, ...]) -> Mask:
+    """One read-only array serves all clean samples of a shape, so they need no looking at."""
+    mask = np.zeros(shape, bool)
+    mask.flags.writeable = False
+    return mask
+
+
 class Sample(NamedTuple):
     """One value over all input sets (axis 0), and which of its elements are poison."""
 
@@ -27,22 +36,43 @@ class Sample(NamedTuple):
 
     @staticmethod
     def clean(bits: Bits) -> "Sample":
-        return Sample(bits, np.zeros(bits.shape, bool))
+        return tuple.__new__(Sample, (bits, no_poison(bits.shape)))
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether it is known to have no poison."""
+        return self.poison is no_poison(self.bits.shape)
+
+    @property
+    def has_poison(self) -> bool:
+        return not self.is_clean and bool(np.count_nonzero(self.poison))
+
+    def poisoned(self) -> Mask:
+        """The rows that have any poison."""
+        if self.is_clean:
+            return no_poison(self.bits.shape[:1])
+        return any_along(self.poison.reshape(len(self.bits), -1), 1)
 
     def map(self, move: Callable[[NDArray[Any]], NDArray[Any]]) -> "Sample":
         """Move the elements, and their poison with them."""
-        return Sample(move(self.bits), move(self.poison))
+        bits = move(self.bits)
+        return Sample(bits, no_poison(bits.shape) if self.is_clean else move(self.poison))
 
     def take(self, rows: Rows | Mask) -> "Sample":
-        return Sample(self.bits[rows], self.poison[rows])
+        bits = self.bits[rows]
+        return Sample(bits, no_poison(bits.shape) if self.is_clean else self.poison[rows])
+
+    def copy(self) -> "Sample":
+        """One that may be written to."""
+        return Sample(self.bits.copy(), self.poison.copy())
 
     def with_rows(self, rows: Rows, other: "Sample") -> "Sample":
         """This with `other` in place of those rows."""
         if other.shape != self.shape:
             raise UnevenSizeError("a run-time size depends on which way control goes")
-        bits, poison = self.bits.copy(), self.poison.copy()
+        bits, poison = made = self.copy()
         bits[rows], poison[rows] = other
-        return Sample(bits, poison)
+        return Sample.clean(bits) if self.is_clean and other.is_clean else made
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -87,6 +117,10 @@ class Scope(Protocol):
         The arguments and the results have one row for each.
         """
 
+    @property
+    def undefined_sets(self) -> int:
+        """How many input sets have been forbidden so far."""
+
     def still_defined(self, rows: Rows) -> Mask:
         """A loop must drop the other rows, since their values mean nothing."""
 
@@ -100,7 +134,7 @@ class OpCall:
         self.op, self.operands, self.sets, self.scope = op, operands, sets, scope
 
     def forbid(self, elements: Mask, cause: str) -> None:
-        if np.count_nonzero(elements):
+        if elements is not no_poison(elements.shape) and np.count_nonzero(elements):
             self.scope.forbid(any_along(elements.reshape(self.sets, -1), 1), cause)
 
     def forbid_rows(self, rows: Rows, cause: str) -> None:
@@ -113,18 +147,29 @@ class OpCall:
     def quick_number(self, position: int, *, signed: bool, multiplies: bool = False) -> Exact:
         """As `number`, but in int64 if that holds a sum, or a product, of two such numbers."""
         bits, width = self.operands[position].bits, self.op.operands[position].type.bits
-        if width < (32 if multiplies else 63):
+        if width < (32 + signed if multiplies else 63):
             return _in_int64(bits, width, signed)
         if np.count_nonzero(bits >= 2**31):
             return exact(bits, width, signed)
-        return bits.astype(np.int64)
+        return bits.view(np.int64)
+
+    def unchanged_number(self, position: int, *, signed: bool) -> Exact:
+        """As `number`, but in one word, for an op that only compares, picks or moves bits."""
+        bits, width = self.operands[position].bits, self.op.operands[position].type.bits
+        return _in_int64(bits, width, signed) if signed or width < 64 else bits
 
     def result(self, number: Exact, poison: Mask | bool = False, position: int = 0) -> Sample:
         """Wrap an elementwise result, which is poison wherever an operand is."""
-        for operand in self.operands:
-            poison = poison | operand.poison
         bits = wrap(number, self.op.results[position].type.bits)
-        if isinstance(poison, bool) or poison.shape != bits.shape:
+        clean = no_poison(bits.shape)
+        if poison is not False and not np.count_nonzero(poison):
+            poison = False
+        for operand in self.operands:
+            if operand.poison is not clean and not operand.is_clean:
+                poison = poison | operand.poison
+        if poison is False:
+            return Sample(bits, clean)
+        if poison is True or poison.shape != bits.shape:
             poison = np.broadcast_to(poison, bits.shape)
         return Sample(bits, poison)
 
@@ -146,8 +191,12 @@ def any_along(mask: Mask, axis: int) -> Mask:
 
 
 def _in_int64(bits: Bits, width: int, signed: bool) -> Exact:
-    number, half = bits.astype(np.int64), 2 ** (width - 1)
-    return (number ^ half) - half if signed and width < 64 else number
+    number = bits.view(np.int64)
+    if not signed or width == 64:
+        return number
+    half = _power(width - 1)
+    extended: Exact = (number ^ half) - half
+    return extended
 
 
 def exact(bits: Bits, width: int, signed: bool) -> Exact:
@@ -157,12 +206,15 @@ def exact(bits: Bits, width: int, signed: bool) -> Exact:
 
 
 def wrap(number: Exact, width: int) -> Bits:
-    if number.dtype.kind == "i":
-        return number.astype(np.uint64) & np.uint64(2**width - 1)
-    if width >= 32:
-        number = number.astype(object)
-    bits: Bits = (number % 2**width).astype(np.uint64)
+    if number.dtype.hasobject:
+        number = number & 2**width - 1
+    bits: Bits = number.astype(np.uint64) & _all_ones(width)
     return bits
+
+
+# NumPy takes far longer over a Python number than over an array that holds one.
+_power = cache(lambda exponent: np.array(2**exponent, np.int64))
+_all_ones = cache(lambda width: np.array(2**width - 1, np.uint64))
 
 
 def fits(number: Exact, width: int, *, signed: bool) -> Mask:

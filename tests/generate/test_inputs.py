@@ -54,7 +54,7 @@ def test_inputs_come_close_to_the_programs_constants():
 @pytest.mark.parametrize("op", ["arith.shli", "arith.shrsi", "arith.divui", "arith.remsi"])
 @pytest.mark.parametrize("type_", ["vector<33xi2>", "vector<17xi8>", "tensor<3x5xi64>"])
 def test_amounts_and_divisors_are_made_safe_not_filtered(op, type_):
-    (group,), dropped, _ = search_inputs(binary(op, type_), seed=1)
+    (group,), dropped, *_ = search_inputs(binary(op, type_), seed=1)
     assert group.sets >= 32
     assert dropped <= 8
 

@@ -15,9 +15,11 @@ from difftest.generate.registry import PRODUCTION_FOR_OP, PRODUCTIONS
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Group
 from difftest.ir.edit import live_ops
+from difftest.ir.features import features_of
 from difftest.ir.ops import STRAIGHT_LINE
 from difftest.ir.program import walk
 from difftest.ir.reader import read_program
+from difftest.ir.sizes import size_values
 from difftest.ir.subset import Subset, shape_class
 from difftest.ir.types import DYNAMIC
 from difftest.ir.verify import verify
@@ -52,7 +54,8 @@ def test_inputs_are_defined_plentiful_and_matter(cases):
         evaluations = [evaluate(case.program, group) for group in case.inputs]
         assert evaluations
         assert not any(evaluation.undefined for evaluation in evaluations)
-        bits = sum(value.type.bits * value.type.count for value in case.program.arguments)
+        sizes = size_values(case.program)  # These take only the few values that fit.
+        bits = sum(v.type.bits * v.type.count for v in case.program.arguments if v not in sizes)
         assert case.sets >= 32 or bits <= 10
         alive += any(np.any(v != v[0]) for each in evaluations for v in each.results.values)
     assert alive >= 0.9 * len(cases)
@@ -152,7 +155,9 @@ def test_a_sweep_meets_every_target_once_round():
 def test_options_narrow_the_programs(asked):
     options = Options.parse(**asked)
     cases = draw(30, options)
-    assert all(1 <= case.program.size <= options.max_ops for case in cases)
+    for program, _ in cases:
+        usual = options.max_structured_ops if features_of(program) else options.max_row_ops
+        assert 1 <= program.size <= asked.get("max_ops", usual)
     for op in worked_on(cases):
         assert op.kind.name in options.subset.ops
         if op.results and not op.kind.compares and str(op.type) != "index":
@@ -223,8 +228,8 @@ def test_cases_are_the_same_in_any_process_and_order_and_leave_no_file(tmp_path,
     assert not list(tmp_path.iterdir())
 
 
-def test_inputs_options_and_coverage_do_not_import_hypothesis():
-    modules = ", ".join(f"difftest.generate.{name}" for name in ("inputs", "options", "coverage"))
+def test_a_campaigns_cases_and_coverage_do_not_import_hypothesis():
+    modules = ", ".join(f"difftest.generate.{name}" for name in ("stream", "options", "coverage"))
     script = f"import sys, {modules}; print('hypothesis' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 

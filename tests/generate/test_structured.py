@@ -33,7 +33,7 @@ def test_both_kinds_have_a_share(drawn):
 
 
 def test_structured_programs_are_valid_and_print_as_they_read(drawn):
-    for (program, _), _ in structured(drawn):
+    for program in (each.case.program for each in structured(drawn)):
         verify(program)
         assert program.size <= ratios.MAX_STRUCTURED_OPS
         assert read_program(format_program(program)) == program
@@ -44,7 +44,14 @@ def test_most_are_defined_on_half_of_their_sets_and_give_two_results(drawn):
         results = [evaluate(case.program, group).results for group in case.inputs]
         return dropped <= case.sets and any(np.any(v != v[0]) for r in results for v in r.values)
 
-    assert np.mean([is_useful(*each) for each in structured(drawn)]) >= 0.9
+    assert np.mean([is_useful(each.case, each.dropped) for each in structured(drawn)]) >= 0.9
+
+
+def test_the_results_that_come_with_a_case_are_the_references(drawn):
+    with_results = [each for each in drawn if each.expected]
+    assert len(with_results) > len(drawn) / 3
+    for (program, inputs), _, expected in with_results:
+        np.testing.assert_equal(expected, [evaluate(program, group).results for group in inputs])
 
 
 def test_every_op_can_be_generated():

@@ -28,7 +28,7 @@ def editors():
     """Ordinary cases, and some with the ops that one pass each waits for."""
     narrowed = ("reduction", "vector.bitcast", "shape_cast", "tosa.add")
     mixes = [Options(max_ops=3), Options()] * 18 + [Options.parse([op]) for op in narrowed] * 2
-    structured = ["structured"] * 10 + ["index_switch"] * 2
+    structured = ["structured"] * 10 + ["index_switch", "scf.for"] * 2
     mixes += [Options.parse([op], max_ops=6) for op in structured]
     cases = [draw_case(7, at, mix).case for at, mix in enumerate(mixes)]
     for arguments, text in (("[1, 2, 3]", DYNAMIC_COPY), ("1, 2", AFFINE_SUM)):

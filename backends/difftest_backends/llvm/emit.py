@@ -5,8 +5,9 @@ kernel's work items, all as i64. The text is for the newest LLVM; `dialect` adap
 """
 
 import re
-from collections import defaultdict
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from difftest.ir.case import as_signed
 from difftest.ir.module import Kernel, Module
@@ -21,6 +22,9 @@ LOAD_STYLES = ("integer", "vector")
 
 _WIDEST_INTEGER = 256
 """Wider accesses stay vectors, unless their bits are packed: no front end would emit them."""
+
+_MOST_RECENT = 512
+"""A batch, through every pipeline."""
 
 _DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
 
@@ -58,6 +62,7 @@ _CASTS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def spell(type_: Type) -> str:
     return f"<{type_.shape[0]} x i{type_.bits}>" if type_.shape else f"i{type_.bits}"
 
@@ -70,7 +75,8 @@ def _suffix(type_: Type) -> str:
     return f"v{type_.shape[0]}i{type_.bits}" if type_.shape else f"i{type_.bits}"
 
 
-def _constant(elements: Sequence[int], type_: Type) -> Typed:
+@lru_cache(maxsize=1024)
+def _constant(elements: tuple[int, ...], type_: Type) -> Typed:
     bits = type_.bits
     numbers = [as_signed(n, bits) if bits > 1 else ("false", "true")[n] for n in elements]
     if not type_.shape:
@@ -89,7 +95,8 @@ class _Function(Blocks):
         self.module, self.load_style, self.gpu = module, load, gpu
         self.pointer = "ptr addrspace(1)" if gpu else "ptr"
         self.buffers = [f"%{buffer.role}{at}" for at, buffer in enumerate(module.buffers)]
-        self.users: dict[int, list[Op]] = {}
+        self._body = Kernel(0, ())
+        self._users: dict[int, list[Op]] = {}
         self.id = "0"
 
     def text(self) -> str:
@@ -116,10 +123,7 @@ class _Function(Blocks):
         ]
 
     def _kernel(self, number: int, body: Kernel) -> None:
-        self.values, self.users = {}, defaultdict(list)
-        for op in walk(body.ops):
-            for value in (*op.operands, *(x for region in op.regions for x in region.results)):
-                self.users[value.id].append(op)
+        self.values, self._body, self._users = {}, body, {}
         if body.items == 1:
             self.id = "0"
             self.emit_ops(body.ops)
@@ -172,8 +176,8 @@ class _Function(Blocks):
         return self.define(spelled, f"call {spelled} {callee}({arguments})")
 
     def arithmetic(self, op: Op, *operands: Typed) -> Typed:
-        flags = "".join([f" {flag}" for flag in op.flags])
-        return self.combine(op.kind, op.type, *operands, flags=flags)
+        flags = "".join([f" {flag}" for flag in op.flags]) if op.attrs else ""
+        return self.combine(op.kind, op.results[0].type, *operands, flags=flags)
 
     def convert(self, op: Op, value: Typed) -> Typed:
         return self.cast(" ".join((_CASTS[op.kind], *op.flags)), value, spell(op.type))
@@ -186,7 +190,7 @@ class _Function(Blocks):
         wide, extend = op.type.with_bits(2 * op.type.bits), "sext" if op.kind.signed else "zext"
         factors = [self.cast(extend, operand, spell(wide)) for operand in operands]
         product = self.combine(arith.MULI, wide, *factors)
-        high = self.combine(arith.SHRUI, wide, product, _constant([op.type.bits], wide))
+        high = self.combine(arith.SHRUI, wide, product, _constant((op.type.bits,), wide))
         return self.cast("trunc", high, spell(op.type))
 
     def broadcast(self, op: Op, value: Typed) -> Typed:
@@ -225,8 +229,18 @@ class _Function(Blocks):
         spoiled = role == "temporary" or (role == "output" and access.kind is kernel.LOAD)
         return self.load_style == "integer" and not spoiled
 
+    def _users_of(self, value: Value) -> list[Op]:
+        if not self._users:
+            for op in walk(self._body.ops):
+                yielded = (
+                    [x for each in op.regions for x in each.results] if op.kind.regions else ()
+                )
+                for used in (*op.operands, *yielded):
+                    self._users.setdefault(used.id, []).append(op)
+        return self._users.get(value.id, [])
+
     def _only_for(self, value: Value, kind: OpKind) -> bool:
-        return all(user.kind is kind for user in self.users[value.id])
+        return all(user.kind is kind for user in self._users_of(value))
 
     def load(self, op: Op, index: Typed) -> Typed:
         type_ = spell(op.type)
@@ -266,7 +280,7 @@ class _Function(Blocks):
         type_, packed = op.operands[0].type, op.type
         lanes, spare = divmod(packed.count * 8, type_.bits)
         stays_whole = self._only_for(op.result, kernel.STORE) and all(
-            map(self._moves_as_integer, self.users[op.result.id])
+            map(self._moves_as_integer, self._users_of(op.result))
         )
         if stays_whole or spare:
             bits = self.cast("bitcast", value, _as_integer(type_))
@@ -314,8 +328,17 @@ _EMITTERS: dict[OpKind, Callable[..., Typed | None]] = {
 }
 
 
+_recent: OrderedDict[tuple[int, str, Gpu | None], tuple[Module, str]] = OrderedDict()
+"""Several levels and pass lists compile each module. It is kept, so that its id stays its own."""
+
+
 def emit(module: Module, load: str, gpu: Gpu | None) -> str:
-    return _Function(module, load, gpu).text()
+    key = (id(module), load, gpu)
+    if key not in _recent:
+        _recent[key] = module, _Function(module, load, gpu).text()
+        if len(_recent) > _MOST_RECENT:
+            _recent.popitem(last=False)
+    return _recent[key][1]
 
 
 def renamed(text: str, name: str) -> str:

@@ -195,38 +195,38 @@ class OpKind:
     def __post_init__(self) -> None:
         KINDS[self.key] = self
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{self.name}+" if self.extends else self.name
 
-    @property
+    @cached_property
     def dialect(self) -> str:
         return self.name.partition(".")[0]
 
-    @property
+    @cached_property
     def main_operand(self) -> int:
         """The position of the operand that it works on: not a condition, nor a part to insert."""
         return int(self.selects or self.inserts)
 
-    @property
+    @cached_property
     def converts(self) -> bool:
         """It gives operand 0 at another type, and so does nothing if the two types are equal."""
         return self.casts or self.reshapes or self.regroups_bits or self.repeats
 
-    @property
+    @cached_property
     def accesses_memory(self) -> bool:
         return self.reads_memory or self.writes_memory
 
-    @property
+    @cached_property
     def needs_memory(self) -> bool:
         """A program cannot hold it without a memref."""
         return self.accesses_memory or self.dialect in ("memref", "bufferization")
 
-    @property
+    @cached_property
     def shifts(self) -> bool:
         return self.roles.get(1) == "amount"
 
-    @property
+    @cached_property
     def divides(self) -> bool:
         return self.roles.get(1) == "divisor"
 
@@ -280,23 +280,27 @@ def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
 def require_types(what: str, values: Iterable[Value], types: Iterable[Type]) -> None:
     """For a region's arguments or results."""
     found, wanted = list(types_of(values)), list(types)
-    require(found == wanted, f"{what} must be {wanted}, not {found}")
+    if found != wanted:
+        raise SignatureError(f"{what} must be {wanted}, not {found}")
 
 
 def same_type(types: Types) -> Type:
     for other in types:
-        require(other is types[0], f"the operand types {types[0]} and {other} differ")
+        if other is not types[0]:
+            raise SignatureError(f"the operand types {types[0]} and {other} differ")
     return types[0]
 
 
 def require_container(container: str, *types: Type) -> None:
     for type_ in types:
-        require(type_.container == container, f"expected a {container}, not {type_}")
+        if type_.container != container:
+            raise SignatureError(f"expected a {container}, not {type_}")
 
 
 def require_same_element(*types: Type) -> None:
     for other in types:
-        require(other.element == types[0].element, f"{types[0]} and {other} differ in element type")
+        if other.element != types[0].element:
+            raise SignatureError(f"{types[0]} and {other} differ in element type")
 
 
 def require_indices(types: Types, count: int) -> None:

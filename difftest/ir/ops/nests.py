@@ -7,7 +7,15 @@ from typing import TypeVar
 from difftest.ir import limits
 from difftest.ir.affine import AffineExpr, AffineMap, Input, Nest, renumbered
 from difftest.ir.ops import arith, rebuild
-from difftest.ir.ops.kind import Named, Types, require, require_container, require_types, types_of
+from difftest.ir.ops.kind import (
+    Named,
+    SignatureError,
+    Types,
+    require,
+    require_container,
+    require_types,
+    types_of,
+)
 from difftest.ir.program import Op, Region, walk
 from difftest.ir.types import DYNAMIC, Type
 
@@ -67,20 +75,21 @@ def require_nest(operands: Types, nest: Nest) -> None:
     require(loops <= limits.MAX_LOOPS, f"it is over the limit of {limits.MAX_LOOPS} loops")
     require(len(nest.maps) == count, f"it has {count} operands, but {len(nest.maps)} maps")
     for type_, map_ in zip(operands, nest.maps, strict=True):
-        fits = (map_.dimensions, map_.symbols, len(map_.results)) == (loops, 0, type_.rank)
-        require(fits, f"{map_} does not go from {loops} loops to the axes of {type_}")
+        if (map_.dimensions, map_.symbols, len(map_.results)) != (loops, 0, type_.rank):
+            raise SignatureError(f"{map_} does not go from {loops} loops to the axes of {type_}")
     sizes = extents(nest, [type_.shape for type_ in operands])
     corners = [] if DYNAMIC in sizes else [[0] * loops, [size - 1 for size in sizes]]
     for type_, map_ in zip(operands, nest.maps, strict=True):
         for result, size in zip(map_.results, type_.shape, strict=True):
             if size == DYNAMIC:
                 continue
-            if isinstance(result, Input):
-                loop = result.position
-                agrees = sizes[loop] in (size, DYNAMIC)
-                require(agrees, f"loop {loop} runs to {sizes[loop]}, which does not fit {type_}")
-            for at in (at_point(result, corner) for corner in corners):
-                require(0 <= at < size, f"{map_} reaches {at}, which is outside {type_}")
+            if not isinstance(result, Input):
+                for at in (at_point(result, corner) for corner in corners):
+                    if not 0 <= at < size:
+                        raise SignatureError(f"{map_} reaches {at}, which is outside {type_}")
+            elif sizes[loop := result.position] not in (size, DYNAMIC):
+                cause = f"loop {loop} runs to {sizes[loop]}, which does not fit {type_}"
+                raise SignatureError(cause)
 
 
 def require_tensor_nest(operands: Types, nest: Nest) -> Types:
@@ -100,8 +109,8 @@ def scalar_body(named: Named, arguments: Types, results: Types) -> Region:
     require_types("what the body yields", body.results, [Type(t.element) for t in results])
     for op in walk(body.ops):
         on_scalars = all(value.type.is_scalar or op.kind.constant for value in op.results)
-        is_pure = not op.kind.writes_memory
-        require(on_scalars and is_pure, f"its body may only compute scalars, unlike {op.kind}")
+        if op.kind.writes_memory or not on_scalars:
+            raise SignatureError(f"its body may only compute scalars, unlike {op.kind}")
     return body
 
 

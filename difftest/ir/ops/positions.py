@@ -5,7 +5,7 @@ kernel. The passes lower by these maps, so the reference must not use them.
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from difftest.ir.expr import Size, combine
 from difftest.ir.program import Op, Value
@@ -144,11 +144,28 @@ def _entry(table: Sequence[int], index: Size) -> Size:
 _STATIC = Context(lambda value: value.type.shape, _unknown, _unknown, _entry)
 
 
+def _window_places(op: Op, context: Context) -> list[int]:
+    """Where in the whole each element of the part lies. It is far quicker than asking for each."""
+    places: list[Any] = [0]
+    axes = zip(*window(op, context), op.operands[op.kind.main_operand].type.shape, strict=True)
+    for offset, size, stride, extent in axes:
+        assert isinstance(size, int)
+        places = [at * extent + offset + n * stride for at in places for n in range(size)]
+    assert isinstance(places[0], int), "every position is a constant"
+    return places
+
+
 def static_sources(op: Op, result: int, context: Context = _STATIC) -> list[tuple[int, int]]:
     """For each element of a result, its operand and its index there. No position may vary."""
     assert op.kind.moves
+    count = op.results[result].type.count
+    if op.kind.moves is extract:
+        return [(0, at) for at in _window_places(op, context)]
+    if op.kind.moves is insert:
+        inserted = {at: (0, index) for index, at in enumerate(_window_places(op, context))}
+        return [inserted.get(at) or (1, at) for at in range(count)]
     sources = []
-    for index in range(op.results[result].type.count):
+    for index in range(count):
         _, operand, at = next(p for p in op.kind.moves(op, result, index, context) if p.condition)
         assert isinstance(at, int), "every position is a constant"
         sources.append((operand, at))
