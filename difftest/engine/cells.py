@@ -44,6 +44,8 @@ class Cell(NamedTuple):
 
     def draws(self, programs: Sequence[Program], random: Random) -> list[Draw]:
         """Unless the backend explores, one: itself, with all the programs."""
+        if not self.backend.explores:
+            return [Draw(self.backend, range(len(programs)))]
         with backend_code(self.backend.label):
             return list(self.backend.explore(programs, random))
 
