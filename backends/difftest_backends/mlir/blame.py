@@ -192,7 +192,7 @@ def run_search(search: Search, boundary: Boundary) -> Culprit:
     variant, evidence, given = search.variant, search.evidence, search.text(boundary)
     if evidence.verdict.kind != "mismatch" and (culprit := search.stopped(boundary)):
         return culprit
-    if search.only_one_machine_fails():
+    if not evidence.verdict.stage and search.only_one_machine_fails():
         return Culprit(Blame("llvm:codegen"), "codegen", given, variant.passes, boundary)
     # If a pass's own output is wrong, the lowering may only be running the same folder.
     if not variant.passes or (not evidence.verdict.stage and search.is_right_after(0) is False):

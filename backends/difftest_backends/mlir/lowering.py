@@ -109,6 +109,12 @@ def without_analysis(lowering: Sequence[Pass]) -> tuple[Pass, ...]:
     )
 
 
+def needed_for(lowering: Lowering, texts: Sequence[str]) -> Lowering:
+    """The script for packs is read again for each program, at a third of the lowering's cost."""
+    has_packs = any("linalg.pack" in text or "linalg.unpack" in text for text in texts)
+    return tuple(each for each in lowering if has_packs or each.name != _LOWER_PACKS.name)
+
+
 def default_lowerings(tools: MlirToolchain, own_passes: bool) -> tuple[Lowering, Lowering]:
     """For straight-line programs, and for structured ones."""
     if not tools.lowers:

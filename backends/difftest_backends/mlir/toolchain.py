@@ -26,9 +26,9 @@ _QUICK_STACKS = {"LLVM_DISABLE_SYMBOLIZATION": "1"}
 """Symbolising a stack takes seconds; the names that the libraries export come at once."""
 
 SPLIT = "// -----"
-ANNOUNCE, _STARTED = Pass("print-op-stats", "print-op-stats"), "Operations encountered:"
+ANNOUNCE, STARTED = Pass("print-op-stats", "print-op-stats"), "Operations encountered:"
 """A pass that changes nothing, and what it prints. It shows how many modules a run has begun."""
-_STATISTICS = re.compile(rf"{_STARTED}\n-+\n(?:.* , \d+\n)*")
+_STATISTICS = re.compile(rf"{STARTED}\n-+\n(?:.* , \d+\n)*")
 _ERROR = re.compile(r"^(?:(?:within split at )?<stdin>:(\d+))?.*?\berror: (.*)", re.MULTILINE)
 _UNKNOWN_OP = re.compile(r"not found for custom op '([\w.]+)'")
 _PLUGIN_IGNORED = re.compile(r"Failed to load .* from '(.*)'\. Request ignored")
@@ -125,7 +125,7 @@ class MlirToolchain(BinFolder):
         if unloaded := _PLUGIN_IGNORED.search(done.log):
             return f"it cannot load the plugin {unloaded[1]}, which may be for another build"
         # A crash is the build's own fault, unless it comes from a plugin made for another.
-        if _STARTED in done.log or not (done.status == 1 or (done.status and self.plugin_flags)):
+        if STARTED in done.log or not (done.status == 1 or (done.status and self.plugin_flags)):
             return ""
         return last_words(done.log) or first_error(done.log).rpartition("error: ")[2]
 
@@ -233,7 +233,7 @@ def _together(tool: _Tool, texts: Sequence[str]) -> list[Text] | Stopped:
     done = tool(flags, f"{SPLIT}\n".join(texts))
     outputs = [output.strip() for output in done.text.split(SPLIT)]
     if done.status not in (0, 1) or len(outputs) != len(texts) or "LLVM ERROR" in done.log:
-        last_started = range(len(texts))[: done.log.count(_STARTED)][-1:]
+        last_started = range(len(texts))[: done.log.count(STARTED)][-1:]
         return Stopped(crash_of(done), last_started)
     errors = _errors(done.log, texts)
     results: list[Text] = []

@@ -21,8 +21,8 @@ from difftest_backends.mlir.choices import EXPLORE, OPTIONS, Configured, spelled
 from difftest_backends.mlir.explore.blame import locate_drawn
 from difftest_backends.mlir.explore.drawing import around, draw
 from difftest_backends.mlir.explore.offer import offered
-from difftest_backends.mlir.explore.paths import DEFAULT, PATHS
-from difftest_backends.mlir.explore.running import run_drawn
+from difftest_backends.mlir.explore.paths import DEFAULT, PATHS, REFERENCE
+from difftest_backends.mlir.explore.running import Run, run_drawn
 from difftest_backends.mlir.explore.table import DESCENTS, plainer
 from difftest_backends.mlir.export import reproducer
 from difftest_backends.mlir.lowering import Lowering, default_lowerings
@@ -33,7 +33,7 @@ from difftest_backends.mlir.variants import Variant
 _OPTIONS = {
     EXPLORE: NO_VALUE,
     **{name: OPTIONS[name] for name in ("bin", "passes", "lowering")},
-    "via": one_of([DEFAULT, *PATHS]),
+    "via": one_of([DEFAULT, REFERENCE, *PATHS]),
     "list": Takes(NAME, "the name of a pass list in the settings"),
     "feedback": one_of(["changed", "patterns"]),
 }
@@ -62,6 +62,7 @@ class Drawn(ProgramBackend):
     """
 
     host_options = ("bin",)
+    overhead = 14.0
     jobs_per_worker = 1500
     takes = replace(EVERYTHING, mostly_structured=True)
     accepts = ("regions", "memory", "sizes")
@@ -79,8 +80,11 @@ class Drawn(ProgramBackend):
     def _set(self, steps: PassList, path: str, own: str) -> None:
         """`own` names the list from the settings that is among the steps, if one is."""
         configured = self._configured
+        path = DEFAULT if path == REFERENCE and not steps else path
         self._steps, self._path, self._own, self.explores = steps, path, own, False
         self._tested: Collection[str] = ()
+        self._cut_at: int | None = None
+        """Where `simpler` took out a step to make this one."""
         self.tools = configured.tools(bool(own or configured.lowering))
         lowering = self._lowering(path)
         passes = configured.passes(steps, self.tools)
@@ -90,7 +94,7 @@ class Drawn(ProgramBackend):
         self.resolved = spell_spec("mlir", {k: v for k, v in recorded.items() if v}, EXPLORE)
 
     def _lowering(self, path: str) -> Lowering:
-        ours = self._default if path == DEFAULT else PATHS[path].applied(self._default)
+        ours = PATHS[path].applied(self._default) if path in PATHS else self._default
         return self._configured.extended(ours, self.tools)
 
     def _with(self, steps: Iterable[Step], path: str, own: str) -> Self:
@@ -121,9 +125,9 @@ class Drawn(ProgramBackend):
     def explore(self, programs: Sequence[Program], random: Random) -> Iterator[Draw]:
         offer, has_paths = offered(self._configured.stock), not self._configured.lowering
         for group, passes, path in draw(offer, programs, random):
-            drawn = self._with((each.text for each in passes), path if has_paths else DEFAULT, "")
-            if drawn._path == DEFAULT:
-                # Lowering costs most, and a program that no pass changed would test only that.
+            path = DEFAULT if path in PATHS and not has_paths else path
+            drawn = self._with((each.text for each in passes), path, "")
+            if drawn._path == REFERENCE:
                 drawn._tested = {each.name for each in passes} - DESCENTS
             yield Draw(drawn, group, drawn._stages())
         for name, steps in self._configured.lists.items() if programs else ():
@@ -132,15 +136,21 @@ class Drawn(ProgramBackend):
             yield Draw(drawn, range(len(programs)), drawn._stages())
 
     def _stages(self) -> list[str]:
-        differs = [PATHS[self._path].name] if self._path != DEFAULT else []
+        differs = [PATHS[self._path].name] if self._path in PATHS else []
         return [f"mlir:{name}" for name in (*(p.name for p in self.variant.passes), *differs)]
 
     def simpler(self) -> Iterator[Self]:
         if self.explores:
             return
-        for steps in _fewer(self._steps):
-            yield self._with(steps, self._path, self._own if steps else "")
-        if self._path != DEFAULT:
+        if self._steps and self._cut_at is None:
+            yield self._with((), self._path, "")
+        if self._steps and self._path != REFERENCE:
+            yield self._with(self._steps, REFERENCE, self._own)
+        for at, steps in _fewer(self._steps, self._cut_at):
+            fewer = self._with(steps, self._path, self._own if steps else "")
+            fewer._cut_at = at
+            yield fewer
+        if self._path in PATHS:
             yield self._with(self._steps, DEFAULT, self._own)
         for at, step in enumerate(self._steps):
             for other in plainer(parse_passes(step)[0]) if isinstance(step, str) else ():
@@ -158,16 +168,17 @@ class Drawn(ProgramBackend):
         return [spell_spec("mlir", self._build, "plain")] if differs else []
 
     def unsupported(self, subject: Program) -> str | None:
-        return support.plain_lowering(subject)
+        return None if self._path == REFERENCE else support.plain_lowering(subject)
 
     def source(self, subject: Program, options: Options) -> str:
         return self.tools.respell(Boundary(subject).text())
 
     def run(self, jobs: Sequence[Job[Group]]) -> Sequence[Outcome]:
-        variant = self.variant
-        if path := jobs[0].options.get("via"):
-            variant = replace(variant, lowering=self._lowering(path))
-        return run_drawn(self.tools, variant, jobs, self._signal, self._tested)
+        options = jobs[0].options
+        path = options.get("via", self._path)
+        variant = replace(self.variant, lowering=self._lowering(path))
+        run = Run(path != REFERENCE, () if options else self._tested, self._signal)
+        return run_drawn(self.tools, variant, jobs, run)
 
     def blame(self, evidence: Evidence[Program, Group]) -> Blame:
         return locate_drawn(self.tools, self.variant, self._path, evidence).blame
@@ -177,11 +188,17 @@ class Drawn(ProgramBackend):
         return reproducer(self.tools, culprit, evidence)
 
 
-def _fewer(steps: PassList) -> Iterator[PassList]:
-    """Half, and then all but one. A case finds its tools in order, so the last goes first."""
+def _fewer(steps: PassList, last_cut: int | None) -> Iterator[tuple[int | None, PassList]]:
+    """Each half, and then all but one step, with the place of that one.
+
+    They go from the end, and on from `last_cut`, since the steps after it were needed just now.
+    """
     count, tools = len(steps), [step for step in steps if isinstance(step, UserTool)]
-    halves = [steps[count // 2 :], steps[: count // 2]] if count > 3 else []
-    for fewer in (*halves, *(steps[:at] + steps[at + 1 :] for at in reversed(range(count)))):
+    halves = [steps[count // 2 :], steps[: count // 2]] if count > 3 and last_cut is None else []
+    places = (((last_cut or 0) - 1 - back) % count for back in range(count))
+    cuts = [(at, steps[:at] + steps[at + 1 :]) for at in places]
+    for at, fewer in (*((None, half) for half in halves), *cuts):
+        # A case finds its tools by their order.
         kept = [step for step in fewer if isinstance(step, UserTool)]
         if kept == tools[: len(kept)]:
-            yield fewer
+            yield at, fewer

@@ -13,7 +13,7 @@ from difftest.ir.program import Program
 from difftest.kit.experiments import attempt
 from difftest_backends.mlir.blame import OF_A_PASS, Culprit, Search, locate, run_search
 from difftest_backends.mlir.boundary import Boundary
-from difftest_backends.mlir.explore.paths import DEFAULT, PATHS
+from difftest_backends.mlir.explore.paths import DEFAULT, PATHS, REFERENCE
 from difftest_backends.mlir.explore.running import traced
 from difftest_backends.mlir.explore.tracing import Trace, trace_all
 from difftest_backends.mlir.pipeline import Pass
@@ -51,7 +51,7 @@ class _Search(Search):
 
     def in_path(self, path: str) -> Culprit | None:
         """The one pass in which it differs from the default lowering, if that is right."""
-        if path == DEFAULT or self.evidence.retry({"via": DEFAULT}).kind != "ok":
+        if path not in PATHS or self.evidence.retry({"via": DEFAULT}).kind != "ok":
             return None
         lowering = self.variant.lowering
         at = [each.name for each in lowering].index(PATHS[path].name)
@@ -66,7 +66,7 @@ class _Search(Search):
         after = culprit.blame.after
         if culprit.passes[0] not in self.variant.passes or not read_back(after, culprit.boundary):
             return None
-        if self.evidence.retry(self.upto(self._texts.index(after))).stage:
+        if self.evidence.retry({**self.upto(self._texts.index(after)), "via": REFERENCE}).failed:
             return None
         blame = Blame("mlir:lowering", after, clues=replace(OF_A_PASS, several_stages=True))
         return Culprit(blame, "wrong", after, [], culprit.boundary)

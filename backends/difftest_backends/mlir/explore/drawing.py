@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from difftest.ir.program import Program, walk
 from difftest_backends.mlir.explore.offer import Offer
-from difftest_backends.mlir.explore.paths import DEFAULT, PATHS
+from difftest_backends.mlir.explore.paths import DEFAULT, PATHS, REFERENCE
 from difftest_backends.mlir.explore.table import Entry
 from difftest_backends.mlir.pipeline import Pass
 
@@ -16,7 +16,8 @@ _LENGTHS = (2, 3, 3, 4, 4, 5)
 _OWN_TOPIC = 4
 """How much likelier a group's own passes are than the others that apply to it."""
 _PASS_BEFORE_DESCENT = 0.3
-_OTHER_PATH = 0.3
+_LOWERED = 0.2
+"""The share of draws that test a lowering too, which costs more than all the rest."""
 _FULL_GROUP = 8
 """A smaller group is drawn only now and then, since its processes cost more than its programs."""
 
@@ -92,9 +93,8 @@ class _List:
 
     def path(self) -> str:
         paths = [name for name in self.offer.paths if self.share(PATHS[name].on) > 0.3]
-        return (
-            self.random.choice(paths) if paths and self.random.random() < _OTHER_PATH else DEFAULT
-        )
+        is_lowered = self.random.random() < _LOWERED
+        return self.random.choice([DEFAULT, *paths]) if is_lowered else REFERENCE
 
 
 def held_ops(program: Program) -> frozenset[str]:

@@ -9,6 +9,8 @@ from difftest_backends.mlir.lowering import Lowering
 from difftest_backends.mlir.pipeline import BUFFERIZE, Pass, options_of, parse_passes, with_options
 
 DEFAULT = "default"
+REFERENCE = "reference"
+"""The reference alone judges the passes' output. Only what it cannot read is lowered, by default."""
 
 
 class Path(NamedTuple):

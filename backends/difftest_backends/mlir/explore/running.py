@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from difftest.engine.backend import Fault, Job, Outcome, Ran
 from difftest.ir.case import Group
+from difftest.ir.program import Program
 from difftest.kit.stages import run_stages
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import CHANGED_SIGNATURE, USUAL_MACHINE, execute
 from difftest_backends.mlir.explore.conditions import WHOLE_CELLS
-from difftest_backends.mlir.explore.table import needs_of
+from difftest_backends.mlir.explore.table import DESCENTS, needs_of
 from difftest_backends.mlir.explore.tracing import Trace, declined, trace_all
-from difftest_backends.mlir.lowering import Lowering
+from difftest_backends.mlir.lowering import Lowering, needed_for
 from difftest_backends.mlir.pipeline import Pass
 from difftest_backends.mlir.read_back import read_back
 from difftest_backends.mlir.runtime import link_runtime
@@ -58,7 +60,7 @@ def traced(
 def _lower_and_run(
     tools: MlirToolchain, lowering: Lowering, texts: Sequence[str], jobs: Sequence[Job[Group]]
 ) -> Iterator[Outcome]:
-    lowered = run_stages(tools.stages(lowering), texts)
+    lowered = run_stages(tools.stages(needed_for(lowering, texts)), texts)
     modules = tools.translation().run(lowered)
     for text, job, low, module in zip(texts, jobs, lowered, modules, strict=True):
         if isinstance(low, Fault):
@@ -76,42 +78,67 @@ def _changers(passes: Sequence[Pass], trace: Trace) -> frozenset[str]:
     return frozenset(each.name for each, before, after in steps if _differ(before, after))
 
 
+def _stages(
+    passes: Sequence[Pass], texts: Sequence[str], boundary: Boundary
+) -> tuple[list[tuple[str, Program]], Program | None]:
+    """The program after each pass that changed it, and at the end, where the reference reads it."""
+    stages, names = [], list[str]()
+    last: Program | None = boundary.program
+    for each, before, after in zip(passes, texts, texts[1:], strict=False):
+        if before == after:
+            continue
+        is_changed = _differ(before, after)
+        names += [each.name] * is_changed
+        worth_judging = after == texts[-1] or (is_changed and each.name not in DESCENTS)
+        if last := read_back(after, boundary) if worth_judging else None:
+            stages.append((", ".join(names) or each.name, last))
+            names = []
+    return stages, last
+
+
+class Run(NamedTuple):
+    """How to judge what the passes make."""
+
+    lowers_all: bool
+    """Otherwise only what the reference cannot read is lowered."""
+    tested: Collection[str] = ()
+    """If it names passes, a program that none of them changes is not judged."""
+    signal: str = ""
+
+
 def run_drawn(
-    tools: MlirToolchain,
-    variant: Variant,
-    jobs: Sequence[Job[Group]],
-    signal: str = "",
-    tested: Collection[str] = (),
+    tools: MlirToolchain, variant: Variant, jobs: Sequence[Job[Group]], run: Run
 ) -> list[Outcome]:
-    """If `tested` names passes, a program that none of them changes is not lowered."""
     passes = variant.kept_passes(jobs[0].options)
     given = [tools.respell(Boundary(job.code).text()) for job in jobs]
-    traces = traced(tools, passes, given, signal == "patterns")
+    traces = traced(tools, passes, given, run.signal == "patterns")
     changers = [_changers(passes, trace) for trace in traces]
     outcomes: dict[int, Outcome] = {}
-    stages = {}
+    stages: list[list[tuple[str, Program]]] = [[] for _ in jobs]
     for at, (job, (texts, stop, _)) in enumerate(zip(jobs, traces, strict=True)):
         if stop and (stop.kind != "unsupported" or texts[-1] == texts[0]):
             outcomes[at] = stop
-        elif tested and changers[at].isdisjoint(tested):
+        elif run.tested and changers[at].isdisjoint(run.tested):
             outcomes[at] = stop or _UNCHANGED
-        elif texts[-1] != texts[0]:
-            if program := read_back(texts[-1], Boundary(job.code)):
-                stages[at] = [(", ".join(each.name for each in passes[: len(texts) - 1]), program)]
-            if not all(map(WHOLE_CELLS.holds, texts)):
+        else:
+            stages[at], program = _stages(passes, texts, Boundary(job.code))
+            if program and passes and not run.lowers_all:
+                outcomes[at] = Ran([])
+                stages[at] = stages[at] or [("no pass", program)]
+            elif texts[-1] != texts[0] and not all(map(WHOLE_CELLS.holds, texts)):
                 outcomes[at] = _PADDED
-            elif program and support.plain_lowering(program):
-                outcomes[at] = _NOT_LOWERED
+            elif reason := support.plain_lowering(program or job.code):
+                outcomes[at] = Fault("unsupported", reason)
     rest = [at for at in range(len(jobs)) if at not in outcomes]
     ran = _lower_and_run(
         tools, variant.lowering, [traces[at].texts[-1] for at in rest], [jobs[at] for at in rest]
     )
     outcomes |= zip(rest, ran, strict=True)
     for at, outcome in outcomes.items():
-        reached = changers[at] if signal == "changed" else traces[at].patterns
+        reached = changers[at] if run.signal == "changed" else traces[at].patterns
         if isinstance(outcome, Ran):
-            outcomes[at] = Ran(outcome.outputs, stages.get(at, ()), reached)
-        elif outcome.kind == "unsupported" and at in stages:
+            outcomes[at] = Ran(outcome.outputs, stages[at], reached)
+        elif outcome.kind == "unsupported" and stages[at]:
             # The reference can still judge what the passes made.
             outcomes[at] = Ran([], stages[at], reached)
     return [outcomes[at] for at in range(len(jobs))]

@@ -6,17 +6,19 @@ IR comes on standard error, so a crash loses only its own program.
 
 import os
 import re
+import signal
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from difftest.engine.backend import Fault
-from difftest_backends.mlir.pipeline import Pass
-from difftest_backends.mlir.toolchain import SPLIT, MlirToolchain, crash_of, first_error
+from difftest_backends.mlir.pipeline import Pass, parse_passes
+from difftest_backends.mlir.toolchain import SPLIT, STARTED, MlirToolchain, crash_of, first_error
 
-_GIVEN, _AFTER = (Pass("print-ir", f"print-ir{{label={label}}}") for label in ("given", "after"))
-_START = re.compile(r"^(?=// -+// IR Dump given )", re.MULTILINE)
-_DUMP = re.compile(r"^// -+// IR Dump (?:given|after) .*\n((?:.*\n)*?\}\n)", re.MULTILINE)
+_PRINT = parse_passes("snapshot-op-locations{filename=/dev/stderr},strip-debuginfo")
+"""`print-ir` makes a system call for each word. The locations must go, or else an error would
+make `mlir-opt` read that file."""
+_DUMP = re.compile(r"^(?:#.*\n)*module .*\n(?:.*\n)*?\}\n", re.MULTILINE)
 _LOG_ACTIONS = "--log-actions-to=-"
 _NEXT_MODULE = "running `PrintOpStats`"
 _PATTERN = re.compile(r"apply-pattern pattern: (?:\(anonymous namespace\)::)?(\S+) \(")
@@ -38,13 +40,16 @@ def _one_run(
     tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str], patterns: bool
 ) -> list[Trace]:
     flags = ["--split-input-file", "-o", os.devnull, *[_LOG_ACTIONS] * patterns]
-    traced = [_GIVEN, *(each for tested in passes for each in (tested, _AFTER))]
+    traced = [*_PRINT, *(each for tested in passes for each in (tested, *_PRINT))]
     done = tools.run_passes(traced, flags, f"\n{SPLIT}\n".join(texts))
+    if done.ending == "SIGBUS":
+        # A wild pointer gives either signal, as the addresses fall.
+        done = done._replace(status=-signal.SIGSEGV)
     crashed = done.status not in (0, 1) or "LLVM ERROR" in done.log
-    logs, actions = _START.split(done.log)[1:], done.text.split(_NEXT_MODULE)[1:]
+    logs, actions = done.log.split(STARTED)[1:], done.text.split(_NEXT_MODULE)[1:]
     if not logs and len(texts) == 1:
         return [Trace([*texts], crash_of(done) if crashed else _unread(first_error(done.log)))]
-    if not logs or (len(logs) < len(texts) and (tools.is_older or not crashed)):
+    if not logs or (len(logs) < len(texts) and (tools.lacks or not crashed)):
         # A module that cannot be read leaves no log, so the others' would be misplaced.
         read = tools.stage().run(texts)
         if unread := {at: each for at, each in enumerate(read) if isinstance(each, Fault)}:
