@@ -73,7 +73,9 @@ class Backlog:
         return sum(map(len, self._queues.values()))
 
     def _key(self, suspect: Suspect) -> tuple[str, Symptom]:
-        return self.summary.cells[suspect.cell].backend, Symptom.of(suspect.verdict)
+        """Wrong values from different passes take turns too, where the run has shown the pass."""
+        symptom = replace(Symptom.of(suspect.verdict), stage=suspect.verdict.stage)
+        return self.summary.cells[suspect.cell].backend, symptom
 
     def add(self, suspect: Suspect) -> None:
         self._queues.setdefault(self._key(suspect), deque()).append(suspect)

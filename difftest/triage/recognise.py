@@ -178,7 +178,8 @@ def _as_a_whole(
 ) -> Fingerprint | None:
     """Some crashes and refusals have a known fingerprint before they are reduced."""
     settled = {p.fingerprint for p in patterns if p.fingerprint.holds_unreduced}
-    if Symptom.of(failure.verdict).diagnostic is None or not settled:
+    symptom = Symptom.of(failure.verdict)
+    if not (settled and (symptom.diagnostic or symptom.function)):
         return None
     found = fingerprint(_facts(session, failure), failure.cell.backend.resolved)
     return found if found in settled else None

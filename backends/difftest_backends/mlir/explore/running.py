@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from difftest.engine.backend import Fault, Job, Outcome, Ran
@@ -24,6 +25,8 @@ from difftest_backends.mlir.variants import Variant
 _NOT_LOWERED = Fault("unsupported", "the lowering does not take what the drawn passes left")
 _PADDED = Fault("unsupported", f"the lowering needs {WHOLE_CELLS.requirement}")
 _UNCHANGED = Fault("unsupported", "the drawn passes leave the program as it is")
+_MOST_LINES = 250
+_TOO_LONG = Fault("unsupported", f"the drawn passes make more than {_MOST_LINES} lines")
 _INCIDENTAL = re.compile(r"^.* = arith\.constant .*\n|%[\w-]+", re.MULTILINE)
 
 
@@ -73,6 +76,14 @@ def _lower_and_run(
             yield _NOT_LOWERED if outcome is CHANGED_SIGNATURE else outcome
 
 
+def _while_small(trace: Trace) -> Trace:
+    """Judging a long program costs as much as many short ones, which show the same faults."""
+    small = list(takewhile(lambda text: text.count("\n") <= _MOST_LINES, trace.texts[1:]))
+    if len(small) == len(trace.texts) - 1:
+        return trace
+    return trace._replace(texts=[trace.texts[0], *small], stop=_TOO_LONG)
+
+
 def _changers(passes: Sequence[Pass], trace: Trace) -> frozenset[str]:
     steps = zip(passes, trace.texts, trace.texts[1:], strict=False)
     return frozenset(each.name for each, before, after in steps if _differ(before, after))
@@ -87,10 +98,9 @@ def _stages(
     for each, before, after in zip(passes, texts, texts[1:], strict=False):
         if before == after:
             continue
-        is_changed = _differ(before, after)
-        names += [each.name] * is_changed
-        worth_judging = after == texts[-1] or (is_changed and each.name not in DESCENTS)
-        if last := read_back(after, boundary) if worth_judging else None:
+        is_tested = _differ(before, after) and each.name not in DESCENTS
+        names += [each.name] * is_tested
+        if last := read_back(after, boundary) if is_tested or after == texts[-1] else None:
             stages.append((", ".join(names) or each.name, last))
             names = []
     return stages, last
@@ -102,7 +112,7 @@ class Run(NamedTuple):
     lowers_all: bool
     """Otherwise only what the reference cannot read is lowered."""
     tested: Collection[str] = ()
-    """If it names passes, a program that none of them changes is not judged."""
+    """If it names passes, a program is judged only if one changes it, and while it stays small."""
     signal: str = ""
 
 
@@ -112,6 +122,7 @@ def run_drawn(
     passes = variant.kept_passes(jobs[0].options)
     given = [tools.respell(Boundary(job.code).text()) for job in jobs]
     traces = traced(tools, passes, given, run.signal == "patterns")
+    traces = list(map(_while_small, traces)) if run.tested else traces
     changers = [_changers(passes, trace) for trace in traces]
     outcomes: dict[int, Outcome] = {}
     stages: list[list[tuple[str, Program]]] = [[] for _ in jobs]
