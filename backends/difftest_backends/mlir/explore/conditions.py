@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+_ALIAS = re.compile(r"^(#map\d*) = (.*)", re.MULTILINE)
+
 
 class Condition(NamedTuple):
     requirement: str
@@ -11,7 +13,9 @@ class Condition(NamedTuple):
     """A pattern for a line of MLIR."""
 
     def holds(self, text: str) -> bool:
-        return not re.search(self.broken_by, text)
+        maps = dict(_ALIAS.findall(text))
+        spelt_out = re.sub(r"#map\d*", lambda name: maps.get(name[0], name[0]), text)
+        return not re.search(self.broken_by, spelt_out)
 
 
 ONE_NAME = Condition(
@@ -29,8 +33,12 @@ NO_LOOKUP = Condition(
 NO_FLAGS = Condition("sums with no overflow flags, since it reorders them", r"overflow<n")
 RISING_SUBSCRIPTS = Condition(
     "subscripts that are sums of loops, since it finds a tile's slice from its two ends",
-    r"indexing_maps = \[[^\]]*( mod |floordiv|ceildiv| - |[( ]-[d\d])",
+    r"linalg\..*indexing_maps = \[[^\]]*( mod |floordiv|ceildiv| - |[( ]-[d\d])",
 )
+STATIC_SIZES = Condition(
+    "static sizes, since a vector must be no shorter than its loop", r"linalg\..*<(\d+x)*\?"
+)
+NO_MASK_REGIONS = Condition("`vector.mask` to be lowered already", r"vector\.mask ")
 NO_TENSORS = Condition("IR that is fully bufferised", r"tensor<")
 NO_BUFFERS = Condition("tensors, and no buffers", r"linalg\.(?!yield|index).*memref<")
 NO_TENSORS_IN_AFFINE = Condition(

@@ -13,7 +13,7 @@ from difftest_backends.mlir.pipeline import Pass
 
 _LENGTHS = (2, 3, 3, 4, 4, 5)
 """A pass costs far less than a process and the lowering do, but one that stops hides the rest."""
-_OWN_TOPIC = 4
+_OWN_TOPIC = 6
 """How much likelier a group's own passes are than the others that apply to it."""
 _PASS_BEFORE_DESCENT = 0.3
 _LOWERED = 0.2
@@ -37,16 +37,19 @@ class Route(NamedTuple):
 
 
 _ROUTES = (
-    Route("affine", "affine.for", draws=2),
-    Route("affine", f"{_NESTS}|affine.load", f"{_TO_BUFFERS} convert-linalg-to-affine-loops"),
-    Route("scf", r"scf\.|affine.for|func.call", "lower-affine", draws=2),
-    Route("scf", f"{_NESTS}|scf.forall", f"{_TO_BUFFERS} convert-linalg-to-parallel-loops", 0.4),
-    Route("linalg", r"linalg|tensor\.(pad|generate|concat|\w+_s)", draws=3),
-    Route("linalg", "tosa", _FROM_TOSA, 0.5),
-    Route("memref", "memref|scf|linalg", f"lower-affine {_TO_BUFFERS}", 0.7),
-    Route("tosa", "tosa", draws=0.5),
-    Route("vector", "vector"),
-    Route("arith", r"(scf|affine)\.", draws=0.5),
+    Route("affine", "affine.for"),
+    Route("affine", "affine.load", draws=2.5),
+    Route("affine", _NESTS, f"{_TO_BUFFERS} convert-linalg-to-affine-loops", 0.5),
+    Route("scf", r"scf\.|affine.for|func.call", "lower-affine", draws=1.5),
+    Route("scf", f"{_NESTS}|scf.forall", f"{_TO_BUFFERS} convert-linalg-to-parallel-loops", 0.2),
+    Route("linalg", r"linalg|tensor\.(pad|generate|concat|\w+_s)", draws=2.5),
+    Route("linalg", _NESTS, "linalg-generalize-named-ops", 2),
+    Route("linalg", "tosa", _FROM_TOSA, 0.3),
+    Route("memref", "memref", "lower-affine", 0.4),
+    Route("memref", "memref|scf|linalg", f"lower-affine {_TO_BUFFERS}", 0.2),
+    Route("tosa", "tosa", draws=0.3),
+    Route("vector", "vector", draws=1.5),
+    Route("arith", r"(scf|affine)\.", draws=0.4),
 )
 
 

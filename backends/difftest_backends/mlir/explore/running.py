@@ -27,7 +27,18 @@ _PADDED = Fault("unsupported", f"the lowering needs {WHOLE_CELLS.requirement}")
 _UNCHANGED = Fault("unsupported", "the drawn passes leave the program as it is")
 _MOST_LINES = 250
 _TOO_LONG = Fault("unsupported", f"the drawn passes make more than {_MOST_LINES} lines")
+_POISON = re.compile(r"%(\w+) = ub\.poison : ((?:vector<(?:\d+x)*)?(\w+)>?)$", re.MULTILINE)
 _INCIDENTAL = re.compile(r"^.* = arith\.constant .*\n|%[\w-]+", re.MULTILINE)
+
+
+def _unwritten(poison: re.Match[str]) -> str:
+    """Vectorisers pad with `ub.poison`. Our language has poison as an element never written."""
+    name, type_, element = poison.groups()
+    made = f"%empty{name} = tensor.empty() : tensor<{element}>\n"
+    if type_ == element:
+        return f"{made}%{name} = tensor.extract %empty{name}[] : tensor<{element}>"
+    made += f"%lane{name} = tensor.extract %empty{name}[] : tensor<{element}>\n"
+    return f"{made}%{name} = vector.broadcast %lane{name} : {element} to {type_}"
 
 
 def _differ(before: str, after: str) -> bool:
@@ -100,7 +111,8 @@ def _stages(
             continue
         is_tested = _differ(before, after) and each.name not in DESCENTS
         names += [each.name] * is_tested
-        if last := read_back(after, boundary) if is_tested or after == texts[-1] else None:
+        is_judged = is_tested or after == texts[-1]
+        if last := read_back(_POISON.sub(_unwritten, after), boundary) if is_judged else None:
             stages.append((", ".join(names) or each.name, last))
             names = []
     return stages, last

@@ -79,7 +79,6 @@ STEPS = {
     ),
     "structured.vectorize": Step("vector_sizes [{sizes}]", None, sizes="sizes", all_loops=True),
     "structured.vectorize_children_and_apply_patterns": Step("{{{also:}}}", on="func.func"),
-    "structured.flatten_elementwise": Step(on="linalg.map linalg.fill linalg.generic"),
     "structured.transpose_matmul": Step("<{side:lhs}>", on=_PRODUCTS),
     "structured.transpose_conv2d": Step(on="linalg.conv_2d_nhwc_fhwc linalg.conv_2d_nhwc_fhwc_q"),
     "structured.convert_conv2d_to_img2col": Step(

@@ -13,10 +13,12 @@ from difftest_backends.mlir.explore.conditions import (
     NO_FREES,
     NO_LOOKUP,
     NO_LOOSE_TENSORS,
+    NO_MASK_REGIONS,
     NO_TENSORS,
     NO_TENSORS_IN_AFFINE,
     ONE_NAME,
     RISING_SUBSCRIPTS,
+    STATIC_SIZES,
     WHOLE_CELLS,
     Condition,
 )
@@ -113,7 +115,7 @@ GENERAL = [
 ]
 
 ARITH = [
-    *_plain("arith", "int-range-optimizations arith-unsigned-when-equivalent"),
+    *_plain("arith", "int-range-optimizations arith-unsigned-when-equivalent", weight=0.6),
     Entry(
         "arith-int-range-narrowing",
         "arith",
@@ -147,7 +149,7 @@ TOSA = [
 LINALG = [
     Entry("convert-elementwise-to-linalg", "tensor|linalg", makes=_GENERIC, weight=0.5),
     Entry("linalg-generalize-named-ops", _NEST, makes=_GENERIC),
-    Entry("linalg-specialize-generic-ops", _GENERIC, weight=2),
+    Entry("linalg-specialize-generic-ops", _GENERIC, weight=3),
     Entry("linalg-morph-ops", _NEST, _options(named_to_category="true"), weight=0.3),
     Entry("linalg-fuse-elementwise-ops", _GENERIC, weight=2),
     Entry(
@@ -182,7 +184,6 @@ LINALG = [
         "test-linalg-elementwise-fusion-patterns",
         _GENERIC,
         "fuse-generic-ops",
-        "fuse-multiuse-producer",
         "fuse-with-reshape-by-expansion",
         "fuse-with-reshape-by-collapsing",
     ),
@@ -235,6 +236,15 @@ LINALG = [
         makes=_VECTORS,
         also="- vectorize_padding vectorize_nd_extract",
     )._replace(weight=3),
+    _step(
+        "structured.vectorize",
+        _NEST,
+        *_ON_PADDING,
+        NO_FLAGS,
+        STATIC_SIZES,
+        makes=f"{_VECTORS} vector.mask",
+        sizes="4 8 4,4 5,8 4,4,4 3,5,8",
+    ),
     _step("structured.transpose_matmul", _PRODUCT, NO_BUFFERS, side="- rhs"),
     _step("structured.transpose_conv2d", "linalg.conv_2d_nhwc_fhwc"),
     _step("structured.convert_conv2d_to_img2col", r"linalg\.\w*conv_2d_n", NO_BUFFERS),
@@ -257,7 +267,7 @@ MEMREF = [
         weight=0,
         on_module=True,
     ),
-    *_plain("memref.alloc", "buffer-hoisting buffer-loop-hoisting", NO_TENSORS),
+    *_plain("memref.alloc", "buffer-hoisting buffer-loop-hoisting", NO_TENSORS, NO_FREES),
     *_plain("memref.alloc", "optimize-allocation-liveness", NO_TENSORS, weight=0.5),
     Entry(
         "promote-buffers-to-stack",
@@ -296,14 +306,14 @@ AFFINE = [
     Entry(
         "affine-loop-tile",
         _AFFINE,
-        _options(tile_size="2 3 4 8", separate=_FLAG),
+        _options(tile_size="2 1 3 4 5 8 32", separate=_FLAG),
         (ONE_NAME,),
     ),
     Entry(
         "affine-loop-unroll",
         _AFFINE,
         _options(
-            unroll_factor="- 2 3 -1",
+            unroll_factor="- 2 3 5 -1",
             unroll_up_to_factor=_FLAG,
             cleanup_unroll=_FLAG,
             unroll_num_reps="- - 2",
@@ -311,10 +321,11 @@ AFFINE = [
     ),
     Entry(
         "affine-super-vectorize",
-        _AFFINE,
-        _options(virtual_vector_size="4 2 3 8 2,4", vectorize_reductions="- - true"),
+        "affine.load",
+        _options(virtual_vector_size="4 2 3 8 16 2,4 4,2", vectorize_reductions="- - - true"),
         (ONE_NAME, NO_DIVISION),
         "vector.transfer_read",
+        weight=2,
     ),
     Entry(
         "affine-parallelize",
@@ -329,7 +340,7 @@ AFFINE = [
         (ONE_NAME,),
     ),
     Entry("affine-loop-normalize", _AFFINE, _options(promote_single_iter=_FLAG)),
-    Entry("affine-loop-coalescing", _LOOP),
+    Entry("affine-loop-coalescing", _AFFINE, weight=0.5),
     *_plain("affine.load", "affine-scalrep", ONE_NAME),
     *_plain(_AFFINE, "affine-loop-invariant-code-motion", ONE_NAME),
     *_plain("affine", "affine-simplify-structures"),
@@ -381,13 +392,13 @@ VECTOR = [
         "convert-vector-to-scf",
         _TRANSFER,
         _options(full_unroll=_FLAG, lower_tensors=_FLAG, target_rank="- 0"),
-        (WHOLE_CELLS,),
+        (WHOLE_CELLS, NO_MASK_REGIONS),
     ),
     *_plain(_TRANSFER, "test-vector-transferop-opt test-scalar-vector-transfer-lowering"),
     *_plain(_TRANSFER, "test-vector-transfer-flatten-patterns", weight=0.5),
     *_plain(_TRANSFER, "test-vector-transfer-unrolling-patterns", weight=0.5),
     *_plain("vector", "test-vector-to-vector-lowering test-vector-unrolling-patterns"),
-    *_plain("vector", "test-vector-linearize"),
+    *_plain("vector", "test-vector-linearize", weight=0.3),
     *_plain("vector.bitcast", "test-vector-break-down-bitcast"),
     *_plain("vector.reduction", "test-vector-break-down-reduction-patterns"),
     *_plain("vector.reduction", "test-vector-chained-reduction-folding-patterns"),

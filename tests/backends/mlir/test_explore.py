@@ -1,0 +1,149 @@
+"""`mlir:explore`: what it draws, what it excuses, and what becomes of a drawn failure."""
+
+from random import Random
+
+import pytest
+
+from difftest.engine.cells import Cell, open_backends, open_cells
+from difftest.errors import UserError
+from difftest.kit.settings import FileTable
+from difftest.triage.blame import blame
+from difftest.triage.reduce import Failure, reduce
+from difftest_backends.mlir import MlirBackend
+from difftest_backends.mlir.explore.offer import offered
+from difftest_backends.mlir.explore.table import ENTRIES
+from tests.backends.mlir.helpers import REPORTS, binary, blamed, load, with_inputs
+
+pytestmark = pytest.mark.needs("mlir")
+
+LOOP, NEST, PRODUCT = (
+    load(REPORTS / f"{name}.mlir")
+    for name in ("scf-peel-empty-loop", "affine-vectorize-tail", "linalg-specialize-drops-extui")
+)
+VECTORIZE = "func.func(affine-super-vectorize{virtual-vector-size=4})"
+SPECIALIZE = "func.func(linalg-specialize-generic-ops)"
+
+
+def drawn(*passes, via="reference"):
+    return f"mlir:explore,passes={'+'.join(passes)},via={via}"
+
+
+def verdict(session, spec, trial):
+    return session.verdict(*open_cells([spec]), trial)
+
+
+def draws(trials, batches, settings=None):
+    (explorer,) = open_backends("mlir:explore", settings)
+    programs = [trial.case.program for trial in trials]
+    return [each for n in range(batches) for each in explorer.explore(programs, Random(n))]
+
+
+def test_the_build_has_every_pass_and_step_of_the_table():
+    (explorer,) = open_backends("mlir:explore")
+    entries = [entry for topic in offered(explorer.tools).topics.values() for entry in topic]
+    assert entries == ENTRIES
+
+
+def test_list_says_why_a_pass_is_not_explored():
+    lines = " ".join(MlirBackend.survey())
+    explored, *left_out = lines.split("not explored, as ")
+    assert "affine-loop-tile," in explored and "unroll-jam" not in explored
+    (reason,) = (each for each in left_out if "affine-loop-unroll-jam" in each)
+    assert reason.startswith("the caller must know the dependences")
+
+
+def test_passes_suit_the_programs_and_every_program_is_drawn():
+    for trial, suits, other in ((NEST, "affine-loop", "linalg-"), (PRODUCT, "linalg-", "tosa-")):
+        stages = [stage for draw in draws([trial] * 8, 4) for stage in draw.stages]
+        assert any(suits in stage for stage in stages)
+        assert not any(other in stage for stage in stages)
+    mixed = draws([NEST, binary("addi"), PRODUCT], 1)
+    assert {at for draw in mixed for at in draw.programs} == {0, 1, 2}
+
+
+def test_a_draw_opens_again_from_its_spec_and_explores_no_more():
+    for backend, *_ in draws([LOOP, NEST, PRODUCT] * 3, 1)[::3]:
+        (again,) = open_backends(backend.resolved)
+        assert (again.variant, again.explores) == (backend.variant, False)
+
+
+def test_a_list_from_the_settings_is_explored_among_other_passes(session, tmp_path):
+    table = {"pipelines": {"mine": {"command": ["sed", "s/arith.shrsi/arith.shrui/"]}}}
+    settings, trial = {"mlir": FileTable(table, tmp_path / "difftest.toml")}, binary("shrsi")
+    own = [draw for draw in draws([trial], 4, settings) if "mlir:sed" in draw.stages]
+    assert len(own) == 4
+    longest = max(own, key=lambda draw: len(draw.stages))
+    assert len(longest.stages) > 1
+    found, guilty = blamed(session, longest.backend.resolved, trial, settings)
+    assert (found.kind, guilty.name) == ("mismatch", "mlir:sed")
+
+
+@pytest.mark.parametrize("via", ["reference", "default"])
+def test_the_run_itself_names_the_pass_that_changes_a_value(session, via):
+    found, guilty = blamed(session, drawn("canonicalize", VECTORIZE, "cse", via=via), NEST)
+    assert (found.kind, found.stage) == ("mismatch", "affine-super-vectorize")
+    assert guilty.name == "mlir:affine-super-vectorize"
+
+
+def test_what_the_reference_cannot_read_is_lowered_and_run(session):
+    bufferize = (
+        "one-shot-bufferize{bufferize-function-boundaries=true "
+        "function-boundary-type-conversion=identity-layout-map}"
+    )
+    assert verdict(session, drawn(bufferize), PRODUCT).kind == "ok"
+    found, guilty = blamed(session, drawn(bufferize, SPECIALIZE), PRODUCT)
+    assert (found.kind, found.stage) == ("mismatch", "")
+    assert guilty.name == "mlir:linalg-specialize-generic-ops"
+
+
+def test_a_pass_without_its_precondition_gives_no_finding(session):
+    trial = with_inputs("""func.func @main(%a: vector<8xi32>) -> vector<8xi32> {
+      %c0 = arith.constant 0 : index
+      %m = memref.alloca() : memref<8xi32>
+      vector.store %a, %m[%c0] : memref<8xi32>, vector<8xi32>
+      %next = memref.subview %m[1] [4] [1] : memref<8xi32> to memref<4xi32, strided<[1], offset: 1>>
+      affine.for %i = 0 to 4 {
+        %x = affine.load %m[%i] : memref<8xi32>
+        affine.store %x, %next[%i] : memref<4xi32, strided<[1], offset: 1>>
+      }
+      %r = vector.load %m[%c0] : memref<8xi32>, vector<8xi32>
+      return %r : vector<8xi32>
+    }""")
+    found = verdict(session, drawn(VECTORIZE), trial)
+    assert found.kind == "unsupported" and "one name for each buffer" in found.message
+
+
+def test_a_step_passes_over_an_op_that_it_may_not_change(session):
+    (backend,) = open_backends(drawn("transform.structured.tile_using_forall{sizes=2}"))
+    (illegal,) = open_backends(drawn("transform.structured.tile_using_forall{sizes=0+0+2}"))
+    text = backend.source(PRODUCT.case.program, {})
+    after = [each.tools.stage(*each.variant.passes).run([text])[0] for each in (backend, illegal)]
+    assert ["scf.forall" in each for each in after] == [True, False]
+
+
+def test_reduction_leaves_one_step_with_plain_options_which_exports(session):
+    spec = drawn("cse", "canonicalize{top-down=false}", "transform.loop.unroll{factor=4}", "sccp")
+    (cell,) = open_cells([spec.replace("reference", "one-step")])
+    failure = Failure(LOOP.case, cell, 0, session.verdict(cell, LOOP))
+    reduced = reduce(session, failure).failure
+    assert reduced.cell.backend.resolved == drawn("transform.loop.unroll{factor=2}")
+    guilty = blame(session, reduced)
+    assert guilty.name == "mlir:transform.loop.unroll"
+    (again,) = open_backends(reduced.cell.backend.resolved)
+    trial = type(LOOP)(reduced.case)
+    files = again.export(session.evidence(Cell(again, cell.pipeline), trial, reduced.verdict), guilty)
+    assert any("transform.loop.unroll %op {factor = 2}" in text for text in files.values())
+
+
+@pytest.mark.parametrize(
+    ("step", "says"),
+    [
+        ("transform.nonesuch", "there is no transform step"),
+        ("transform.loop.unroll", "needs the option factor"),
+        ("transform.structured.fuse{sizes=many}", "with numbers such as"),
+        ("transform.loop.unroll{factor=-2}", "only numbers and plain words"),
+    ],
+)
+def test_a_bad_step_is_a_clear_error(step, says):
+    with pytest.raises(UserError, match=says):
+        open_backends(drawn(step))
