@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from difftest.engine.cells import Cell, open_backends, open_cells
+from difftest.engine.trial import Trial
 from difftest.errors import UserError
 from difftest.kit.settings import FileTable
 from difftest.triage.blame import blame
@@ -109,8 +110,30 @@ def test_a_pass_without_its_precondition_gives_no_finding(session):
       %r = vector.load %m[%c0] : memref<8xi32>, vector<8xi32>
       return %r : vector<8xi32>
     }""")
-    found = verdict(session, drawn(VECTORIZE), trial)
+    found = verdict(session, drawn("func.func(affine-parallelize)"), trial)
     assert found.kind == "unsupported" and "one name for each buffer" in found.message
+
+
+@pytest.mark.parametrize(
+    ("step", "given", "needs"),
+    [
+        ("split{after=1}", "i mod 2", "subscripts that are sums"),
+        ("vectorize{sizes=4}", "i", "reduction loops that pick no place"),
+    ],
+)
+def test_a_precondition_sees_the_maps_of_a_nest(session, step, given, needs):
+    trial = with_inputs(f"""func.func @main(%a: tensor<4xi8>, %b: tensor<4xi8>) -> tensor<4xi8> {{
+      %r = linalg.generic {{
+        indexing_maps = [affine_map<(i) -> ({given})>, affine_map<(i) -> (i)>],
+        iterator_types = ["reduction"]}} ins(%a : tensor<4xi8>) outs(%b : tensor<4xi8>) {{
+      ^bb0(%x: i8, %sum: i8):
+        %next = arith.addi %x, %sum : i8
+        linalg.yield %next : i8
+      }} -> tensor<4xi8>
+      return %r : tensor<4xi8>
+    }}""")
+    found = verdict(session, drawn(f"transform.structured.{step}"), trial)
+    assert found.kind == "unsupported" and needs in found.message
 
 
 def test_a_step_passes_over_an_op_that_it_may_not_change(session):
@@ -130,8 +153,8 @@ def test_reduction_leaves_one_step_with_plain_options_which_exports(session):
     guilty = blame(session, reduced)
     assert guilty.name == "mlir:transform.loop.unroll"
     (again,) = open_backends(reduced.cell.backend.resolved)
-    trial = type(LOOP)(reduced.case)
-    files = again.export(session.evidence(Cell(again, cell.pipeline), trial, reduced.verdict), guilty)
+    evidence = session.evidence(Cell(again, cell.pipeline), Trial(reduced.case), reduced.verdict)
+    files = again.export(evidence, guilty)
     assert any("transform.loop.unroll %op {factor = 2}" in text for text in files.values())
 
 

@@ -35,6 +35,13 @@ RISING_SUBSCRIPTS = Condition(
     "subscripts that are sums of loops, since it finds a tile's slice from its two ends",
     r"linalg\..*indexing_maps = \[[^\]]*( mod |floordiv|ceildiv| - |[( ]-[d\d])",
 )
+TRUE_REDUCTIONS = Condition(
+    "reduction loops that pick no place in the result",
+    "|".join(
+        rf'-> [^>]*\bd{loop}\b[^>]*>\], iterator_types = \[("\w+", ){{{loop}}}"reduction"'
+        for loop in range(8)
+    ),
+)
 STATIC_SIZES = Condition(
     "static sizes, since a vector must be no shorter than its loop", r"linalg\..*<(\d+x)*\?"
 )

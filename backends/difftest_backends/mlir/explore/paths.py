@@ -10,7 +10,7 @@ from difftest_backends.mlir.pipeline import BUFFERIZE, Pass, options_of, parse_p
 
 DEFAULT = "default"
 REFERENCE = "reference"
-"""The reference alone judges the passes' output. Only what it cannot read is lowered, by default."""
+"""The reference alone judges the passes' output. What it cannot read goes the default way."""
 
 
 class Path(NamedTuple):

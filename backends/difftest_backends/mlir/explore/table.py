@@ -19,6 +19,7 @@ from difftest_backends.mlir.explore.conditions import (
     ONE_NAME,
     RISING_SUBSCRIPTS,
     STATIC_SIZES,
+    TRUE_REDUCTIONS,
     WHOLE_CELLS,
     Condition,
 )
@@ -97,6 +98,7 @@ _TILES = "1 2 3 4 0,1 0,2 0,3 1,1 2,2 2,3 3,2 4,1 0,0,2 1,2,3 2,2,2 0,2,0,2"
 _PACKS = "2 3 0,2 2,0 2,2 3,2 0,3 2,0,0 0,2,0 2,3,0 2,2,2 0,2,2,0"
 _LAST_LOOP = "2 3 0,2 0,3 2,0 0,0,2 0,0,3 0,2,0"
 _ON_PADDING = (NO_DIVISION, NO_LOOKUP)
+_REORDERS = (NO_FLAGS, TRUE_REDUCTIONS)
 
 GENERAL = [
     Entry(
@@ -211,11 +213,16 @@ LINALG = [
     ),
     _step("structured.fuse", _NEST, RISING_SUBSCRIPTS, NO_BUFFERS, makes=_TILED, sizes=_TILES),
     *(
-        _step(f"structured.{name}", _NEST, NO_FLAGS, NO_BUFFERS, makes=_TILED, sizes=_LAST_LOOP)
+        _step(f"structured.{name}", _NEST, *_REORDERS, NO_BUFFERS, makes=_TILED, sizes=_LAST_LOOP)
         for name in ("tile_reduction_using_for", "tile_reduction_using_forall")
     ),
     _step(
-        "structured.split_reduction", _NEST, NO_FLAGS, NO_BUFFERS, sizes="1 0,1 0,0,1", factor="2 3"
+        "structured.split_reduction",
+        _NEST,
+        *_REORDERS,
+        NO_BUFFERS,
+        sizes="1 0,1 0,0,1",
+        factor="2 3",
     ),
     _step("structured.split", _NEST, RISING_SUBSCRIPTS, makes=_SLICES, after="1 2 3"),
     _step("structured.interchange", _GENERIC, NO_FLAGS, order="1,0 0,2,1 1,2,0 2,1,0 2,0,1"),
@@ -232,7 +239,7 @@ LINALG = [
     _step(
         "structured.vectorize_children_and_apply_patterns",
         _NEST,
-        NO_FLAGS,
+        *_REORDERS,
         makes=_VECTORS,
         also="- vectorize_padding vectorize_nd_extract",
     )._replace(weight=3),
@@ -240,7 +247,7 @@ LINALG = [
         "structured.vectorize",
         _NEST,
         *_ON_PADDING,
-        NO_FLAGS,
+        *_REORDERS,
         STATIC_SIZES,
         makes=f"{_VECTORS} vector.mask",
         sizes="4 8 4,4 5,8 4,4,4 3,5,8",
