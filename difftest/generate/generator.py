@@ -87,7 +87,9 @@ class _Generator:
         self.seeded = SeededChoices(seed)
         self.types = TypePicker(options.subset, choose)
         self.themes = registry.themes(options.subset.ops)
-        self.theme = self._choose_theme()
+        self.first_steps = self._choose_layouts()
+        """What a short program about layout starts with. Empty for any other."""
+        self.theme = "linalg" if self.first_steps else self._choose_theme()
         """None for a straight-line program."""
         max_ops = options.max_structured_ops if self.theme else options.max_ops
         self.build = ProgramBuilder(self.types, choose, max_ops, structured=bool(self.theme))
@@ -111,10 +113,16 @@ class _Generator:
         self.steps_left = max(round(options.max_ops * ratios.STEPS_PER_OP), 1)
         self.next_is_structured = bool(self.theme) and not choose.chance(ratios.PLAIN_FIRST)
         if self.theme:
-            self.steps_left = ratios.STRUCTURED_STEPS
+            self.steps_left = ratios.LAYOUT_STEPS if self.first_steps else ratios.STRUCTURED_STEPS
         self.in_rows = not (point or self.theme) and self._chooses_rows()
         self.failures = 0
         self.omitted: set[Op] = set()
+
+    def _choose_layouts(self) -> dict[Production, float]:
+        if self.point or not (self.types.on_matrices and self.options.structured_share):
+            return {}
+        is_chosen = self.choose.chance(ratios.LAYOUTS)
+        return registry.new_layouts(self.options.subset.ops) if is_chosen else {}
 
     def _choose_theme(self) -> str | None:
         share, point = self.options.structured_share, self.point
@@ -238,7 +246,7 @@ class _Generator:
             self.theme = self._any_theme()
         productions = self.themes[str(self.theme)]
         if not build.unused:
-            first = choose.weighted(productions)
+            first = choose.weighted(self.first_steps or productions)
             subject = new_subject(build, first)
             return subject, first.results(build, subject)
         subject = build.unused[-1]

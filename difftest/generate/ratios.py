@@ -337,6 +337,10 @@ MATRIX_THEME = 0.25
 MATRIX_GROUPS = {"move": 150.0}
 """For a compiler that tiles, this share of programs works on matrices, mostly with linalg ops and
 ops that move elements. It would flatten a chain of elementwise ops to one row."""
+LAYOUTS = 0.5
+LAYOUT_STEPS = 2
+"""This share of those starts with an op that lays elements out anew, whose operand and result are
+tiled differently. They are short, since the refusal of any one op would hide the others."""
 MATRIX_SIZES = {5: 3, 6: 3, 7: 3, 9: 1, 10: 1, 8: 1}
 """A whole tile and mostly a remainder, on both axes. `SIZES` seldom gives that on more than one."""
 PACKED_MATRICES = 0.5

@@ -12,7 +12,8 @@ from difftest.generate import (
     tosa_layers,
     tosa_layout,
 )
-from difftest.generate.productions import Groups, grouped
+from difftest.generate.nests import layouts
+from difftest.generate.productions import Groups, Production, grouped
 from difftest.ir.ops import affine, memref, scf
 
 _STRUCTURED = (
@@ -30,3 +31,9 @@ def themes(ops: frozenset[str]) -> Groups:
     every = grouped(_STRUCTURED, ops)
     brought = (None, scf.FOR, affine.FOR) if memref.ALLOC.name in ops else (None,)
     return {name: own for name, own in every.items() if any(p.kind not in brought for p in own)}
+
+
+@lru_cache(maxsize=16)
+def new_layouts(ops: frozenset[str]) -> dict[Production, float]:
+    """Those among `ops` that lay a tensor's elements out anew."""
+    return grouped(layouts.PRODUCTIONS, ops).get("linalg", {})

@@ -2,6 +2,7 @@ import os
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ from difftest.ir.ops import STRAIGHT_LINE
 from difftest.ir.program import walk
 from difftest.ir.reader import read_program
 from difftest.ir.sizes import size_values
-from difftest.ir.subset import Subset, shape_class
+from difftest.ir.subset import EVERYTHING, Subset, shape_class
 from difftest.ir.types import DYNAMIC
 from difftest.ir.verify import verify
 from difftest.reference.evaluate import evaluate
@@ -175,15 +176,18 @@ def test_whole_bytes():
     assert all(type_.is_static and type_.count * type_.bits % 8 == 0 for type_ in packed)
 
 
-def test_a_compiler_that_tiles_gets_matrices_with_a_tile_and_a_remainder():
-    def uneven(tiled):
-        cases = draw(60, Options(Subset(whole_bytes=True, tiled=tiled)))
-        types = [value.type for case in cases for value in case.program.arguments]
-        return [t for t in types if sum(size > 4 and size % 4 > 0 for size in t.shape) > 1]
+def test_a_compiler_that_tiles_gets_uneven_matrices_and_short_changes_of_layout():
+    def counts(tiled):
+        options = Options.parse().within(replace(EVERYTHING, whole_bytes=True, tiled=tiled))
+        programs = [case.program for case in draw(200, options)]
+        types = [value.type for program in programs for value in program.arguments]
+        uneven = [t for t in types if sum(size > 4 and size % 4 > 0 for size in t.shape) > 1]
+        names = ("linalg.transpose", "linalg.broadcast", "linalg.pack", "tensor.pad")
+        short = [p for p in programs if p.size < 5 and any(op.kind.name in names for op in p.ops)]
+        return sum(t.bits in (2, 4) for t in uneven), sum(t.bits >= 8 for t in uneven), len(short)
 
-    found = uneven(True)
-    assert len(found) > 5 * len(uneven(False))
-    assert {type_.bits < 8 for type_ in found} == {True, False}
+    for with_tiles, without in zip(counts(True), counts(False), strict=True):
+        assert with_tiles > 2 * without
 
 
 def test_names_may_be_short_patterns_or_lists():

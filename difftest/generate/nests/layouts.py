@@ -85,6 +85,8 @@ def _reshape(build: ProgramBuilder, x: Value) -> Value:
 @PRODUCTIONS.op(linalg.TRANSPOSE, parts.has_axes)
 def _transpose(build: ProgramBuilder, x: Value) -> Value:
     sizes, order = parts.sizes_of(build, x), build.choose.shuffled(range(x.type.rank))[::-1]
+    if order == sorted(order) and not build.choose.chance(ratios.IDLE_OP):
+        order.reverse()
     output = parts.blank(build, [sizes[axis] for axis in order], x.type.element)
     return build.op(linalg.TRANSPOSE, x, output, permutation=tuple(order))
 
