@@ -26,6 +26,8 @@ _INVALID = re.compile(
     r"' op |does not dominate|terminator|null operand|return operand|defined outside|successor"
 )
 """How the verifier words its errors. Some passes word their own likewise."""
+_is_own_error: dict[object, bool] = {}
+"""Asking takes a process, and a reduction meets one error many times."""
 
 
 class Trace(NamedTuple):
@@ -110,4 +112,8 @@ def declined(tools: MlirToolchain, passes: Sequence[Pass], text: str, stop: Faul
         return stop.kind == "unsupported"
     if any(each.tool for each in passes) or not _INVALID.search(stop.message):
         return True
-    return stop.message in tools.run_passes(passes, ["--verify-each=false"], text).log
+    key = tools, tuple(passes), stop.message
+    if key not in _is_own_error:
+        unverified = tools.run_passes(passes, ["--verify-each=false"], text)
+        _is_own_error[key] = stop.message in unverified.log
+    return _is_own_error[key]
