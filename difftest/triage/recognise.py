@@ -185,10 +185,23 @@ def _as_a_whole(
     return found if found in settled else None
 
 
+def _by_its_stage(
+    session: Session, failure: Failure, patterns: Sequence[Pattern]
+) -> Fingerprint | None:
+    """If the run names the pass, and the backend has named a fault of that pass without its ops."""
+    stage, backend = failure.verdict.stage, failure.cell.backend
+    named = (p for p in patterns if p.backend == backend.label and p.culprit.labels[0])
+    known = {p.fingerprint for p in named if p.culprit.name.partition(":")[2] == stage}
+    found = fingerprint(_facts(session, failure), backend.resolved) if stage and known else None
+    return found if found in known else None
+
+
 def _cut(
     session: Session, failure: Failure, patterns: Sequence[Pattern]
 ) -> tuple[Fingerprint, Case | None] | None:
     """A known fault that the program meets, and the program without it."""
+    if whole := _by_its_stage(session, failure, patterns):
+        return whole, None
     group, at = failure.verdict.where or (0, 0)
     editor = CaseEditor(Case(failure.case.program, (failure.case.inputs[group],)))
     # A body has an input set for each turn, so it gets the turns of the one set that fails.

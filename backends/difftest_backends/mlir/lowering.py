@@ -128,5 +128,7 @@ def default_lowerings(tools: MlirToolchain, own_passes: bool) -> tuple[Lowering,
 def _after_own_passes(tools: MlirToolchain) -> tuple[Pass, ...]:
     """A user's passes can make loops of any program, and may have bufferised a part of it."""
     passes = list(without_analysis(_for_structured(tools)))
+    # Copying bufferises a call by the results of an analysis that it has not run.
+    _insert(passes, BUFFERIZE, *parse_passes("inline{default-pipeline=}"))
     _insert(passes, "convert-linalg-to-loops", *parse_passes("convert-bufferization-to-memref"))
     return tuple(passes)

@@ -1,5 +1,6 @@
 """`mlir:explore`: what it draws, what it excuses, and what becomes of a drawn failure."""
 
+from itertools import takewhile
 from random import Random
 
 import pytest
@@ -9,6 +10,8 @@ from difftest.engine.trial import Trial
 from difftest.errors import UserError
 from difftest.kit.settings import FileTable
 from difftest.triage.blame import blame
+from difftest.triage.finding import reduce_and_blame
+from difftest.triage.recognise import recognise
 from difftest.triage.reduce import Failure, reduce
 from difftest_backends.mlir import MlirBackend
 from difftest_backends.mlir.explore.offer import offered
@@ -95,6 +98,38 @@ def test_what_the_reference_cannot_read_is_lowered_and_run(session):
     found, guilty = blamed(session, drawn(bufferize, SPECIALIZE), PRODUCT)
     assert (found.kind, found.stage) == ("mismatch", "")
     assert guilty.name == "mlir:linalg-specialize-generic-ops"
+
+
+def test_a_call_on_tensors_is_inlined_before_bufferisation_copies():
+    (backend,) = open_backends("mlir:explore,via=default")
+    text = """func.func @f(%a: tensor<4xi8>) -> tensor<4xi8> {
+      %r = func.call @twice(%a) : (tensor<4xi8>) -> tensor<4xi8>
+      return %r : tensor<4xi8>
+    }
+    func.func private @twice(%a: tensor<4xi8>) -> tensor<4xi8> {
+      %r = arith.addi %a, %a : tensor<4xi8>
+      return %r : tensor<4xi8>
+    }"""
+    before = takewhile(lambda each: each.name != "one-shot-bufferize", backend.variant.lowering)
+    (after,) = backend.tools.stage(*before).run([text])
+    assert "arith.addi" in after and "twice" not in after
+
+
+def test_a_wrong_loop_is_recognised_whatever_its_body(session):
+    (cell,) = open_cells([drawn("func.func(scf-for-loop-peeling{peel-front=true})")])
+    other = with_inputs("""func.func @main(%n: i8, %x: i8) -> i8 {
+      %c0 = arith.constant 0 : i8
+      %c1 = arith.constant 1 : i8
+      %r = scf.for %i = %c0 to %n step %c1 iter_args(%y = %x) -> (i8) : i8 {
+        %next = arith.shrui %y, %c1 : i8
+        scf.yield %next : i8
+      }
+      return %r : i8
+    }""")
+    first, second = (Failure(t.case, cell, 0, session.verdict(cell, t)) for t in (LOOP, other))
+    known = reduce_and_blame(session, first, seconds=0)
+    assert second.verdict.kind == "mismatch"
+    assert recognise(session, second, known.patterns) == ([known.fingerprint], None)
 
 
 def test_a_pass_without_its_precondition_gives_no_finding(session):

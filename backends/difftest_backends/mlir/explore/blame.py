@@ -15,8 +15,9 @@ from difftest_backends.mlir.blame import OF_A_PASS, Culprit, Search, locate, run
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.explore.paths import DEFAULT, PATHS, REFERENCE
 from difftest_backends.mlir.explore.running import traced
+from difftest_backends.mlir.explore.table import only_reshapes_loops
 from difftest_backends.mlir.explore.tracing import Trace, trace_all
-from difftest_backends.mlir.pipeline import Pass
+from difftest_backends.mlir.pipeline import Pass, options_of
 from difftest_backends.mlir.read_back import read_back
 from difftest_backends.mlir.toolchain import MlirToolchain
 from difftest_backends.mlir.variants import Variant
@@ -85,6 +86,14 @@ def _with_root(blame: Blame, verdict: Verdict) -> Blame:
     return blame._replace(root=f"crash in {' in '.join(place)}")
 
 
+def _by_switches(blame: Blame, guilty: Pass) -> Blame:
+    """Any loop's body shows a wrong number of turns, so only the pass's mode tells faults apart."""
+    if blame.clues.folded or not only_reshapes_loops(guilty.name):
+        return blame
+    switches = [name for name, value in options_of(guilty).items() if value == "true"]
+    return blame._replace(root=" with ".join([f"wrong loop from {blame.name}", *switches]))
+
+
 def locate_drawn(
     tools: MlirToolchain, drawn: Variant, path: str, evidence: Evidence[Program, Group]
 ) -> Culprit:
@@ -96,6 +105,8 @@ def locate_drawn(
     culprit = run_search(search, boundary)
     if culprit.symptom == "wrong" and not evidence.verdict.stage:
         culprit = search.in_path(path) or (culprit.passes and search.acquitted(culprit)) or culprit
+    if culprit.symptom == "wrong" and len(culprit.passes) == 1:
+        culprit = culprit._replace(blame=_by_switches(culprit.blame, culprit.passes[0]))
     elif culprit.symptom == "stops" and runs[0].stop and features_of(evidence.subject):
         culprit = culprit._replace(blame=_with_root(culprit.blame, evidence.verdict))
     return culprit._replace(lowering=drawn.lowering)

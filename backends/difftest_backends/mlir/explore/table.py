@@ -483,6 +483,13 @@ def plainer(each: Pass) -> Iterator[Pass]:
                     yield with_options(each, options | {name: value})
 
 
+def only_reshapes_loops(name: str) -> bool:
+    """Whether a pass works on loops whatever their bodies hold."""
+    return any(
+        e.name == name and e.on in (_LOOP, _AFFINE, "scf.for$") and not e.needs for e in ENTRIES
+    )
+
+
 @cache
 def needs_of(name: str) -> list[Condition]:
     return [each for entry in ENTRIES if entry.name == name for each in entry.needs]
