@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 
 _START_SECONDS = 60
 _POLL_SECONDS = 0.25
+_POLLS_PER_SCAN = 4
+"""Finding a worker's tools reads every process on the host, so it is done less often."""
 
 
 class WorkerError(Exception):
@@ -195,11 +197,14 @@ class Worker:
             self._child[0],
             time.monotonic() + (float("inf") if timeout is None else timeout),
         )
+        family, polls = [child], 0
         while not self._output.await_reply(calls, min(_POLL_SECONDS, end - time.monotonic())):
             if time.monotonic() >= end:
                 raise WorkerError("timeout", f"no result within {timeout:g} s", self.log(), "time")
-            limit = self._memory_limit
-            if limit and _resident([child, *child.children(recursive=True)]) > limit:
+            limit, polls = self._memory_limit, polls + 1
+            if limit and polls % _POLLS_PER_SCAN == 0:
+                family = [child, *child.children(recursive=True)]
+            if limit and _resident(family) > limit:
                 cause = f"over the memory limit of {limit >> 20} MB"
                 raise WorkerError("crash", cause, "", "memory")
 

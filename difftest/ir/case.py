@@ -20,7 +20,8 @@ class Group(NamedTuple):
     values: tuple[Bits, ...]
 
     def take(self, sets: NDArray[np.intp] | list[int]) -> "Group":
-        return Group(len(sets), tuple(value[sets] for value in self.values))
+        rows = np.asarray(sets, np.intp)
+        return Group(len(rows), tuple([value.take(rows, 0) for value in self.values]))
 
 
 class Case(NamedTuple):
