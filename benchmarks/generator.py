@@ -60,7 +60,7 @@ def main() -> None:
     structured = [each for each in drawn if features_of(each.case.program)]
     print(f"structured: {len(structured) / count:.0%}")
     if structured:
-        useful = sum(dropped <= c.sets and depends_on_inputs(c) for c, dropped in structured)
+        useful = sum(dropped <= c.sets and depends_on_inputs(c) for c, dropped, _ in structured)
         print(f"  defined on half of their sets, with two results: {useful / len(structured):.1%}")
     giving = [[op for op in walk(program.ops) if op.results] for program in programs]
     for name, holds in FEATURES.items():
