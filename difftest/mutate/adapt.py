@@ -1,6 +1,5 @@
 """Makes a program of a function that is too large, or that takes or returns memrefs."""
 
-from difftest.generate.inputs import generate_inputs
 from difftest.ir.builder import Builder
 from difftest.ir.edit import writes_memory
 from difftest.ir.ops import memref, tensor
@@ -80,8 +79,8 @@ def as_seed(function: Program) -> Program:
         raise UnusableError("it computes nothing")
     if program.size > bounds.MOST_OPS:
         raise UnusableError(f"it has more than {bounds.MOST_OPS} ops")
-    if not generate_inputs(program, 0, sets=1):
-        raise UnusableError("no inputs were found on which it is defined")
+    if not bounds.quick_inputs(program, 0, sets=1).groups:
+        raise UnusableError("no inputs were found on which it is defined and soon ends")
     if bounds.is_small(program):
         return program
     # It has so many dynamic sizes that their product would be large.

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import prod
 
+from difftest.generate import ratios
+from difftest.generate.inputs import Inputs, search_inputs
 from difftest.ir.ops import arith
 from difftest.ir.ops.memref import as_tensor
 from difftest.ir.ops.nests import REDUCTION, extents, nest_of
@@ -12,12 +14,15 @@ from difftest.ir.types import DYNAMIC, I1, INDEX, Type
 from difftest.ir.verify import VerifyError, verify_program
 from difftest.reduce.editing import every_value
 from difftest.reference.nests import EVERY_ORDER_UP_TO, combiners_of
+from difftest.reference.scope import step_limit
 
 MOST_OPS = 60
 MOST_ELEMENTS = 640
 """A TOSA table has 513."""
 MOST_LANES = 128
 MOST_POINTS = 2048
+MOST_STEPS = 4096
+"""For one input set. A seed's loop may run as long as its inputs say, or never end."""
 USUAL_RUN_TIME_SIZE = 8
 
 _FOR_CONTROL = (Type(INDEX), Type(I1))
@@ -46,6 +51,12 @@ def is_small(program: Program, run_time_size: int = USUAL_RUN_TIME_SIZE) -> bool
         count(type_.shape) <= (MOST_LANES if type_.container == "vector" else MOST_ELEMENTS)
         for type_ in types
     ) and all(count(_loop_sizes(op)) <= MOST_POINTS for op in walk(program.ops) if op.kind.nest)
+
+
+def quick_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> Inputs:
+    """Sets on which it is defined, and soon ends."""
+    with step_limit(MOST_STEPS):
+        return search_inputs(program, seed, sets)
 
 
 def _may_depend_on_order(op: Op) -> bool:

@@ -9,7 +9,6 @@ from functools import lru_cache
 from difftest.generate import operands, ratios
 from difftest.generate.choices import Choices
 from difftest.generate.constraints import ANYTHING, Constraint, direct_constraints
-from difftest.generate.inputs import generate_inputs
 from difftest.generate.type_picker import TypePicker, row_length
 from difftest.ir.case import Case
 from difftest.ir.edit import assemble
@@ -18,6 +17,7 @@ from difftest.ir.ops.kind import OpKind
 from difftest.ir.program import Op, Program, Value, attrs, walk
 from difftest.ir.subset import Subset
 from difftest.ir.types import INDEX, Element, Type, integer
+from difftest.mutate.bounds import quick_inputs
 from difftest.mutate.sizes import Sizes
 from difftest.reduce.editing import CaseEditor, every_value, spliced
 from difftest.reduce.fix_sizes import made_static
@@ -142,7 +142,8 @@ def change_shape_class(program: Program, choose: Choices, subset: Subset) -> Pro
 @lru_cache(maxsize=256)
 def static_forms(program: Program) -> tuple[Program, ...]:
     """The program at each of a few choices of its run-time sizes."""
-    cases = (Case(program, (group.take([0]),)) for group in generate_inputs(program, 0, sets=4))
+    groups = quick_inputs(program, 0, sets=4).groups
+    cases = (Case(program, (group.take([0]),)) for group in groups)
     return tuple(rebuilt(*made_static(CaseEditor(case)).program) for case in cases)
 
 

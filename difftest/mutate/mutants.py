@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from difftest.generate.choices import Choices, SeededChoices
 from difftest.generate.generator import Drawn
-from difftest.generate.inputs import search_inputs
 from difftest.generate.type_picker import TypePicker
 from difftest.ir.case import Case
 from difftest.ir.program import Program
@@ -113,7 +112,7 @@ def draw_mutant(
             continue
         if not (bounds.has_ops_of(subset, mutant) and bounds.has_sure_reductions(mutant)):
             continue
-        inputs = search_inputs(mutant, choose.seed())
+        inputs = bounds.quick_inputs(mutant, choose.seed())
         case = Case(mutant, inputs.groups)
         if inputs.enough or case.sets >= _LEAST_SETS:
             return Mutant(Drawn(case, inputs.dropped, inputs.results), (first, *guests))

@@ -16,6 +16,8 @@ from difftest.ir.syntax.tokens import tokenize
 from difftest.mutate.adapt import UnusableError, as_seed
 from difftest.mutate.respell import with_func_ops, with_integers
 
+_TERMINATORS = (".yield", ".return", ".terminator")
+"""They only come with other ops, and would crowd those out of the list of what is lacking."""
 _EXPECTED_ERROR = re.compile(r"//.*\bexpected-error(?:-re)?\s*(?:@\s*([-+]\d{1,9}|above|below))?")
 
 
@@ -75,7 +77,8 @@ class _Functions:
             return reading._replace(cause=str(error))
         except InputError as error:
             missing = missing_ops(cursor, found, self.definitions)
-            lacking = tuple(dict.fromkeys(token.text.strip('"') for token in missing))
+            names = dict.fromkeys(token.text.strip('"') for token in missing)
+            lacking = tuple(name for name in names if not name.endswith(_TERMINATORS))
             cause = describe_missing(missing) if missing else f"line {error.line}: {error.cause}"
             return reading._replace(cause=cause, lacking=lacking)
 

@@ -11,6 +11,7 @@ LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
 @pytest.mark.needs("cluster")
 def test_a_worker_killed_midway_loses_no_program_and_no_finding(bench):
     campaign = f"{small()} -b recorder:gate -b mock:wrong -p bytes --programs 24 --batch 4"
+    campaign += f" --seeds {bench.write('seed.mlir')}"
     contact, gate = bench.state / "scheduler.json", bench.state / "gate"
     with (bench.state / "dask.log").open("w") as log:
         bench.start(f"scheduler {LOOPBACK} --port 0 --scheduler-file {contact}", "dask", log)
@@ -31,6 +32,8 @@ def test_a_worker_killed_midway_loses_no_program_and_no_finding(bench):
     local = bench.fuzz(f"{campaign} --corpus local").json
     assert (remote["programs"], remote["errors"], remote["pending"]) == (24, [], [])
     assert remote["cells"] == local["cells"]
+    assert remote["coverage"] == local["coverage"]
+    assert remote["seeds"]["mutants"] == local["seeds"]["mutants"] > 0
     (finding,) = remote["findings"]
     assert finding["hits"] == local["findings"][0]["hits"] > 1
     assert Path(finding["path"]).is_file()

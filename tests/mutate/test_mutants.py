@@ -8,6 +8,7 @@ from difftest.ir.printer import format_program
 from difftest.ir.program import walk
 from difftest.ir.reader import read_program
 from difftest.ir.subset import EVERYTHING
+from difftest.mutate import bounds
 from difftest.mutate.mutants import draw_mutant
 from difftest.mutate.seed_files import read_seed_file
 from difftest.reference.evaluate import evaluate
@@ -20,8 +21,8 @@ def parents():
     return [reading.program for reading in read_seed_file(SUITE) if reading.program]
 
 
-def drawn(parents, number, *bounds):
-    mutants = [draw_mutant(parents, Random(seed), *bounds) for seed in range(number)]
+def drawn(parents, number, *limits):
+    mutants = [draw_mutant(parents, Random(seed), *limits) for seed in range(number)]
     assert mutants.count(None) <= number // 10
     return [mutant for mutant in mutants if mutant]
 
@@ -53,6 +54,26 @@ def test_widths_signs_shapes_and_constants_change_and_seeds_are_spliced(parents,
     assert any(set(bits) != {1} for program in averages for bits in program.constants().values())
     spliced = [mutant.drawn.case.program for mutant in mutants if {*mutant.parents} == {0, 1}]
     assert any(names(program) >= {"arith.divsi", "arith.shrsi"} for program in spliced)
+
+
+def test_input_sets_that_keep_a_loop_turning_for_long_are_dropped(monkeypatch):
+    monkeypatch.setattr(bounds, "MOST_STEPS", 40)
+    countdown = read_program("""
+    func.func @main(%n: i8) -> i8 {
+      %zero = arith.constant 0 : i8
+      %one = arith.constant 1 : i8
+      %r = scf.while (%left = %n) : (i8) -> i8 {
+        %more = arith.cmpi ne, %left, %zero : i8
+        scf.condition(%more) %left : i8
+      } do {
+      ^bb0(%left: i8):
+        %next = arith.subi %left, %one : i8
+        scf.yield %next : i8
+      }
+      return %r : i8
+    }""")
+    (group,) = bounds.quick_inputs(countdown, 0).groups
+    assert {*range(5)} <= {*group.values[0].tolist()} <= {*range(20)}
 
 
 def test_mutants_keep_to_the_chosen_ops_types_shapes_and_size(parents):

@@ -29,7 +29,7 @@ def test_each_function_is_read_or_has_a_cause(suite):
         "in_place": "",
         "foreign": "the op 'my.scramble' is outside the language, and so is 'my.blend' (line 53)",
         "foreign_too": "the op 'my.scramble' is outside the language",
-        "never_defined": "no inputs were found on which it is defined",
+        "never_defined": "no inputs were found on which it is defined and soon ends",
         "refused": "its test expects an error",
         None: "the text ends before the '{' of line 78 is closed",
     }
@@ -49,6 +49,11 @@ def test_a_buffer_that_is_written_becomes_an_argument_and_a_result(suite):
     assert [str(value.type) for value in program.arguments] == ["tensor<6xi16>", "i16"]
     assert [str(value.type) for value in program.results] == ["tensor<6xi16>"]
     assert "affine.store" in [op.kind.name for op in walk(program.ops)]
+
+
+def test_the_end_of_a_foreign_region_is_not_counted_as_lacking(tmp_path):
+    text = DOUBLE.format("f").replace("arith.addi %a, %a", "my.twice { my.yield %a : i8 }")
+    assert read(tmp_path, text.encode())[0].lacking == ("my.twice",)
 
 
 @pytest.mark.parametrize(
