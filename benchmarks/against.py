@@ -20,8 +20,13 @@ SHORT_PROGRAMS = "--ops straight-line --max-ops 9"
 """The only programs of a release that has no structured ones."""
 
 
-def campaign(checkout: Path, options: str, seed: int) -> dict[str, float]:
+def use(checkout: Path) -> None:
+    """For the processes that this one starts from now on."""
     os.environ["PYTHONPATH"] = os.pathsep.join(map(str, [checkout, checkout / "backends"]))
+
+
+def campaign(checkout: Path, options: str, seed: int) -> dict[str, float]:
+    use(checkout)
     results = fuzz(f"-j 1 {options} --seed {seed}")
     cpu = results["cpu_seconds"]
     return {
