@@ -70,6 +70,9 @@ class Options:
         narrowed = replace(self, subset=self.subset & subset)
         if subset.mostly_structured and 0 < self.structured_share < ratios.MOSTLY_STRUCTURED:
             narrowed = replace(narrowed, structured_share=ratios.MOSTLY_STRUCTURED, rows_share=0)
+        if subset.mostly_odd and self.structured_share == ratios.STRUCTURED:
+            shares = ratios.STRUCTURED_IF_ODD, max(self.rows_share, ratios.ROWS_IF_ODD)
+            narrowed = replace(narrowed, structured_share=shares[0], rows_share=shares[1])
         return (
             replace(narrowed, structured_share=0) if narrowed.subset.is_straight_line else narrowed
         )

@@ -302,6 +302,10 @@ ELEMENTS = {
 ODD_ELEMENTS = {"i3": 1.4, "i7": 0.8, "i24": 1.2, "i12": 0.5, "i33": 0.4, "i48": 0.4}
 OTHER_ELEMENT = 0.05
 """Each width not listed above. All odd widths together are about 7%."""
+MOSTLY_ODD = 6
+"""Their weights' factor for a backend whose faults lie mostly in making types legal."""
+STRUCTURED_IF_ODD, ROWS_IF_ODD = 0.12, 0.15
+"""The shares of those programs for such a backend."""
 FAVOURITE_ELEMENTS = 3
 OTHER_THAN_FAVOURITE = 0.25
 """A program mostly keeps to a few element types, so that its values can meet."""

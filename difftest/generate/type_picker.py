@@ -17,9 +17,10 @@ class Rejected(Exception):
 
 
 @lru_cache(maxsize=64)
-def _element_weights(names: frozenset[str]) -> dict[Element, float]:
-    listed = {**ratios.ELEMENTS, **ratios.ODD_ELEMENTS}
-    weights = listed | {name: ratios.OTHER_ELEMENT for name in ELEMENTS if name not in listed}
+def _element_weights(names: frozenset[str], mostly_odd: bool) -> dict[Element, float]:
+    listed, factor = {**ratios.ELEMENTS, **ratios.ODD_ELEMENTS}, ratios.MOSTLY_ODD**mostly_odd
+    odd = ratios.ODD_ELEMENTS | {n: ratios.OTHER_ELEMENT for n in ELEMENTS if n not in listed}
+    weights = ratios.ELEMENTS | {name: factor * weight for name, weight in odd.items()}
     return {ELEMENTS[name]: weight for name, weight in weights.items() if name in names}
 
 
@@ -35,7 +36,7 @@ class TypePicker:
 
     def __init__(self, subset: Subset, choose: Choices) -> None:
         self.subset = subset
-        self.weights = _element_weights(subset.elements)
+        self.weights = _element_weights(subset.elements, subset.mostly_odd)
         self.favourites = [choose.weighted(self.weights) for _ in range(ratios.FAVOURITE_ELEMENTS)]
         has_matrices = subset.tiled and not subset.shapes.isdisjoint(_MATRIX_CLASSES)
         self.on_matrices = has_matrices and choose.chance(ratios.MATRIX_THEME)

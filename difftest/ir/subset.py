@@ -40,6 +40,8 @@ class Subset:
     """Whether a value of 2 or 4 bits must have a static shape that fills whole bytes."""
     mostly_structured: bool = False
     """Whether straight-line programs are of little use, and should be few."""
+    mostly_odd: bool = False
+    """Whether widths that no machine has should be common, and structured programs few."""
     tiled: bool = False
     """Whether the compiler cuts values into tiles, so that some must be larger than one."""
 
@@ -68,6 +70,7 @@ class Subset:
             self.shapes & other.shapes,
             self.whole_bytes or other.whole_bytes,
             self.mostly_structured or other.mostly_structured,
+            self.mostly_odd or other.mostly_odd,
             self.tiled or other.tiled,
         )
 
@@ -78,6 +81,7 @@ class Subset:
             self.shapes | other.shapes,
             self.whole_bytes and other.whole_bytes,
             self.mostly_structured and other.mostly_structured,
+            self.mostly_odd and other.mostly_odd,
             self.tiled and other.tiled,
         )
 

@@ -23,7 +23,7 @@ from difftest_backends.llvm.choice import Choice
 from difftest_backends.llvm.dialect import OLDEST, for_version
 from difftest_backends.llvm.emit import LOAD_STYLES, emit
 from difftest_backends.llvm.experiments import Experiments
-from difftest_backends.llvm.explore import PIPELINES, Space, draws
+from difftest_backends.llvm.explore import PIPELINES, TAKES, Space, draws
 from difftest_backends.llvm.export import reproducer
 from difftest_backends.llvm.targets import TARGETS, X86, X86_LEVELS, Setup, Target
 from difftest_backends.llvm.toolchain import LLVMLITE, Machine
@@ -61,6 +61,7 @@ class LlvmBackend(KernelBackend):
             lists = spec.own_lists(options, settings) if space.draws_passes else []
             explorer._spaces = [space, *(Space(*each) for each in lists)]
             explorer.explores, explorer.default_pipelines = True, PIPELINES
+            explorer.takes = TAKES
         return found
 
     @classmethod
@@ -117,7 +118,7 @@ class LlvmBackend(KernelBackend):
         return run([job.code for job in jobs], [job.inputs for job in jobs], setup)
 
     def explore(self, programs: Sequence[Program], random: Random) -> Iterable[Draw]:
-        for space, choice, places in draws(self._spaces, len(programs), random):
+        for space, choice, places in draws(self._spaces, programs, random):
             drawn = self._drawn(space, choice)
             stages = {codegen_name(drawn.setup), *(f"llvm:{name}" for name in choice.stages)}
             yield Draw(drawn, places, stages)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from difftest.errors import MissingPassError
 from difftest_backends.llvm import passes
@@ -13,10 +13,17 @@ from difftest_backends.llvm.targets import X86_LEVELS, AnyToolchain
 from difftest_backends.llvm.toolchain import Machine
 
 Item = TypeVar("Item")
+Aim = Literal["codegen", "values", "rows", "loops"]
+"""The code generator alone, or the passes that work on such code."""
 
-_LEVEL_WEIGHTS = (2, 1, 5, 2)
-_SELECTOR_WEIGHTS = {"": 14, "dag": 1, "fast": 2, "global": 3}
-_FLAG_CHANCES = {"verify-machineinstrs": 0.15, "slp-threshold": 0.8, "force-vector-width": 0.7}
+_LEVEL_CHANCE = 0.3
+"""Of one of the usual pipelines, in place of a drawn list."""
+_LEVEL_WEIGHTS = (4, 1, 4, 1)
+_LEVEL_WEIGHTS_AFTER_PASSES = (12, 1, 4, 1)
+"""O0 takes half the time of the others."""
+_SELECTOR_WEIGHTS = {"": 8, "dag": 1, "fast": 1, "global": 8}
+_SELECTOR_WEIGHTS_AFTER_PASSES = {"": 16, "dag": 1, "fast": 1, "global": 2}
+_FLAG_CHANCES = {"verify-machineinstrs": 0.3, "slp-threshold": 0.8, "force-vector-width": 0.7}
 _FLAG_CHANCE = 0.3
 _FOR_SIZE_CHANCE = 0.1
 
@@ -58,48 +65,52 @@ def _some(random: Random, table: Sequence[Pass], least: int, most: int) -> list[
     return random.choices(table, [each.weight for each in table], k=random.randint(least, most))
 
 
-def _mixed(random: Random) -> list[Pass]:
-    return _some(random, passes.ON_VALUES, 1, 4)
+def _spelt(random: Random, drawn: Sequence[Pass]) -> list[str]:
+    return [random.choice(each.spellings) for each in drawn]
 
 
-def _scalarised(random: Random) -> list[Pass]:
-    """Taking vectors apart gives the SLP vectoriser rows of like chains."""
-    cleaning = partial(_some, random, passes.ON_VALUES, 0, 1)
-    return [*cleaning(), passes.SCALARIZER, *cleaning(), passes.SLP, *cleaning()]
+def _usual(random: Random, level: int | None) -> list[str]:
+    usual = random.choices(passes.ON_MODULES[:5], (1, 4, 3, 1, 1))[0]
+    return [usual if level is None else f"default<O{level}>"]
 
 
-def _loops(random: Random) -> list[Pass]:
+def _on_values(random: Random) -> list[Pass]:
+    """A pass costs far less than the code generator after it, so lists are long."""
+    return _some(random, passes.ON_VALUES, 3, 8)
+
+
+def _on_rows(random: Random) -> list[Pass]:
+    cleaning = partial(_some, random, passes.ON_VALUES, 0, 2)
+    return [*cleaning(), passes.SLP, *cleaning()]
+
+
+def _on_loops(random: Random) -> list[Pass]:
     widening = random.choice([[passes.LOOP_VECTORIZER]] * 3 + [[passes.UNROLLER, passes.SLP]])
-    before = _some(random, passes.ON_FUNCTIONS, 0, 3)
-    return [*before, *widening, *_some(random, passes.ON_VALUES, 0, 1)]
+    before = _some(random, passes.ON_CONTROL_FLOW, 0, 5)
+    return [*before, *widening, *_some(random, passes.ON_VALUES, 0, 2)]
 
 
-def _control_flow(random: Random) -> list[Pass]:
-    return _some(random, passes.ON_CONTROL_FLOW, 2, 5)
+_LISTS = {"values": _on_values, "rows": _on_rows, "loops": _on_loops}
 
 
-_LISTS = {_mixed: 4, _scalarised: 3, _loops: 1.5, _control_flow: 0.5}
-_NO_PASS_CHANCE, _LEVEL_CHANCE = 0.25, 0.2
-
-
-def draw_passes(random: Random, known: Menu, level: int | None) -> list[str]:
+def draw_passes(random: Random, known: Menu, aim: Aim, level: int | None) -> list[str]:
     """`level` is the one that the user gave, if any."""
-    roll = random.random()
     items = [passes.FORCE_ATTRIBUTES] * (random.random() < _FOR_SIZE_CHANCE)
-    if roll < _NO_PASS_CHANCE:
-        return [item for item in items if item in known.passes]
-    if roll < _NO_PASS_CHANCE + _LEVEL_CHANCE or "instcombine" not in known.passes:
-        usual = random.choices(passes.ON_MODULES[:5], (1, 4, 3, 1, 1))[0]
-        items = [usual if level is None else f"default<O{level}>"]
+    if aim == "codegen":
+        pass
+    elif random.random() < _LEVEL_CHANCE or "instcombine" not in known.passes:
+        items = _usual(random, level)
     else:
-        (theme,) = random.choices(list(_LISTS), list(_LISTS.values()))
-        items += [random.choice(each.spellings) for each in theme(random)]
+        items += _spelt(random, _LISTS[aim](random))
     return [item for item in items if item in known.passes]
 
 
-def draw_flags(random: Random, known: Menu, selectors: Sequence[str], for_size: bool) -> Flags:
+def draw_flags(
+    random: Random, known: Menu, aim: Aim, selectors: Sequence[str], for_size: bool
+) -> Flags:
     choices = ["", *selectors]
-    (selector,) = random.choices(choices, [_SELECTOR_WEIGHTS[each] for each in choices])
+    weights = _SELECTOR_WEIGHTS if aim == "codegen" else _SELECTOR_WEIGHTS_AFTER_PASSES
+    (selector,) = random.choices(choices, [weights[each] for each in choices])
     chances = _FLAG_CHANCES | {"isel": 1, "force-attribute": for_size}
     drawn = [
         (name, selector if name == "isel" else random.choice(flag.drawn))
@@ -109,8 +120,9 @@ def draw_flags(random: Random, known: Menu, selectors: Sequence[str], for_size: 
     return tuple(pair for pair in drawn if pair in known.flags)
 
 
-def draw_level(random: Random) -> int:
-    return random.choices(range(4), _LEVEL_WEIGHTS)[0]
+def draw_level(random: Random, aim: Aim) -> int:
+    weights = _LEVEL_WEIGHTS if aim == "codegen" else _LEVEL_WEIGHTS_AFTER_PASSES
+    return random.choices(range(4), weights)[0]
 
 
 def draw_cpu(random: Random, cpus: Sequence[str]) -> str:

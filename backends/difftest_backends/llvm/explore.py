@@ -1,20 +1,23 @@
 """`llvm:explore`, which draws a set-up for each few programs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import ceil
 from random import Random
 
 from difftest.engine.backend import Options
+from difftest.ir.program import Program, walk
+from difftest.ir.subset import EVERYTHING
 from difftest.kit.pass_lists import PassList, spell_pass_list
 from difftest_backends.llvm import draw, flags, passes, spec
 from difftest_backends.llvm.choice import Choice
 from difftest_backends.llvm.targets import Setup
 
-PIPELINES = ("vector", "vector-packed", "fused")
-"""Those worth the CPU time."""
-_DRAWS_PER_PROGRAM = 4
-"""Drawing and lowering a program cost as much as a few compiles."""
-_PROGRAMS_PER_DRAW = 12
+PIPELINES = ("vector", "vector-packed")
+"""The others give LLVM only scalars of the usual widths, which it seldom gets wrong."""
+TAKES = replace(EVERYTHING, mostly_odd=True)
+_SCALARS_IN_ROWS = 8
+_PROGRAMS_PER_DRAW = 8
 _OWN_LIST_CHANCE = 0.4
 
 
@@ -29,13 +32,13 @@ class Space:
         self.draws_passes = not (setup.passes or setup.codegen_only)
         self.menu = draw.menu(setup.toolchain, setup.machine._replace(flags=()))
 
-    def draw(self, random: Random) -> Choice:
+    def draw(self, random: Random, aim: draw.Aim) -> Choice:
         items: PassList = () if self.setup.codegen_only else self.setup.passes
         if self.draws_passes:
-            items = tuple(draw.draw_passes(random, self.menu, self.level))
+            items = tuple(draw.draw_passes(random, self.menu, aim, self.level))
         for_size = passes.FORCE_ATTRIBUTES in items
-        drawn = draw.draw_flags(random, self.menu, self.setup.target.selectors, for_size)
-        level = draw.draw_level(random) if self.level is None else self.level
+        drawn = draw.draw_flags(random, self.menu, aim, self.setup.target.selectors, for_size)
+        level = draw.draw_level(random, aim) if self.level is None else self.level
         free = tuple(pair for pair in drawn if pair[0] not in self.options)
         return Choice(level, draw.draw_cpu(random, self.cpus), items, free).without_idle_flags()
 
@@ -61,14 +64,29 @@ class Space:
         return setup.with_flags(flags.among(options)), spec.pinned(setup, options)
 
 
+def _aims(program: Program) -> list[draw.Aim]:
+    """A run for each. The vectorisers get only programs that have something for them."""
+    ops = list(walk(program.ops))
+    values = [value for op in ops for value in op.results]
+    has_loops = any(op.kind.structured for op in ops) or not all(v.type.is_static for v in values)
+    scalars = sum(v.type.is_scalar for op in ops if not op.kind.constant for v in op.results)
+    if has_loops:
+        return ["values", "loops"]
+    return ["values", "rows", "rows"] if scalars >= _SCALARS_IN_ROWS else ["codegen", "values"]
+
+
 def draws(
-    spaces: Sequence[Space], programs: int, random: Random
+    spaces: Sequence[Space], programs: Sequence[Program], random: Random
 ) -> Iterator[tuple[Space, Choice, list[int]]]:
     """Each with the places of its programs. The spaces after the first are for a user's lists."""
     usual, *own = spaces
-    count = ceil(programs / _PROGRAMS_PER_DRAW)
-    for _ in range(_DRAWS_PER_PROGRAM):
-        order = random.sample(range(programs), programs)
+    rounds: dict[tuple[draw.Aim, int], list[int]] = {}
+    for at, program in enumerate(programs):
+        for turn, aim in enumerate(_aims(program)):
+            rounds.setdefault((aim, turn if aim == "rows" else 0), []).append(at)
+    for (aim, _), places in rounds.items():
+        random.shuffle(places)
+        count = ceil(len(places) / _PROGRAMS_PER_DRAW)
         for start in range(count):
             space = random.choice(own) if own and random.random() < _OWN_LIST_CHANCE else usual
-            yield space, space.draw(random), sorted(order[start::count])
+            yield space, space.draw(random, aim), sorted(places[start::count])
