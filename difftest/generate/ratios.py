@@ -191,6 +191,8 @@ LINKS = {
     "narrow": 6,
     "any step": 7,
 }
+MERGED_PART = 0.65
+"""A comparison or a truncation hides most of its lane, unless its operand comes back in."""
 WHOLE_BYTE_LANES = 0.85
 WIDENED_CHAIN = 0.75
 """As C's promotions do. A vectoriser then works out how narrow the lanes could be again."""

@@ -11,6 +11,7 @@ from difftest.generate import bodies, operands, ratios
 from difftest.generate.builder import ProgramBuilder
 from difftest.generate.constraints import operand_constraint
 from difftest.generate.idioms.common import (
+    BITWISE,
     SHIFTS,
     TOTAL,
     UNARY,
@@ -113,7 +114,9 @@ def _link(build: ProgramBuilder, x: Value, partner: Callable[[], Value]) -> Valu
         case "binary":
             return build.op(choose.pick(TOTAL), *choose.shuffled((x, partner())))
         case "compare":
-            return _resized(build, build.cmpi(choose.pick(arith.PREDICATES), x, partner()), bits)
+            other = partner()
+            holds = build.cmpi(choose.pick(arith.PREDICATES), x, other)
+            return _merged(build, _resized(build, holds, bits), x, other)
         case "select":
             other = partner()
             holds = build.cmpi(choose.pick(arith.PREDICATES), x, other)
@@ -125,9 +128,19 @@ def _link(build: ProgramBuilder, x: Value, partner: Callable[[], Value]) -> Valu
         case "unary":
             return build.op(choose.pick((arith.ABSI, choose.pick(UNARY))), x)
         case "narrow":
-            return _resized(build, build.resize(x, narrower(build, bits)), bits)
+            part = build.resize(x, narrower(build, bits))
+            return _merged(build, _resized(build, part, bits), x)
         case _:
             return bodies.compute_here(build, x)
+
+
+def _merged(build: ProgramBuilder, part: Value, *sources: Value) -> Value:
+    """`part` has kept few bits of its sources, so it is mostly combined with one of them again."""
+    choose = build.choose
+    if not choose.chance(ratios.MERGED_PART):
+        return part
+    kind = choose.pick((*BITWISE, arith.ADDI, arith.SUBI))
+    return build.op(kind, *choose.shuffled((part, choose.pick(sources))))
 
 
 # The lanes

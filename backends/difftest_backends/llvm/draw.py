@@ -112,10 +112,12 @@ def draw_flags(
     weights = _SELECTOR_WEIGHTS if aim == "codegen" else _SELECTOR_WEIGHTS_AFTER_PASSES
     (selector,) = random.choices(choices, [weights[each] for each in choices])
     chances = _FLAG_CHANCES | {"isel": 1, "force-attribute": for_size}
+    # On other code, these flags make the usual pipelines slow and find nothing.
+    idle = "" if aim == "loops" else passes.LOOP_VECTORIZER.name
     drawn = [
         (name, selector if name == "isel" else random.choice(flag.drawn))
         for name, flag in FLAGS.items()
-        if random.random() < chances.get(name, _FLAG_CHANCE)
+        if flag.read_by != idle and random.random() < chances.get(name, _FLAG_CHANCE)
     ]
     return tuple(pair for pair in drawn if pair in known.flags)
 
@@ -126,5 +128,5 @@ def draw_level(random: Random, aim: Aim) -> int:
 
 
 def draw_cpu(random: Random, cpus: Sequence[str]) -> str:
-    """The x86-64 levels are what most software is built for."""
-    return random.choices(cpus, [4 if cpu in X86_LEVELS else 1 for cpu in cpus])[0]
+    """The x86-64 levels are what most software is built for, and the rest are less well tested."""
+    return random.choices(cpus, [2 if cpu in X86_LEVELS else 1 for cpu in cpus])[0]

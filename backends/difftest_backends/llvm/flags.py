@@ -37,7 +37,9 @@ FLAGS = {
     "isel": Flag("llc", tuple(SELECTORS)),
     "verify-machineinstrs": Flag("llc"),
     "force-attribute": Flag("forceattrs", ("optsize", "minsize")),
-    "force-vector-width": Flag("loop-vectorize", ("2", "4", "8", "16", "32", "64")),
+    "force-vector-width": Flag(
+        "loop-vectorize", ("2", "4", "8", "16"), one_of(("2", "4", "8", "16", "32", "64"))
+    ),
     "force-vector-interleave": Flag("loop-vectorize", ("1", "2", "3", "4")),
     "prefer-predicate-over-epilogue": Flag(
         "loop-vectorize", ("predicate-else-scalar-epilogue", "predicate-dont-vectorize")
