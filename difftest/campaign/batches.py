@@ -154,7 +154,8 @@ class BatchRun:
 
     def _judge_hangs(self, suspected: dict[_Place, Verdict]) -> None:
         """After one new hang the rest go back to the campaign, since its case may explain them."""
-        self.report.stalled.update(place.cell for place in suspected)
+        deferred = {place for place in suspected if self._defers(place)}
+        self.report.stalled.update(place.cell for place in suspected.keys() - deferred)
         for index in dict.fromkeys(place.program for place in suspected):
             alike = {
                 place: verdict for place, verdict in suspected.items() if place.program == index
@@ -166,12 +167,21 @@ class BatchRun:
                 self.verdicts |= alike
                 self._recognised |= alike.keys()
                 continue
+            if first in deferred:
+                self._keep_unjudged(index, failure)
+                continue
             with self.session.hasty(False):
                 for place in alike:
                     self._run_places([place])
                     if (verdict := self.verdicts.get(place)) and verdict.kind == "timeout":
                         self.verdicts = dict.fromkeys(alike, verdict) | self.verdicts
                         return
+
+    def _defers(self, place: _Place) -> bool:
+        return self.runner.knowledge.defers_hangs and self.runner.cells[place.cell].backend.explores
+
+    def _keep_unjudged(self, index: int, failure: Failure) -> None:
+        self.report.overdue.append(pending(failure, self._origin(index, failure.cell), NOT_REDUCED))
 
     def _note_repeats(self, places: list[_Place], repeats: Counter[Fingerprint]) -> None:
         self.report.repeats += repeats
@@ -197,8 +207,7 @@ class BatchRun:
             for index, trial in self.trials.items():
                 if trial is task.trial:
                     failure = Failure(trial.case, task.cell, trial.seed, Verdict("timeout"))
-                    origin = self._origin(index, task.cell)
-                    self.report.overdue = pending(failure, origin, NOT_REDUCED)
+                    self._keep_unjudged(index, failure)
 
     def _distinct_failures(self) -> list[list[_Place]]:
         """Cells that fail one program in the same way do so by the same fault."""

@@ -35,6 +35,8 @@ _LAST_REPORT = 1.09
 """Runners that the overtime stopped have until then to hand in what they had seen."""
 _HEAD_START_SECONDS = 120.0
 """Investigation gets its share of this time in advance, since at first every failure is new."""
+_TIMEOUTS_FOR_A_HANG = 25
+"""Filing a hang takes about five timeouts, in which an explorer would meet several other faults."""
 _MOST_ERRORS = 5
 _TICK_SECONDS = 0.2
 
@@ -161,11 +163,17 @@ class Campaign:
             health.vetted,
             dict(health.vector_limits),
             self._odds.chances(),
+            self._defers_hangs(),
         )
         arguments = self.plan, self._left(_OVERTIME), knowledge, work
         pending = pool.submit(perform, arguments, _is_aside(work))
         self._running[pending] = work
         pending.add_done_callback(self._finished.put)
+
+    def _defers_hangs(self) -> bool:
+        """Only once there is a new finding, so that a hang never hides behind exit status 0."""
+        is_short = self._left() < _TIMEOUTS_FOR_A_HANG * self.plan.rig.timeout
+        return is_short and any(sighting.new for sighting in self.summary.findings)
 
     def _choose(self, slots: int) -> Work | None:
         """One checkup, and one other piece of work that is aside, take up no slot."""
@@ -280,8 +288,8 @@ class Campaign:
             self._health.after_batch(batch, report.tally, now)
         for suspect in report.suspects:
             self._backlog.add(suspect)
-        if report.overdue:
-            self._backlog.keep(report.overdue, slow=True)
+        for case in report.overdue:
+            self._backlog.keep(case, slow=True)
 
     def _after_checkup(self, label: str, report: Report) -> None:
         was_stopped = self._health.is_stopped(label)

@@ -101,6 +101,8 @@ class Knowledge:
     vector_limits: Mapping[str, int] = field(default_factory=dict)
     chances: dict[Likeness, float] = field(default_factory=dict)
     """That a run which looks like a known fault goes through."""
+    defers_hangs: bool = False
+    """Whether an explorer's suspected hangs are saved for a later campaign to judge."""
 
 
 @dataclass(frozen=True)
@@ -162,8 +164,8 @@ class Report:
     confirmed: Confirmed | None = None
     unstable: CaseText | None = None
     """A failure that is not fit to file: it comes and goes, or needs its batch."""
-    overdue: CaseText | None = None
-    """A suspected hang that the time limit kept from being judged."""
+    overdue: list[CaseText] = field(default_factory=list)
+    """Suspected hangs that the time limit kept from being judged."""
     repeated: bool = False
     """The suspect failed again by itself, and no known fault explained that."""
     unfinished: bool = False

@@ -36,7 +36,7 @@ def trial(name, seed=0):
     return Trial(load_cases(CASES / f"{name}.mlir")[0].case, seed)
 
 
-def drawn(spec, settings=None, batches=12):
+def drawn(spec, settings=None, batches=24):
     (explorer,) = open_backends(spec, settings)
     random, programs = Random(1), [trial("signed_shift").case.program]
     return [each for _ in range(batches) for each in explorer.explore(programs, random)]
@@ -67,7 +67,7 @@ def test_a_draw_replays_from_its_spec_alone(spec):
 
 
 def test_what_the_user_gives_stays_fixed():
-    draws = drawn(f"llvm:explore,O1,{V2},isel=fast", batches=8)
+    draws = drawn(f"llvm:explore,O1,{V2},isel=fast", batches=16)
     simpler = [each for backend, *_ in draws for each in backend.simpler()]
     for backend in (*(each.backend for each in draws), *simpler):
         options = spec_options(backend.resolved)
