@@ -23,6 +23,9 @@ from difftest.triage.fingerprint import Fingerprint
 from difftest.triage.reduce import Failure
 from difftest.triage.symptom import Symptom
 
+_PATIENCE_IF_DEFERRED = 1 / 3
+"""Of the learned timeouts. A wrong suspicion then costs only a file in `pending/`."""
+
 
 class _Place(NamedTuple):
     cell: int
@@ -115,7 +118,10 @@ class BatchRun:
         places: list[_Place] = []
         try:
             places = [place for number in numbers for place in self._places(number)]
-            self._judge_hangs(self._run_places(places))
+            patience = _PATIENCE_IF_DEFERRED if self._defers(numbers[0]) else 1
+            with self.session.hasty(patience=patience):
+                suspected = self._run_places(places)
+            self._judge_hangs(suspected)
         except StallError:
             self.report.stalled.update(p.cell for p in places if p not in self.verdicts)
             self.report.doubted.add(label)
@@ -154,7 +160,7 @@ class BatchRun:
 
     def _judge_hangs(self, suspected: dict[_Place, Verdict]) -> None:
         """After one new hang the rest go back to the campaign, since its case may explain them."""
-        deferred = {place for place in suspected if self._defers(place)}
+        deferred = {place for place in suspected if self._defers(place.cell)}
         self.report.stalled.update(place.cell for place in suspected.keys() - deferred)
         for index in dict.fromkeys(place.program for place in suspected):
             alike = {
@@ -177,8 +183,8 @@ class BatchRun:
                         self.verdicts = dict.fromkeys(alike, verdict) | self.verdicts
                         return
 
-    def _defers(self, place: _Place) -> bool:
-        return self.runner.knowledge.defers_hangs and self.runner.cells[place.cell].backend.explores
+    def _defers(self, cell: int) -> bool:
+        return self.runner.knowledge.defers_hangs and self.runner.cells[cell].backend.explores
 
     def _keep_unjudged(self, index: int, failure: Failure) -> None:
         self.report.overdue.append(pending(failure, self._origin(index, failure.cell), NOT_REDUCED))

@@ -86,7 +86,7 @@ class Session:
         """A program with a vector of so many bits, or more, is unsupported on that backend."""
         self.overdue: Sequence[Task] = ()
         """What the deadline cut short after it had outlasted its learned timeout."""
-        self._hasty = False
+        self._hasty, self._patience = False, 1.0
         self._workers: dict[str, Worker] = {}
         self._served: Counter[str] = Counter()
         self._tried: Counter[str] = Counter()
@@ -109,13 +109,13 @@ class Session:
             del self._served[name]
 
     @contextmanager
-    def hasty(self, hasty: bool = True) -> Iterator[None]:
-        """Within it the learned timeouts apply, so the verdict `timeout` is only a suspicion."""
-        before, self._hasty = self._hasty, hasty
+    def hasty(self, hasty: bool = True, patience: float = 1.0) -> Iterator[None]:
+        """Within it that share of the learned timeouts applies, so `timeout` is a suspicion."""
+        before, self._hasty, self._patience = (self._hasty, self._patience), hasty, patience
         try:
             yield
         finally:
-            self._hasty = before
+            self._hasty, self._patience = before
 
     def learned_timeout(self, cell: Cell) -> float:
         return min(self.timeout, self.timings.limit([cell]))
@@ -302,7 +302,8 @@ class Session:
         """Give each task its verdict, or return what stopped the whole batch."""
         backend, cells = tasks[0].cell.backend, [task.cell for task in tasks]
         ceiling, learned = self.timeout * (1 + (len(tasks) - 1) / 32), self.timings.limit(cells)
-        timeout, start = min(ceiling, learned if self._hasty else inf), time.monotonic()
+        timeout = min(ceiling, learned * self._patience if self._hasty else inf)
+        start = time.monotonic()
         try:
             outcomes = list(self.call(backend, timeout, backend.run, [task.job for task in tasks]))
             if len(outcomes) != len(tasks):

@@ -306,7 +306,7 @@ OTHER_ELEMENT = 0.05
 """Each width not listed above. All odd widths together are about 7%."""
 MOSTLY_ODD = 6
 """Their weights' factor for a backend whose faults lie mostly in making types legal."""
-STRUCTURED_IF_ODD, ROWS_IF_ODD = 0.12, 0.15
+STRUCTURED_IF_ODD, ROWS_IF_ODD = 0.12, 0.2
 """The shares of those programs for such a backend."""
 FAVOURITE_ELEMENTS = 3
 OTHER_THAN_FAVOURITE = 0.25

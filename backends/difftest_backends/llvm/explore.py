@@ -17,6 +17,8 @@ PIPELINES = ("vector", "vector-packed")
 """The others give LLVM only scalars of the usual widths, which it seldom gets wrong."""
 TAKES = replace(EVERYTHING, mostly_odd=True)
 _SCALARS_IN_ROWS = 8
+_ON_LOOPS: tuple[draw.Aim, ...] = ("loops", "loops", "values", "codegen")
+"""A program with loops gets just one, since it costs most and fails least."""
 _PROGRAMS_PER_DRAW = 8
 _OWN_LIST_CHANCE = 0.4
 
@@ -64,14 +66,14 @@ class Space:
         return setup.with_flags(flags.among(options)), spec.pinned(setup, options)
 
 
-def _aims(program: Program) -> list[draw.Aim]:
+def _aims(program: Program, random: Random) -> list[draw.Aim]:
     """A run for each. The vectorisers get only programs that have something for them."""
     ops = list(walk(program.ops))
     values = [value for op in ops for value in op.results]
     has_loops = any(op.kind.structured for op in ops) or not all(v.type.is_static for v in values)
     scalars = sum(v.type.is_scalar for op in ops if not op.kind.constant for v in op.results)
     if has_loops:
-        return ["values", "loops"]
+        return [random.choice(_ON_LOOPS)]
     return ["values", "rows", "rows"] if scalars >= _SCALARS_IN_ROWS else ["codegen", "values"]
 
 
@@ -82,7 +84,7 @@ def draws(
     usual, *own = spaces
     rounds: dict[tuple[draw.Aim, int], list[int]] = {}
     for at, program in enumerate(programs):
-        for turn, aim in enumerate(_aims(program)):
+        for turn, aim in enumerate(_aims(program, random)):
             rounds.setdefault((aim, turn if aim == "rows" else 0), []).append(at)
     for (aim, _), places in rounds.items():
         random.shuffle(places)
