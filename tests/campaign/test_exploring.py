@@ -6,8 +6,17 @@ from pathlib import Path
 from random import Random
 
 from difftest.campaign import feedback
+from difftest.campaign.batches import BatchRun
 from difftest.campaign.feedback import Feedback
+from difftest.campaign.fuzz import Campaign
+from difftest.campaign.plan import Plan, Rig, Stream
+from difftest.campaign.runner import Runner
 from difftest.campaign.steering import Likeness, Odds
+from difftest.campaign.summary import Sighting
+from difftest.campaign.work import Batch, Knowledge, Report
+from difftest.generate.options import Options
+from tests.plugins.bench import small_seed
+from tests.plugins.faults import Mock
 
 REGRESSIONS, PENDING = Path("corpora/regressions"), Path("corpora/pending")
 STORE = Path("corpora/feedback/drawn-explore.json")
@@ -31,6 +40,29 @@ def test_a_later_campaign_reduces_a_leftover_in_the_passes_that_it_failed_in(ben
     later = bench.json("fuzz -j 1 -b drawn:explore --ops addi --programs 1 --seed 1")
     assert [finding["blame"] for finding in later.json["findings"]] == ["fold"]
     assert not list(PENDING.iterdir())
+
+
+def test_hangs_are_deferred_only_in_a_short_campaign_with_a_new_finding(bench):
+    def defers(seconds, *news):
+        campaign = Campaign(Plan(Rig(("drawn:explore",)), Stream(1), seconds=seconds))
+        campaign.summary.findings += [Sighting(Path(), None, 1, new=new) for new in news]
+        return campaign._defers_hangs()
+
+    assert defers(300, False, True)
+    assert not any([defers(300), defers(300, False), defers(3600, True), defers(None, True)])
+
+
+def test_a_deferred_hang_is_saved_and_holds_no_cell_back(bench, monkeypatch):
+    monkeypatch.setattr(Mock, "explores", True)
+    options = Options.parse(["xori,addi,subi"], ["i8"], ["scalar,vector-1d"], 6)
+    runner = Runner(Plan(Rig(("mock:hang",), ("bytes",)), Stream(small_seed(), options)))
+    report, vetted = Report(), frozenset(["mock:hang"])
+    with runner.session:
+        runner.begin(Knowledge(vetted=vetted, defers_hangs=True), 600)
+        BatchRun(runner, report, Batch([0], (0,))).run()
+    (saved,) = report.overdue
+    assert 'difftest-kind: "timeout"' in saved.text
+    assert not (report.suspects or report.stalled or report.tally.verdicts)
 
 
 def test_only_a_guided_campaign_avoids_a_known_fault_or_keeps_feedback(bench):

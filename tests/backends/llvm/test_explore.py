@@ -6,11 +6,14 @@ from random import Random
 
 import pytest
 
+from difftest.campaign.plan import generator_options
 from difftest.corpus.casefile import load_cases
 from difftest.engine.backend import Job
-from difftest.engine.cells import Cell, open_backends, spec_options
+from difftest.engine.cells import Cell, open_backends, open_cells, spec_options
 from difftest.engine.trial import Trial
 from difftest.errors import UserError
+from difftest.generate.options import Options
+from difftest.generate.stream import draw_case
 from difftest.passes.pipelines import find_pipeline
 from difftest.triage.finding import reduce_and_blame
 from difftest.triage.reduce import Failure
@@ -55,6 +58,31 @@ def test_every_program_is_drawn_and_the_seed_decides_how():
     )
     assert first == again != other
     assert {at for _, places in first for at in places} == set(range(40))
+
+
+def test_each_vectoriser_gets_the_programs_that_have_something_for_it():
+    def stages(ops):
+        case = draw_case(1, 0, Options.parse([ops])).case
+        draws = (each for n in range(20) for each in explorer.explore([case.program], Random(n)))
+        lists = [spec_options(each.backend.resolved).get("passes", "") for each in draws]
+        return [sum(name in each for each in lists) for name in ("slp-vec", "loop-vec")]
+
+    (explorer,) = open_backends("llvm:explore")
+    (slp_on_rows, loops_on_rows), (slp_on_loops, on_loops) = stages("rows"), stages("scf.for")
+    assert slp_on_rows >= 20 > slp_on_loops
+    assert on_loops > loops_on_rows == 0
+
+
+def test_an_explorer_gets_more_odd_widths_and_fewer_structured_programs():
+    def counts(spec):
+        options, *_ = generator_options(Options.parse(), open_cells([spec]))
+        programs = [draw_case(1, index, options).case.program for index in range(40)]
+        odd = sum(any(v.type.bits.bit_count() > 1 for v in each.values()) for each in programs)
+        return odd, sum(any(op.kind.structured for op in each.ops) for each in programs)
+
+    (odd, structured), (usually_odd, usually_structured) = counts("llvm:explore"), counts("llvm")
+    assert odd > usually_odd
+    assert structured < usually_structured
 
 
 @pytest.mark.parametrize("spec", ["llvm:explore", "llvm:explore,target=riscv64,compile-only"])
