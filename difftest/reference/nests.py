@@ -211,7 +211,8 @@ class _Nest:
             bits, poison = output.map(lambda a: a.reshape(call.sets, -1, copies))
             spoilt = np.asarray(poison.any(axis=2))
             differs = (bits != bits[..., :1]).any(axis=2) & ~spoilt
-            call.forbid(differs, "its result depends on the order of its reduction")
+            # MLIR's own lowerings, such as that of `tosa.argmax`, count on the loops' order.
+            call.forbid(differs, Limit("its result depends on the order of its reduction"))
             results.append(Sample(bits[..., 0], spoilt))
         return results
 

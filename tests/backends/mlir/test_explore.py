@@ -16,7 +16,7 @@ from difftest.triage.reduce import Failure, reduce
 from difftest_backends.mlir import MlirBackend
 from difftest_backends.mlir.explore.offer import offered
 from difftest_backends.mlir.explore.table import ENTRIES
-from tests.backends.mlir.helpers import REPORTS, binary, blamed, load, with_inputs
+from tests.backends.mlir.helpers import REPORTS, binary, blamed, load, with_inputs, written
 
 pytestmark = pytest.mark.needs("mlir")
 
@@ -169,6 +169,32 @@ def test_a_precondition_sees_the_maps_of_a_nest(session, step, given, needs):
     }}""")
     found = verdict(session, drawn(f"transform.structured.{step}"), trial)
     assert found.kind == "unsupported" and needs in found.message
+
+
+def test_a_lowering_may_count_on_the_order_of_a_reduction(session):
+    argmax = "tosa.argmax %a {axis = 0 : i32} : (tensor<3xi8>) -> tensor<i32>"
+    trial = written("%a: tensor<3xi8>", argmax, "tensor<i32>")
+    assert verdict(session, drawn("func.func(tosa-to-linalg)"), trial).kind == "ok"
+
+
+def test_a_gather_that_a_pass_made_may_run_across_rows(session):
+    trial = with_inputs("""func.func @main(%a: tensor<2x2xi8>, %b: tensor<2xi1>) -> tensor<2xi8> {
+      %empty = tensor.empty() : tensor<2xi8>
+      %r = linalg.generic {
+        indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+        iterator_types = ["parallel"]} ins(%b : tensor<2xi1>) outs(%empty : tensor<2xi8>) {
+      ^bb0(%bit: i1, %unused: i8):
+        %at = arith.index_castui %bit : i1 to index
+        %x = tensor.extract %a[%at, %at] : tensor<2x2xi8>
+        linalg.yield %x : i8
+      } -> tensor<2xi8>
+      return %r : tensor<2xi8>
+    }""")
+    step = "transform.structured.vectorize_children_and_apply_patterns{also=vectorize_nd_extract}"
+    (cell,) = open_cells([drawn(step)])
+    text = cell.backend.source(trial.case.program, {})
+    assert "vector.gather" in cell.backend.tools.stage(*cell.backend.variant.passes).run([text])[0]
+    assert not session.verdict(cell, trial).failed
 
 
 def test_a_step_passes_over_an_op_that_it_may_not_change(session):

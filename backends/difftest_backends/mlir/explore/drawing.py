@@ -6,9 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from difftest.ir.program import Program, walk
+from difftest_backends.mlir.explore.entry import Entry
 from difftest_backends.mlir.explore.offer import Offer
 from difftest_backends.mlir.explore.paths import DEFAULT, PATHS, REFERENCE
-from difftest_backends.mlir.explore.table import Entry
 from difftest_backends.mlir.pipeline import Pass
 
 _LENGTHS = (2, 3, 3, 4, 4, 5)

@@ -8,9 +8,11 @@ from functools import cache
 from typing import NamedTuple
 
 from difftest.engine.backend import Fault
+from difftest_backends.mlir.explore.entry import Entry
+from difftest_backends.mlir.explore.left_out import reason_left_out
 from difftest_backends.mlir.explore.paths import PATHS
 from difftest_backends.mlir.explore.scripts import PREFIX, scripted
-from difftest_backends.mlir.explore.table import ENTRIES, TOPICS, Entry, reason_left_out
+from difftest_backends.mlir.explore.table import ENTRIES, TOPICS
 from difftest_backends.mlir.toolchain import MlirToolchain
 
 _PASS = re.compile(r"^ {6}--([\w-]+) .*\n((?:(?! {6}--).*\n)*)", re.MULTILINE)

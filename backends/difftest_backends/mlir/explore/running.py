@@ -28,6 +28,8 @@ _UNCHANGED = Fault("unsupported", "the drawn passes leave the program as it is")
 _MOST_LINES = 250
 _TOO_LONG = Fault("unsupported", f"the drawn passes make more than {_MOST_LINES} lines")
 _POISON = re.compile(r"%(\w+) = ub\.poison : ((?:vector<(?:\d+x)*)?(\w+)>?)$", re.MULTILINE)
+_FLAT_GATHER = re.compile(r"vector\.gather %[\w#]+\[[^\]]*,")
+"""Passes let its offsets run on from one row into the next, which the reference does not allow."""
 _INCIDENTAL = re.compile(r"^.* = arith\.constant .*\n|%[\w-]+", re.MULTILINE)
 
 
@@ -111,7 +113,8 @@ def _stages(
             continue
         is_tested = _differ(before, after) and each.name not in DESCENTS
         names += [each.name] * is_tested
-        is_judged = is_tested or after == texts[-1]
+        gathers = len(_FLAT_GATHER.findall(after)) > len(_FLAT_GATHER.findall(texts[0]))
+        is_judged = (is_tested or after == texts[-1]) and not gathers
         if last := read_back(_POISON.sub(_unwritten, after), boundary) if is_judged else None:
             stages.append((", ".join(names) or each.name, last))
             names = []

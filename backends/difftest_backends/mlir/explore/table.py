@@ -1,10 +1,7 @@
-"""The passes that are explored, with their preconditions, and why each other one is left out."""
+"""The passes that are explored, with their preconditions."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cache
-from types import MappingProxyType
-from typing import NamedTuple
 
 from difftest_backends.mlir.explore.conditions import (
     NO_BUFFERS,
@@ -23,67 +20,8 @@ from difftest_backends.mlir.explore.conditions import (
     WHOLE_CELLS,
     Condition,
 )
-from difftest_backends.mlir.explore.scripts import PATTERNS, PREFIX
+from difftest_backends.mlir.explore.entry import Entry, choices_of, one_of, patterns, plain, step
 from difftest_backends.mlir.pipeline import Pass, options_of, with_options
-
-Choices = Mapping[str, Sequence[str]]
-"""Each option's values, the plainest first. An empty one leaves the option out."""
-
-
-class Entry(NamedTuple):
-    name: str
-    on: str
-    """A pattern for the start of the name of an op that it works on."""
-    options: Choices = MappingProxyType({})
-    needs: tuple[Condition, ...] = ()
-    makes: str = ""
-    """Ops that it may bring in, for later passes to work on."""
-    removes: str = "$"
-    """A pattern for those that it takes out."""
-    weight: float = 1
-    """With 0 it is drawn only to take programs to a lower dialect."""
-    on_module: bool = False
-
-    def written(self, options: Mapping[str, str]) -> Pass:
-        text = self.name if self.on_module else f"func.func({self.name})"
-        return with_options(Pass(self.name, text), options)
-
-    def applies(self, ops: frozenset[str]) -> bool:
-        return any(re.match(self.on, op) for op in ops)
-
-    def after(self, ops: frozenset[str]) -> frozenset[str]:
-        if not self.applies(ops):
-            return ops
-        return frozenset(op for op in ops if not re.match(self.removes, op)) | {*self.makes.split()}
-
-
-def _options(**values: str) -> Choices:
-    """Values are parted by spaces, and `-` leaves the option out."""
-    return {name.replace("_", "-"): _values(listed) for name, listed in values.items()}
-
-
-def _values(listed: str) -> list[str]:
-    return ["" if value == "-" else value for value in listed.split()]
-
-
-def _one_of(name: str, on: str, *flags: str) -> list[Entry]:
-    """For a test pass that runs another set of patterns for each flag."""
-    return [Entry(name, on, {flag: ["true"]}, weight=0.4) for flag in flags]
-
-
-def _step(name: str, on: str, *needs: Condition, makes: str = "", **values: str) -> Entry:
-    options = {option: _values(listed) for option, listed in values.items()}
-    return Entry(PREFIX + name, on, options, needs, makes, on_module=True)
-
-
-def _patterns(on: str, names: str, *needs: Condition, **values: str) -> list[Entry]:
-    steps = (PATTERNS.removeprefix(PREFIX) + name for name in names.split())
-    return [_step(step, on, *needs, **values)._replace(weight=0.4) for step in steps]
-
-
-def _plain(on: str, names: str, *needs: Condition, weight: float = 1) -> list[Entry]:
-    return [Entry(name, on, needs=needs, weight=weight) for name in names.split()]
-
 
 _FLAG, _OFF = "- true", "- false"
 _NEST, _GENERIC = r"linalg\.(?!pack|unpack|index)", "linalg.generic"
@@ -104,7 +42,7 @@ GENERAL = [
     Entry(
         "canonicalize",
         "",
-        _options(top_down="- - false", region_simplify="- - aggressive"),
+        choices_of(top_down="- - false", region_simplify="- - aggressive"),
         weight=3,
         on_module=True,
     ),
@@ -112,39 +50,39 @@ GENERAL = [
     Entry("inline", "func.call", weight=3, on_module=True),
     Entry("duplicate-function-elimination", "func.call", on_module=True),
     Entry("control-flow-sink", r"scf\.(if|index_switch)|affine\.if"),
-    *_plain(r"(scf|affine)\.(for|while)", "loop-invariant-code-motion"),
+    *plain(r"(scf|affine)\.(for|while)", "loop-invariant-code-motion"),
     Entry("generate-runtime-verification", "memref|tensor|linalg", weight=0.3, on_module=True),
 ]
 
 ARITH = [
-    *_plain("arith", "int-range-optimizations arith-unsigned-when-equivalent", weight=0.6),
+    *plain("arith", "int-range-optimizations arith-unsigned-when-equivalent", weight=0.6),
     Entry(
         "arith-int-range-narrowing",
         "arith",
-        _options(int_bitwidths_supported="32 8 16 8,16,32 1,8,16,32"),
+        choices_of(int_bitwidths_supported="32 8 16 8,16,32 1,8,16,32"),
         weight=0.5,
     ),
     Entry("arith-expand", r"arith\.(ceil|floor|m[ai][xn])"),
     Entry("math-expand-ops", "math.ctlz"),
-    Entry("convert-math-to-funcs", "math.ctlz", _options(convert_ctlz="true"), on_module=True),
+    Entry("convert-math-to-funcs", "math.ctlz", choices_of(convert_ctlz="true"), on_module=True),
     Entry("test-commutativity-utils", "arith", weight=0.2),
 ]
 
 TOSA = [
-    *_plain("tosa", "tosa-infer-shapes tosa-make-broadcastable"),
-    Entry("tosa-layerwise-constant-fold", "tosa", _options(aggressive_reduce_constant=_FLAG)),
+    *plain("tosa", "tosa-infer-shapes tosa-make-broadcastable"),
+    Entry("tosa-layerwise-constant-fold", "tosa", choices_of(aggressive_reduce_constant=_FLAG)),
     Entry("tosa-optional-decompositions", r"tosa\.\w*conv", weight=3),
     Entry("tosa-reduce-transposes", "tosa.transpose", weight=3),
     Entry("tosa-to-scf", r"tosa\.(cond_if|while_loop)", makes="scf.if scf.while", weight=0),
     Entry(
         "tosa-to-linalg-named",
         r"tosa\.(\w*conv|matmul|\w+_pool|transpose)",
-        _options(prefer_conv2d_kernel_layout_hwcf=_FLAG),
+        choices_of(prefer_conv2d_kernel_layout_hwcf=_FLAG),
         makes="linalg.conv_2d_nhwc_fhwc linalg.batch_matmul linalg.fill tensor.pad",
         weight=0,
     ),
     Entry("tosa-to-linalg", "tosa", makes="linalg.generic tensor.empty", weight=0),
-    Entry("tosa-to-arith", "tosa", _options(include_apply_rescale="true"), weight=0),
+    Entry("tosa-to-arith", "tosa", choices_of(include_apply_rescale="true"), weight=0),
     Entry("tosa-to-tensor", "tosa", removes="tosa", weight=0),
 ]
 
@@ -152,18 +90,21 @@ LINALG = [
     Entry("convert-elementwise-to-linalg", "tensor|linalg", makes=_GENERIC, weight=0.5),
     Entry("linalg-generalize-named-ops", _NEST, makes=_GENERIC),
     Entry("linalg-specialize-generic-ops", _GENERIC, weight=3),
-    Entry("linalg-morph-ops", _NEST, _options(named_to_category="true"), weight=0.3),
+    Entry("linalg-morph-ops", _NEST, choices_of(named_to_category="true"), weight=0.3),
     Entry("linalg-fuse-elementwise-ops", _GENERIC, weight=2),
     Entry(
-        "linalg-fold-unit-extent-dims", _GENERIC, _options(use_rank_reducing_slices=_FLAG), weight=2
+        "linalg-fold-unit-extent-dims",
+        _GENERIC,
+        choices_of(use_rank_reducing_slices=_FLAG),
+        weight=2,
     ),
-    *_plain(_GENERIC, "linalg-inline-scalar-operands linalg-fold-into-elementwise", weight=0.5),
-    Entry("linalg-detensorize", _GENERIC, _options(aggressive_mode=_FLAG), weight=0.3),
+    *plain(_GENERIC, "linalg-inline-scalar-operands linalg-fold-into-elementwise", weight=0.5),
+    Entry("linalg-detensorize", _GENERIC, choices_of(aggressive_mode=_FLAG), weight=0.3),
     Entry("simplify-depthwise-conv", "linalg.depthwise"),
     Entry(
         "linalg-block-pack-matmul",
         _PRODUCT,
-        _options(
+        choices_of(
             block_factors="2,2,2 1,2,3 4,2,3",
             mnk_order="- 1,0,2 2,1,0",
             lhs_transpose_inner_blocks=_FLAG,
@@ -173,37 +114,37 @@ LINALG = [
         _PACKED,
     ),
     Entry("convert-tensor-to-linalg", "tensor.pad", makes="linalg.fill", on_module=True),
-    *_plain(_SLICE, "fold-tensor-subset-ops"),
-    *_plain("tensor.empty", "eliminate-empty-tensors", NO_LOOSE_TENSORS),
-    *_plain("tensor.empty", "empty-tensor-to-alloc-tensor", weight=0.3),
-    *_plain("tensor.dim", "resolve-shaped-type-result-dims resolve-ranked-shaped-type-result-dims"),
-    *_plain(r"tensor\.(pad|concat)", "reify-result-shapes"),
-    *_plain(_PACK, "test-linalg-data-layout-propagation", *_ON_PADDING),
-    *_plain(_GENERIC, "test-linalg-decompose-ops", weight=0.5),
-    *_plain("tensor.pad", "test-linalg-pad-fusion"),
-    *_plain(r"linalg\.\w*(mat|vec)", "test-linalg-rank-reduce-contraction-ops"),
-    *_one_of(
+    *plain(_SLICE, "fold-tensor-subset-ops"),
+    *plain("tensor.empty", "eliminate-empty-tensors", NO_LOOSE_TENSORS),
+    *plain("tensor.empty", "empty-tensor-to-alloc-tensor", weight=0.3),
+    *plain("tensor.dim", "resolve-shaped-type-result-dims resolve-ranked-shaped-type-result-dims"),
+    *plain(r"tensor\.(pad|concat)", "reify-result-shapes"),
+    *plain(_PACK, "test-linalg-data-layout-propagation", *_ON_PADDING),
+    *plain(_GENERIC, "test-linalg-decompose-ops", weight=0.5),
+    *plain("tensor.pad", "test-linalg-pad-fusion"),
+    *plain(r"linalg\.\w*(mat|vec)", "test-linalg-rank-reduce-contraction-ops"),
+    *one_of(
         "test-linalg-elementwise-fusion-patterns",
         _GENERIC,
         "fuse-generic-ops",
         "fuse-with-reshape-by-expansion",
         "fuse-with-reshape-by-collapsing",
     ),
-    *_one_of("test-linalg-transform-patterns", "tensor.pad", "test-swap-subtensor-padtensor"),
-    *_one_of("test-linalg-transform-patterns", _PACK, "test-simplify-pack-unpack-patterns"),
-    *_one_of("test-linalg-transform-patterns", _GENERIC, "test-erase-unused-operands-and-results"),
-    *_patterns(_GENERIC, "linalg.erase_unnecessary_inputs"),
-    *_patterns(_PACK, "linalg.decompose_pack_unpack linalg.fold_pack_unpack_into_empty"),
-    *_patterns(_PACK, "tensor.fold_into_pack_and_unpack"),
-    *_patterns("tensor.pad", "linalg.decompose_pad linalg.pad_vectorization"),
-    *_patterns(r"tensor\.(pad|generate)", "tensor.rewrite_as_constant"),
-    *_patterns("tensor.concat", "tensor.decompose_concat"),
-    *_patterns("tensor.empty", "tensor.fold_tensor_empty"),
-    *_patterns(_RESHAPE, "tensor.reassociative_reshape_folding tensor.bubble_up_extract_slice"),
-    *_patterns(_SLICE, "tensor.merge_consecutive_insert_extract_slice"),
-    *_patterns(_SLICE, "tensor.drop_redundant_insert_slice_rank_expansion"),
-    _step("structured.tile_using_for", _NEST, RISING_SUBSCRIPTS, makes=_TILED, sizes=_TILES),
-    _step(
+    *one_of("test-linalg-transform-patterns", "tensor.pad", "test-swap-subtensor-padtensor"),
+    *one_of("test-linalg-transform-patterns", _PACK, "test-simplify-pack-unpack-patterns"),
+    *one_of("test-linalg-transform-patterns", _GENERIC, "test-erase-unused-operands-and-results"),
+    *patterns(_GENERIC, "linalg.erase_unnecessary_inputs"),
+    *patterns(_PACK, "linalg.decompose_pack_unpack linalg.fold_pack_unpack_into_empty"),
+    *patterns(_PACK, "tensor.fold_into_pack_and_unpack"),
+    *patterns("tensor.pad", "linalg.decompose_pad linalg.pad_vectorization"),
+    *patterns(r"tensor\.(pad|generate)", "tensor.rewrite_as_constant"),
+    *patterns("tensor.concat", "tensor.decompose_concat"),
+    *patterns("tensor.empty", "tensor.fold_tensor_empty"),
+    *patterns(_RESHAPE, "tensor.reassociative_reshape_folding tensor.bubble_up_extract_slice"),
+    *patterns(_SLICE, "tensor.merge_consecutive_insert_extract_slice"),
+    *patterns(_SLICE, "tensor.drop_redundant_insert_slice_rank_expansion"),
+    step("structured.tile_using_for", _NEST, RISING_SUBSCRIPTS, makes=_TILED, sizes=_TILES),
+    step(
         "structured.tile_using_forall",
         _NEST,
         RISING_SUBSCRIPTS,
@@ -211,12 +152,12 @@ LINALG = [
         sizes=_TILES,
         by="- num_threads",
     ),
-    _step("structured.fuse", _NEST, RISING_SUBSCRIPTS, NO_BUFFERS, makes=_TILED, sizes=_TILES),
+    step("structured.fuse", _NEST, RISING_SUBSCRIPTS, NO_BUFFERS, makes=_TILED, sizes=_TILES),
     *(
-        _step(f"structured.{name}", _NEST, *_REORDERS, NO_BUFFERS, makes=_TILED, sizes=_LAST_LOOP)
+        step(f"structured.{name}", _NEST, *_REORDERS, NO_BUFFERS, makes=_TILED, sizes=_LAST_LOOP)
         for name in ("tile_reduction_using_for", "tile_reduction_using_forall")
     ),
-    _step(
+    step(
         "structured.split_reduction",
         _NEST,
         *_REORDERS,
@@ -224,11 +165,11 @@ LINALG = [
         sizes="1 0,1 0,0,1",
         factor="2 3",
     ),
-    _step("structured.split", _NEST, RISING_SUBSCRIPTS, makes=_SLICES, after="1 2 3"),
-    _step("structured.interchange", _GENERIC, NO_FLAGS, order="1,0 0,2,1 1,2,0 2,1,0 2,0,1"),
-    _step("structured.pad", _NEST, *_ON_PADDING, NO_BUFFERS, makes="tensor.pad", sizes=_PACKS),
-    _step("structured.pack", _NEST, *_ON_PADDING, NO_BUFFERS, makes=_PACKED, sizes=_PACKS),
-    _step(
+    step("structured.split", _NEST, RISING_SUBSCRIPTS, makes=_SLICES, after="1 2 3"),
+    step("structured.interchange", _GENERIC, NO_FLAGS, order="1,0 0,2,1 1,2,0 2,1,0 2,0,1"),
+    step("structured.pad", _NEST, *_ON_PADDING, NO_BUFFERS, makes="tensor.pad", sizes=_PACKS),
+    step("structured.pack", _NEST, *_ON_PADDING, NO_BUFFERS, makes=_PACKED, sizes=_PACKS),
+    step(
         "structured.pack_greedily",
         _PRODUCT,
         NO_BUFFERS,
@@ -236,14 +177,14 @@ LINALG = [
         sizes="2,2,2 1,2,3 4,3,2",
         order="- 1,2,0 2,0,1",
     ),
-    _step(
+    step(
         "structured.vectorize_children_and_apply_patterns",
         _NEST,
         *_REORDERS,
         makes=_VECTORS,
         also="- vectorize_padding vectorize_nd_extract",
     )._replace(weight=3),
-    _step(
+    step(
         "structured.vectorize",
         _NEST,
         *_ON_PADDING,
@@ -252,17 +193,17 @@ LINALG = [
         makes=f"{_VECTORS} vector.mask",
         sizes="4 8 4,4 5,8 4,4,4 3,5,8",
     ),
-    _step("structured.transpose_matmul", _PRODUCT, NO_BUFFERS, side="- rhs"),
-    _step("structured.transpose_conv2d", "linalg.conv_2d_nhwc_fhwc"),
-    _step("structured.convert_conv2d_to_img2col", r"linalg\.\w*conv_2d_n", NO_BUFFERS),
-    _step("structured.rewrite_in_destination_passing_style", r"tensor\.(pad|generate|from_el)"),
+    step("structured.transpose_matmul", _PRODUCT, NO_BUFFERS, side="- rhs"),
+    step("structured.transpose_conv2d", "linalg.conv_2d_nhwc_fhwc"),
+    step("structured.convert_conv2d_to_img2col", r"linalg\.\w*conv_2d_n", NO_BUFFERS),
+    step("structured.rewrite_in_destination_passing_style", r"tensor\.(pad|generate|from_el)"),
 ]
 
 MEMREF = [
     Entry(
         "one-shot-bufferize",
         "tensor|linalg|bufferization",
-        _options(
+        choices_of(
             bufferize_function_boundaries="true",
             function_boundary_type_conversion="identity-layout-map",
             allow_return_allocs_from_loops="true",
@@ -274,24 +215,24 @@ MEMREF = [
         weight=0,
         on_module=True,
     ),
-    *_plain("memref.alloc", "buffer-hoisting buffer-loop-hoisting", NO_TENSORS, NO_FREES),
-    *_plain("memref.alloc", "optimize-allocation-liveness", NO_TENSORS, weight=0.5),
+    *plain("memref.alloc", "buffer-hoisting buffer-loop-hoisting", NO_TENSORS, NO_FREES),
+    *plain("memref.alloc", "optimize-allocation-liveness", NO_TENSORS, weight=0.5),
     Entry(
         "promote-buffers-to-stack",
         "memref.alloc",
-        _options(max_alloc_size_in_bytes="- 16"),
+        choices_of(max_alloc_size_in_bytes="- 16"),
         (NO_TENSORS,),
         "memref.alloca",
     ),
     Entry(
         "buffer-deallocation-pipeline", "memref.alloc", needs=(NO_TENSORS, NO_FREES), on_module=True
     ),
-    *_plain("memref.alloca", "mem2reg sroa"),
-    *_plain("memref.subview", "fold-memref-alias-ops affine-fold-memref-alias-ops"),
-    *_plain("memref.subview", "expand-strided-metadata test-compose-subview", weight=0.5),
-    *_plain("memref", "flatten-memref"),
+    *plain("memref.alloca", "mem2reg sroa"),
+    *plain("memref.subview", "fold-memref-alias-ops affine-fold-memref-alias-ops"),
+    *plain("memref.subview", "expand-strided-metadata test-compose-subview", weight=0.5),
+    *plain("memref", "flatten-memref"),
     Entry("normalize-memrefs", "memref", weight=0.3, on_module=True),
-    *_patterns(r"memref\.(load|store)", "memref.extract_address_computations"),
+    *patterns(r"memref\.(load|store)", "memref.extract_address_computations"),
     *(
         Entry(f"convert-linalg-to-{form}", _NEST, {}, (NO_TENSORS,), makes, "linalg", 0)
         for form, makes in {
@@ -306,20 +247,20 @@ AFFINE = [
     Entry(
         "affine-loop-fusion",
         "affine.load",
-        _options(mode="- producer sibling", maximal=_FLAG, compute_tolerance="- 10"),
+        choices_of(mode="- producer sibling", maximal=_FLAG, compute_tolerance="- 10"),
         (ONE_NAME,),
         weight=2,
     ),
     Entry(
         "affine-loop-tile",
         _AFFINE,
-        _options(tile_size="2 1 3 4 5 8 32", separate=_FLAG),
+        choices_of(tile_size="2 1 3 4 5 8 32", separate=_FLAG),
         (ONE_NAME,),
     ),
     Entry(
         "affine-loop-unroll",
         _AFFINE,
-        _options(
+        choices_of(
             unroll_factor="- 2 3 5 -1",
             unroll_up_to_factor=_FLAG,
             cleanup_unroll=_FLAG,
@@ -329,7 +270,7 @@ AFFINE = [
     Entry(
         "affine-super-vectorize",
         "affine.load",
-        _options(virtual_vector_size="4 2 3 8 16 2,4 4,2", vectorize_reductions="- - - true"),
+        choices_of(virtual_vector_size="4 2 3 8 16 2,4 4,2", vectorize_reductions="- - - true"),
         (ONE_NAME, NO_DIVISION),
         "vector.transfer_read",
         weight=2,
@@ -337,22 +278,22 @@ AFFINE = [
     Entry(
         "affine-parallelize",
         _AFFINE,
-        _options(parallel_reductions=_FLAG, max_nested="- 1"),
+        choices_of(parallel_reductions=_FLAG, max_nested="- 1"),
         (ONE_NAME, NO_FLAGS),
     ),
     Entry(
         "affine-data-copy-generate",
         "affine.load",
-        _options(generate_dma="false", fast_mem_space="0", skip_non_unit_stride_loops=_FLAG),
+        choices_of(generate_dma="false", fast_mem_space="0", skip_non_unit_stride_loops=_FLAG),
         (ONE_NAME,),
     ),
-    Entry("affine-loop-normalize", _AFFINE, _options(promote_single_iter=_FLAG)),
+    Entry("affine-loop-normalize", _AFFINE, choices_of(promote_single_iter=_FLAG)),
     Entry("affine-loop-coalescing", _AFFINE, weight=0.5),
-    *_plain("affine.load", "affine-scalrep", ONE_NAME),
-    *_plain(_AFFINE, "affine-loop-invariant-code-motion", ONE_NAME),
-    *_plain("affine", "affine-simplify-structures"),
-    *_plain(r"affine\.(min|max|apply)", "affine-simplify-min-max test-decompose-affine-ops"),
-    *_plain("affine.if", "test-affine-loop-unswitch"),
+    *plain("affine.load", "affine-scalrep", ONE_NAME),
+    *plain(_AFFINE, "affine-loop-invariant-code-motion", ONE_NAME),
+    *plain("affine", "affine-simplify-structures"),
+    *plain(r"affine\.(min|max|apply)", "affine-simplify-min-max test-decompose-affine-ops"),
+    *plain("affine.if", "test-affine-loop-unswitch"),
     Entry("affine-raise-from-memref", r"memref\.(load|store)", makes="affine.load", weight=0.5),
     Entry("lower-affine", "affine", makes="scf.for memref.load", removes="affine", weight=0),
 ]
@@ -361,76 +302,76 @@ SCF = [
     Entry(
         "scf-for-loop-peeling",
         "scf.for$",
-        _options(peel_front=_FLAG, skip_partial="- - false"),
+        choices_of(peel_front=_FLAG, skip_partial="- - false"),
         weight=2,
     ),
-    *_plain("scf.for$", "scf-for-loop-range-folding scf-for-loop-canonicalization"),
-    *_plain("scf.for$", "scf-for-loop-specialization loop-invariant-subset-hoisting"),
+    *plain("scf.for$", "scf-for-loop-range-folding scf-for-loop-canonicalization"),
+    *plain("scf.for$", "scf-for-loop-specialization loop-invariant-subset-hoisting"),
     Entry("scf-for-to-while", "scf.for$", makes="scf.while", weight=0.7),
-    *_plain("scf.while", "test-scf-uplift-while-to-for"),
+    *plain("scf.while", "test-scf-uplift-while-to-for"),
     Entry(
         "test-wrap-scf-while-loop-in-zero-trip-check",
         "scf.while",
-        _options(force_create_check=_FLAG),
+        choices_of(force_create_check=_FLAG),
     ),
     Entry("scf-forall-to-for", "scf.forall", needs=(NO_TENSORS,), makes="scf.for"),
     Entry("scf-forall-to-parallel", "scf.forall", needs=(NO_TENSORS,), makes="scf.parallel"),
-    *_plain("scf.parallel", "scf-parallel-loop-fusion", weight=2),
-    *_plain("scf.parallel", "scf-parallel-loop-specialization scf-parallel-for-to-nested-fors"),
+    *plain("scf.parallel", "scf-parallel-loop-fusion", weight=2),
+    *plain("scf.parallel", "scf-parallel-loop-specialization scf-parallel-for-to-nested-fors"),
     Entry(
         "scf-parallel-loop-tiling",
         "scf.parallel",
-        _options(parallel_loop_tile_sizes="2 3 2,2 1,4 3,2,2", no_min_max_bounds=_FLAG),
+        choices_of(parallel_loop_tile_sizes="2 3 2,2 1,4 3,2,2", no_min_max_bounds=_FLAG),
         weight=2,
     ),
-    _step("loop.unroll", _LOOP, factor="2 3 4"),
-    _step("loop.peel", "scf.for$", front=_FLAG)._replace(weight=0.3),
-    _step("loop.promote_if_one_iteration", _LOOP)._replace(weight=0.3),
+    step("loop.unroll", _LOOP, factor="2 3 4"),
+    step("loop.peel", "scf.for$", front=_FLAG)._replace(weight=0.3),
+    step("loop.promote_if_one_iteration", _LOOP)._replace(weight=0.3),
 ]
 
 VECTOR = [
-    *_plain("vector.mask$", "lower-vector-mask"),
+    *plain("vector.mask$", "lower-vector-mask"),
     Entry(
         "lower-vector-multi-reduction",
         "vector.multi_reduction",
-        _options(lowering_strategy="- inner-reduction"),
+        choices_of(lowering_strategy="- inner-reduction"),
     ),
     Entry(
         "convert-vector-to-scf",
         _TRANSFER,
-        _options(full_unroll=_FLAG, lower_tensors=_FLAG, target_rank="- 0"),
+        choices_of(full_unroll=_FLAG, lower_tensors=_FLAG, target_rank="- 0"),
         (WHOLE_CELLS, NO_MASK_REGIONS),
     ),
-    *_plain(_TRANSFER, "test-vector-transferop-opt test-scalar-vector-transfer-lowering"),
-    *_plain(_TRANSFER, "test-vector-transfer-flatten-patterns", weight=0.5),
-    *_plain(_TRANSFER, "test-vector-transfer-unrolling-patterns", weight=0.5),
-    *_plain("vector", "test-vector-to-vector-lowering test-vector-unrolling-patterns"),
-    *_plain("vector", "test-vector-linearize", weight=0.3),
-    *_plain("vector.bitcast", "test-vector-break-down-bitcast"),
-    *_plain("vector.reduction", "test-vector-break-down-reduction-patterns"),
-    *_plain("vector.reduction", "test-vector-chained-reduction-folding-patterns"),
-    *_plain("vector.contract", "test-vector-contraction-prepare-for-mmt-lowering"),
-    *_plain(r"vector\.masked", "test-vector-emulate-masked-load-store"),
-    *_plain("vector.extract_strided", "test-vector-extract-strided-slice-lowering"),
-    *_plain("vector.shuffle", "test-vector-shuffle-lowering"),
-    *_patterns("vector", "vector.cast_away_vector_leading_one_dim vector.sink_ops"),
-    *_patterns("vector", "vector.drop_unit_dims_with_shape_cast"),
-    *_patterns("vector.load|vector.store", "vector.sink_mem_ops"),
-    *_patterns("vector.bitcast", "vector.lower_bitcast vector.rewrite_narrow_types"),
-    *_patterns("vector.broadcast", "vector.lower_broadcast"),
-    *_patterns("vector.shape_cast", "vector.lower_shape_cast"),
-    *_patterns(r"vector\.\w*interleave", "vector.lower_interleave vector.interleave_to_shuffle"),
-    *_patterns("vector.transpose", "vector.lower_transpose", lowering_strategy="- shuffle_1d"),
-    *_patterns("vector.outerproduct", "vector.lower_outerproduct"),
-    *_patterns("vector.gather", "vector.lower_gather"),
-    *_patterns("vector.multi_reduction", "vector.reduction_to_contract"),
-    *_patterns("vector.contract", "vector.fold_arith_extension"),
-    *_patterns(r"vector\.\w*mask$", "vector.lower_masks vector.lower_masked_transfers"),
-    *_patterns(_TRANSFER, "vector.transfer_permutation_patterns vector.lower_transfer"),
-    *_patterns(_TRANSFER, "vector.rank_reducing_subview_patterns"),
-    *_patterns(_TRANSFER, "vector.drop_inner_most_unit_dims_from_xfer_ops"),
-    *_patterns(_TRANSFER, "tensor.fold_tensor_subset_ops_into_vector_transfers"),
-    _step("structured.hoist_redundant_vector_broadcasts", "scf.for$")._replace(weight=0.3),
+    *plain(_TRANSFER, "test-vector-transferop-opt test-scalar-vector-transfer-lowering"),
+    *plain(_TRANSFER, "test-vector-transfer-flatten-patterns", weight=0.5),
+    *plain(_TRANSFER, "test-vector-transfer-unrolling-patterns", weight=0.5),
+    *plain("vector", "test-vector-to-vector-lowering test-vector-unrolling-patterns"),
+    *plain("vector", "test-vector-linearize", weight=0.3),
+    *plain("vector.bitcast", "test-vector-break-down-bitcast"),
+    *plain("vector.reduction", "test-vector-break-down-reduction-patterns"),
+    *plain("vector.reduction", "test-vector-chained-reduction-folding-patterns"),
+    *plain("vector.contract", "test-vector-contraction-prepare-for-mmt-lowering"),
+    *plain(r"vector\.masked", "test-vector-emulate-masked-load-store"),
+    *plain("vector.extract_strided", "test-vector-extract-strided-slice-lowering"),
+    *plain("vector.shuffle", "test-vector-shuffle-lowering"),
+    *patterns("vector", "vector.cast_away_vector_leading_one_dim vector.sink_ops"),
+    *patterns("vector", "vector.drop_unit_dims_with_shape_cast"),
+    *patterns("vector.load|vector.store", "vector.sink_mem_ops"),
+    *patterns("vector.bitcast", "vector.lower_bitcast vector.rewrite_narrow_types"),
+    *patterns("vector.broadcast", "vector.lower_broadcast"),
+    *patterns("vector.shape_cast", "vector.lower_shape_cast"),
+    *patterns(r"vector\.\w*interleave", "vector.lower_interleave vector.interleave_to_shuffle"),
+    *patterns("vector.transpose", "vector.lower_transpose", lowering_strategy="- shuffle_1d"),
+    *patterns("vector.outerproduct", "vector.lower_outerproduct"),
+    *patterns("vector.gather", "vector.lower_gather"),
+    *patterns("vector.multi_reduction", "vector.reduction_to_contract"),
+    *patterns("vector.contract", "vector.fold_arith_extension"),
+    *patterns(r"vector\.\w*mask$", "vector.lower_masks vector.lower_masked_transfers"),
+    *patterns(_TRANSFER, "vector.transfer_permutation_patterns vector.lower_transfer"),
+    *patterns(_TRANSFER, "vector.rank_reducing_subview_patterns"),
+    *patterns(_TRANSFER, "vector.drop_inner_most_unit_dims_from_xfer_ops"),
+    *patterns(_TRANSFER, "tensor.fold_tensor_subset_ops_into_vector_transfers"),
+    step("structured.hoist_redundant_vector_broadcasts", "scf.for$")._replace(weight=0.3),
 ]
 
 TOPICS = {
@@ -445,32 +386,6 @@ TOPICS = {
 }
 ENTRIES = [entry for entries in TOPICS.values() for entry in entries]
 DESCENTS = frozenset(entry.name for entry in ENTRIES if not entry.weight)
-
-LEFT_OUT = {
-    "affine-loop-unroll-jam|test-loop-(permutation|fusion)|test-scf-(pipelining|parallel-loop-coll.*)"
-    "|test-multi-buffering|test-linalg-greedy-fusion": "the caller must know the dependences",
-    ".*emulate-(wide|narrow)-int|test-memref-flatten.*|tosa-narrow-.*|.*-out-params"
-    "|drop-equivalent-buffer-results|symbol-(privatize|dce)"
-    "|tosa-convert-integer-type-to-signless": "it may change the function's signature",
-    "convert-(to|arith-to|cf-to|func-to|index-to|math-to|ub-to|vector-to)-llvm|convert-scf-to-cf"
-    "|convert-bufferization-to-memref|finalize-memref-to-llvm|reconcile-.*": "the lowering runs it",
-    "ownership-based-.*|buffer-deallocation-simplification"
-    "|bufferization-lower-deallocations": "it runs in buffer-deallocation-pipeline",
-    ".*(acc|amdgpu|amx|arm|async|emitc|gpu|libm|mlprogram|mpi|nvvm|omp|openmp|rocdl|spirv|xe(gpu|vm))"
-    r"\b.*|convert-linalg-to-std|affine-pipeline-data-transfer|llvm-.*|.*-llvm-.*|form-expressions"
-    "|lower-host-to-llvm": "it is for another target, or needs a runtime",
-    r".*(complex|float|pdl|quant|shape-|shard|spars|realloc|memory-space|cf-to-scf|from-elements).*"
-    "|math-.*|memref-expand|affine-expand-index-ops.*": "no generated program has its ops",
-    "print-.*|view-op-graph|.*-(debuginfo|locations|test|validate|target)|transform-.*"
-    "|composite-fixed-point-pass|topological-sort": "it prints, checks or drives other passes",
-    "test-.*": "it tests MLIR's own machinery, and promises no meaning",
-}
-"""The first pattern that fits a pass's name gives the reason."""
-
-
-def reason_left_out(name: str) -> str:
-    fits = (reason for pattern, reason in LEFT_OUT.items() if re.fullmatch(pattern, name))
-    return next(fits, "the table does not know its preconditions")
 
 
 def plainer(each: Pass) -> Iterator[Pass]:
