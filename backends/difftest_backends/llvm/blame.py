@@ -8,13 +8,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from difftest.engine.backend import Blame, Clues
 from difftest.kit.pass_lists import UserTool
 from difftest.kit.stages import first_bad
 from difftest_backends.llvm import clues, host, spec
 from difftest_backends.llvm.experiments import Abort, Experiments
-from difftest_backends.llvm.targets import TARGETS, X86, Setup
+from difftest_backends.llvm.targets import TARGETS, X86, X86_CPUS, X86_LEVELS, Setup
 from difftest_backends.llvm.toolchain import LLVMLITE, Machine
 
 CODEGEN = "llvm:codegen"
@@ -62,7 +63,19 @@ def _codegen(case: Experiments, text: str) -> Blame:
         return Blame(name, text, clues=Clues(caller=clues.caller_of_support_code(abort.stack)))
     right = (other for other in spec.simpler_cpus(case.setup) if case.is_right(text, other))
     right_on = next((other.machine.cpu for other in right), "")
-    return Blame(name, text, clues=replace(clues.of_generated(text), right_on=right_on))
+    cause = f"code for {setup.machine.cpu} alone" if right_on and _needs_its_cpu(case, text) else ""
+    found = replace(clues.of_generated(text), right_on=right_on)
+    return Blame(name, text, cause=cause, clues=found)
+
+
+def _needs_its_cpu(case: Experiments, text: str) -> bool:
+    """So little code serves one model and no x86-64 level that its faults are likely to be one."""
+    setup = case.setup
+    if setup.machine.features or setup.machine.cpu not in chain(*X86_CPUS):
+        return False
+    levels = (setup.changed(setup.machine.level, cpu, "") for cpu in X86_LEVELS)
+    runnable = (each for each in levels if setup.runner != "host" or host.can_run(each.machine))
+    return all(case.is_right(text, each) for each in runnable)
 
 
 def find_blame(case: Experiments) -> Blame:
@@ -114,7 +127,8 @@ def _first_to_fold(case: Experiments, passes: list[str], optimised: str) -> Blam
 
     errors = None if keeps_constants(optimised) else case.errors(optimised, case.setup)
     folded = case.folded(optimised) if errors and any(errors) else None
-    if folded is None or case.errors(folded, case.setup._replace(toolchain=LLVMLITE)) != errors:
+    plain = case.setup._replace(toolchain=LLVMLITE).with_flags(())
+    if folded is None or case.errors(folded, plain) != errors:
         return None
     return _first_wrong(case, passes, keeps_constants)
 
@@ -144,11 +158,12 @@ def _judge(case: Experiments) -> Callable[[str], bool]:
         folded = case.folded(text)
         return None if folded is None else case.is_right(folded, simplest)
 
-    folder_is_sound = by_folder(case.text) is not False
+    on_input = by_folder(case.text)
 
     def is_right(text: str) -> bool:
-        answer = by_folder(text) if folder_is_sound else None
-        if answer is None:
+        answer = None if on_input is False else by_folder(text)
+        # A folder that could not be checked on the input may itself be what is wrong.
+        if answer is None or not (answer or on_input):
             return any(case.is_right(text, setup) for setup in generators)
         return answer
 

@@ -7,10 +7,11 @@ import pytest
 from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells
 from difftest.engine.trial import Trial
-from difftest_backends.llvm import backend
+from difftest_backends.llvm import backend, host
 
 CASES = Path(__file__).parent / "cases"
 V2, V3 = "llvm:O2,cpu=x86-64-v2", "llvm:O2,cpu=x86-64-v3"
+SCALARISED = "passes=scalarizer<load-store>+instcombine"
 
 
 @pytest.fixture
@@ -47,6 +48,8 @@ FAULTS = [
     ("bitcast_of_shuffle", f"{V2},load=integer", "crash", "vector-combine"),
     ("bitcast_of_shuffle", "llvm:O2,target=nvptx,load=integer", "crash", "vector-combine"),
     ("narrowed_load", f"{V2},load=vector", "mismatch", "vector-combine"),
+    ("three_constant_bytes", f"{V2},isel=global,load=integer", "mismatch", "codegen-globalisel"),
+    ("uneven_wide_bitcast", f"{V2},{SCALARISED},load=vector", "mismatch", "instcombine"),
     pytest.param(
         "narrowed_load",
         "llvm:O2,target=riscv64,load=vector",
@@ -59,9 +62,22 @@ FAULTS = [
 
 @pytest.mark.parametrize(("name", "spec", "kind", "guilty"), FAULTS)
 def test_blame(session, name, spec, kind, guilty):
-    verdict, blame = investigate(session, name, spec)
+    pipeline = "vector" if SCALARISED in spec else "vector-packed"
+    verdict, blame = investigate(session, name, spec, pipeline)
     assert (verdict.kind, blame.name) == (kind, f"llvm:{guilty}")
     assert "void @f(" in blame.before
+
+
+@pytest.mark.skipif("amdfam10" not in host.runnable_cpus(), reason="the host lacks SSE4a")
+def test_a_fault_that_no_level_has_is_known_by_its_cpu(session):
+    _, blame = investigate(session, "wide_extension", "llvm:O2,cpu=amdfam10,load=vector")
+    assert (blame.name, blame.cause) == ("llvm:codegen", "code for amdfam10 alone")
+
+
+@pytest.mark.needs("avx2")
+def test_a_fault_that_a_level_shares_is_not(session):
+    _, blame = investigate(session, "mask24", "llvm:O2,cpu=haswell,load=integer")
+    assert (blame.name, blame.cause) == ("llvm:codegen", "")
 
 
 @pytest.mark.usefixtures("false_promise")
