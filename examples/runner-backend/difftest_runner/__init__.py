@@ -96,7 +96,8 @@ class RunnerBackend(ProgramBackend):
     def _lower_and_run(self, module: str, jobs: Sequence[Job[Group]]) -> list[Ran]:
         flags = ["--entry-point-result=void", f"--shared-libs={self.runtime}"]
         running = tool_stage("mlir-runner", [str(self.runner), *flags])
-        numbers = map(int, re.findall(r"-?\d+", _through([self.lowering, running], module)))
+        printed = _through([self.lowering, running], _with_main(module, jobs))
+        numbers = map(int, re.findall(r"-?\d+", printed))
         return [Ran([_read(job.code, group.sets, numbers) for group in job.inputs]) for job in jobs]
 
     def _finish(self, module: str, job: Job[Group]) -> Ran:
@@ -110,9 +111,10 @@ class RunnerBackend(ProgramBackend):
         program, sets = evidence.subject, failing_sets(evidence)
         flags = {stage.name: f"--{name}" for stage, name in zip(self.stages, PASSES, strict=True)}
         right = (number for _, results in sets for number in _as_printed(program, results))
+        jobs = [Job(program, {}, [inputs for inputs, _ in sets])]
         script = Reproducer(
             evidence.verdict.kind,
-            {"main.mlir": _module([Job(program, {}, [inputs for inputs, _ in sets])])},
+            {"main.mlir": _with_main(_module(jobs), jobs)},
             SHELL,
             f"check {' '.join(flags.values())}",
             variables={"EXPECTED": " ".join(map(str, right))},
@@ -132,15 +134,20 @@ def _through(stages: Sequence[Stage], module: str) -> str:
 
 
 def _module(jobs: Sequence[Job[Group]]) -> str:
-    """Every program, and a `main` that calls each on each input set and prints the results."""
     functions = [format_program(job.code, f"program{n}") for n, job in enumerate(jobs)]
+    return "\n".join(["module {", *functions, "}"])
+
+
+def _with_main(module: str, jobs: Sequence[Job[Group]]) -> str:
+    """Adds a `main` that calls each program on each input set and prints the results."""
     lines: list[str] = []
     for number, job in enumerate(jobs):
         for group in job.inputs:
             for at in range(group.sets):
                 inputs = [values[at] for values in group.values]
                 lines += _call(f"program{number}", job.code, inputs, f"%v{len(lines)}")
-    return "\n".join([*functions, "func.func @main() {", *lines, "return", "}"])
+    unclosed = module.rstrip().removesuffix("}")
+    return "\n".join([unclosed, "func.func @main() {", *lines, "return", "}", "}"])
 
 
 def _call(function: str, program: Program, inputs: Sequence[Any], prefix: str) -> Iterator[str]:
