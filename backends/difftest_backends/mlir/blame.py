@@ -8,11 +8,12 @@ from typing import Literal, NamedTuple
 from difftest.engine.backend import Blame, Clues, Evidence, Fault, Options
 from difftest.ir.case import Group
 from difftest.ir.program import Program, walk
-from difftest.kit.experiments import attempt_stage, trace
+from difftest.kit.experiments import attempt, attempt_stage, trace
 from difftest.kit.stages import first_bad
 from difftest_backends.llvm import clues as llvm_clues
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
+from difftest_backends.mlir.explore.tracing import trace_all
 from difftest_backends.mlir.pipeline import CANONICALIZE, FOLD, LOWERING, Pass, canonicalizes
 from difftest_backends.mlir.toolchain import MlirToolchain
 from difftest_backends.mlir.variants import Variant
@@ -48,7 +49,30 @@ class Search:
         return f"mlir:lowering/{name}" if at >= len(tested) and name in tested else f"mlir:{name}"
 
     def trace(self, passes: Sequence[Pass], text: str) -> list[str]:
+        """A process for each pass, except that the lowering's many passes share one."""
+        lowering = self.variant.lowering
+        own = passes[: -len(lowering)] if tuple(passes[-len(lowering) :]) == lowering else passes
+        texts = self._trace_singly(own, text)
+        if len(own) < len(passes) and len(texts) > len(own):
+            last = texts[-1]
+            texts += (self._trace_at_once(lowering, last) or self._trace_singly(lowering, last))[1:]
+        return texts
+
+    def _trace_singly(self, passes: Sequence[Pass], text: str) -> list[str]:
         return trace(self.evidence, [self.tools.stage(each) for each in passes], text)
+
+    def _trace_at_once(self, passes: Sequence[Pass], text: str) -> list[str] | None:
+        """None where broken IR may have outlasted the pass that made it."""
+        if self.evidence.verdict.kind == "timeout":
+            return None
+        runs = attempt(self.evidence, trace_all, self.tools, passes, [text])
+        if isinstance(runs, Fault):
+            return None
+        texts = runs[0].texts
+        if self.evidence.isolated(self.tools.complaint, texts[-1]):
+            return None
+        stopped_in = passes[len(texts) - 1 : len(texts)]
+        return None if self._trace_singly(stopped_in, texts[-1])[1:] else texts
 
     def stopped(self, boundary: Boundary) -> Culprit | None:
         passes = self.variant.passes + self.variant.lowering
