@@ -1,9 +1,11 @@
 """CPU time to reduce and blame the unreduced failures in `reduction/`, against another checkout's.
 
-    python benchmarks/reduction.py DIR [--part twenty|llvm] [--keep FILE] [NAME ...]
+    python benchmarks/reduction.py DIR [--part twenty|llvm] [NAME ...]
 
 Each failure goes through `investigate` in a warm worker. CPU seconds include the workers and the
-compilers that they start. The other checkout's dependencies must be installed too.
+compilers that they start. Both sides take each failure at the same time, so they meet the same
+load. The other checkout's dependencies must be installed too.
+The exit status is 1 if a case ends with more ops or elements, or with another blame.
 """
 
 import argparse
@@ -11,10 +13,10 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from unittest.mock import patch
 
 from difftest.campaign.check import Planner
@@ -69,27 +71,23 @@ def measure(path: Path) -> Result:
     return Result(path.stem, seconds, call.call_count, *sizes, found.blame.name, found.complete)
 
 
-def measured_in(checkout: Path, paths: list[Path]) -> Iterator[Result]:
+def measured_in(checkout: Path, path: Path) -> Result | None:
     packages = os.pathsep.join(map(str, [checkout, checkout / "backends"]))
-    for path in paths:
-        command = [sys.executable, __file__, str(checkout), "--measure", str(path)]
-        done = subprocess.run(
-            command, env=os.environ | {"PYTHONPATH": packages}, stdout=subprocess.PIPE, check=True
-        )
-        if done.stdout:
-            yield Result(*json.loads(done.stdout))
+    command = [sys.executable, __file__, str(checkout), "--measure", str(path)]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONPATH": packages}, stdout=subprocess.PIPE, check=True
+    )
+    return Result(*json.loads(done.stdout)) if done.stdout else None
 
 
-def compare(other: Path, paths: list[Path], keep: Path | None) -> int:
-    kept: dict[str, Any] = json.loads(keep.read_text()) if keep and keep.exists() else {}
-    for result in measured_in(other, [path for path in paths if path.stem not in kept]):
-        kept[result.name] = result
-        if keep:
-            keep.write_text(json.dumps(kept))
+def compare(other: Path, paths: list[Path]) -> int:
     pairs = []
-    print(f"{'':42}{'the other checkout':48}this one")
-    for ours in measured_in(SAVED.parents[1], [path for path in paths if path.stem in kept]):
-        theirs = Result(*kept[ours.name])
+    print(f"{'':42}{'the other checkout':44}this one")
+    for path in paths:
+        with ThreadPoolExecutor() as pool:
+            theirs, ours = pool.map(measured_in, (other, SAVED.parents[1]), (path, path))
+        if not (theirs and ours):
+            continue
         pairs.append((theirs, ours))
         moved = f", {theirs.blame} became {ours.blame}" if ours.blame != theirs.blame else ""
         ratio = ours.seconds / theirs.seconds
@@ -99,10 +97,12 @@ def compare(other: Path, paths: list[Path], keep: Path | None) -> int:
     if not pairs:
         sys.exit("no failure could be measured")
     before, after = (sum(pair[side].seconds for pair in pairs) for side in (0, 1))
-    larger = sum(ours.ops > theirs.ops for theirs, ours in pairs)
-    print(f"{len(pairs)} failures: {after:.1f} CPU s against {before:.1f}, {after / before:.2f}")
-    print(f"{larger} end with more ops; * marks a reduction that ran out of time")
-    return int(larger > 0)
+    larger = sum((new.ops, new.elements) > (old.ops, old.elements) for old, new in pairs)
+    slid = sum(new.blame != old.blame for old, new in pairs)
+    measured = f"{len(pairs)} of {len(paths)} failures"
+    print(f"{measured}: {after:.1f} CPU s against {before:.1f}, {after / before:.2f}")
+    print(f"{larger} end larger, {slid} with another blame; * marks one that ran out of time")
+    return int(larger + slid > 0)
 
 
 def main() -> int:
@@ -110,7 +110,6 @@ def main() -> int:
     parser.add_argument("other", type=Path, metavar="DIR", help="the other checkout")
     parser.add_argument("names", nargs="*", help="only the failures whose names begin so")
     parser.add_argument("--part", choices=("twenty", "llvm"), default="twenty")
-    parser.add_argument("--keep", type=Path, help="a file that keeps the other checkout's results")
     parser.add_argument("--measure", type=Path, help=argparse.SUPPRESS)
     given = parser.parse_intermixed_args()
     if given.measure:
@@ -123,7 +122,7 @@ def main() -> int:
         parser.error(f"{given.other} is not a checkout of difftest")
     paths = sorted(SAVED.glob(f"{given.part}/*.mlir"))
     chosen = [path for path in paths if path.stem.startswith((*given.names,) or "")]
-    return compare(given.other.resolve(), chosen, given.keep)
+    return compare(given.other.resolve(), chosen)
 
 
 if __name__ == "__main__":
