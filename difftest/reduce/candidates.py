@@ -13,11 +13,13 @@ from difftest.ir.program import Program
 from difftest.reduce.changes import Change, Facets, facets_of, input_change, program_change
 from difftest.reduce.editing import CaseEditor, is_valid
 from difftest.reduce.order import complexity, input_complexity
+from difftest.reduce.remove_ops import copy_values
 from difftest.reduce.schedule import CUTS, SIMPLIFY_PROGRAM, Turn, turns_from
 from difftest.reduce.simplify_values import inputs_together, simplify_inputs
 
 _WAYS_AT_ONCE = 2
 """Of the ways to simplify one thing, so many come before those to simplify the next."""
+_COPY = Change("no ops are left")
 _Rank = tuple[tuple[int, ...], tuple[int, ...]]
 _Key = tuple[Program, tuple[bytes, ...] | None]
 """None stands for the given inputs together with fresh ones."""
@@ -27,12 +29,20 @@ class Candidate(NamedTuple):
     case: Case
     turn: Turn
     """The pass that proposed it."""
-    order: tuple[int, _Rank]
-    """Of two that fail, the lesser is taken: an earlier phase's, and then the simpler."""
+    phases_on: int
+    """How many phases after the round's first its pass is."""
+    rank: _Rank
+    """Of two that fail, the lesser is taken."""
     key: _Key
     change: Change
     is_long_shot: bool = False
     """The same change has lost the fault before."""
+
+
+class Round(NamedTuple):
+    likely: Iterator[Candidate]
+    long_shots: Iterator[Candidate]
+    """Known once the likely ones are used up."""
 
 
 class Candidates:
@@ -55,55 +65,49 @@ class Candidates:
         self._lost_the_fault.add(candidate.change)
 
     def simpler_than(
-        self, case: Case, start: Turn, hints: Sequence[Candidate], in_order: bool
-    ) -> Iterator[Candidate]:
-        """The changes of `hints` all at once, and then one round of every pass.
+        self, case: Case, start: Turn, in_order: bool, first: Candidate | None = None
+    ) -> Round:
+        """One round of every pass, after `first`. `case` has one group of input sets.
 
-        Long shots come last, unless the passes must stay `in_order`. `case` has one group of sets.
+        While the passes must stay `in_order`, a cut keeps its place even if it is a long shot.
         """
         editor, lost = CaseEditor(case), frozenset(self._lost_the_fault)
-        if combined := self._combined(editor, hints):
-            yield combined
-        long_shots: list[Candidate] = []
+        put_off: list[Candidate] = []
+
+        def promising() -> Iterator[Candidate]:
+            for candidate in self._proposed(editor, turns_from(start)):
+                if first and candidate.key == first.key:
+                    continue
+                # One program of copies stands for all, until nothing else is left to try.
+                is_spare = candidate.change == _COPY and candidate.turn.shrink is not copy_values
+                if candidate.change not in lost and not is_spare:
+                    yield candidate
+                elif in_order and candidate.turn.phase is CUTS and candidate.change != _COPY:
+                    yield candidate._replace(is_long_shot=True)
+                elif candidate.turn.shrink is not copy_values:
+                    put_off.append(candidate._replace(is_long_shot=True))
 
         def likely() -> Iterator[Candidate]:
-            for candidate in self._proposed(editor, turns_from(start)):
-                if combined and candidate.key == combined.key:
-                    continue
-                if candidate.change not in lost:
-                    yield candidate
-                elif in_order and candidate.turn.phase is CUTS:
-                    yield candidate._replace(is_long_shot=True)
-                else:
-                    long_shots.append(candidate._replace(is_long_shot=True))
+            yield from self._runnable(editor, [first] if first else [])
+            proposed = promising()
+            while window := list(islice(proposed, self._window)):
+                yield from self._runnable(editor, _spread(window))
 
-        proposed = likely()
-        while window := list(islice(proposed, self._window)):
-            yield from self._runnable(editor, _spread(window))
-        yield from self._runnable(editor, sorted(long_shots, key=lambda each: each.order[1]))
+        def long_shots() -> Iterator[Candidate]:
+            yield from self._runnable(editor, sorted(put_off, key=lambda each: each.rank))
 
-    def beyond(self, case: Case, hints: Sequence[Candidate]) -> Iterator[Candidate]:
-        """The changes of `hints` all at once, and then programs that are simpler than that."""
-        if (combined := self._combined(CaseEditor(case), hints)) is None:
-            return
-        editor = CaseEditor(combined.case)
-        if combined.case.program != case.program:
-            combined = combined._replace(key=(editor.program, None))
-        yield from self._runnable(editor, [combined])
-        turns = ((0, Turn(SIMPLIFY_PROGRAM, at)) for at in range(len(SIMPLIFY_PROGRAM)))
-        likely = (c for c in self._proposed(editor, turns) if c.change not in self._lost_the_fault)
-        yield from self._runnable(editor, _spread(islice(likely, self._window)))
+        return Round(likely(), long_shots())
 
-    def _combined(self, editor: CaseEditor, hints: Sequence[Candidate]) -> Candidate | None:
-        """With as many of their changes as still apply."""
-        combined = None
+    def combined(self, case: Case, hints: Sequence[Candidate]) -> Candidate | None:
+        """`case` with as many of their changes as still apply."""
+        editor, combined = CaseEditor(case), None
         for hint in hints:
             proposed = self._proposed(editor, [(0, hint.turn)])
             same = next((each for each in proposed if each.change == hint.change), None)
             if same and same.case.sets == editor.case.sets:
-                case = editor.defined(same.case)
-                if len(case.inputs) == 1:
-                    editor, combined = CaseEditor(case), same._replace(case=case)
+                changed = editor.defined(same.case)
+                if len(changed.inputs) == 1:
+                    editor, combined = CaseEditor(changed), same._replace(case=changed)
         return combined
 
     def _proposed(
@@ -114,7 +118,10 @@ class Candidates:
         limit = complexity(editor.program), input_complexity(editor.case)
         for phases_on, turn in turns:
             shared = turn.shrink is simplify_inputs and self.shares_runs and editor.group.sets == 1
-            for case in (inputs_together if shared else turn.shrink)(editor):
+            proposals = (inputs_together if shared else turn.shrink)(editor)
+            # The first of them has the least inputs, and a refusal needs no others.
+            only_least = turn.shrink is simplify_inputs and self._kind == "rejected"
+            for case in islice(proposals, 1 if only_least else None):
                 if not self._in_time():
                     return
                 if case is None or (facts := self._facts(case.program)) is None:
@@ -123,17 +130,17 @@ class Candidates:
                 explores = turn.phase is SIMPLIFY_PROGRAM and not is_same
                 inputs = _input_bytes(case) if is_same or self._kind != "rejected" else ()
                 key = case.program, None if explores else inputs
-                if key in seen or key in self._ruled_out:
-                    continue
                 rank = facts[0], input_complexity(case.only(0, 0) if shared else case)
-                if rank < limit:
-                    seen.add(key)
-                    change = (
-                        input_change(editor.case, case)
-                        if is_same
-                        else program_change(facets, facts[1]) or Change(turn.shrink.__name__)
-                    )
-                    yield Candidate(case, turn, (phases_on, rank), key, change)
+                if key in seen or key in self._ruled_out or rank >= limit:
+                    continue
+                seen.add(key)
+                if is_same:
+                    change = input_change(editor.case, case)
+                elif editor.program.size and not case.program.size:
+                    change = _COPY
+                else:
+                    change = program_change(facets, facts[1]) or Change(turn.shrink.__name__)
+                yield Candidate(case, turn, phases_on, rank, key, change)
 
     def _runnable(self, editor: CaseEditor, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         """Each with its defined input sets. Inputs are dear, so this waits for its turn."""
@@ -159,9 +166,9 @@ def _spread(window: Iterable[Candidate]) -> list[Candidate]:
     def place(candidate: Candidate) -> tuple[int, int]:
         thing = candidate.change.facet, candidate.change.old
         ways[thing] += candidate.turn.phase is not CUTS
-        return candidate.order[0], max(0, ways[thing] - 1) // _WAYS_AT_ONCE
+        return candidate.phases_on, max(0, ways[thing] - 1) // _WAYS_AT_ONCE
 
-    return sorted(sorted(window, key=lambda each: each.order), key=place)
+    return sorted(sorted(window, key=lambda each: each.rank), key=place)
 
 
 def _input_bytes(case: Case) -> tuple[bytes, ...]:

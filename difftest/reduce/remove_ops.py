@@ -9,6 +9,13 @@ from difftest.reduce.fix_sizes import made_static
 _FEW_OPS = 2
 
 
+def copy_values(editor: CaseEditor) -> Proposals:
+    """A fault in loading or storing needs no op, and one program tries all that is passed."""
+    program = editor.program
+    if program.size:
+        yield editor.edited([], [*program.arguments, *program.results])
+
+
 def isolate_ops(editor: CaseEditor) -> Proposals:
     """Most faults need one op or two, so each op goes alone, and then with those that feed it."""
     program = editor.program
@@ -22,13 +29,8 @@ def isolate_ops(editor: CaseEditor) -> Proposals:
 
 
 def return_one_value(editor: CaseEditor) -> Proposals:
-    """Copies seldom fail, so the arguments are first returned together."""
-    program = editor.program
-    together = program.arguments if program.size else ()
-    yield editor.edited([], together) if together else None
-    for value in program.values():
-        if value not in together:
-            yield editor.edited(program.ops, [value])
+    for value in editor.program.values():
+        yield editor.edited(editor.program.ops, [value])
 
 
 def return_operands(editor: CaseEditor) -> Proposals:

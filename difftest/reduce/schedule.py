@@ -9,6 +9,7 @@ from difftest.reduce.editing import CaseEditor, Proposals
 Shrink = Callable[[CaseEditor], Proposals]
 
 CUTS: tuple[Shrink, ...] = (
+    remove_ops.copy_values,
     remove_ops.isolate_ops,
     remove_ops.return_one_value,
     remove_ops.drop_a_result,
@@ -44,6 +45,7 @@ SIMPLIFY_PROGRAM: tuple[Shrink, ...] = (
     simplify_ops.unroll_reductions,
     simplify_ops.drop_map_inputs,
     simplify_ops.simplify_attributes,
+    simplify_values.order_arguments,
 )
 """These change what the ops compute, so their proposals also get fresh inputs."""
 
@@ -51,7 +53,6 @@ SIMPLIFY_VALUES: tuple[Shrink, ...] = (
     simplify_values.shrink_run_time_sizes,
     simplify_values.simplify_constants,
     simplify_values.simplify_inputs,
-    simplify_values.order_arguments,
 )
 """These make constants and inputs small, and leave the ops alone."""
 

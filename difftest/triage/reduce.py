@@ -4,7 +4,7 @@ The cell stays too, except that a drawn backend gives way to the simplest that f
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from difftest.engine.verdict import Verdict
 from difftest.ir.case import Case
 from difftest.ir.program import Program
 from difftest.kit.stages import first_bad
-from difftest.reduce.candidates import Candidate, Candidates
+from difftest.reduce.candidates import Candidate, Candidates, Round
 from difftest.reduce.editing import CaseEditor, runnable
 from difftest.reduce.schedule import CUTS, FIRST_TURN, Turn
 from difftest.reduce.simplify_ops import lowered
@@ -28,6 +28,8 @@ _WINDOW = 6
 """So many batches of proposals are put in order before any is tried."""
 _LONG_SHOTS = 3
 """So many take one place in a batch."""
+_WIDE = 10
+"""In a batch up to this size, the candidates cost more than the compile itself."""
 _CRASHES_IN_A_BATCH = 0.35
 """To be expected. Each costs its batch further compiles."""
 _CANDIDATES_PER_STEP = 10
@@ -190,11 +192,13 @@ class Reducer:
         if len(case.inputs) > 1:
             return None
         hints, self._kept_the_fault = self._kept_the_fault, []
-        if hints and turn.phase is not CUTS and self._combine(case, hints):
-            return turn
-        cuts = hints if turn.phase is CUTS else []
-        candidates = self._candidates.simpler_than(case, turn, cuts, self._cuts_end is None)
-        while (batch := self._batch(candidates, taken=assumed)) or assumed:
+        combined = self._candidates.combined(case, hints)
+        if combined and self._cuts_end is not None:
+            if self._go_beyond(combined):
+                return turn
+            combined = None
+        proposed = self._candidates.simpler_than(case, turn, self._cuts_end is None, combined)
+        while (batch := self._batch(proposed, taken=assumed)) or assumed:
             steps = self._run([case] * assumed + [each.case for each in batch])
             if assumed and not self._keep(steps.pop(0)):
                 self._distrust_single_sets()
@@ -206,19 +210,27 @@ class Reducer:
             assumed = False
         return None
 
-    def _combine(self, case: Case, hints: Sequence[Candidate]) -> bool:
-        """Make the changes that each kept the fault all at once, and try a batch beyond them."""
-        batch = self._batch(self._candidates.beyond(case, hints))
+    def _go_beyond(self, combined: Candidate) -> bool:
+        """It will probably keep the fault, so the rest of its batch are edits of it."""
+        batch = self._batch(
+            self._candidates.simpler_than(combined.case, combined.turn, False, combined)
+        )
         steps = self._run([each.case for each in batch])
-        # Otherwise the later ones' changes are not to blame for passing.
-        return any(map(self._is_alike, steps[:1])) and bool(self._simplest_alike(batch, steps))
+        if not self._is_alike(steps[0]):
+            # The other changes are then not to blame for passing.
+            return any(map(self._keep, steps[1:]))
+        return self._simplest_alike(batch, steps) is not None
 
-    def _batch(self, candidates: Iterator[Candidate], taken: int = 0) -> list[Candidate]:
+    def _batch(self, proposed: Round, taken: int = 0) -> list[Candidate]:
         batch: list[Candidate] = []
         places, crashes = float(taken), float(taken)
         most_crashes = _CRASHES_IN_A_BATCH if self.symptom.kind == "crash" else inf
         while places < self._width and crashes < most_crashes:
-            if (candidate := next(candidates, None)) is None:
+            candidate = next(proposed.likely, None)
+            # A likely one that fails would waste the long shots, which only a dear compile repays.
+            if candidate is None and (self._width > _WIDE or all(c.is_long_shot for c in batch)):
+                candidate = next(proposed.long_shots, None)
+            if candidate is None:
                 break
             batch.append(candidate)
             places += 1 / _LONG_SHOTS if candidate.is_long_shot and self._width > 1 else 1
@@ -240,19 +252,27 @@ class Reducer:
     def _simplest_alike(
         self, batch: Sequence[Candidate], steps: Sequence[Failure]
     ) -> Candidate | None:
-        before, taken, others = len(self.steps) - 1, None, []
-        for candidate, step in sorted(zip(batch, steps, strict=True), key=lambda p: p[0].order):
+        before, size, taken = len(self.steps) - 1, self.best.case.program.size, None
+
+        def shortens_core(each: Candidate) -> bool:
+            is_cut = self._cuts_end is None and each.turn.phase is CUTS
+            return is_cut and each.case.program.size < size
+
+        others = []
+        pairs = zip(batch, steps, strict=True)
+        for candidate, step in sorted(pairs, key=lambda p: (not shortens_core(p[0]), p[0].rank)):
             if taken is None and self._keep(step):
                 taken = candidate
             elif taken is None or not self._is_alike(step):
                 self._candidates.rule_out(candidate)
             else:
                 others.append(candidate)
-        if taken:
-            is_cut = taken.turn.phase is CUTS
-            self._kept_the_fault = [each for each in others if (each.turn.phase is CUTS) == is_cut]
-            if not is_cut and self._cuts_end is None:
+        if taken and self._cuts_end is None:
+            if shortens_core(taken) or all(each.turn.phase is CUTS for each in (taken, *others)):
+                others = [each for each in others if each.turn.phase is CUTS]
+            else:
                 self._cuts_end = before
+        self._kept_the_fault = others
         return taken
 
     def _run(self, cases: Sequence[Case], cell: Cell | None = None) -> list[Failure]:
