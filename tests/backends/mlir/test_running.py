@@ -6,6 +6,7 @@ import pytest
 from difftest.engine.cells import open_cells
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
+from difftest_backends.mlir.toolchain import find_tools
 from difftest_backends.mlir.variants import VARIANTS
 from tests.backends.mlir.helpers import CASES, CONFORMANCE, binary, load, with_inputs, written
 
@@ -191,8 +192,11 @@ def test_a_crash_is_pinned_on_its_program_and_its_pass(session, own_build, tmp_p
 
 
 def test_a_fault_in_the_plain_lowering_is_not_blamed_on_the_variant(session, own_build, tmp_path):
+    # What the pass makes goes to standard error too, where the lowering is traced.
+    stock, spoil = find_tools(None).opt, "sed s/llvm.srem/llvm.urem/"
     folder = own_build(
-        'case "$*" in *convert-arith-to-llvm*) text=$(echo "$text" | sed s/remsi/remui/);; esac'
+        f'case "$*" in *convert-arith-to-llvm*) echo "$text" | {stock} "$@" >out 2>log; status=$?; '
+        f"{spoil} out; {spoil} log >&2; exit $status;; esac"
     )
     spec = f"mlir:canonicalize,bin={folder}"
     verdict, blame = investigate(session, spec, binary("remsi"), None)
