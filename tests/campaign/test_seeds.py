@@ -48,7 +48,7 @@ def test_it_says_what_it_read_and_which_ops_it_lacked(bench):
         "seeds: read 4 of 8 functions\n",
         "my.scramble (2), my.blend (1)\n",
         "2 unreadable parts, the first at lit/binary.mlir:1: it is not UTF-8\n",
-        f"made {seeds['mutants']} mutants of the seeds\n",
+        f"mutants of the seeds: {seeds['mutants']} of the 9 programs drawn\n",
     ):
         assert said in outcome.out
 
