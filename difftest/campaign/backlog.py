@@ -18,6 +18,9 @@ from difftest.errors import InputError, UserError
 from difftest.ir.reader import read_file
 from difftest.triage.symptom import Symptom
 
+_WRONG_VALUE_WEIGHT = 4
+"""Each crash has a message and a queue of its own, while many faults share a wrong value's."""
+
 
 def _leftover(
     path: Path, cells: Sequence[Cell], vector_limits: Mapping[str, int], settings: BackendSettings
@@ -99,9 +102,15 @@ class Backlog:
         ]
         if not waiting:
             return None
-        key = min(waiting, key=lambda key: (self._seconds[key], key[1].kind != "mismatch"))
+        key = min(waiting, key=self._turn)
         self._seconds[key] += 1  # So that the next free runner takes another symptom.
         return self._queues[key].popleft()
+
+    def _turn(self, key: tuple[str, Symptom]) -> tuple[float, bool]:
+        is_wrong_value = key[1].kind == "mismatch"
+        return self._seconds[key] / (
+            _WRONG_VALUE_WEIGHT if is_wrong_value else 1
+        ), not is_wrong_value
 
     def take_leftover(self, held: Collection[str] = ()) -> Suspect | None:
         unmet = (path for path in self._untaken if path not in self.summary.pending)

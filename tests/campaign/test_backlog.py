@@ -129,3 +129,12 @@ def test_leftovers_do_not_take_all_of_a_short_campaign(suspects, monkeypatch):
     summary = fuzz.Campaign(replace(PLAN, seconds=60)).run()
     assert summary.programs > 0
     assert 0 < len(names()) < len(suspects)
+
+
+def test_wrong_values_get_more_time_than_a_kind_of_crash(suspects):
+    backlog, _ = opened(100)
+    for verdict in (Verdict("crash", "killed by SIGSEGV"), Verdict("mismatch")):
+        for _ in range(10):
+            backlog.add(replace(suspects[0], verdict=verdict))
+    kinds = Counter(backlog.take().verdict.kind for _ in range(10))
+    assert kinds == {"mismatch": 8, "crash": 2}
