@@ -96,12 +96,9 @@ _LISTS = {"values": _on_values, "rows": _on_rows, "loops": _on_loops}
 def draw_passes(random: Random, known: Menu, aim: Aim, level: int | None) -> list[str]:
     """`level` is the one that the user gave, if any."""
     items = [passes.FORCE_ATTRIBUTES] * (random.random() < _FOR_SIZE_CHANCE)
-    if aim == "codegen":
-        pass
-    elif random.random() < _LEVEL_CHANCE or "instcombine" not in known.passes:
-        items = _usual(random, level)
-    else:
-        items += _spelt(random, _LISTS[aim](random))
+    if aim in _LISTS:
+        is_usual = random.random() < _LEVEL_CHANCE or "instcombine" not in known.passes
+        items = _usual(random, level) if is_usual else items + _spelt(random, _LISTS[aim](random))
     return [item for item in items if item in known.passes]
 
 
@@ -112,7 +109,7 @@ def draw_flags(
     weights = _SELECTOR_WEIGHTS if aim == "codegen" else _SELECTOR_WEIGHTS_AFTER_PASSES
     (selector,) = random.choices(choices, [weights[each] for each in choices])
     chances = _FLAG_CHANCES | {"isel": 1, "force-attribute": for_size}
-    # On other code, these flags make the usual pipelines slow and find nothing.
+    # On other code, its flags only make the usual pipelines slow.
     idle = "" if aim == "loops" else passes.LOOP_VECTORIZER.name
     drawn = [
         (name, selector if name == "isel" else random.choice(flag.drawn))

@@ -14,7 +14,7 @@ from difftest_backends.llvm.choice import Choice
 from difftest_backends.llvm.targets import Setup
 
 PIPELINES = ("vector", "vector-packed")
-"""The others give LLVM only scalars of the usual widths, which it seldom gets wrong."""
+"""The others give LLVM loops over scalars, which it seldom gets wrong."""
 TAKES = replace(EVERYTHING, mostly_odd=True)
 _SCALARS_IN_ROWS = 8
 _ON_LOOPS: tuple[draw.Aim, ...] = ("loops", "loops", "values", "codegen")
