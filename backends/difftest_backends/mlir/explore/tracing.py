@@ -112,7 +112,7 @@ def declined(tools: MlirToolchain, passes: Sequence[Pass], text: str, stop: Faul
         return stop.kind == "unsupported"
     if any(each.tool for each in passes) or not _INVALID.search(stop.message):
         return True
-    key = tools, tuple(passes), stop.message
+    key = tools, tuple(passes), re.sub(r"\d+", "", stop.message)
     if key not in _is_own_error:
         unverified = tools.run_passes(passes, ["--verify-each=false"], text)
         _is_own_error[key] = stop.message in unverified.log
