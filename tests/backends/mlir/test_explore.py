@@ -197,6 +197,11 @@ def test_a_gather_that_a_pass_made_may_run_across_rows(session):
     assert not session.verdict(cell, trial).failed
 
 
+def test_affine_loops_are_not_made_inside_tiles_of_run_time_size(session):
+    spec = drawn("transform.structured.tile_using_for{sizes=0+0+2}", via="affine-loops")
+    assert not verdict(session, spec, PRODUCT).failed
+
+
 def test_a_step_passes_over_an_op_that_it_may_not_change(session):
     (backend,) = open_backends(drawn("transform.structured.tile_using_forall{sizes=2}"))
     (illegal,) = open_backends(drawn("transform.structured.tile_using_forall{sizes=0+0+2}"))

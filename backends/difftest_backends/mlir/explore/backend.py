@@ -35,7 +35,6 @@ _OPTIONS = {
     **{name: OPTIONS[name] for name in ("bin", "passes", "lowering")},
     "via": one_of([DEFAULT, REFERENCE, *PATHS]),
     "list": Takes(NAME, "the name of a pass list in the settings"),
-    "feedback": one_of(["changed", "patterns"]),
 }
 _missing = cache(MlirToolchain.missing)
 
@@ -68,7 +67,7 @@ class Drawn(ProgramBackend):
     accepts = ("regions", "memory", "sizes")
 
     def __init__(self, configured: Configured, options: Options) -> None:
-        self._configured, self._signal = configured, options.get("feedback", "")
+        self._configured = configured
         self._build = {"bin": options["bin"]} if "bin" in options else {}
         self.label = spell_spec("mlir", self._build, EXPLORE)
         self._default = default_lowerings(configured.stock, own_passes=True)[1]
@@ -177,7 +176,8 @@ class Drawn(ProgramBackend):
         options = jobs[0].options
         path = options.get("via", self._path)
         variant = replace(self.variant, lowering=self._lowering(path))
-        run = Run(path != REFERENCE, () if options else self._tested, self._signal)
+        needs = PATHS[path].needs if path in PATHS else ()
+        run = Run(path != REFERENCE, () if options else self._tested, needs)
         return run_drawn(self.tools, variant, jobs, run)
 
     def blame(self, evidence: Evidence[Program, Group]) -> Blame:

@@ -45,6 +45,10 @@ TRUE_REDUCTIONS = Condition(
 STATIC_SIZES = Condition(
     "static sizes, since a vector must be no shorter than its loop", r"linalg\..*<(\d+x)*\?"
 )
+SYMBOLIC_SIZES = Condition(
+    "no run-time size inside a region, where it cannot be an affine symbol",
+    r"(?m)^ {5,}.*<(\d+x)*\?",
+)
 NO_MASK_REGIONS = Condition("`vector.mask` to be lowered already", r"vector\.mask ")
 NO_TENSORS = Condition("IR that is fully bufferised", r"tensor<")
 NO_BUFFERS = Condition("tensors, and no buffers", r"linalg\.(?!yield|index).*memref<")

@@ -9,6 +9,7 @@ _LEFT_OUT = {
     "|drop-equivalent-buffer-results|symbol-(privatize|dce)"
     "|tosa-convert-integer-type-to-signless": "it may change the function's signature",
     "convert-(to|arith-to|cf-to|func-to|index-to|math-to|ub-to|vector-to)-llvm|convert-scf-to-cf"
+    "|convert-linalg-to-loops"
     "|convert-bufferization-to-memref|finalize-memref-to-llvm|reconcile-.*": "the lowering runs it",
     "ownership-based-.*|buffer-deallocation-simplification"
     "|bufferization-lower-deallocations": "it runs in buffer-deallocation-pipeline",

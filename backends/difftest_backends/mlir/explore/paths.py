@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from difftest_backends.mlir.explore.conditions import SYMBOLIC_SIZES, Condition
 from difftest_backends.mlir.lowering import Lowering
 from difftest_backends.mlir.pipeline import BUFFERIZE, Pass, options_of, parse_passes, with_options
 
@@ -21,6 +22,7 @@ class Path(NamedTuple):
     options: Mapping[str, str] = MappingProxyType({})
     replaces: str = ""
     """A pattern for the passes that it stands in for, if it is not in the default lowering."""
+    needs: tuple[Condition, ...] = ()
 
     def applied(self, lowering: Sequence[Pass]) -> Lowering:
         if not self.replaces:
@@ -38,7 +40,9 @@ class Path(NamedTuple):
 _LOOPS = "convert-linalg-to-loops"
 PATHS = {
     "in-place": Path("tensor|linalg|tosa", BUFFERIZE, {"copy-before-write": ""}),
-    "affine-loops": Path("linalg|tosa", "convert-linalg-to-affine-loops", replaces=_LOOPS),
+    "affine-loops": Path(
+        "linalg|tosa", "convert-linalg-to-affine-loops", replaces=_LOOPS, needs=(SYMBOLIC_SIZES,)
+    ),
     "parallel-loops": Path("linalg|tosa", "convert-linalg-to-parallel-loops", replaces=_LOOPS),
     "unrolled-transfers": Path("vector.transfer", "convert-vector-to-scf", {"full-unroll": "true"}),
     "inner-reductions": Path(

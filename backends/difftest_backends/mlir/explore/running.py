@@ -12,7 +12,7 @@ from difftest.kit.stages import run_stages
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.execute import CHANGED_SIGNATURE, USUAL_MACHINE, execute
-from difftest_backends.mlir.explore.conditions import WHOLE_CELLS
+from difftest_backends.mlir.explore.conditions import WHOLE_CELLS, Condition
 from difftest_backends.mlir.explore.table import DESCENTS, needs_of
 from difftest_backends.mlir.explore.tracing import Trace, declined, trace_all
 from difftest_backends.mlir.lowering import Lowering, needed_for
@@ -53,7 +53,7 @@ def legal_part(tools: MlirToolchain, passes: Sequence[Pass], trace: Trace) -> Tr
 
     Its `stop` is a fault, or else `unsupported` with the reason why the rest does not count.
     """
-    texts, stop, _ = trace
+    texts, stop = trace
     for at, (each, before) in enumerate(zip(passes, texts, strict=False)):
         if texts[at + 1 : at + 2] == [before]:
             continue
@@ -67,10 +67,8 @@ def legal_part(tools: MlirToolchain, passes: Sequence[Pass], trace: Trace) -> Tr
     return trace
 
 
-def traced(
-    tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str], patterns: bool = False
-) -> list[Trace]:
-    return [legal_part(tools, passes, each) for each in trace_all(tools, passes, texts, patterns)]
+def traced(tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str]) -> list[Trace]:
+    return [legal_part(tools, passes, each) for each in trace_all(tools, passes, texts)]
 
 
 def _lower_and_run(
@@ -128,7 +126,8 @@ class Run(NamedTuple):
     """Otherwise only what the reference cannot read is lowered."""
     tested: Collection[str] = ()
     """If it names passes, a program is judged only if one changes it, and while it stays small."""
-    signal: str = ""
+    needs: Sequence[Condition] = ()
+    """What the lowering needs of the passes' output."""
 
 
 def run_drawn(
@@ -136,15 +135,14 @@ def run_drawn(
 ) -> list[Outcome]:
     passes = variant.kept_passes(jobs[0].options)
     given = [tools.respell(Boundary(job.code).text()) for job in jobs]
-    traces = traced(tools, passes, given, run.signal == "patterns")
+    traces = traced(tools, passes, given)
     traces = list(map(_while_small, traces)) if run.tested else traces
-    changers = [_changers(passes, trace) for trace in traces]
     outcomes: dict[int, Outcome] = {}
     stages: list[list[tuple[str, Program]]] = [[] for _ in jobs]
-    for at, (job, (texts, stop, _)) in enumerate(zip(jobs, traces, strict=True)):
+    for at, (job, (texts, stop)) in enumerate(zip(jobs, traces, strict=True)):
         if stop and (stop.kind != "unsupported" or texts[-1] == texts[0]):
             outcomes[at] = stop
-        elif run.tested and changers[at].isdisjoint(run.tested):
+        elif run.tested and _changers(passes, traces[at]).isdisjoint(run.tested):
             outcomes[at] = stop or _UNCHANGED
         else:
             stages[at], program = _stages(passes, texts, Boundary(job.code))
@@ -153,6 +151,8 @@ def run_drawn(
                 stages[at] = stages[at] or [("no pass", program)]
             elif texts[-1] != texts[0] and not all(map(WHOLE_CELLS.holds, texts)):
                 outcomes[at] = _PADDED
+            elif lack := next((each for each in run.needs if not each.holds(texts[-1])), None):
+                outcomes[at] = Fault("unsupported", f"the lowering needs {lack.requirement}")
             elif reason := support.plain_lowering(program or job.code):
                 outcomes[at] = Fault("unsupported", reason)
     rest = [at for at in range(len(jobs)) if at not in outcomes]
@@ -161,10 +161,9 @@ def run_drawn(
     )
     outcomes |= zip(rest, ran, strict=True)
     for at, outcome in outcomes.items():
-        reached = changers[at] if run.signal == "changed" else traces[at].patterns
         if isinstance(outcome, Ran):
-            outcomes[at] = Ran(outcome.outputs, stages[at], reached)
+            outcomes[at] = Ran(outcome.outputs, stages[at])
         elif outcome.kind == "unsupported" and stages[at]:
             # The reference can still judge what the passes made.
-            outcomes[at] = Ran([], stages[at], reached)
+            outcomes[at] = Ran([], stages[at])
     return [outcomes[at] for at in range(len(jobs))]

@@ -16,6 +16,7 @@ from difftest_backends.mlir.explore.conditions import (
     ONE_NAME,
     RISING_SUBSCRIPTS,
     STATIC_SIZES,
+    SYMBOLIC_SIZES,
     TRUE_REDUCTIONS,
     WHOLE_CELLS,
     Condition,
@@ -37,6 +38,12 @@ _PACKS = "2 3 0,2 2,0 2,2 3,2 0,3 2,0,0 0,2,0 2,3,0 2,2,2 0,2,2,0"
 _LAST_LOOP = "2 3 0,2 0,3 2,0 0,0,2 0,0,3 0,2,0"
 _ON_PADDING = (NO_DIVISION, NO_LOOKUP)
 _REORDERS = (NO_FLAGS, TRUE_REDUCTIONS)
+
+
+def _to_loops(form: str, makes: str, *needs: Condition) -> Entry:
+    name = f"convert-linalg-to-{form}-loops"
+    return Entry(name, _NEST, needs=(NO_TENSORS, *needs), makes=makes, removes="linalg", weight=0)
+
 
 GENERAL = [
     Entry(
@@ -233,14 +240,8 @@ MEMREF = [
     *plain("memref", "flatten-memref"),
     Entry("normalize-memrefs", "memref", weight=0.3, on_module=True),
     *patterns(r"memref\.(load|store)", "memref.extract_address_computations"),
-    *(
-        Entry(f"convert-linalg-to-{form}", _NEST, {}, (NO_TENSORS,), makes, "linalg", 0)
-        for form, makes in {
-            "loops": "scf.for memref.load",
-            "affine-loops": "affine.for affine.load",
-            "parallel-loops": "scf.parallel scf.for memref.load",
-        }.items()
-    ),
+    _to_loops("affine", "affine.for affine.load", SYMBOLIC_SIZES),
+    _to_loops("parallel", "scf.parallel scf.for memref.load"),
 ]
 
 AFFINE = [

@@ -19,9 +19,6 @@ _PRINT = parse_passes("snapshot-op-locations{filename=/dev/stderr},strip-debugin
 """`print-ir` makes a system call for each word. The locations must go, or else an error would
 make `mlir-opt` read that file."""
 _DUMP = re.compile(r"^(?:#.*\n)*module .*\n(?:.*\n)*?\}\n", re.MULTILINE)
-_LOG_ACTIONS = "--log-actions-to=-"
-_NEXT_MODULE = "running `PrintOpStats`"
-_PATTERN = re.compile(r"apply-pattern pattern: (?:\(anonymous namespace\)::)?(\S+) \(")
 _INVALID = re.compile(
     r"' op |does not dominate|terminator|null operand|return operand|defined outside|successor"
 )
@@ -34,21 +31,17 @@ class Trace(NamedTuple):
     texts: list[str]
     """Before each pass and after the last, as far as the passes got."""
     stop: Fault | None = None
-    patterns: frozenset[str] = frozenset()
-    """The rewrite patterns that were tried, if they were asked for."""
 
 
-def _one_run(
-    tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str], patterns: bool
-) -> list[Trace]:
-    flags = ["--split-input-file", "-o", os.devnull, *[_LOG_ACTIONS] * patterns]
+def _one_run(tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str]) -> list[Trace]:
+    flags = ["--split-input-file", "-o", os.devnull]
     traced = [*_PRINT, *(each for tested in passes for each in (tested, *_PRINT))]
     done = tools.run_passes(traced, flags, f"\n{SPLIT}\n".join(texts))
     if done.ending == "SIGBUS":
         # A wild pointer gives either signal, as the addresses fall.
         done = done._replace(status=-signal.SIGSEGV)
     crashed = done.status not in (0, 1) or "LLVM ERROR" in done.log
-    logs, actions = done.log.split(STARTED)[1:], done.text.split(_NEXT_MODULE)[1:]
+    logs = done.log.split(STARTED)[1:]
     if not logs and len(texts) == 1:
         return [Trace([*texts], crash_of(done) if crashed else _unread(first_error(done.log)))]
     if not logs or (len(logs) < len(texts) and (tools.lacks or not crashed)):
@@ -56,7 +49,7 @@ def _one_run(
         read = tools.stage().run(texts)
         if unread := {at: each for at, each in enumerate(read) if isinstance(each, Fault)}:
             others = [text for at, text in enumerate(texts) if at not in unread]
-            rest = iter(trace_all(tools, passes, others, patterns))
+            rest = iter(trace_all(tools, passes, others))
             return [
                 Trace([text], _unread(unread[at].message)) if at in unread else next(rest)
                 for at, text in enumerate(texts)
@@ -71,18 +64,15 @@ def _one_run(
             dumps, stop = dumps[: len(passes)], crash_of(done._replace(log=_DUMP.sub("", log)))
         elif len(dumps) <= len(passes):
             stop = Fault("rejected", first_error(_DUMP.sub("", log)))
-        tried = frozenset(_PATTERN.findall("".join(actions[at : at + 1])))
-        traces.append(Trace(dumps or [texts[at]], stop, tried))
-    return traces + trace_all(tools, passes, texts[len(logs) :], patterns)
+        traces.append(Trace(dumps or [texts[at]], stop))
+    return traces + trace_all(tools, passes, texts[len(logs) :])
 
 
 def _unread(error: str) -> Fault:
     return Fault("unsupported", f"this build cannot read the program or the passes: {error}")
 
 
-def trace_all(
-    tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str], patterns: bool = False
-) -> list[Trace]:
+def trace_all(tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str]) -> list[Trace]:
     traces = [Trace([text]) for text in texts]
     for tool, run in groupby(passes, lambda each: each.tool) if passes else [(None, iter(()))]:
         alive = [at for at, trace in enumerate(traces) if trace.stop is None]
@@ -90,9 +80,9 @@ def trace_all(
         if tool:
             further = [_through_tool(run_of, text) for text in given]
         else:
-            further = _one_run(tools, run_of, given, patterns) if given else []
-        for at, (more, stop, tried) in zip(alive, further, strict=True):
-            traces[at] = Trace(traces[at].texts[:-1] + more, stop, traces[at].patterns | tried)
+            further = _one_run(tools, run_of, given) if given else []
+        for at, (more, stop) in zip(alive, further, strict=True):
+            traces[at] = Trace(traces[at].texts[:-1] + more, stop)
     return traces
 
 
