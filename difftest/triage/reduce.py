@@ -351,16 +351,14 @@ def _reduce(session: Session, failure: Failure, deadline: float) -> Reduction:
     """
     reducer = Reducer(session, failure, deadline)
     reduction, steps = reducer.run(), reducer.steps
-    if reduction.failure is failure:
-        return reduction
-    reduction = reduction._replace(blame=_own_blame(session, reduction.failure))
     # The given program is blamed on as few of its own input sets as are known to fail.
     first = 0
     while steps[first + 1 :] and _is_narrowing(steps[first], steps[first + 1]):
         first += 1
-    if not steps[first + 1 :] or not _culprit(reduction.blame):
+    if not steps[first + 1 :]:
         return reduction
-    culprit = _culprit(_own_blame(session, steps[first]))
+    reduction = reduction._replace(blame=_own_blame(session, reduction.failure))
+    culprit = _culprit(reduction.blame) and _culprit(_own_blame(session, steps[first]))
 
     def agrees(guilty: Blame | None) -> bool:
         found = _culprit(guilty)
