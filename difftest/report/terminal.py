@@ -92,7 +92,8 @@ def summary_lines(summary: Summary, status: int) -> Iterator[str]:
         if cell.runs > cell.programs:
             yield f"{cell.backend} / {cell.pipeline} made {count(cell.runs, 'run')} of its programs"
     if stream and stream.seeds:
-        yield f"mutants of the seeds: {tally.mutants} of the {count(tally.programs, 'program')} drawn"
+        drawn = count(tally.programs, "program")
+        yield f"mutants of the seeds: {tally.mutants} of the {drawn} drawn"
     if summary.avoided:
         runs, faults = summary.avoided.total(), len(summary.avoided)
         yield f"left out {count(runs, 'run')} that looked like {count(faults, 'known fault')}"
