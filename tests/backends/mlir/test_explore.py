@@ -15,6 +15,7 @@ from difftest.triage.recognise import recognise
 from difftest.triage.reduce import Failure, reduce
 from difftest_backends.mlir import MlirBackend
 from difftest_backends.mlir.explore.offer import offered
+from difftest_backends.mlir.explore.paths import PATHS
 from difftest_backends.mlir.explore.table import ENTRIES
 from tests.backends.mlir.helpers import REPORTS, binary, blamed, load, with_inputs, written
 
@@ -200,6 +201,40 @@ def test_a_gather_that_a_pass_made_may_run_across_rows(session):
 def test_affine_loops_are_not_made_inside_tiles_of_run_time_size(session):
     spec = drawn("transform.structured.tile_using_for{sizes=0+0+2}", via="affine-loops")
     assert not verdict(session, spec, PRODUCT).failed
+
+
+def test_a_fused_nest_may_race_on_a_result_that_is_not_used(session):
+    trial = with_inputs("""func.func @main(%a: tensor<1xi8>, %b: tensor<2xi8>) -> tensor<2xi8> {
+      %twice = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>],
+        iterator_types = ["parallel"]} outs(%a : tensor<1xi8>) {
+      ^bb0(%x: i8):
+        %sum = arith.addi %x, %x : i8
+        linalg.yield %sum : i8
+      } -> tensor<1xi8>
+      %r = linalg.generic {indexing_maps = [affine_map<(i) -> (0)>, affine_map<(i) -> (i)>],
+        iterator_types = ["parallel"]} ins(%twice : tensor<1xi8>) outs(%b : tensor<2xi8>) {
+      ^bb0(%read: i8, %kept: i8):
+        linalg.yield %kept : i8
+      } -> tensor<2xi8>
+      return %r : tensor<2xi8>
+    }""")
+    assert verdict(session, drawn("func.func(linalg-fuse-elementwise-ops)"), trial).kind == "ok"
+
+
+def test_bufferisation_is_blamed_if_its_other_mode_is_right(session):
+    trial = with_inputs("""
+    func.func @main(%v: vector<8xi8>, %t: tensor<8xi8>, %m: vector<8xi1>) -> tensor<8xi8> {
+      %c0 = arith.constant 0 : index
+      %r = vector.transfer_write %v, %t[%c0], %m : vector<8xi8>, tensor<8xi8>
+      return %r : tensor<8xi8>
+    }""")
+    found, guilty = blamed(session, "mlir:explore,via=default", trial)
+    assert (found.kind, guilty.name) == ("mismatch", "mlir:one-shot-bufferize")
+
+
+@pytest.mark.parametrize("via", PATHS)
+def test_every_lowering_runs_a_product_rightly(session, via):
+    assert verdict(session, f"mlir:explore,via={via}", PRODUCT).kind == "ok"
 
 
 def test_a_step_passes_over_an_op_that_it_may_not_change(session):

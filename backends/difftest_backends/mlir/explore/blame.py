@@ -13,7 +13,7 @@ from difftest.ir.program import Program
 from difftest.kit.experiments import attempt
 from difftest_backends.mlir.blame import OF_A_PASS, Culprit, Search, locate, run_search
 from difftest_backends.mlir.boundary import Boundary
-from difftest_backends.mlir.explore.paths import DEFAULT, PATHS, REFERENCE
+from difftest_backends.mlir.explore.paths import DEFAULT, IN_PLACE, PATHS, REFERENCE
 from difftest_backends.mlir.explore.running import traced
 from difftest_backends.mlir.explore.table import only_reshapes_loops
 from difftest_backends.mlir.explore.tracing import Trace, trace_all
@@ -50,9 +50,9 @@ class _Search(Search):
         traces = attempt(self.evidence, trace_all, self.tools, passes, [text])
         return super().trace(passes, text) if isinstance(traces, Fault) else traces[0].texts
 
-    def in_path(self, path: str) -> Culprit | None:
-        """The one pass in which it differs from the default lowering, if that is right."""
-        if path not in PATHS or self.evidence.retry({"via": DEFAULT}).kind != "ok":
+    def in_path(self, path: str, other: str) -> Culprit | None:
+        """The one pass that `path` changes, if the lowering `other` is right."""
+        if self.evidence.retry({"via": other}).kind != "ok":
             return None
         lowering = self.variant.lowering
         at = [each.name for each in lowering].index(PATHS[path].name)
@@ -104,7 +104,12 @@ def locate_drawn(
     search = _Search(tools, drawn, evidence, runs[0])
     culprit = run_search(search, boundary)
     if culprit.symptom == "wrong" and not evidence.verdict.stage:
-        culprit = search.in_path(path) or (culprit.passes and search.acquitted(culprit)) or culprit
+        found = search.in_path(path, DEFAULT) if path in PATHS else None
+        if culprit.passes:
+            found = found or search.acquitted(culprit)
+        elif path != IN_PLACE:
+            found = found or search.in_path(IN_PLACE, IN_PLACE)
+        culprit = found or culprit
     if culprit.symptom == "wrong" and len(culprit.passes) == 1:
         culprit = culprit._replace(blame=_by_switches(culprit.blame, culprit.passes[0]))
     elif culprit.symptom == "stops" and runs[0].stop and features_of(evidence.subject):

@@ -9,7 +9,7 @@ from difftest_backends.mlir.explore.conditions import SYMBOLIC_SIZES, Condition
 from difftest_backends.mlir.lowering import Lowering
 from difftest_backends.mlir.pipeline import BUFFERIZE, Pass, options_of, parse_passes, with_options
 
-DEFAULT = "default"
+DEFAULT, IN_PLACE = "default", "in-place"
 REFERENCE = "reference"
 """The reference alone judges the passes' output. What it cannot read goes the default way."""
 
@@ -34,12 +34,13 @@ class Path(NamedTuple):
         return (*kept[: gone[0]], *parse_passes(self.name), *kept[gone[0] :])
 
     def _changed(self, each: Pass) -> Pass:
-        return with_options(each, {**options_of(each), **self.options})
+        given = {name: value or "true" for name, value in options_of(each).items()}
+        return with_options(each, {**given, **self.options})
 
 
 _LOOPS = "convert-linalg-to-loops"
 PATHS = {
-    "in-place": Path("tensor|linalg|tosa", BUFFERIZE, {"copy-before-write": ""}),
+    IN_PLACE: Path("tensor|linalg|tosa", BUFFERIZE, {"copy-before-write": ""}),
     "affine-loops": Path(
         "linalg|tosa", "convert-linalg-to-affine-loops", replaces=_LOOPS, needs=(SYMBOLIC_SIZES,)
     ),

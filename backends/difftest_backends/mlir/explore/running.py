@@ -6,8 +6,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from difftest.engine.backend import Fault, Job, Outcome, Ran
+from difftest.ir.affine import Input
 from difftest.ir.case import Group
-from difftest.ir.program import Program
+from difftest.ir.ops import linalg, masks
+from difftest.ir.ops.kind import types_of
+from difftest.ir.ops.nests import PARALLEL
+from difftest.ir.program import Op, Program, walk
 from difftest.kit.stages import run_stages
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import Boundary
@@ -28,8 +32,6 @@ _UNCHANGED = Fault("unsupported", "the drawn passes leave the program as it is")
 _MOST_LINES = 250
 _TOO_LONG = Fault("unsupported", f"the drawn passes make more than {_MOST_LINES} lines")
 _POISON = re.compile(r"%(\w+) = ub\.poison : ((?:vector<(?:\d+x)*)?(\w+)>?)$", re.MULTILINE)
-_FLAT_GATHER = re.compile(r"vector\.gather %[\w#]+\[[^\]]*,")
-"""Passes let its offsets run on from one row into the next, which the reference does not allow."""
 _INCIDENTAL = re.compile(r"^.* = arith\.constant .*\n|%[\w-]+", re.MULTILINE)
 
 
@@ -100,6 +102,29 @@ def _changers(passes: Sequence[Pass], trace: Trace) -> frozenset[str]:
     return frozenset(each.name for each, before, after in steps if _differ(before, after))
 
 
+def _flat_gathers(program: Program) -> int:
+    """Passes let the offsets run on from one row into the next."""
+    return sum(op.kind is masks.GATHER and op.operands[0].type.rank > 1 for op in walk(program.ops))
+
+
+def _writes_a_place_twice(op: Op) -> bool:
+    """From a parallel loop. The reference forbids that even where the result is not used."""
+    if op.kind is not linalg.GENERIC:
+        return False
+    assert op.kind.nest
+    maps, iterators, outputs = op.kind.nest(types_of(op.operands), dict(op.attrs))
+    parallel = {Input(at) for at, each in enumerate(iterators) if each == PARALLEL}
+    return any(not parallel <= set(map_.results) for map_ in maps[-outputs:])
+
+
+def _judgeable(text: str, boundary: Boundary) -> Program | None:
+    """None also where the reference is stricter than MLIR, so that only a run can tell."""
+    program = read_back(_POISON.sub(_unwritten, text), boundary)
+    if program is None or any(map(_writes_a_place_twice, walk(program.ops))):
+        return None
+    return None if _flat_gathers(program) > _flat_gathers(boundary.program) else program
+
+
 def _stages(
     passes: Sequence[Pass], texts: Sequence[str], boundary: Boundary
 ) -> tuple[list[tuple[str, Program]], Program | None]:
@@ -111,9 +136,7 @@ def _stages(
             continue
         is_tested = _differ(before, after) and each.name not in DESCENTS
         names += [each.name] * is_tested
-        gathers = len(_FLAT_GATHER.findall(after)) > len(_FLAT_GATHER.findall(texts[0]))
-        is_judged = (is_tested or after == texts[-1]) and not gathers
-        if last := read_back(_POISON.sub(_unwritten, after), boundary) if is_judged else None:
+        if last := _judgeable(after, boundary) if is_tested or after == texts[-1] else None:
             stages.append((", ".join(names) or each.name, last))
             names = []
     return stages, last

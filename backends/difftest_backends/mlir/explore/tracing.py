@@ -56,6 +56,9 @@ def _one_run(tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str])
             ]
         if not logs:
             return [Trace([text], _unread(first_error(done.log))) for text in texts]
+    if done.ending == "SIGABRT" and logs[1:]:
+        # An earlier program may have spoilt the heap, so this one starts the next process.
+        logs, crashed = logs[:-1], False
     traces = []
     for at, log in enumerate(logs):
         dumps, stop = _DUMP.findall(log), None
