@@ -44,7 +44,7 @@ class BatchRun:
         self._drawn: list[Cell] = []
         self._likenesses: dict[_Place, set[Likeness]] = {}
         self._left_out: set[tuple[int, int]] = set()
-        self._raised: set[_Place] = set()
+        self._raised: set[tuple[int, int]] = set()
         self._recognised: set[_Place] = set()
 
     def run(self) -> None:
@@ -127,6 +127,8 @@ class BatchRun:
             self.report.doubted.add(label)
         except ProblemError as error:
             self.report.problems.append(error.problem)
+            if not places:  # Drawing failed, and would again if the programs came back.
+                self._raised.update(product(numbers, self.trials))
         finally:
             self._drop_failures_if_broken(places)
 
@@ -150,7 +152,7 @@ class BatchRun:
         finally:
             for place, task in zip(places, tasks, strict=True):
                 if isinstance(task.outcome, ProblemError):
-                    self._raised.add(place)
+                    self._raised.add(place[:2])
                     self.report.problems.append(task.outcome.problem)
                 elif task.outcome and task.suspected:
                     suspected[place] = task.outcome
@@ -292,7 +294,7 @@ class BatchRun:
                 self.report.reached.setdefault(label, {}).update(dict.fromkeys(new, text))
 
     def _count(self) -> None:
-        tally, raised = self._tally, {place[:2] for place in self._raised}
+        tally = self._tally
         worst: dict[tuple[int, int], Verdict] = {}
         for place, verdict in sorted(self.verdicts.items(), key=lambda item: _gravity(item[1])):
             worst[place[:2]] = verdict
@@ -300,7 +302,7 @@ class BatchRun:
                 tally.runs[place.cell] += 1
                 self.report.odds.runs.update(self._likenesses[place])
         for cell, index in product(self.batch.cells, self.trials):
-            if (cell, index) in raised:
+            if (cell, index) in self._raised:
                 tally.raised[cell] += 1
             elif (cell, index) in self._left_out:
                 tally.left_out[cell] += 1

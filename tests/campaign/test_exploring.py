@@ -121,3 +121,9 @@ def test_a_damaged_store_is_named_and_left_alone(bench):
     (problem,) = found.json["unreadable"]
     assert problem.startswith(f"{STORE}: ")
     assert (found.json["programs"], STORE.read_text()) == (2, '{"programs": [')
+
+
+def test_an_explorer_that_cannot_draw_ends_its_campaign(bench):
+    found = bench.fuzz("-b drawn:explore,broken --programs 4")
+    assert found.status == 3
+    assert "no such pass" in found.json["problems"][0]["message"]

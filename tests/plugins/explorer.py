@@ -23,12 +23,12 @@ class Explorer(InterpBackend):
     @classmethod
     def open(cls, options, settings):
         if "explore" in options:
-            return [cls(None, "drawn:explore")]
+            return [cls(None, f"drawn:{','.join(options)}")]
         return [cls(options["passes"].split("+"), f"drawn:passes={options['passes']}")]
 
     def explore(self, programs, random):
-        if not self.explores:
-            return super().explore(programs, random)
+        if self.label.endswith("broken"):
+            raise KeyError("no such pass")
         lists = random.sample(PASSES, 3), random.sample(("cse", "dce"), 2)
         return [Draw(Explorer(each, self.label), range(len(programs)), each) for each in lists]
 
