@@ -36,7 +36,7 @@ def usable_cores() -> int:
 
 
 def _generator() -> str:
-    return f"difftest {version('difftest')}, NumPy {version('numpy')}"
+    return f"difftest {version('difftest')}, Hypothesis {version('hypothesis')}"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The generator's decisions. A campaign's come from a seed, and a strategy's from Hypothesis."""
+"""The generator's decisions. Hypothesis makes them, through the subclass in `strategies`."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
@@ -69,7 +69,7 @@ class Choices(ABC):
 
 
 class SeededChoices(Choices):
-    """For decisions that nothing will shrink. They have the same odds, and cost far less."""
+    """For decisions that Hypothesis need not see one by one."""
 
     def __init__(self, seed: int | str) -> None:
         self._fraction = Random(seed).random

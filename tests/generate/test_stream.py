@@ -232,8 +232,8 @@ def test_cases_are_the_same_in_any_process_and_order_and_leave_no_file(tmp_path,
     assert not list(tmp_path.iterdir())
 
 
-def test_a_campaigns_cases_and_coverage_do_not_import_hypothesis():
-    modules = ", ".join(f"difftest.generate.{name}" for name in ("stream", "options", "coverage"))
+def test_inputs_options_and_coverage_do_not_import_hypothesis():
+    modules = ", ".join(f"difftest.generate.{name}" for name in ("inputs", "options", "coverage"))
     script = f"import sys, {modules}; print('hypothesis' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
