@@ -13,11 +13,12 @@ from difftest.engine.backend import (
     Launch,
     Options,
     Outcome,
+    Ran,
 )
 from difftest.ir.module import Module
 from difftest.ir.program import Program
 from difftest.kit.batches import in_groups
-from difftest_backends.llvm import emulate, feedback, host, spec
+from difftest_backends.llvm import batch, emulate, host, spec
 from difftest_backends.llvm.blame import codegen_name, find_blame
 from difftest_backends.llvm.choice import Choice
 from difftest_backends.llvm.dialect import OLDEST, for_version
@@ -114,8 +115,8 @@ class LlvmBackend(KernelBackend):
         return in_groups(jobs, map(self._setup_for, jobs), self._run)
 
     def _run(self, setup: Setup, jobs: Sequence[Job[Launch]]) -> Sequence[Outcome]:
-        run = feedback.runner(self.options.get("feedback"))
-        return run([job.code for job in jobs], [job.inputs for job in jobs], setup)
+        outputs = batch.run([job.code for job in jobs], [job.inputs for job in jobs], setup)
+        return [Ran(each) for each in outputs]
 
     def explore(self, programs: Sequence[Program], random: Random) -> Iterable[Draw]:
         for space, choice, places in draws(self._spaces, programs, random):

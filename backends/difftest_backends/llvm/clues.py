@@ -14,7 +14,7 @@ from difftest.kit.diagnostics import is_support_code
 FOLDER = "llvm:constant-folder"
 """Every pass of the optimiser calls it. The code generator has its own."""
 
-INSTRUCTION = re.compile(
+_INSTRUCTION = re.compile(
     r"^\s+%[\w.]+ = (?:tail )?(?:call .*?@llvm\.([a-z_.]+?)\.[vi]\d|(\w+))", re.M
 )
 _VECTOR = re.compile(r"<(\d+) x i(\d+)>")
@@ -28,7 +28,7 @@ _PLUMBING = {
 
 
 def _opcodes(text: str) -> Counter[str]:
-    return Counter(intrinsic or opcode for intrinsic, opcode in INSTRUCTION.findall(text))
+    return Counter(intrinsic or opcode for intrinsic, opcode in _INSTRUCTION.findall(text))
 
 
 def of_rewrite(before: str, after: str) -> Clues:

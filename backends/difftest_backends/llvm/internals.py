@@ -1,11 +1,10 @@
 """Functions of LLVM that llvmlite's library holds and does not export.
 
-It keeps its symbol table, which says where they are. They let it run any pass list, read its
-statistics, and take back a flag, so that one worker serves every set-up.
+It keeps its symbol table, which says where they are. They let it run any pass list and take
+back a flag, so that one worker serves every set-up.
 """
 
 import ctypes
-import struct
 import sys
 from functools import cache
 from typing import Any
@@ -63,10 +62,6 @@ class Internals:
         self.reset_flags = function("_ZN4llvm2cl25ResetAllOptionOccurrencesEv", None)
         self._parse = function(_PARSE, _Returned, pointer, pointer, ctypes.c_char_p, size)
         self._message = function("LLVMGetErrorMessage", ctypes.c_char_p, size)
-        self._enable = function("_ZN4llvm16EnableStatisticsEb", None, ctypes.c_bool)
-        self._reset_counters = function("_ZN4llvm15ResetStatisticsEv", None)
-        self._counters = function("_ZN4llvm13GetStatisticsEv", _Returned)
-        self._free = ctypes.CFUNCTYPE(None, size)(("free", ctypes.CDLL(None)))
 
     def add_passes(self, builder: Any, manager: Any, passes: str) -> str:
         """As `opt -passes=`. Gives LLVM's complaint, if it has one."""
@@ -74,15 +69,3 @@ class Internals:
         # The lowest bit of an `llvm::Error` says whether it has been looked at.
         error = self._parse(builder, manager, text, len(text)).words[0] & ~1
         return str(self._message(error).decode(errors="replace")) if error else ""
-
-    def start_counting(self) -> None:
-        self._enable(False)  # Not to be printed at exit.
-        self._reset_counters()
-
-    def counted(self) -> set[str]:
-        """The names of the statistics that have moved since `start_counting`."""
-        start, end, _ = self._counters().words
-        entries = struct.iter_unpack("PNQ", ctypes.string_at(start, end - start))
-        names = {ctypes.string_at(name, length).decode() for name, length, _ in entries}
-        self._free(start)
-        return names

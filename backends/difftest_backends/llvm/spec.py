@@ -17,7 +17,7 @@ from difftest.kit.options import (
     spell_spec,
 )
 from difftest.kit.pass_lists import PassList, spell_pass_list
-from difftest_backends.llvm import emulate, feedback, flags, host
+from difftest_backends.llvm import emulate, flags, host
 from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.emit import LOAD_STYLES
 from difftest_backends.llvm.settings import Own, plugin_names
@@ -40,7 +40,6 @@ _OPTIONS = {
     **flags.OPTIONS,
     "cpu": CPU_NAME,
     "features": Takes(rf"[+-]{NAME}(/[+-]{NAME})*", "a list such as +avx2/-bmi"),
-    "feedback": one_of(feedback.SIGNALS),
     "load": one_of(LOAD_STYLES),
     "target": one_of(TARGETS),
     "bin": Takes(".+", "a folder"),
@@ -87,8 +86,6 @@ def setups(
         for step in each.steps:
             if isinstance(step, str):
                 toolchain.require_passes(each.machine, step)
-    if options.get("feedback") == "statistics" and toolchain != LLVMLITE:
-        raise UserError("feedback=statistics needs llvmlite; with a build, use feedback=rewrites")
     if machine.flags:
         toolchain.require_flags(machine)
     return found
@@ -195,11 +192,7 @@ def recorded(setup: Setup, options: Options) -> str:
         "passes": spell_pass_list(setup.passes),
         "plugins": plugin_names(plugins) if setup.optimises else "",
     }
-    rest = {
-        name: value
-        for name, value in options.items()
-        if name not in ("bin", "explore", "feedback", *own)
-    }
+    rest = {name: value for name, value in options.items() if name not in ("bin", "explore", *own)}
     named = {name: value for name, value in own.items() if value}
     whole = {**pinned(setup, rest), **named}
     if varies_cpu(options):  # The engine adds each program's.

@@ -1,15 +1,11 @@
 """Takes a module through a setup's passes and tools, and then through its code generator."""
 
-from collections.abc import Callable
-
 from difftest.engine.backend import BatchError, Fault
 from difftest.kit.pass_lists import Step, UserTool
 from difftest_backends.llvm.builds import LlvmFolder
 from difftest_backends.llvm.dumps import Change, cleaned
 from difftest_backends.llvm.targets import Setup
 from difftest_backends.llvm.toolchain import InvalidIRError, invalid_ir
-
-Watch = Callable[[str], object]
 
 
 def for_target(text: str, setup: Setup) -> str:
@@ -29,22 +25,18 @@ def _apply(step: Step, text: str, setup: Setup, symbols: bool = False) -> str:
     return cleaned(after)
 
 
-def compile_module(
-    text: str, setup: Setup, symbols: bool = False, watch: Watch | None = None
-) -> bytes:
+def compile_module(text: str, setup: Setup, symbols: bool = False) -> bytes:
     """An object file. Raises InvalidIRError for `text`, and BatchError if a step fails.
 
-    `symbols` asks for a full stack from a program that dies. `watch` is given the optimised IR.
+    `symbols` asks for a full stack from a program that dies.
     """
     tools, writer = setup.toolchain, ""
-    if not (setup.passes or watch or isinstance(tools, LlvmFolder)):
+    if not (setup.passes or isinstance(tools, LlvmFolder)):
         return tools.compile(text, setup.machine, setup.optimises)
     try:
         for step in setup.steps:
             text = _apply(step, text, setup, symbols)
             writer = step.name if isinstance(step, UserTool) else "the optimiser"
-        if watch:
-            watch(text)
         if isinstance(tools, LlvmFolder):
             return tools.generate(text, setup.machine, symbols)
         return tools.compile(text, setup.machine, optimise=False)

@@ -7,5 +7,5 @@ from difftest_backends.llvm import native
 from difftest_backends.llvm.toolchain import internals
 
 with suppress(MissingBackendError):  # A SPEC that needs them has said so.
-    internals().start_counting()  # A counter that moves before this is lost for good.
+    internals()
 native.caller_code(16)

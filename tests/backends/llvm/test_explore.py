@@ -8,7 +8,6 @@ import pytest
 
 from difftest.campaign.plan import generator_options
 from difftest.corpus.casefile import load_cases
-from difftest.engine.backend import Job
 from difftest.engine.cells import Cell, open_backends, open_cells, spec_options
 from difftest.engine.trial import Trial
 from difftest.errors import UserError
@@ -222,15 +221,3 @@ def test_each_cpu_takes_its_turn_and_is_recorded(session):
     assert again.setup == open_backends("llvm:O2,cpu=x86-64-v3")[0].setup
     blame = session.blame(cell, trial("mask24", turns[2]), verdicts[2])
     assert (blame.name, blame.clues.right_on) == ("llvm:codegen", "x86-64-v2")
-
-
-@pytest.mark.parametrize(
-    ("signal", "name"), [("rewrites", "+shl.i8"), ("statistics", "NumCombined")]
-)
-def test_feedback_is_given_to_the_program_that_earned_it(session, signal, name):
-    (backend,) = open_backends(f"llvm:{V2},passes=instcombine,feedback={signal}")
-    function = "define i8 @f(i8 %x) {{\n  %y = mul i8 %x, {}\n  ret i8 %y\n}}\n"
-    jobs = [Job(function.format(factor), {}, []) for factor in (7, 8)]
-    odd, even = session.call(backend, 20, backend.run, jobs)
-    assert (name in odd.reached, name in even.reached) == (False, True)
-    assert "feedback" not in backend.resolved
