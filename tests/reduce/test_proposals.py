@@ -22,6 +22,13 @@ AFFINE_SUM = """func.func @main(%a: index, %b: index) -> index {
   return %sum : index
 }"""
 
+ON_THE_STACK = """func.func @main(%a: i8) -> i8 {
+  %cell = memref.alloca() : memref<i8>
+  memref.store %a, %cell[] : memref<i8>
+  %r = memref.load %cell[] : memref<i8>
+  return %r : i8
+}"""
+
 
 @cache
 def editors():
@@ -31,7 +38,7 @@ def editors():
     structured = ["structured"] * 10 + ["index_switch", "scf.for"] * 2
     mixes += [Options.parse([op], max_ops=6) for op in structured]
     cases = [draw_case(7, at, mix).case for at, mix in enumerate(mixes)]
-    for arguments, text in (("[1, 2, 3]", DYNAMIC_COPY), ("1, 2", AFFINE_SUM)):
+    for arguments, text in (("[1, 2, 3]", DYNAMIC_COPY), ("1, 2", AFFINE_SUM), ("1", ON_THE_STACK)):
         cases.append(read_cases(f'// difftest-run: {{"args": [{arguments}]}}\n{text}')[0].case)
     return [CaseEditor(case.only(0, 0)) for case in cases]
 
