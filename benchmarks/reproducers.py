@@ -1,10 +1,11 @@
 """Exports each counted finding, and checks that its script and its test for lit tell the truth.
 
-    python benchmarks/reproducers.py --out DIR [--bin DIR]... [CASE...]
+    python benchmarks/reproducers.py --out DIR [--bin DIR]... [--export-only] [CASE...]
 
-The script must exit 1 on the build that the fault was found in, and the test must fail there. On
-each other build, its answer is compared with the case's `builds` note, which `replay --bin` wrote
-by other means. Where the script exits 0, the test must pass. Exports in DIR are used again.
+Each report names what its script did on each `--bin`. The script must exit 1 on the build that the
+fault was found in, and the test must fail there. On each other build, its answer is compared with
+the case's `builds` note, which `replay --bin` wrote by other means. Where the script exits 0, the
+test must pass. Exports in DIR are used again.
 """
 
 import argparse
@@ -71,6 +72,7 @@ def main() -> int:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--bin", type=Path, action="append", default=[])
     parser.add_argument("--lit", type=Path, default=shutil.which("lit") or shutil.which("lit-22"))
+    parser.add_argument("--export-only", action="store_true", help="check nothing")
     given = parser.parse_args()
     if given.lit is None:
         parser.error("there is no lit on PATH; give --lit, as from Debian's llvm-22-tools")
@@ -89,6 +91,8 @@ def main() -> int:
             continue
         if not (folder / "REPORT.md").exists():
             command = [sys.executable, "-m", "difftest", "export", path, "--out", folder]
+            own = f"{case.notes['cell']['backend'].partition(':')[0].upper()}_BIN"
+            command += [f"--try={place}" for variable, place, _ in builds if variable == own]
             done = subprocess.run(command, capture_output=True, text=True)
             if "cpu=builtins" in done.stdout + done.stderr:
                 # The wheel's PoCL does not know this host's CPU, as it did the recorded one.
@@ -98,6 +102,8 @@ def main() -> int:
                 counts["not exported on this host"] += 1
                 print(f"{path.stem}: {(done.stdout + done.stderr).strip().splitlines()[-1]}")
                 continue
+        if given.export_only:
+            continue
         script = folder / "run.sh"
         facts = [
             f"own build: script exits {shell(script)}",

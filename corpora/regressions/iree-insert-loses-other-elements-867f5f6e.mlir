@@ -1,4 +1,4 @@
-// A tensor.insert at a run-time position into an argument gives zeros for the other elements
+// tensor.insert into a tensor of rank 2 also overwrites the elements that follow
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -9,13 +9,16 @@
 // difftest-timeout: 20.0
 // difftest-symptom: {"kind": "mismatch"}
 // difftest-clues: {"on_source": true}
-// difftest-observed: [[[0], [0]]]
+// difftest-observed: [[[7, 7], [7, 4]]]
 // difftest-learned-timeout: 18.4
 // difftest-right: []
 // difftest-versions: {"iree-compile": "3.14.0rc20261115", "commit": "5332c68297a6", "assertions": "off", "iree-base-runtime": "3.14.0", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-27"
-// difftest-run: {"args": [0, [[0], [1]], 0, 0], "expect": [[[0], [1]]]}
-func.func @main(%arg0: i64, %arg1: tensor<2x1xi64>, %arg2: index, %arg3: index) -> tensor<2x1xi64> {
-  %0 = tensor.insert %arg0 into %arg1[%arg2, %arg3] : tensor<2x1xi64>
-  return %0 : tensor<2x1xi64>
+// difftest-analysis: "`ConvertTensorStoreOp` turns the `flow.tensor.store` into a `stream.tensor.fill` with lengths `[1, 1]`. `EncodeTensorFillOp` takes the byte length to be the offset of the element at those indices, which is a row and one element more: 3 elements here, and 4 in a `3x3` tensor. A 1-D tensor is right. (This analysis is model-labelled.)"
+// difftest-run: {"args": [[[1, 2], [3, 4]]], "expect": [[[7, 2], [3, 4]]]}
+func.func @main(%arg0: tensor<2x2xi32>) -> tensor<2x2xi32> {
+  %0 = arith.constant 7 : i32
+  %1 = arith.constant 0 : index
+  %2 = tensor.insert %0 into %arg0[%1, %1] : tensor<2x2xi32>
+  return %2 : tensor<2x2xi32>
 }

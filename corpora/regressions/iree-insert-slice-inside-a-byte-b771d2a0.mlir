@@ -1,4 +1,4 @@
-// An insert_slice of i2 at an offset inside a byte is written from the start of that byte, three elements too early
+// tensor.insert_slice of i2 at an offset inside a byte is written at the start of that byte
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 22, "index": 65, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`--compile-to=stream` shows the op as a `stream.cmd.copy` of one byte to byte offset 1. Element 7 starts at bit 14, which was rounded down. An update that does not start and end on a byte needs a dispatch, or should be refused. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0, 1], [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]]}
 func.func @main(%arg0: vector<4xi2>, %arg1: vector<12xi2>) -> vector<12xi2> {
   %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [7], strides = [1]} : vector<4xi2> into vector<12xi2>

@@ -1,4 +1,4 @@
-// ExpandTensorShapes makes an invalid arith.select from one whose condition is a dynamic tensor
+// ExpandTensorShapes makes an invalid arith.select when the condition is a dynamic tensor
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -11,6 +11,7 @@
 // difftest-origin: {"seed": 22, "index": 38, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The pass selects each dynamic dimension with the op's own condition, which gives the `select` of `(tensor<?xi1>, index, index)` in the error. That fits only a scalar condition. With a tensor condition the op is elementwise, and its operands' dimensions are equal. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0], [0], [0]], "expect": [[0]]}
 func.func @main(%arg0: tensor<?xi1>, %arg1: tensor<?xi8>, %arg2: tensor<?xi8>) -> tensor<?xi8> {
   %0 = arith.select %arg0, %arg1, %arg2 : tensor<?xi1>, tensor<?xi8>

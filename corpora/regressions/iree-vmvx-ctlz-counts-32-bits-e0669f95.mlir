@@ -1,4 +1,4 @@
-// VMVX counts the leading zeros of an i8 in 32 bits, so ctlz of 0 gives 32
+// math.ctlz of an i8 counts the leading zeros of 32 bits
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 21, "index": 34, "options": ["-b", "iree:vmvx"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`--compile-to=executable-targets` shows `vm.buffer.load.i8.s`, `vm.ctlz.i32` and `vm.buffer.store.i8`. The `i8` is held in an `i32`, so the operand needs a zero extension, and the count needs 24 taken off. (This analysis is model-labelled.)"
 // difftest-run: {"args": [0], "expect": [8]}
 func.func @main(%arg0: i8) -> i8 {
   %0 = math.ctlz %arg0 : i8

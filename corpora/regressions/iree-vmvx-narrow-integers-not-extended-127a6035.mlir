@@ -1,4 +1,4 @@
-// VMVX does narrow arithmetic in i32 without first extending as the op needs: shrui of the i8 -128 by 1 gives -64
+// arith.shrui of an i8 shifts in copies of the sign bit; other narrow ops lack their extension too
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 21, "index": 19, "options": ["-b", "iree:vmvx"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`--compile-to=executable-targets` shows `vm.buffer.load.i8.s` followed by `vm.shr.i32.u`. The `i8` is held sign-extended in an `i32`, and is not zero-extended before the unsigned op, so bit 8 is shifted into the result. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-128, 1], "expect": [64]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {
   %0 = arith.shrui %arg0, %arg1 : i8

@@ -1,4 +1,4 @@
-// For Vulkan, the SPIR-V for extui of i4 to i8 shifts the byte and does not mask it, so the other element shows in the result
+// arith.extui of i4 to i8 is not masked, so the other element of the byte shows in the result
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 201, "index": 2, "options": ["-b", "iree:vulkan"]}
 // difftest-upstream: "perhaps https://github.com/iree-org/iree/issues/14634"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`--compile-to=executable-targets` shows `spirv.Load` of the byte, `spirv.ShiftRightArithmetic` by 0 or 4, `SConvert` to `i32`, `UConvert` to `i8` and the store. Nothing masks with 15, so the fault is in the SPIR-V and not in the driver. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 1]], "expect": [[0, 1]]}
 func.func @main(%arg0: vector<2xi4>) -> vector<2xi8> {
   %0 = arith.extui %arg0 : vector<2xi4> to vector<2xi8>

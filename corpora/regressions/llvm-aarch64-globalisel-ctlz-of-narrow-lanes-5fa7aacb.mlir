@@ -1,4 +1,4 @@
-// AArch64's GlobalISel legalizer asserts "legality mutation invalid for match" on ctlz of <2 x i1> at O0
+// ctlz of <2 x i1> hangs the legalizer at -O0, or asserts "legality mutation invalid for match"
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -15,6 +15,8 @@
 // difftest-origin: {"seed": 13, "index": 19, "options": ["-b", "llvm:target=aarch64"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/185411"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The assertion says that AArch64's rule for `G_CTLZ` answers `<2 x s1>` with a type change that does not fit its action. Without the check, the legalizer applies that step again and again. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/189371"
 // difftest-run: {"args": [[0, 0]], "expect": [[1, 1]]}
 func.func @main(%arg0: vector<2xi1>) -> vector<2xi1> {
   %0 = math.ctlz %arg0 : vector<2xi1>

@@ -1,4 +1,4 @@
-// GlobalISel's lowerBitcast asserts on a bitcast of <3 x i2> to <2 x i3>, for AArch64 at O0
+// lowerBitcast asserts "invalid number of vector elements" on a bitcast of <3 x i2> to <2 x i3>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -13,8 +13,9 @@
 // difftest-right: ["llvm:O0,target=aarch64,cpu=generic,load=integer / bytes", "llvm:O0,target=aarch64,cpu=generic,load=integer / packed", "llvm:O0,target=aarch64,cpu=generic,load=integer / i32", "llvm:O0,target=aarch64,cpu=generic,load=integer / packed-i32", "llvm:O0,target=aarch64,cpu=generic,load=integer / fused", "llvm:O2,target=aarch64,cpu=generic,load=integer / vector"]
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "qemu": "7.2.22", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 13, "index": 170, "options": ["-b", "llvm:target=aarch64"]}
-// difftest-upstream: "https://github.com/llvm/llvm-project/pull/215154"
+// difftest-upstream: "https://github.com/llvm/llvm-project/issues/199333"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`LegalizerHelper::lowerBitcast` groups the source's lanes by `NumSrcElt / NumDstElt`, and so assumes that one count divides the other. Here 3 / 2 is 1, and it asks `LLT` for a vector of one element. It should return `UnableToLegalize` for such counts. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0]], "expect": [[0, 0]]}
 func.func @main(%arg0: vector<3xi2>) -> vector<2xi3> {
   %0 = vector.bitcast %arg0 : vector<3xi2> to vector<2xi3>

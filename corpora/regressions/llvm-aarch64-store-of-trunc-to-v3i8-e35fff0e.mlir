@@ -1,4 +1,4 @@
-// AArch64's store combine builds a bitcast between different sizes for a store of <3 x i64> truncated to <3 x i8>
+// A store of <3 x i64> truncated to <3 x i8> writes the wrong bytes
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -18,6 +18,8 @@
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 13, "index": 354, "options": ["-b", "llvm:target=aarch64"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/202039"
+// difftest-analysis: "The store combine for `<3 x i8>` widens the source to four lanes and bitcasts that to a vector of bytes of at most 128 bits. With i64 lanes the widened source has 256 bits, so the bitcast changes the size, and the bytes are then picked from the wrong lanes. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/202039"
 // difftest-run: {"args": [[-2630426815794579984, 619544512228201759, -4986976791428082823]], "expect": [[-16, 31, 121]]}
 func.func @main(%arg0: vector<3xi64>) -> vector<3xi8> {
   %0 = arith.trunci %arg0 : vector<3xi64> to vector<3xi8>

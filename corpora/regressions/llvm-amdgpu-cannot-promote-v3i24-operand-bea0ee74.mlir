@@ -1,4 +1,4 @@
-// For AMDGPU, type legalization cannot promote the operand of a v3i32 zero_extend_vector_inreg, and aborts, on a zext of <3 x i24>
+// "Do not know how to promote this operator's operand!" on a zext of <3 x i24> to <3 x i32>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 16, "index": 296, "options": ["-b", "llvm:O2,target=nvptx", "-b", "llvm:O2,target=amdgpu", "-b", "llvm:O2,cpu=x86-64-v4"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`-debug-only=legalize-types` shows that the `v3i24` operand of the `zero_extend` is widened to `v4i24`, which gives `v3i32 = zero_extend_vector_inreg`. `v4i24` must then be promoted, and `PromoteIntegerOperand` has no case for that node. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0], [0, 0, 0]], "expect": [[0, 0, 0]]}
 func.func @main(%arg0: vector<3xi24>, %arg1: vector<3xi24>) -> vector<3xi24> {
   %0 = arith.addi %arg0, %arg1 : vector<3xi24>

@@ -1,4 +1,4 @@
-// AMDGPU aborts with "Cannot select" on a store of <8 x i16> truncated to <8 x i1>
+// "Cannot select" on a store of <8 x i16> truncated to <8 x i1>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 16, "index": 772, "options": ["-b", "llvm:O2,target=nvptx", "-b", "llvm:O2,target=amdgpu", "-b", "llvm:O2,cpu=x86-64-v4"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`-debug-only=dagcombine` shows the first combine folding the `trunc` into `store<trunc to v8i1>` of a `v8i16`. So the target calls that truncating store legal, which is the default, but has no pattern for it. It probably lacks `setTruncStoreAction(MVT::v8i16, MVT::v8i1, Expand)`. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<8xi16>) -> vector<8xi1> {
   %0 = arith.trunci %arg0 : vector<8xi16> to vector<8xi1>

@@ -1,4 +1,4 @@
-// AMDGPU's foldBinOpIntoSelect looks through a bitcast that changes the lane count, and builds an invalid select
+// foldBinOpIntoSelect builds an invalid select through a bitcast that changes the lane count
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -15,6 +15,7 @@
 // difftest-origin: {"seed": 16, "index": 165, "options": ["-b", "llvm:O2,target=nvptx", "-b", "llvm:O2,target=amdgpu", "-b", "llvm:O2,cpu=x86-64-v4"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`foldBinOpIntoSelect` looks through the cast between the `select` and the `add`, and builds a new `select` of the `add`'s type, `<2 x i8>`, with the old condition, `<1 x i1>`. With a vector condition it must not look through a cast that changes the number of lanes. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0]], "expect": [[1, 1]]}
 func.func @main(%arg0: vector<1xi1>) -> vector<2xi8> {
   %0 = arith.constant dense<3> : vector<1xi16>

@@ -1,4 +1,4 @@
-// PromoteIntRes_TRUNCATE builds a truncate that widens, and asserts, on a trunc to <2 x i2> for AMDGPU; AVX-512 meets it too
+// PromoteIntRes_TRUNCATE asserts "Invalid truncate node, src < dst!" on a trunc of <2 x i8> to <2 x i2>; AVX-512 meets it too
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -15,6 +15,7 @@
 // difftest-origin: {"seed": 16, "index": 0, "options": ["-b", "llvm:O2,target=nvptx", "-b", "llvm:O2,target=amdgpu", "-b", "llvm:O2,cpu=x86-64-v4"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The result, `v2i2`, is promoted, while the operand, `v2i8`, is split. For a split operand `PromoteIntRes_TRUNCATE` truncates each half to half of the promoted type, whose lanes here are wider than i8. The halves need an any-extend or a truncate, whichever fits. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0], [0, 0]], "expect": [[0, 0]]}
 func.func @main(%arg0: vector<2xi2>, %arg1: vector<2xi2>) -> vector<2xi2> {
   %0 = arith.addi %arg0, %arg1 : vector<2xi2>

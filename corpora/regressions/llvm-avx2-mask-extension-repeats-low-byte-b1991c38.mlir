@@ -1,4 +1,4 @@
-// With AVX2, zext of an i24 bitcast to <24 x i1> gives every group of eight lanes the bits of the low byte
+// With AVX2, zext of an i24 bitcast to <24 x i1> repeats the low byte's bits in every group of eight lanes
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 11, "index": 1074, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`combineToExtendBoolVectorInReg` splats the `i24` as `v8i24`, bitcasts that to `v24i8`, and picks bytes 0, 9 and 18, as the `vpshufb` shows. Each copy has three bytes, so all three are the low byte of a copy. The indices, which step by 8 + 1, are right only if the scalar's size divides 8 bytes. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]]}
 func.func @main(%arg0: vector<24xi1>) -> vector<24xi8> {
   %0 = arith.extui %arg0 : vector<24xi1> to vector<24xi8>

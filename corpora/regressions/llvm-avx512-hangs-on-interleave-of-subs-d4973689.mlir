@@ -1,4 +1,4 @@
-// With AVX-512, the code generator hangs on an interleave of two subtractions of 1 from <18 x i8>
+// With AVX-512, instruction selection never ends on an interleave of two <18 x i8> subtractions
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "timeout"

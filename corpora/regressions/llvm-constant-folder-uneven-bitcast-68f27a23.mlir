@@ -1,4 +1,4 @@
-// The IR constant folder turns a bitcast of <2 x i3> to <3 x i2> into a <2 x i2>, and EarlyCSE asserts on the type
+// A constant bitcast of <2 x i3> to <3 x i2> is folded to a value of type <2 x i2>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -15,6 +15,8 @@
 // difftest-origin: {"seed": 1, "index": 3168, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/179640"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`FoldBitCast` splits each source lane into `NumDstElt / NumSrcElt` result lanes, and so assumes that one count divides the other. Here 3 / 2 is 1, so it makes two lanes where there should be three. EarlyCSE is only the first pass to use the result. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/179640"
 // difftest-run: {"args": [], "expect": [[1, -2, 0]]}
 func.func @main() -> vector<3xi2> {
   %0 = arith.constant dense<1> : vector<2xi3>

@@ -1,4 +1,4 @@
-// A load of 9 bytes, bitcast to <24 x i3> and zero-extended, compiles to a broadcast of the first byte
+// zext of a loaded <24 x i3> gives every lane the value of lane 0
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 1, "index": 8245, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The combiner folds the bitcast into the load, which gives a load of `v24i3`. Type legalization then widens the extension of that load by loading each lane on its own, and all 24 of them are the same `load<anyext from i3>` at offset 0: the step between lanes, 3 / 8 bytes, rounds to 0. That code is not specific to X86. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 1]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0]]}
 func.func @main(%arg0: vector<9xi8>) -> vector<24xi3> {
   %0 = vector.bitcast %arg0 : vector<9xi8> to vector<24xi3>

@@ -1,4 +1,4 @@
-// InstCombine turns the product of a sign-extended mask into a zext of its conjunction, which is 1 and not -1 for an odd number of lanes
+// vector.reduce.mul of a sext of i1 lanes gives 1 for -1 when the number of lanes is odd
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -14,6 +14,8 @@
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/199401"
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 301, "index": 240, "options": []}
+// difftest-analysis: "InstCombine rewrites the product of extended i1 lanes as a `zext` of their conjunction, for `sext` as well as for `zext`. An odd number of lanes of -1 has the product -1, so for `sext` that holds only if the number is even. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/199401"
 // difftest-run: {"args": [[1]], "expect": [-1]}
 func.func @main(%arg0: vector<1xi1>) -> i16 {
   %0 = arith.extsi %arg0 : vector<1xi1> to vector<1xi16>

@@ -1,4 +1,4 @@
-// InstCombine asserts in scaleShuffleMaskElts on a splat of a bitcast of <2 x i3> to <3 x i2>
+// scaleShuffleMaskElts asserts "Unexpected scaling factor" on a splat of a bitcast of <2 x i3> to <3 x i2>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 1, "index": 6587, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`visitShuffleVectorInst` tries to move the shuffle before the bitcast, and calls `scaleShuffleMaskElts` to turn a mask of 3 lanes into one of 2. That function asserts that one count divides the other, and the caller does not check it. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0]], "expect": [[0, 0, 0]]}
 func.func @main(%arg0: vector<2xi3>) -> vector<3xi2> {
   %0 = vector.bitcast %arg0 : vector<2xi3> to vector<3xi2>

@@ -1,4 +1,4 @@
-// Instruction selection folds a bitcast of the constant <2 x i3> <1, 1> to <3 x i2> as <1, 1, 0>, not <1, -2, 0>
+// The DAG combiner folds a constant bitcast of <2 x i3> to <3 x i2> to the wrong lanes
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 19, "index": 953, "options": ["-b", "llvm:O2,cpu=x86-64,codegen-only", "-b", "llvm:O2,cpu=x86-64-v2,codegen-only", "-b", "llvm:O2,cpu=x86-64-v3,codegen-only"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`<i3 1, i3 1>` is the bits `001001`, so the lanes of `<3 x i2>` are 1, 2 and 0. `-debug-only=dagcombine` shows the bitcast of the `BUILD_VECTOR` folded to 1, 1 and 0: each source lane is cut into 3 / 2 = 1 result lanes. The fold assumes that one lane width divides the other, and is not specific to X86. (This analysis is model-labelled.)"
 // difftest-run: {"args": [], "expect": [[1, -2, 0]]}
 func.func @main() -> vector<3xi2> {
   %0 = arith.constant dense<1> : vector<2xi3>

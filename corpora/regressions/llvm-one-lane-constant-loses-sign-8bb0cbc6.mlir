@@ -1,4 +1,4 @@
-// A signed minimum of a <1 x i2> compares with its constant zero-extended
+// smin of <1 x i2> is done on i8 without sign extension when the result leaves its block
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,6 +15,7 @@
 // difftest-right: ["llvm:O0,cpu=x86-64-v3 / bytes", "llvm:O0,cpu=x86-64-v3 / packed", "llvm:O0,cpu=x86-64-v3 / i32", "llvm:O0,cpu=x86-64-v3 / packed-i32", "llvm:O0,cpu=x86-64-v3 / fused", "llvm:O2,cpu=x86-64-v3 / vector"]
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-27"
+// difftest-analysis: "A `<1 x i2>` that crosses blocks is copied as `i8 = extract_vector_elt`. `-debug-only=dagcombine` shows that extract of the `smin` scalarized to `i8 = smin x, Constant:i8<2>`: the op is done in the wider result type, where -2 has become 2 and the high bits of `x` are arbitrary. Scalarizing a binary op through an extract is valid only if the result type is the element type. Returning the `smin` gives the same `cmpb $2`. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0], [0]], "expect": [[-2]]}
 func.func @main(%arg0: vector<1xi2>, %arg1: vector<1xi2>) -> vector<1xi2> {
   %0 = arith.constant dense<-2> : vector<1xi2>

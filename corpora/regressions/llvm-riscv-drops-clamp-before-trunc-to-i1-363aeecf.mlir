@@ -1,4 +1,4 @@
-// RISC-V with V drops the umin from trunc(umin(x, 1)) to a vector of i1: the assembly tests only the low bit of x
+// trunc(umin(x, 1)) to a vector of i1 drops the umin and tests only the low bit
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 14, "index": 1458, "options": ["-b", "llvm:target=riscv64"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The DAG combiner turns the pair into `v1i1 = truncate_usat_u`, which is right. The RISC-V lowering then treats that node like a plain truncation to a mask, as `vand.vi` with 1 and `vmsne.vi`, and loses the saturation. It should compare the whole lane with 0. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[2]], "expect": [[1]]}
 func.func @main(%arg0: vector<1xi8>) -> vector<1xi1> {
   %0 = arith.constant dense<1> : vector<1xi8>

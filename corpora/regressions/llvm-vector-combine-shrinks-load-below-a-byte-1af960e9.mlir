@@ -1,4 +1,4 @@
-// VectorCombine shrinks a load of <8 x i1> to <1 x i1>, so the byte's other seven bits reach the zext's result
+// A load of <8 x i1> is shrunk to a load of <1 x i1>, and the other seven bits reach the result
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 11, "index": 233, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The fold that shrinks a load to the lanes that its shuffles use does not check that the new type is a whole number of bytes. It should leave vectors of sub-byte elements alone. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0]], "expect": [[0]]}
 func.func @main(%arg0: vector<1xi1>) -> vector<1xi8> {
   %0 = arith.extui %arg0 : vector<1xi1> to vector<1xi8>

@@ -1,4 +1,4 @@
-// VectorCombine::foldBitcastShuffle asserts on a bitcast of a shuffle where neither lane width divides the other
+// foldBitcastShuffle miscompiles a bitcast of a shuffle from i2 lanes to i3 lanes
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -18,6 +18,7 @@
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 1, "index": 516, "options": ["-b", "llvm:cpu=x86-64-v3"]}
 // difftest-upstream: "no report found"
+// difftest-analysis: "`foldBitcastShuffle` moves the bitcast before the shuffle and scales the mask by `DestEltSize / SrcEltSize`. It only asserts that this divides, and 3 / 2 does not, so a release build goes on with a scale of 1 and makes a mask with `poison` lanes. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[-1, 1, -2], [-2, -1, 0]]], "expect": [[[-1, -4], [-2, 1]]]}
 func.func @main(%arg0: vector<2x3xi2>) -> vector<2x2xi3> {
   %0 = vector.bitcast %arg0 : vector<2x3xi2> to vector<2x2xi3>

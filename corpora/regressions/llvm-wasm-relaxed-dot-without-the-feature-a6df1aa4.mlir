@@ -1,4 +1,4 @@
-// WebAssembly selects relaxed_dot for a pairwise sum of i8 products with only simd128 on, and aborts when it emits it
+// relaxed_dot is selected for a pairwise sum of i8 products without +relaxed-simd
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -14,6 +14,7 @@
 // difftest-origin: {"seed": 204, "index": 3333, "options": ["-b", "llvm:O2,target=arm", "-b", "llvm:O2,target=i686", "-b", "llvm:O2,target=loongarch64", "-b", "llvm:O2,target=ppc64le", "-b", "llvm:O2,target=s390x", "-b", "llvm:O2,target=wasm32"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The pattern that selects `RELAXED_DOT` for this sum lacks the `HasRelaxedSIMD` predicate, so the module does not validate on an engine that has only SIMD128. The pattern looks wrong even with the feature: the instruction's result is implementation-defined where a lane of its second operand has the top bit set, and here the lanes are any signed bytes. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<16xi8>) -> vector<8xi16> {
   %0 = arith.extsi %arg0 : vector<16xi8> to vector<16xi16>

@@ -1,4 +1,4 @@
-// convert-arith-to-llvm leaves the index type of addui_extended unconverted, and makes an invalid llvm.extractvalue
+// --convert-arith-to-llvm makes an invalid llvm.extractvalue for addui_extended on index
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -12,6 +12,7 @@
 // difftest-origin: {"seed": 17, "index": 2509, "options": ["-b", "mlir:plain"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/84986"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The error shows the intrinsic's result as `!llvm.struct<(index, i1)>`. So the pattern builds that struct from the op's own result types, and does not pass them through the type converter. (This analysis is model-labelled.)"
 // difftest-run: {"args": [0, 0], "expect": [0]}
 func.func @main(%arg0: index, %arg1: index) -> i1 {
   %0, %1 = arith.addui_extended %arg0, %arg1 : index, i1

@@ -1,4 +1,4 @@
-// The narrow-type rewrite of a widening vector.bitcast shifts in the source type, by its width or more, which is poison
+// rewrite_narrow_types shifts an i8 left by 8 for extui of a widening vector.bitcast
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 12, "index": 26, "options": ["-b", "mlir:narrow-rewrites"]}
 // difftest-upstream: "no report found"
+// difftest-analysis: "`BitCastRewriter::genericRewriteStep` masks and shifts in the element type of the bitcast's source, here `i8`, and the result is extended only afterwards. If the bitcast makes lanes wider, the high parts are shifted by the width or more. The rewrite should extend first, or not match. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 2]], "expect": [[512]]}
 func.func @main(%arg0: vector<2xi8>) -> vector<1xi32> {
   %0 = vector.bitcast %arg0 : vector<2xi8> to vector<1xi16>

@@ -1,4 +1,4 @@
-// Canonicalisation turns 1 - (x - 255) into 0 - x and keeps nuw, though the sum of the constants wraps, which makes poison
+// --canonicalize keeps nuw when it merges the constants of two subi, which makes poison
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 206, "index": 2787, "options": ["-b", "mlir:canonicalize", "--ops=addi,subi,muli,xori,andi,ori,shli,extsi,extui,trunci,select,cmpi", "--shapes=scalar"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/189164"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`SubILHSSubConstantRHS` rewrites `c1 - (x - c0)` as `(c0 + c1) - x` and keeps the flags that both ops had. Here 255 + 1 wraps to 0, and `0 - x` overflows although neither original op did. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-1], "expect": [1]}
 func.func @main(%arg0: i8) -> i8 {
   %0 = arith.constant -1 : i8

@@ -1,4 +1,4 @@
-// Canonicalisation turns trunci nsw of shrsi into trunci nsw of shrui, which is poison for every negative input
+// --canonicalize keeps nsw when it turns trunci(shrsi) into trunci(shrui), which makes poison
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -12,6 +12,7 @@
 // difftest-origin: {"seed": 15, "index": 122, "options": ["-b", "mlir:canonicalize"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`TruncIShrSIToTrunciShrUI` relies on the truncation dropping the bits in which the two shifts differ. With `nsw` those bits matter: after `shrui` they are zeros, and no longer copies of the sign, so every negative input gives poison. The flag has to be dropped. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-32768], "expect": [-128]}
 func.func @main(%arg0: i16) -> i8 {
   %0 = arith.constant 8 : i16

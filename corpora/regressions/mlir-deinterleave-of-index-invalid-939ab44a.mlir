@@ -1,4 +1,4 @@
-// convert-vector-to-llvm gives the shufflevector for a deinterleave of index an operand of unconverted type
+// --convert-vector-to-llvm makes an invalid llvm.shufflevector for a deinterleave of index
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 15, "index": 2256, "options": ["-b", "mlir:canonicalize"]}
 // difftest-upstream: "no report found"
+// difftest-analysis: "The shuffle's first operand has the converted type, `vector<2xi64>`, and its second still has `vector<2xindex>`. So `VectorDeinterleaveOpLowering` creates that poison operand from the source's type without converting it. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0]], "expect": [[0]]}
 func.func @main(%arg0: vector<2xindex>) -> vector<1xindex> {
   %0, %1 = vector.deinterleave %arg0 : vector<2xindex> -> vector<1xindex>

@@ -1,4 +1,4 @@
-// Narrow-type emulation of a vector.store of 7 x i1 at offset 1 builds a mask of one lane, so six elements are not stored
+// Narrow-type emulation of an unaligned vector.store builds the wrong mask, and drops elements
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 12, "index": 9, "options": ["-b", "mlir:narrow-emulation"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The `arith.select` mask should be true for lanes 1 to 7, and is true for lane 1 alone. For the leading byte, `ConvertVectorStore` fills `*foldedNumFrontPadElems` lanes of `frontMaskValues`, which is the offset, where it should fill `frontSubWidthStoreElem`. The pass is the test driver of `populateVectorNarrowTypeEmulationPatterns`. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<7xi1>) -> vector<7xi1> {
   return %arg0 : vector<7xi1>

@@ -1,4 +1,4 @@
-// The folder of vector.extract crashes when its source is a vector.shuffle of 0-D vectors
+// The folder of vector.extract crashes on a vector.shuffle of 0-D vectors
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 17, "index": 3110, "options": ["-b", "mlir:plain"]}
 // difftest-upstream: "no report found"
+// difftest-analysis: "`foldExtractFromShuffle` checks the rank of the shuffle's result, which is 1, and then reads `getV1().getType().getShape()[0]`, which a 0-D operand does not have. `--sccp`, `--convert-vector-to-llvm` and `--convert-vector-to-scf` crash too. A plain `--canonicalize` does not, since a pattern rewrites the shuffle first. (This analysis is model-labelled.)"
 // difftest-run: {"args": [0], "expect": [0]}
 func.func @main(%arg0: vector<i8>) -> i8 {
   %0 = vector.shuffle %arg0, %arg0 [0] : vector<i8>, vector<i8>

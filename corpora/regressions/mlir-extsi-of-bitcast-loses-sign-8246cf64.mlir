@@ -1,4 +1,4 @@
-// The narrow-type rewrite of extsi of vector.bitcast assembles lanes with masks and logical shifts, so it zero-extends
+// rewrite_narrow_types turns extsi of a vector.bitcast into a zero extension
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 12, "index": 57, "options": ["-b", "mlir:narrow-rewrites"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/199243"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The rewrite assembles each lane with `andi` and `shrui` in the source's element type, which leaves zeros above the lane. That is right for `extui`. For `extsi` nothing copies the lane's sign bit into those bits. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[128]], "expect": [[-128, 0]]}
 func.func @main(%arg0: vector<1xi16>) -> vector<2xi16> {
   %0 = vector.bitcast %arg0 : vector<1xi16> to vector<2xi8>

@@ -1,4 +1,4 @@
-// Canonicalising (a - b) - a on a dynamic tensor makes a dense constant of dynamic shape, which is invalid IR
+// --canonicalize makes a constant of dynamic shape from (a - b) - a
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -12,6 +12,8 @@
 // difftest-origin: {"seed": 15, "index": 64, "options": ["-b", "mlir:canonicalize"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/212072"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "`SubISubILHSRHSLHS` rewrites the pair as `0 - b`, and builds the zero as a dense attribute of the result's type. A dense attribute needs a static shape, so the pattern must not match a dynamic tensor. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/212072"
 // difftest-run: {"args": [[0], [0]], "expect": [[0]]}
 func.func @main(%arg0: tensor<?xi8>, %arg1: tensor<?xi8>) -> tensor<?xi8> {
   %0 = arith.subi %arg0, %arg1 : tensor<?xi8>

@@ -1,4 +1,4 @@
-// The lowering of scf.index_switch compares only the low 32 bits of its index
+// --convert-scf-to-cf compares only the low 32 bits of an scf.index_switch's argument
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,6 +15,9 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 1, "index": 231, "options": ["-b", "mlir:plain", "--ops=structured"]}
 // difftest-found: "2026-12-27"
+// difftest-analysis: "The lowering casts the index to `i32` for `cf.switch`, so 2^32 takes `case 0` and not the default. (This analysis is model-labelled.)"
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/189230"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/189230"
 // difftest-run: {"args": [4294967296, [0, 1], [0, 0]], "expect": [[0, 1]]}
 func.func @main(%arg0: index, %arg1: vector<2xi8>, %arg2: vector<2xi8>) -> vector<2xi8> {
   %0 = scf.index_switch %arg0 -> vector<2xi8>

@@ -1,4 +1,4 @@
-// Bufferisation writes in place to the result of an scf.index_switch that yields a constant, which is read-only memory
+// One-Shot Bufferize writes in place to a constant that an scf.index_switch yields
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -14,6 +14,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 1, "index": 2451, "options": ["-b", "mlir:plain", "--ops=structured"]}
 // difftest-found: "2026-12-27"
+// difftest-analysis: "In the output, `linalg.generic` writes to `%0`, the switch's result, which is the `constant` global that the default region yields. The analysis should see that the result may alias a read-only buffer, and allocate. So the aliasing between `scf.yield` and the result of `scf.index_switch` is probably not reported to it. (This analysis is model-labelled.)"
 // difftest-run: {"args": [16], "expect": [[1]]}
 func.func @main(%arg0: index) -> tensor<1xi8> {
   %1 = scf.index_switch %arg0 -> tensor<1xi8>

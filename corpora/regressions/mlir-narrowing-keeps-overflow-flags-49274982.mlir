@@ -1,4 +1,4 @@
-// Narrowing moves a muli nsw to i16 because its result fits unsigned, and keeps nsw, so 192 * 192 becomes poison
+// --arith-int-range-narrowing keeps nsw on a muli that fits the narrow type only as unsigned
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -12,6 +12,7 @@
 // difftest-origin: {"seed": 209, "index": 912, "options": ["-b", "mlir:int-range", "-b", "mlir:narrowing"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The product is at most 255 * 255, so the pass moves it to `i16` with `extui` after it, and copies its flags. 192 * 192 = 36864 fits `i32` as signed and `i16` only as unsigned. `nsw` must be dropped unless the signed range fits too. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-64], "expect": [36864]}
 func.func @main(%arg0: i8) -> i32 {
   %0 = arith.extui %arg0 : i8 to i32

@@ -1,4 +1,4 @@
-// Narrowing moves a shift to a type no wider than its amount: an i16 shrui by 8 becomes an i8 shrui by 8, which is poison
+// --arith-int-range-narrowing narrows a shift to a type no wider than its amount, which makes poison
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -12,6 +12,8 @@
 // difftest-origin: {"seed": 12, "index": 236, "options": ["-b", "mlir:narrowing"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/218191"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The pass checks that the operands and the result fit in `i8`, and the amount 8 does. For a shift it must also check that the amount stays below the new width. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/218495"
 // difftest-run: {"args": [0], "expect": [0]}
 func.func @main(%arg0: i8) -> i16 {
   %0 = arith.extui %arg0 : i8 to i16

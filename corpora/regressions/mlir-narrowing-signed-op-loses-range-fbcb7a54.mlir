@@ -1,4 +1,4 @@
-// Narrowing moves minsi to i8 when its operands fit only as unsigned, so 128 becomes negative and minsi(128, 0) gives 128
+// --arith-int-range-narrowing narrows minsi to a type that its operands fit only as unsigned
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,8 @@
 // difftest-origin: {"seed": 12, "index": 384, "options": ["-b", "mlir:narrowing"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/189676"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "Both operands are in 0 to 255, so the pass moves the `minsi` to `i8` with `extui` after it. There 128 is -128, the least value, and the op folds to that constant. A signed op may be narrowed only if its operands fit as signed. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/189676"
 // difftest-run: {"args": [0], "expect": [0]}
 func.func @main(%arg0: i8) -> i16 {
   %0 = arith.constant 128 : i16

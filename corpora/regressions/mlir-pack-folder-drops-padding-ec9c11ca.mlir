@@ -1,4 +1,4 @@
-// The folder of linalg.pack makes a splat of a splat, though the padding is another value
+// The folder of linalg.pack ignores a padding value that is not constant
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,6 +15,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-27"
 // difftest-origin: {"seed": 1, "index": 3374, "options": ["-b", "mlir:plain", "--ops=structured"]}
+// difftest-analysis: "The source is a splat constant, and the folder returns that splat in the result's shape. The second element of the tile is padding, whose value is `%arg1`. The folder seems to treat a padding value that is not a constant as if there were none; it should not fold then. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[[0, 0]]], 1], "expect": [[[[0, 1]]]]}
 func.func @main(%arg0: tensor<1x1x2xindex>, %arg1: index) -> tensor<1x1x2xindex> {
   %0 = arith.constant dense<0> : tensor<1x1xindex>

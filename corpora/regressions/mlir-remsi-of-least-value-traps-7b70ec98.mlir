@@ -1,4 +1,4 @@
-// convert-arith-to-llvm lowers remsi to a bare srem, which traps on the least value and -1, though MLIR leaves only a zero divisor undefined
+// arith.remsi of the least value by -1 is lowered to llvm.srem, where it is undefined and traps
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -14,6 +14,7 @@
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-27"
+// difftest-analysis: "The documentation of `arith.divsi` makes signed overflow undefined, but that of `arith.remsi` names only a zero divisor, so the result here should be 0. LLVM's `srem` is undefined on overflow. Either the lowering needs a guard, or the documentation of `remsi` should exclude this case; we ask which is meant. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-128, -1], "expect": [0]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {
   %0 = arith.remsi %arg0, %arg1 : i8

@@ -1,4 +1,4 @@
-// The folder of extract_strided_slice checks only the axes with offsets, and takes the slice from an inserted vector too small for it
+// The folder of extract_strided_slice reads past the vector of an insert_strided_slice, and makes invalid IR
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 209, "index": 1483, "options": ["-b", "mlir:int-range", "-b", "mlir:narrowing"]}
 // difftest-upstream: "no report found"
+// difftest-analysis: "The extract gives an offset and a size for dimension 0 only, and so takes all of dimension 1. The folder checks that the slice lies inside the inserted vector only for the dimensions that are listed, and then extracts `1x2` from the `1x1` source. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[0]], [[0, 0], [0, 0]]], "expect": [[[0, 0]]]}
 func.func @main(%arg0: vector<1x1xi8>, %arg1: vector<2x2xi8>) -> vector<1x2xi8> {
   %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [0, 0], strides = [1, 1]} : vector<1x1xi8> into vector<2x2xi8>

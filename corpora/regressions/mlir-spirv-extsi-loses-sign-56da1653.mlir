@@ -1,4 +1,4 @@
-// With i8 and i16 held in i32, SPIR-V trunci clears the high bits and extsi shifts by 8, not 24, so the sign is lost
+// --convert-arith-to-spirv loses the sign in extsi from i8 to i16 when both are emulated in i32
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 18, "index": 0, "options": ["-b", "mlir:spirv"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The default target has neither `Int8` nor `Int16`, so both types are held in `i32`. `--convert-arith-to-spirv` alone gives `BitwiseAnd` 255, then `ShiftLeftLogical` and `ShiftRightArithmetic` by 8, which is 16 - 8. In an `i32` the sign of an `i8` needs a shift by 32 - 8 = 24. `--convert-spirv-to-llvm` is there only so that the code can run. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-128], "expect": [-128]}
 func.func @main(%arg0: i8) -> i16 {
   %0 = arith.extsi %arg0 : i8 to i16

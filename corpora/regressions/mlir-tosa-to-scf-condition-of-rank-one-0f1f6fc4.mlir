@@ -1,4 +1,4 @@
-// tosa-to-scf makes a tensor.extract with no index from a condition of type tensor<1xi1>
+// --tosa-to-scf makes an invalid tensor.extract for a tosa.cond_if whose condition is tensor<1xi1>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -15,6 +15,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 1, "index": 308, "options": ["-b", "mlir:plain", "--ops=structured"]}
 // difftest-found: "2026-12-27"
+// difftest-analysis: "The verifier accepts a condition of any rank that has one element, but the lowering extracts it with no indices, which fits rank 0 alone. It should pass a zero for each dimension. `tosa.while_loop` has the same fault. The regions' use of outer values plays no part: with a 0-D condition the same function converts. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[1], [126], [-128]], "expect": [[126]]}
 func.func @main(%arg0: tensor<1xi1>, %arg1: tensor<1xi8>, %arg2: tensor<1xi8>) -> tensor<1xi8> {
   %0 = tosa.cond_if %arg0 : tensor<1xi1> -> (tensor<1xi8>) {

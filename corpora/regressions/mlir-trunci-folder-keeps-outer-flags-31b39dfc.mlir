@@ -1,4 +1,4 @@
-// The folder makes one trunci of two and keeps the nuw of the second, so bits that the first dropped now make poison
+// The folder of trunci(trunci) keeps the outer op's nuw, which makes poison
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -10,8 +10,9 @@
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "Debian LLVM version 22.1.8", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 208, "index": 5256, "options": ["-b", "mlir:canonicalize", "--ops=addi,subi,muli,shli,trunci,divsi,divui,shrui,shrsi", "--types=i2,i4,i8", "--shapes=scalar"]}
-// difftest-upstream: "no report found"
+// difftest-upstream: "https://github.com/llvm/llvm-project/pull/216315"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The folder points the outer `trunci` at the inner one's operand and leaves its flags. `nuw` spoke of bits 1 to 7 only, and now covers bits 8 to 15, which the inner op was free to drop. Only flags that both ops have may stay. (This analysis is model-labelled.)"
 // difftest-run: {"args": [256], "expect": [0]}
 func.func @main(%arg0: i16) -> i1 {
   %0 = arith.trunci %arg0 : i16 to i8

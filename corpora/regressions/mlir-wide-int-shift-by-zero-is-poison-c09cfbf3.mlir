@@ -1,4 +1,4 @@
-// Wide-integer emulation of an i64 shli by 0 shifts the low i32 right by 32, and that poison reaches the high half
+// --arith-emulate-wide-int makes poison of an i64 shli by 0
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-origin: {"seed": 12, "index": 72, "options": ["-b", "mlir:wide-int"]}
 // difftest-upstream: "no report found"
+// difftest-analysis: "For an amount of 0, `%9` is 32, so `%10` shifts an `i32` right by its width. `%15` selects that for every amount below 32, and it is or-ed into the high half. `--arith-emulate-wide-int=widest-int-supported=32` gives the same ops; the command uses the test pass because that keeps the function's signature, so that it can be called. (This analysis is model-labelled.)"
 // difftest-run: {"args": [1, 0], "expect": [1]}
 func.func @main(%arg0: i64, %arg1: i64) -> i64 {
   %0 = arith.shli %arg0, %arg1 : i64

@@ -1,6 +1,5 @@
 """`export`: a failing case as a reproducer for the compiler's maintainers."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +9,37 @@ from difftest.cli import cases, common
 from difftest.errors import UserError
 from difftest.files import write_atomically
 
+_BUILD = click.Path(exists=True, file_okay=False, path_type=Path)
+
 
 @click.command()
 @click.argument("file", type=common.FILE)
 @common.out_option(common.OUTPUT_FOLDER, "The folder to write to.")
 @click.option(
-    "--right",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    "--try",
+    "others",
+    type=_BUILD,
+    multiple=True,
     metavar="DIR",
-    help="The bin folder of an LLVM that is right. The regression test then checks its code.",
+    help="The bin folder of another build, to try the report's input on. Repeatable.",
+)
+@click.option(
+    "--right",
+    type=_BUILD,
+    metavar="DIR",
+    help="As --try, for a build that must be right. The regression test then checks its code.",
 )
 @common.cell_options
 @common.bin_option
 @common.function_option
-def export(file: Path, out: Path, right: Path | None, function: str | None, **given: Any) -> int:
+def export(
+    file: Path,
+    out: Path,
+    others: tuple[Path, ...],
+    right: Path | None,
+    function: str | None,
+    **given: Any,
+) -> int:
     """Write a reproducer that needs only the compiler's own tools."""
     from difftest.corpus.record import read_details
     from difftest.corpus.store import written_title
@@ -33,6 +49,7 @@ def export(file: Path, out: Path, right: Path | None, function: str | None, **gi
     from difftest.report.builds import STAND_INS, noted_builds, unchecked_builds
     from difftest.report.reproducer import bug_report
     from difftest.report.terminal import say
+    from difftest.report.versions import with_other_builds
     from difftest.triage import blame as blaming
     from difftest.triage.fingerprint import OUR_PASS
     from difftest.triage.reduce import with_one_set
@@ -53,11 +70,10 @@ def export(file: Path, out: Path, right: Path | None, function: str | None, **gi
             failure.cell, Trial(failure.case, failure.seed), failure.verdict
         )
         exported = backend.export(evidence, guilty)
-    if right:
-        if not (isinstance(exported, Export) and exported.account.exact_test):
-            raise UserError(f"{file}: --right is only for a fault of the llvm backend")
-        test = exported.account.exact_test(right.absolute())
-        exported = Export(exported, replace(exported.account, test=test))
+    if isinstance(exported, Export) and exported.account.try_build:
+        exported = with_other_builds(exported, others, right)
+    elif right or others:
+        raise UserError(f"{file}: {backend.label} cannot try another build's folder")
     entry = failed.check.entry
     summary = written_title(entry) or ""
     notes, unchecked = read_details(entry.file), unchecked_builds(entry.file)

@@ -70,6 +70,8 @@ class Details(TypedDict, total=False):
     found: Annotated[date, msgspec.Meta(description='a date such as "2026-01-31"')]
     builds: dict[str, Presence]
     upstream: str
+    fix: str
+    analysis: str
     muted: str
     remarks: list[str]
     merged: str

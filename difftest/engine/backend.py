@@ -136,6 +136,9 @@ class Evidence(Protocol[Subject, Input]):
     def restart(self) -> str:
         """Replace the worker after an experiment that spoils it. Gives what its last call wrote."""
 
+    def judge_program(self, program: Program) -> Verdict:
+        """By the reference, for what a pass has made of the case's program."""
+
     def wanted(self, group: int) -> tuple[Memory, Memory]:
         """For a module: a group's memory after a right run, and a mask of the bits that count."""
 

@@ -18,7 +18,7 @@ from difftest.engine.verdict import Verdict
 from difftest.engine.worker import Worker, WorkerError
 from difftest.ir.features import refusal
 from difftest.ir.module import Module
-from difftest.ir.program import walk
+from difftest.ir.program import Program, walk
 from difftest.passes.lower import PassError
 from difftest.passes.rewrite import IR, UnsupportedError
 
@@ -390,6 +390,9 @@ class CaseEvidence:
         log = worker.log() if worker else ""
         self._session.refresh(backend)
         return log
+
+    def judge_program(self, program: Program) -> Verdict:
+        return self._task.trial.judge_stage("the pass", program)
 
     def wanted(self, group: int) -> tuple[Memory, Memory]:
         assert isinstance(self.subject, Module)

@@ -1,7 +1,6 @@
 """What a backend saw when it ran its reproducer, for `report/reproducer.py` to set out."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,16 +9,18 @@ from typing import NamedTuple
 
 from difftest.engine.failure import Diagnostic
 from difftest.kit.diagnostics import function_name
-from difftest.kit.reproducer import Reproducer, Shown
+from difftest.kit.lit import Test
+from difftest.kit.reproducer import CANNOT_TELL, FAULTY, RIGHT, Shown
 
 _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ ?(.*)")
 _NOISE = re.compile(
     r"PLEASE submit|Please report|Stack dump|\d+\.\tProgram arguments|CANNOT TELL|timeout: "
     r"|(CPU time limit|Aborted|Segmentation fault|Illegal instruction|Trace/breakpoint trap)"
 )
+_NODE = re.compile(r"\b0x[0-9a-f]{12}\b")
 _NOT_THE_PLACE = re.compile(
     r"llvm::sys::|^(gsignal|raise|abort|pthread_kill|main)$|PassAdaptor|PassManager|MlirOptMain"
-    r"|splitAndProcessBuffer|__libc|_start|report_fatal_error"
+    r"|splitAndProcessBuffer|__libc|_start|report_fatal_error|PassModel|runPassPipeline"
 )
 _BUILD_PATH = re.compile(r"(?<![\w.])/[\w./+~-]*?/(?=(?:llvm|mlir|runtime)/(?:lib|include|src)/)")
 _MOST_LINES, _MOST_FRAMES, _LONGEST_LINE = 14, 10, 400
@@ -32,6 +33,7 @@ _MLIR_NEST = re.compile(
 _MLIR_TYPE = re.compile(r"(?:vector|tensor|memref)<[^<>,]*|\b(?:index|[if]\d+)\b")
 _MLIR_PLUMBING = re.compile(r"constant|const$|alloc$|copy$|empty$|dim$|yield$|func\.|util\.")
 
+NO_ASSERTIONS = "compiles it, but has no assertions, so the fault may still be there"
 POISON = ("poison",)
 """The observed values of a result that shows no wrong number when it is run."""
 
@@ -49,15 +51,22 @@ class Result(NamedTuple):
     observed: Sequence[str]
 
 
-class Test(NamedTuple):
-    """For lit."""
+class Tried(NamedTuple):
+    """A run of the script on one build."""
 
-    folder: str
-    """Where it belongs in the compiler's repository."""
-    listing: Listing
-    fails_on: str = ""
-    """The build on which it was seen to fail. Empty if it could not be run."""
-    remark: str = ""
+    build: str
+    status: int
+    did: str
+    """Such as "fails the assertion". Empty if the run showed nothing."""
+    exact_test: Callable[[], Test | None] | None = None
+    """Makes a test that checks this build's code, if the build is right."""
+
+    @staticmethod
+    def of(build: str, shown: Shown, runs: bool) -> "Tried":
+        right = "gives the expected values" if runs else "compiles it"
+        unchecked = NO_ASSERTIONS * ("has no assertions" in shown.log)
+        said = {FAULTY: what_it_did(shown), RIGHT: right, CANNOT_TELL: unchecked}
+        return Tried(build, shown.status, said.get(shown.status, ""))
 
 
 @dataclass(frozen=True)
@@ -84,22 +93,21 @@ class Account:
     also_defined: Sequence[str] = ()
     """What the input adds to the case's program."""
     control: str = ""
-    builds: Sequence[tuple[str, str]] = ()
-    """Those that the script was run on, with what each did."""
+    builds: Sequence[Tried] = ()
     test: Test | None = None
     script: str = ""
     """What `run.sh` needs, and how to point it at another build."""
-    untried: str = ""
-    """Why a newer build that is at hand could not be tried."""
-    exact_test: Callable[[Path], Test | None] | None = None
-    """Makes a test that checks the code of the right build in this folder."""
+    try_build: Callable[[Path], Tried | None] | None = None
+    """Runs the script on the build in a folder. None if that holds no such compiler."""
+    at_hand: Sequence[Path] = ()
+    """The folders of other builds, which are tried without being asked for."""
 
 
 class Export(dict[str, str]):
     """A reproducer's files by name. A backend that gives a plain mapping gets a plainer report."""
 
     def __init__(self, files: Mapping[str, str], account: Account) -> None:
-        test = {account.test.listing.name: account.test.listing.text} if account.test else {}
+        test = {account.test.name: account.test.text} if account.test else {}
         super().__init__({**files, **test})
         self.account = account
 
@@ -118,7 +126,7 @@ def title(tags: str, kind: str, construct: str, complaint: Diagnostic | None, pl
         "crash": f"{'Assertion failure' if asserts else 'Crash'}{f' in {place}' * bool(place)} for",
     }
     if kind == "crash" and complaint and complaint.form == "fatal":
-        words = textwrap.shorten(complaint.text.removeprefix("LLVM ERROR: "), 60, placeholder="...")
+        words = complaint.text.removeprefix("LLVM ERROR: ").rpartition(".cpp: ")[2]
         return f'{tags} "{words}" for {construct}'
     return f"{tags} {what.get(kind, kind)} {construct}"
 
@@ -139,7 +147,9 @@ def mlir_construct(text: str) -> str:
             return f"{nest[1]} that yields {inner.removeprefix('a copy on ')}"
         return f"{nest[1]} around {inner}"
     ops = [op for op in _MLIR_OP.findall(text) if not _MLIR_PLUMBING.search(op[0])]
-    names = (" ".join([name, *re.findall(r"\bn[su]w\b", rest)]) for name, rest in ops)
+    names = (
+        " ".join([name, *re.findall(r"\bn[su]w\b|\bcast_unsigned", rest)]) for name, rest in ops
+    )
     found = _MLIR_TYPE.findall(ops[0][1].rpartition(" : ")[2] if ops else "")
     types = [name + ">" * ("<" in name) for name in found or _MLIR_TYPE.findall(text)]
     if len(ops) == 1 and " to " in ops[0][1] and types[1:]:
@@ -150,13 +160,15 @@ def mlir_construct(text: str) -> str:
 
 def complaint_in(log: str, stack: Sequence[str] = ()) -> str:
     """A tool's last words as a tracker wants them: no addresses, and only the innermost frames."""
-    lines, frames = [], []
+    lines, frames, nodes = [], [], dict[str, str]()
     for line in log.splitlines():
         if frame := _FRAME.match(line):
             name = function_name(frame[1]) if not frame[1].startswith("(") else None
             frames += [name] if name else []
         elif line.strip() and not _NOISE.match(line):
             line = _BUILD_PATH.sub("", re.sub(r"^python[\d.]*: ", "", line))
+            # A release build names the nodes of a DAG by their addresses.
+            line = _NODE.sub(lambda node: nodes.setdefault(node[0], f"t{len(nodes)}"), line)
             lines.append(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} ...")
     named = [name for name in frames or stack if not _NOT_THE_PLACE.search(name)]
     numbered = [f"#{at} {name}" for at, name in enumerate(named[:_MOST_FRAMES])]
@@ -174,56 +186,4 @@ def what_it_did(shown: Shown) -> str:
         return "aborts with a fatal error"
     if "signal" in shown.fault:
         return "crashes"
-    return "stops with the error" if "stops" in shown.fault else "shows the fault"
-
-
-def file_name(words: str) -> str:
-    """For a test, from the construct that it holds."""
-    plain = re.sub(
-        r"\b(?:of|around|that|on|to|at|with|from|arith|vector|tensor|math|memref|tosa)\b", "", words
-    )
-    plain = re.sub(r"<(\d+) x (\w+)>", r"v\1\2", plain).replace("?", "dyn")
-    return "-".join(re.findall(r"[a-z0-9]+", plain.lower())[:8])
-
-
-def line_checks(prefix: str, lines: Sequence[str]) -> list[str]:
-    """For FileCheck, which must find these lines in a row."""
-    checks, follows = [], False
-    for line in lines:
-        # Constants, comments and blank lines need not stand next to the code.
-        if is_code := bool(line) and not line.startswith(("#", "//", ";")):
-            literal = re.sub(r"([\[{])\1", r"{{[\1]}}\1", line)
-            checks.append(f"{prefix}{'-NEXT' * follows}: {literal}")
-        follows = is_code and not line.startswith(".")
-    return checks
-
-
-def pinned_test(comment: str, command: str, wrong: Sequence[str]) -> list[str]:
-    """The lines of a test that passes unless `command` prints the `wrong` lines, in a row.
-
-    It is for when no right build is at hand. Any that prints these lines is wrong.
-    """
-    return [
-        f"{comment} RUN: {command} > %t",
-        f"{comment} RUN: not FileCheck %s --check-prefix=WRONG < %t",
-        "",
-        f"{comment} This is the miscompiled code.",
-        *line_checks(f"{comment} WRONG", wrong),
-    ]
-
-
-ONLY_COMPILES = "It checks only that compilation succeeds, and not the code."
-PINNED = "It rules out only this wrong code. On a build with the fix, {} can write exact checks."
-
-
-def first_failing(
-    script: Reproducer, tests: Iterable[Test], build: str, **variables: str
-) -> Test | None:
-    """The first that is seen to fail on `build` or, where none can be run, the first of all."""
-    untried = None
-    for test in tests:
-        passes = script.run_test(test.listing.text, **variables)
-        if passes is False:
-            return test._replace(fails_on=build)
-        untried = untried or (test if passes is None else None)
-    return untried
+    return "stops with the error" if "stops" in shown.fault else shown.fault.removeprefix("it ")

@@ -13,6 +13,7 @@ from importlib import resources
 from typing import NamedTuple
 
 from difftest.errors import HostError
+from difftest.kit.diagnostics import parse_log
 from difftest.kit.toolchains import find_program
 from difftest.kit.tools import run_tool
 
@@ -64,6 +65,16 @@ class Shown(NamedTuple):
     def values_differ(self) -> bool:
         return self.status == FAULTY and self.said("expected: ") != self.said("observed: ")
 
+    @property
+    def outcome(self) -> object:
+        """Equal for two runs that show one fault, whichever command met it."""
+        said = self.hangs or parse_log(self.log) or self.fault.partition(" ")[2]
+        return self.status, self.values_differ, said
+
+
+def template(package: str, name: str) -> str:
+    return resources.files(package).joinpath(name).read_text(encoding="utf-8")
+
 
 def steady_words(message: str) -> str:
     """The longest part of an error that names no type, value or place, for `$SAYS`."""
@@ -102,7 +113,7 @@ class Reproducer:
         first, second = (textwrap.indent(x.strip(), "  ") for x in (controlled, self.commands))
         variables = {"KIND": self.kind, "SAYS": "", **self.variables}
         script = [
-            resources.files(__package__).joinpath("run.sh.txt").read_text(encoding="utf-8"),
+            template(__package__, "run.sh.txt"),
             f': "${{TIME_LIMIT:={self.time_limit}}}"\n',
             *(f"{name}={shlex.quote(value)}\n" for name, value in variables.items()),
             f'\n{self.functions.strip()}\n\nPATH="$work/bin:$PATH"\n',

@@ -11,8 +11,7 @@ from difftest.triage.reduce import Failure
 _MOST_NUMBERS = 4
 _LEAST_BY_MINUS_ONE = "Its documentation does not exclude the least number with -1."
 _EVALUATED = (
-    "That was checked by an interpreter that follows poison, bounds, lifetimes and unwritten "
-    "memory through every op, and that also gave the expected values."
+    "An interpreter that tracks poison, bounds and unwritten memory gave the expected values."
 )
 _FLAGS = {
     "nsw": "the result fits as a signed number",
@@ -47,8 +46,7 @@ def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[s
         signed = flag in ("nsw", "nneg")
         given = " and ".join(_numbers(operand, samples, signed) for operand in op.operands)
         result = _numbers(op.results[0], samples, signed)
-        values = f"it takes {given} and gives {result}"
-        yield f"The `{flag}` of {name} holds, since {_FLAGS[flag]}: {values}."
+        yield f"{name} takes {given} and gives {result}, so its `{flag}` holds: {_FLAGS[flag]}."
     if kind.must_fit:
         yield f"The exact result of {name} fits in i32."
     if kind.looks_up:
@@ -68,12 +66,9 @@ def _is_plain(op: Op) -> bool:
     return bool(kind.constant or kind.elementwise or kind.reduces or kind.looks_up or rearranges)
 
 
-def why_defined(failure: Failure, source: str, runs: bool) -> Iterator[str]:
+def why_defined(failure: Failure, source: str) -> Iterator[str]:
     """`source` is the program as the compiler gets it, which may spell an op otherwise."""
     case, verdict = failure.case, failure.verdict
-    if not runs:
-        yield "It passes the verifier. The failure is at compile time, whatever the arguments."
-        return
     (group,) = case.only(*verdict.where or (0, 0)).inputs
     samples = evaluate(case.program, group).samples
     ops = list(walk(case.program.ops))

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from difftest.kit.account import pinned_test
+from difftest.kit.lit import pinned_test
 from difftest.kit.reproducer import Control, Reproducer, steady_words
 
 
@@ -101,7 +101,7 @@ def test_this_machines_tools_are_only_defaults_and_may_have_any_name(tmp_path):
 @pytest.mark.needs("filecheck")
 def test_a_pinned_test_fails_on_the_wrong_code_alone():
     wrong = [".byte 1", "load [[x]]", "# remark", "ret"]
-    test = "\n".join(pinned_test(";", 'echo "$CODE"', wrong))
+    test = "\n".join(pinned_test(";", 'echo "$CODE"', "f:", wrong))
     script = reproducer("exit 1")
     assert script.run_test(test, CODE="\n".join([".byte 1", "f:", *wrong[1:]])) is False
     assert script.run_test(test, CODE="\n".join([".byte 2", "f:", *wrong[1:]])) is True

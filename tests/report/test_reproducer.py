@@ -5,8 +5,10 @@ from difftest.engine.backend import Blame
 from difftest.engine.cells import open_cells
 from difftest.engine.verdict import Verdict
 from difftest.generate.inputs import generate_inputs
+from difftest.kit.account import Tried
 from difftest.report.definedness import why_defined
 from difftest.report.reproducer import bug_report
+from difftest.report.versions import Versions
 from difftest.triage.reduce import Failure
 from tests.plugins.bench import XOR_CASE
 
@@ -33,7 +35,6 @@ def report(message="abort", **given):
 def test_a_backend_that_gives_only_files_gets_a_report_in_plain_words():
     text = report()
     assert text.startswith("# [mine][combine] Crash for arith.subi of arith.xori")
-    assert "Its files are `run.sh`." in text
     assert not re.search(r"\b(cell|pipeline|blame|difftest)\b", text)
 
 
@@ -44,25 +45,41 @@ def test_versions_come_from_the_case_in_order_and_name_the_newest():
         ("19.1.7", "fails"),
         ("23.1.3", "is"),
     ]
-    assert "The newest that was tried is LLVM 23.1.3." in text
+    assert "LLVM 23.1.3 is the newest build" in text
     assert "no report found" not in text
 
 
-def test_a_fault_that_a_newer_build_lacks_is_a_request_to_backport():
-    builds = {"mlir-opt 22.1.8": "wrong", "iree-opt 24.0.0git": "right"}
-    title = report(notes={"builds": builds}).splitlines()[0]
-    assert title.startswith(
-        "# Backport to `release/22.x` (fixed in IREE's build of MLIR 24.0.0git): [mine]"
-    )
-    assert "ackport" not in report(notes={"builds": builds | {"mlir-opt 25.1.0": "wrong"}})
+def test_the_title_says_whether_a_fault_is_fixed_or_known():
+    def title(builds, **notes):
+        return report(summary="It fails", notes={"builds": builds, **notes}).splitlines()[0]
+
+    wrong, right = {"mlir-opt 22.1.8": "wrong"}, {"iree-opt 24.0.0git": "right"}
+    change = "https://example.org/pull/7"
+    assert title(wrong) == "# [mine][combine] It fails"
+    assert title(wrong, upstream=f"perhaps {change}") == title(wrong)
+    assert title(wrong, upstream=change).endswith("It fails (test case for #7)")
+    assert title(wrong, fix=change) == "# [mine][combine] Backport #7 to `release/22.x`: It fails"
+    # A change that only describes the fault need not be the one that fixed it.
+    assert title(wrong | right, upstream=change).endswith("It fails (fixed in 24.0.0git)")
+    assert title(wrong | right | {"mlir-opt 25.1.0": "wrong"}) == title(wrong)
+
+
+def test_a_noted_build_is_listed_only_if_it_adds_to_those_that_ran_the_script():
+    tried = [Tried("LLVM 19.1.7", 0, "compiles it"), Tried("LLVM 22.1.8", 1, "crashes")]
+    noted = dict.fromkeys(["llvm 19.1.7", "llvm 21.1.8", "llvm 22.1.8", "llvm 23.1.3"], "wrong")
+    text = "\n".join(Versions(tried, {"builds": noted}, (), ()).paragraphs())
+    assert re.findall(r"- LLVM ([\d.]+): fails too", text) == ["19.1.7", "23.1.3"]
 
 
 def test_a_regression_is_named_in_the_title_and_a_stand_in_among_the_versions():
+    def title(builds):
+        return Versions([], {"builds": builds}, (), ()).heading("It fails")[0]
+
     builds = {"llvm 19.1.7": "right", "llvm 22.1.8": "wrong", "llvm 23.1.3": "wrong"}
     text = report(notes={"builds": builds}, stand_ins=["llvm 23.1.3"])
-    assert text.splitlines()[0].endswith("(regression between 19 and 22)")
+    assert title(builds) == "It fails (regression between 19 and 22)"
     assert re.findall(r"- LLVM ([\d.]+) .*clang", text) == ["23.1.3"]
-    assert "(regression since 22)\n" in report(notes={"builds": builds | {"llvm 21.1": "right"}})
+    assert title(builds | {"llvm 21.1": "right"}) == "It fails (regression in 22)"
 
 
 def test_only_a_build_that_got_through_is_said_to_lack_assertions():
@@ -74,10 +91,10 @@ def test_only_a_build_that_got_through_is_said_to_lack_assertions():
 def test_a_compilers_words_and_a_title_stay_text():
     text = report("error: ```\n# heading", summary="On tensor<i8>, [a](b) *fails*")
     assert "````\nerror: ```\n# heading\n````" in text
-    assert r"On tensor\<i8>, [a\](b) \*fails\*." in text
+    assert r"On tensor\<i8>, [a\](b) \*fails\*" in text
 
 
 def test_definedness_is_argued_from_the_values():
-    said = " ".join(why_defined(failure(SQUARE, Verdict("mismatch", where=(0, 0))), SQUARE, True))
-    assert "it takes 100 and 100 and gives 10000" in said
+    said = " ".join(why_defined(failure(SQUARE, Verdict("mismatch", where=(0, 0))), SQUARE))
+    assert "`arith.muli` takes 100 and 100 and gives 10000" in said
     assert "`arith.shrui` shifts by 3, which is below the width of 16 bits" in said

@@ -8,7 +8,7 @@ from typing import Any
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
 from difftest.kit import account as accounts
-from difftest.kit.account import Account, Listing, Result
+from difftest.kit.account import Account, Listing, Result, Tried
 from difftest.kit.diagnostics import parse_log
 from difftest.kit.reproducer import Control, Reproducer, Shown
 from difftest_backends.opencl.device import Device
@@ -119,6 +119,6 @@ def account(
         ],
         defined=[*_DEFINED, *(x for use, x in _BY_THE_SPECIFICATION.items() if use in source)],
         control=control.shows if control else "",
-        builds=[(version, accounts.what_it_did(shown))],
+        builds=[Tried.of(version, shown, runs=True)],
         script=_ABOUT_SCRIPT,
     )

@@ -6,7 +6,6 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from importlib import resources
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ import numpy as np
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
 from difftest.kit.account import Export
-from difftest.kit.reproducer import FAULTY, Control, Reproducer
+from difftest.kit.reproducer import FAULTY, Control, Reproducer, template
 from difftest_backends.opencl import oclgrind
 from difftest_backends.opencl.account import Plan, account
 from difftest_backends.opencl.device import Device
@@ -119,8 +118,7 @@ def _controls(failing: Variant, others: Iterable[Device]) -> Iterator[Control]:
 
 
 def _standalone(name: str) -> str:
-    text = resources.files(__package__).joinpath(name).read_text()
-    return text.replace(f"from {__package__}.", "from ")
+    return template(__package__, name).replace(f"from {__package__}.", "from ")
 
 
 def reproducer(

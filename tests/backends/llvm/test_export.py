@@ -1,15 +1,20 @@
 """Reproducers of faults of LLVM 22, and of a user's tool."""
 
 import os
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from difftest.cli import main
 from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_backends, pair
 from difftest.engine.trial import Trial
+from difftest.errors import UserError
 from difftest.passes.pipelines import find_pipeline
+from difftest.report.versions import with_other_builds
 from difftest.triage.reduce import Failure, with_one_set
 from difftest.triage.telling import for_export
 from difftest_backends.llvm.export import driver, simplify
@@ -62,6 +67,23 @@ def test_a_pass_gets_its_own_input_and_the_script_follows_its_tools(
     assert (status(), status("control")) == (1, 0)
     assert (status(OPT=mended), status(OPT=dead), status(LLVM_BIN="absent")) == (0, 2, 2)
     assert statuses_without_tools(tmp_path / "run.sh", ["opt-22", "llc-22", "cc"]) == {2}
+    stock = Path(shutil.which("opt-22")).resolve().parent
+    with pytest.raises(UserError, match=r"not right; LLVM 22.* gives the wrong values"):
+        with_other_builds(files, [], stock)
+
+
+@needs_tools
+def test_export_takes_the_checks_of_its_test_from_a_right_build(tmp_path):
+    right, out = tmp_path / "right", tmp_path / "out"
+    right.mkdir()
+    program(right / "opt", 'exec opt-22 -opt-bisect-limit=0 "$@"')
+    program(right / "llc", 'exec llc-22 "$@"')
+    options = f"-j 1 -b llvm:O2,{V2},load=vector -p vector-packed".split()
+    case = CASES / "narrowed_load.mlir"
+    assert main(["export", *options, str(case), f"--out={out}", f"--right={right}"]) == 0
+    (test,) = (text for x in out.glob("*.ll") if "RUN:" in (text := x.read_text()))
+    (load,) = re.findall(r"= (load <.*?>)", (out / "fault.ll").read_text())
+    assert re.search(rf"CHECK-NEXT: .* = {load}", test)
 
 
 @needs_tools
@@ -71,7 +93,7 @@ def test_an_assertion_is_shown_with_the_wrong_values_of_a_release_build(session,
     )
     told = files.account
     assert "Miscompile" in told.title and "assertion" in told.title
-    assert [did for _, did in told.builds] == ["fails the assertion", "gives the wrong values"]
+    assert [each.did for each in told.builds] == ["fails the assertion", "gives the wrong values"]
     assert told.results[0].expected != told.results[0].observed
     assert (status(), status(LLVM_BIN="llvmlite")) == (1, 1)
     assert "\nwith_assertions " not in files["run.sh"].replace("  ", "")
@@ -79,17 +101,26 @@ def test_an_assertion_is_shown_with_the_wrong_values_of_a_release_build(session,
 
 @needs_tools
 def test_a_release_build_cannot_tell_of_a_check_that_it_lacks(session, tmp_path):
-    files, status = export(
-        session, tmp_path, "pairwise_products", "llvm:O2,target=wasm32", "vector"
-    )
-    assert files["fault.ll"].startswith("define <8 x i16> @f(<16 x i8> %x")
-    assert files.account.control == "it compiles at `-O0`"
+    files, status = export(session, tmp_path, "narrow_trunc", "llvm:O2,target=amdgpu", "vector")
+    assert files["fault.ll"].startswith("define <2 x i2> @f(<2 x i8> %x")
     assert "pip install llvmlite" in files.account.script
     saying = 'case $1 in --version) echo "LLVM version 22, {}";; esac'
     release, checked = (
         program(tmp_path / name, saying.format(name)) for name in ("optimized", "with assertions")
     )
     assert (status(), status(LLC=release), status(LLC=checked)) == (1, 2, 0)
+
+
+@needs_tools
+def test_an_instruction_that_the_target_lacks_is_shown_in_a_release_build(session, tmp_path):
+    files, status = export(
+        session, tmp_path, "pairwise_products", "llvm:O2,target=wasm32", "vector"
+    )
+    assert files["fault.ll"].startswith("define <8 x i16> @f(<16 x i8> %x")
+    assert "CHECK-NOT: relaxed_dot" in files.account.test.text
+    assert "llvmlite" not in files.account.script
+    mended = program(tmp_path / "mended", 'exec llc-22 "$@" -O0')
+    assert (status(), status(LLC=mended)) == (1, 0)
 
 
 @needs_tools

@@ -1,14 +1,13 @@
 """A reproducer that needs only `iree-compile` and `iree-run-module`."""
 
 from collections.abc import Iterator, Mapping
-from importlib.resources import files
 
 from difftest.engine.backend import Blame, Evidence
 from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.account import Export
 from difftest.kit.experiments import failing_sets
-from difftest.kit.reproducer import FAULTY, Control, Reproducer, steady_words
+from difftest.kit.reproducer import FAULTY, Control, Reproducer, steady_words, template
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.export.account import account
 from difftest_backends.iree.export.control import candidates, whole
@@ -25,7 +24,7 @@ def reproducer(
     versions: Mapping[str, str],
 ) -> Export:
     verdict = evidence.verdict
-    functions = files(__package__).joinpath("functions.sh").read_text(encoding="utf-8")
+    functions = template(__package__, "functions.sh")
     local = {name.upper().replace("-", "_"): str(tools.program(name)) for name in tools.programs}
 
     def script(recipe: Recipe) -> Reproducer:
@@ -47,7 +46,9 @@ def reproducer(
         shown = script(recipe).run()
     while shown.status == FAULTY and verdict.kind != "timeout":
         tries = ((each, script(each).run()) for each in recipe.plainer())
-        if not (plainer := next((each for each in tries if each[1].fault == shown.fault), None)):
+        if not (
+            plainer := next((each for each in tries if each[1].outcome == shown.outcome), None)
+        ):
             break
         recipe, shown = plainer
     control = script(recipe).find_control(controls())

@@ -2,15 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from difftest.engine.backend import Blame
+from difftest.ir.case import Bits
 from difftest.kit import account as accounts
-from difftest.kit.account import Account, Listing, Result, Test
+from difftest.kit import lit
+from difftest.kit.account import Account, Listing, Result, Tried
 from difftest.kit.diagnostics import parse_log
 from difftest.kit.reproducer import Control, Reproducer, Shown
+from difftest.kit.toolchains import find_program
+from difftest_backends.iree.abi import Port
 from difftest_backends.iree.export.recipe import Recipe, elements
+from difftest_backends.iree.toolchain import IreeToolchain
 
 _TAGS = {"llvm-cpu": "[CPU]", "vmvx": "[VMVX]", "vulkan": "[Vulkan]"}
 _COMPONENTS = {
@@ -49,28 +56,42 @@ def _results(recipe: Recipe, shown: Shown) -> Iterator[Result]:
         yield Result(name, elements(port, wanted), got)
 
 
-def _test(recipe: Recipe, subject: str) -> Test:
+def _as_printed(port: Port, value: Bits) -> str:
+    """By `iree-run-module`, such as `2x2xi8=[1 2][3 4]`, as FileCheck takes it."""
+    shape, rows = value.shape[1:], elements(port, value)
+    for depth, size in enumerate(shape[:0:-1]):
+        parts = (rows[at : at + size] for at in range(0, len(rows), size))
+        rows = [f"[{(' ' * (not depth)).join(part)}]" for part in parts]
+    type_ = "x".join(map(str, (*shape, port.type.element)))
+    return lit.literal(f"{type_}={(' ' * (not shape[1:])).join(rows)}")
+
+
+def _test(recipe: Recipe, subject: str) -> lit.Test:
+    """It runs the function, even if the fault is at compile time."""
     commands, checks = [recipe.compilation("%s", "%t.")], []
-    for call in recipe.calls("%t."):
+    for call in recipe._replace(runs=True, junk=recipe.junk and recipe.runs).calls("%t."):
         commands += [*call.before, call.command]
         if call.after:
             paths = " ".join(each.split()[-1] for each in call.after)
             commands.append(f"od -An -v -tx1 {paths} | xargs")
             checks = [f"// CHECK: {' '.join(call.expected)}"]
         else:
-            # Rows are printed in brackets.
-            commands[-1] += " | tr '[]' '  '" * any(x.ndim > 2 for x in recipe.wanted.values)
-            gap = "{{ *}}" * ("| tr " in commands[-1])
-            checks = [f"// CHECK: ={gap}{row}{{{{ *$}}}}" for row in call.expected]
+            ports = recipe.config.function(recipe.parts[0].program).results
+            checks = [
+                f"// CHECK: {_as_printed(*each)}{{{{$}}}}"
+                for each in zip(ports, recipe.wanted.values, strict=True)
+            ]
         commands[-1] += " | FileCheck %s"
-    if not recipe.runs:
-        as_text = commands[0].rpartition(" -o ")[0]
-        commands.append(f"{as_text} --compile-to=vm | FileCheck %s")
-        checks = ["// CHECK: vm.export @main"]
     runs = [f"// RUN: {line}" for command in commands for line in _wrapped(command, "  ")]
-    name, text = accounts.file_name(subject), "\n".join([*runs, "", *checks, recipe.text])
-    listing = Listing(f"{name.replace('-', '_')}.mlir", "mlir", text)
-    return Test("tests/e2e/regression", listing, remark=accounts.ONLY_COMPILES * (not recipe.runs))
+    path = f"tests/e2e/regression/{lit.file_name(subject).replace('-', '_')}.mlir"
+    return lit.Test(path, "\n".join([*runs, "", *checks, recipe.text]), "It checks the values.")
+
+
+def _try_build(script: Reproducer, runs: bool, folder: Path) -> Tried | None:
+    if not find_program(["iree-compile"], str(folder)):
+        return None
+    build = IreeToolchain(folder).build
+    return Tried.of(f"IREE {build.version}", script.run(IREE_BIN=str(folder)), runs)
 
 
 def _heading(
@@ -79,7 +100,7 @@ def _heading(
     """The title, and the first sentence."""
     stage, variant = blame.name.partition(":")[2], recipe.config.variant
     in_pass, everywhere = stage[:1].isupper(), stage == "frontend"
-    tag = _TAGS[variant] + _TAGS[recipe.config.other_variant] * everywhere
+    tag = "[Compiler]" if everywhere else _TAGS[variant]
     subject += "".join(f" at offset [{x}]" for x in _OFFSETS.findall(recipe.text)[:1])
     subject += _OPTIONS.get(stage.partition("/")[2], "")
     if in_pass:
@@ -123,7 +144,8 @@ def account(
         results=list(_results(recipe, shown)) if shown.values_differ else [],
         remarks=[_PACKING] * (recipe.runs and is_packed),
         control=control.shows if control else "",
-        builds=[(build + f" ({'; '.join(details)})" * bool(details), accounts.what_it_did(shown))],
-        test=accounts.first_failing(script, [_test(recipe, subject)], build),
+        builds=[Tried.of(build + f" ({'; '.join(details)})" * bool(details), shown, recipe.runs)],
+        test=lit.first_failing(script, [_test(recipe, subject)], build),
+        try_build=partial(_try_build, script, recipe.runs),
         script="It takes IREE's tools from PATH, unless `IREE_BIN` names their folder.",
     )

@@ -3,6 +3,7 @@
 Every form of it is judged by running that script, so the report says only what the script showed.
 """
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,14 +12,21 @@ from pathlib import Path
 from difftest.engine.backend import Blame
 from difftest.errors import UserError
 from difftest.kit.account import Export
-from difftest.kit.diagnostics import parse_log
 from difftest.kit.pass_lists import UserTool
-from difftest.kit.reproducer import FAULTY, RIGHT, Control, Reproducer, Shown, steady_words
+from difftest.kit.reproducer import (
+    FAULTY,
+    RIGHT,
+    Control,
+    Reproducer,
+    Shown,
+    steady_words,
+    template,
+)
 from difftest.kit.toolchains import find_program
 from difftest.kit.tools import last_words
 from difftest_backends.llvm import emulate
 from difftest_backends.llvm.blame import CODEGEN
-from difftest_backends.llvm.builds import Clang, LlvmFolder, OptAndLlc
+from difftest_backends.llvm.builds import LlvmFolder, OptAndLlc
 from difftest_backends.llvm.dialect import OLDEST, passes_for_version
 from difftest_backends.llvm.experiments import Experiments
 from difftest_backends.llvm.export import driver
@@ -32,23 +40,13 @@ _PASS_SPELLINGS = {
     "licm": "loop-mssa(licm)",
 }
 """Passes that run alone with other settings than they have in the pipeline."""
-_MOST_TRIES = 80
+_UNAVAILABLE = re.compile(r"Attempting to emit (\w+) instruction")
+_MOST_TRIES = 120
 _TIME_LIMIT = 20
 _SHORT_CPU_LIMIT = "1"
 """Seconds, while a hang is being simplified. The result is judged with the usual limit."""
 _ROOM_FOR_OLD_SYNTAX = 64
 """Characters that are worth spending so that every version reads the file."""
-
-
-def _own_build(case: Experiments) -> Build:
-    tools = case.setup.toolchain
-    versions = tools.versions()
-    commit = f" ({versions['commit']})" if "commit" in versions else ""
-    asserts = versions.get("assertions") != "off"
-    if not isinstance(tools, LlvmFolder):
-        return Build("llvmlite", versions["llvm"], asserts, f"llvmlite {versions['llvmlite']}")
-    through = "clang -cc1" if isinstance(tools, Clang) else ""
-    return Build(str(tools.folder), f"{versions['llvm']}{commit}", asserts, through)
 
 
 def _stock_build(case: Experiments) -> Build | None:
@@ -86,22 +84,17 @@ def _recipes(case: Experiments, blame: Blame) -> Iterator[Recipe]:
     yield Recipe(original, steps, setup, flags=as_run)
 
 
-def _outcome(shown: Shown) -> object:
-    """Equal for two runs that show one fault."""
-    return shown.status, shown.values_differ, shown.hangs or parse_log(shown.log) or shown.fault
-
-
 class _Search:
     def __init__(self, case: Experiments) -> None:
         self.case, self.verdict = case, case.evidence.verdict
-        self.own, self.stock = _own_build(case), _stock_build(case)
-        self.right_on_release = 0
-        """On how many input sets the stock build gave the right values, where ours stops."""
+        self.own, self.stock = Build.of(case.setup.toolchain), _stock_build(case)
+        self.right_on_release = False
+        """Whether the stock build gave the right values, where ours stops."""
         self._runs: dict[object, Shown] = {}
 
     def script(self, recipe: Recipe, calls: Sequence[Function] = ()) -> Reproducer:
         tools, calls = self.case.setup.toolchain, calls or [recipe.function]
-        files = {**recipe.files(), "stand_in.py": driver.template("stand_in.py.txt")}
+        files = {**recipe.files(), "stand_in.py": template(__package__, "stand_in.py.txt")}
         by_tool = any(isinstance(step, UserTool) for step in recipe.steps)
         variables = {
             "SAYS": "" if by_tool else steady_words(self.verdict.message) or "LLVM ERROR",
@@ -120,7 +113,7 @@ class _Search:
         if recipe.runs:
             files["driver.ll"] = driver.driver(calls)
             variables["EXPECTED"] = " ".join(map(driver.expected, calls))
-        functions, kind = driver.template("functions.sh"), self.verdict.kind
+        functions, kind = template(__package__, "functions.sh"), self.verdict.kind
         return Reproducer(kind, files, functions, recipe.script(), variables, local, _TIME_LIMIT)
 
     def run(
@@ -154,7 +147,7 @@ class _Search:
         every, shown = self.called(recipe), self.run(recipe.compiled_only(), stock)
         if shown.status == RIGHT:
             shown = self.run(recipe, stock, [each.function for each in every])
-        self.right_on_release = len(every) * (shown.status == RIGHT)
+        self.right_on_release = shown.status == RIGHT
         wrong = (each for each in every if self.run(each, stock).values_differ)
         return next(wrong, None) if shown.values_differ else None
 
@@ -172,7 +165,7 @@ class _Search:
 
         def is_alike(other: Recipe) -> bool:
             for build, shown in wanted.items():
-                if _outcome(self.run(other, build, hasty=shown.hangs)) != _outcome(shown):
+                if self.run(other, build, hasty=shown.hangs).outcome != shown.outcome:
                     return False
             # Otherwise the wrong value may have moved into the code that calls the function.
             if other.runs and not other.generates:
@@ -208,7 +201,7 @@ def reproducer(case: Experiments, blame: Blame) -> Export:
     def failing(recipe: Recipe) -> tuple[list[Build], bool]:
         """The builds that fail, and whether the stock one does so as ours does."""
         found = [build for build in builds if search.run(recipe, build).status == FAULTY]
-        return found, len(found) == 2 and len({_outcome(search.run(recipe, x)) for x in found}) == 1
+        return found, len(found) == 2 and len({search.run(recipe, x).outcome for x in found}) == 1
 
     recipe = search.first(blame)
     faulty, alike = failing(recipe)
@@ -216,6 +209,10 @@ def reproducer(case: Experiments, blame: Blame) -> Export:
         # Stock tools start sooner than llvmlite does.
         quicker = search.simplest(recipe, faulty[1:] if alike else faulty)
         recipe = quicker if failing(quicker)[0] == faulty else search.simplest(recipe, faulty)
+    # Only a build with assertions checks that the target has each instruction that it emits.
+    if search.stock and (named := _UNAVAILABLE.search(search.run(recipe, own).log)):
+        emitted = named[1].lower() in search.run(recipe, search.stock).output
+        recipe = recipe._replace(unavailable=named[1].lower() * emitted)
     faulty = failing(recipe)[0]
 
     script, seen = search.script(recipe), [Seen(x, search.run(recipe, x)) for x in builds]

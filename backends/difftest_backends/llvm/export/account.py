@@ -3,16 +3,19 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from difftest.engine.backend import Blame
 from difftest.engine.verdict import Verdict
+from difftest.errors import MissingBackendError
 from difftest.kit import account as accounts
-from difftest.kit.account import Account, Listing, Result
+from difftest.kit.account import Account, Listing, Result, Tried
 from difftest.kit.diagnostics import parse_log
-from difftest.kit.reproducer import FAULTY, RIGHT, Control, Reproducer, Shown
+from difftest.kit.reproducer import CANNOT_TELL, FAULTY, RIGHT, Control, Reproducer, Shown, template
+from difftest_backends.llvm.builds import in_folder
 from difftest_backends.llvm.experiments import Experiments
 from difftest_backends.llvm.export import driver, lit
 from difftest_backends.llvm.export.function import (
@@ -24,11 +27,12 @@ from difftest_backends.llvm.export.function import (
     lanes_of,
     spelled,
 )
-from difftest_backends.llvm.export.recipe import SOURCE, Build, Recipe
+from difftest_backends.llvm.export.recipe import CPU_LIMIT, SOURCE, Build, Recipe
 
 _PLUMBING = ("", "getelementptr", "ret", "br", "phi", "freeze")
-_PHASE = re.compile(r"^#\d+ (?:llvm::)?(\w*(?:Combiner|Legalizer?))::", re.MULTILINE)
-"""In a stack, the part of the code generator that was at work."""
+_PHASES = {"DAGCombiner": "[DAGCombiner]", "DAGTypeLegalizer": "[SelectionDAG]"}
+"""The tags for parts of the code generator, by their classes in a stack."""
+_FRAMES = re.compile(r"^ *#?\d+ .*0x[0-9a-f]+.*\n", re.MULTILINE)
 _MEMORY = ("load", "store")
 _HAZARDS = {
     r"= (shl|[al]shr) ": "each shift amount that matters is below the width",
@@ -43,11 +47,8 @@ _DOES = {
     "rejected": "fails on",
     "invalid": "makes invalid IR of",
 }
-_BIT_ORDER = (
-    "The LangRef defines a `bitcast` of a vector whose elements are not whole bytes: "
-    "on a little-endian target, element 0 has the least significant bits."
-)
-_RIGHT_CALLS = ". Run before reduction, its code gave the right values for {} sets of arguments"
+_BIT_ORDER = "The LangRef packs the lanes of a `bitcast`, lane 0 in the low bits on this target."
+_RIGHT_CALLS = "We saw no wrong value from a release build, which gets past the assertion."
 _UNDEFINED_LOAD = (
     "The new `load` is of a type that is not whole bytes, from memory that was not written as "
     "that type. The LangRef makes its result undefined, and code generation does not mask it."
@@ -81,19 +82,16 @@ def construct(function: Function) -> str:
 
 def _defined(recipe: Recipe) -> Iterator[str]:
     function = recipe.function
-    if not recipe.runs:
-        yield "The IR passes the verifier. The failure is at compile time, whatever the arguments."
-        return
-    yield "The IR passes the verifier, and no argument is `undef` or `poison`."
+    yield "No argument is `undef` or `poison`."
     accesses = [each.types[0] for each in function.instructions if each.opcode in _MEMORY]
     if accesses and all("ptr" in x or bits_of(x) % 8 == 0 for x in accesses):
-        yield "Every load and store is of whole bytes, inside buffers that do not overlap."
+        yield "Each access is of whole bytes, and in bounds."
     text = "\n".join(function.lines)
     hazards = ((re.search(hazard, text), words) for hazard, words in _HAZARDS.items())
     if holds := [words.format(found[1]) for found, words in hazards if found]:
         yield f"On these arguments {', and '.join(holds)}."
     else:
-        yield "It has no shift, no division and no flag that could give poison."
+        yield "No instruction in it can give poison."
     bitcasts = (x for each in function.instructions if each.opcode == "bitcast" for x in each.types)
     if any(x.startswith("<") and lanes_of(x)[1] % 8 for x in bitcasts):
         yield _BIT_ORDER
@@ -124,7 +122,9 @@ def _results(function: Function, shown: Shown) -> Iterator[Result]:
 
 
 def _to_run(recipe: Recipe, script: Reproducer) -> Iterator[Listing]:
-    yield Listing("driver.ll", "llvm", script.files["driver.ll"])
+    main, helper, _ = script.files["driver.ll"].partition(template(__package__, "show.ll"))
+    name = "`driver.ll`, without its `@show`, which clears unspecified bits and writes the bytes"
+    yield Listing(name if helper else "driver.ll", "llvm", main)
     llc = shlex.join(["llc", *(flag for flag in recipe.llc_flags if flag != "-filetype=obj")])
     first, *others = *recipe.opt_commands(), f"{llc} -filetype=obj"
     parts = ["driver", *[f"runtime-{recipe.setup.target.name}"] * bool(recipe.emulator)]
@@ -150,8 +150,8 @@ class Findings:
     """The build that the fault was found in comes first."""
     control: Control | None
     needs_assertions: bool
-    right_on_release: int
-    """The input sets on which a release build was right, before the function was cut down."""
+    right_on_release: bool
+    """Whether a release build gave the right values, before the function was cut down."""
 
     @property
     def wrong(self) -> Seen | None:
@@ -160,17 +160,16 @@ class Findings:
 
     @property
     def stopped(self) -> list[Seen]:
-        return [x for x in self.seen if x.shown.status == FAULTY and not x.shown.values_differ]
+        """A release build first, since that is what most readers have."""
+        faulty = (x for x in self.seen[::-1] if x.shown.status == FAULTY)
+        return [x for x in faulty if not x.shown.values_differ]
 
-    def builds(self) -> Iterator[tuple[str, str]]:
-        right = "gives the expected values" if self.recipe.runs else "compiles it"
-        if self.needs_assertions:
-            right += ", since it lacks the check"
-        if self.right_on_release:
-            right += _RIGHT_CALLS.format(self.right_on_release)
+    def builds(self) -> Iterator[Tried]:
         for build, shown in self.seen:
-            if shown.status in (FAULTY, RIGHT):
-                yield str(build), accounts.what_it_did(shown) if shown.status == FAULTY else right
+            tried = Tried.of(str(build), shown, self.recipe.runs)
+            if self.needs_assertions and shown.status == RIGHT:
+                tried = Tried(str(build), CANNOT_TELL, accounts.NO_ASSERTIONS)
+            yield tried
 
 
 def _only_folds(recipe: Recipe, blame: Blame) -> bool:
@@ -184,25 +183,28 @@ def _only_folds(recipe: Recipe, blame: Blame) -> bool:
 def _heading(found: Findings, blame: Blame, verdict: Verdict, logs: str) -> tuple[str, str]:
     """The title, and the first sentence."""
     recipe, area = found.recipe, lit.area(found.recipe, blame)
-    said = parse_log(found.stopped[0].shown.log) if found.stopped else None
+    said = parse_log(found.stopped[-1].shown.log) if found.stopped else None
     asserts = bool(said and said.function)
     place = blame.clues.caller or (said and said.function) or "".join(verdict.stack[:1])
     invalid = verdict.kind == "rejected" and not recipe.generates
     kind = "mismatch" if found.wrong else "invalid" if invalid else verdict.kind
     selector = "[GlobalISel]" * bool(found.control and "-global-isel=0" in found.control.commands)
-    phases = (name for name in _PHASE.findall(logs)[:1] if name not in place)
-    tags = f"[{area}]{selector}{''.join(f'[{name}]' for name in phases)}"
+    phase = next((tag for name, tag in _PHASES.items() if f"{name}::" in logs), "")
+    tags = f"[{area}]{selector}{phase}"
     subject, tool = construct(recipe.function), "`llc`" if recipe.generates else area
     if _only_folds(recipe, blame):
         tags, place, subject = "[ConstantFolding]", "", f"a constant {subject}"
         tool += ", which calls the constant folder,"
     title = accounts.title(tags, kind, subject, said, place)
-    if found.wrong and found.stopped:
-        also = "an assertion failure" if asserts else "a crash"
+    did = [accounts.what_it_did(x.shown) for x in found.seen if x.shown.status == FAULTY]
+    if len(set(did)) > 1:
+        also = f", and {'an assertion failure' if asserts else 'a crash'}" * bool(found.wrong)
+        release, checked = did[1].replace("the wrong", "wrong"), did[0].replace("the ass", "an ass")
         opening = (
-            f"{tool} miscompiles this function in a release build, and aborts with assertions."
+            f"On this function, {tool} {release} in a release build. "
+            f"In a build with assertions, it {checked}."
         )
-        return f"{title}, and {also}", opening
+        return title + also, opening
     does = "fails an assertion on" if asserts else _DOES.get(kind, "is right on")
     return title, f"{tool} {does} this function."
 
@@ -211,18 +213,43 @@ def _outputs(found: Findings, case: Experiments, blame: Blame) -> Iterator[Listi
     recipe, first = found.recipe, found.seen[0]
     if wrong := found.wrong:
         words = "In a release build the command gives" if found.stopped else "The command gives"
-        code = "\n".join(lit.code_in(wrong.shown.output, recipe))
+        code = "\n".join(lit.instructions_in(wrong.shown.output, recipe))
         yield Listing(words, "asm" if recipe.generates else "llvm", code)
+    told = []
     for build, shown in found.stopped:
-        said, stack = parse_log(shown.log), case.evidence.verdict.stack * (build == first.build)
-        if build == first.build and said and not stack:
+        said = "hangs" if shown.hangs else parse_log(shown.log)
+        if said in told:
+            continue
+        told.append(said)
+        # A release build has few symbols, so the same complaint takes the other build's stack.
+        is_ours = not shown.hangs and said == parse_log(first.shown.log)
+        stack = case.evidence.verdict.stack * is_ours
+        if is_ours and said and not stack:
             text = case.text if recipe.steps else blame.before
             stack = case.abort(text, case.setup.machine, bool(recipe.steps)).stack
-        log = accounts.complaint_in(shown.log, stack)
+        log = accounts.complaint_in(_FRAMES.sub("", shown.log) if stack else shown.log, stack)
         if shown.hangs:
-            yield Listing(f"With {build}, it seems never to end", "", f"{shown.fault}\n{log}")
-        elif build == first.build or said != parse_log(first.shown.log):
+            words = f"With {build}, it hangs. Stopped after {CPU_LIMIT} s of CPU time, it shows"
+            yield Listing(words, "", log or shown.fault)
+        elif shown.output and recipe.unavailable:
+            yield Listing(
+                f"With {build}", "asm", "\n".join(lit.instructions_in(shown.output, recipe))
+            )
+        else:
             yield Listing(f"With {build}", "", log if said else f"{shown.fault}\n{log}")
+
+
+def _try_build(found: Findings, writer: lit.Writer, folder: Path) -> Tried | None:
+    try:
+        tools = in_folder(folder)
+    except MissingBackendError:
+        return None
+    recipe, build = found.recipe, Build.of(tools)
+    readable = recipe.function._replace(major=min(recipe.function.major, tools.major))
+    files = {**found.script.files, SOURCE: readable.text()}
+    shown = replace(found.script, files=files).run(**build.variables)
+    exact = partial(writer.exact, shown.output, build) if shown.status == RIGHT else None
+    return Tried.of(str(build), shown, recipe.runs)._replace(exact_test=exact)
 
 
 def _about_script(found: Findings) -> str:
@@ -232,23 +259,23 @@ def _about_script(found: Findings) -> str:
         why = "For a build with assertions it" if found.needs_assertions else "It"
         tools = f"{why} needs `pip install {variables['LLVMLITE']}`"
     blind = " Where a build without assertions gets through, it exits 2." * found.needs_assertions
-    read = found.control.files if found.control else {}
-    extra = [name for name in read if name not in found.script.files]
-    names = " and ".join(f"`{name}`" for name in extra)
-    control = f" `sh run.sh control` runs the contrasting case, and only that reads {names}."
-    where = f"{tools}, unless `LLVM_BIN` names your build's `bin` folder."
-    return where + blind + control * bool(extra)
+    return f"{tools}, unless `LLVM_BIN` names your build's `bin` folder.{blind}"
 
 
 def account(found: Findings, case: Experiments, blame: Blame) -> Account:
     recipe, wrong = found.recipe, found.wrong
-    function, faulty = recipe.function, wrong or found.seen[0]
+    function, faulty = recipe.function, wrong or next(iter(found.stopped), found.seen[0])
     outputs = [each for each in _outputs(found, case, blame) if each.text]
     logs = "\n".join(each.text for each in outputs)
     title, opening = _heading(found, blame, case.evidence.verdict, logs)
-    expected = "It should run to its end." if recipe.runs else "It should compile."
-    output, area = faulty.shown.output * bool(wrong), lit.area(recipe, blame)
-    test = partial(lit.test, recipe, found.script, area, construct(function), output, faulty.build)
+    expected = (
+        "It should run to its end." if recipe.runs else "The IR is valid, and should compile."
+    )
+    if recipe.unavailable:
+        expected = f"The IR is valid, and should compile without `{recipe.unavailable}`."
+    area = lit.area(recipe, blame)
+    writer = lit.Writer(recipe, found.script, area, construct(function), faulty.build)
+    unchecked = found.seen[-1] if found.needs_assertions and found.seen[1:] else None
     return Account(
         title=title,
         opening=opening,
@@ -259,12 +286,13 @@ def account(found: Findings, case: Experiments, blame: Blame) -> Account:
         expected="Called as follows, it gives a wrong result." if wrong else expected,
         arguments=list(_arguments(function)) if recipe.runs else [],
         results=list(_results(function, wrong.shown)) if wrong else [],
-        remarks=[_UNDEFINED_LOAD] * (blame.clues.undefined == "load"),
+        remarks=[_UNDEFINED_LOAD] * (blame.clues.undefined == "load")
+        + [_RIGHT_CALLS] * (found.needs_assertions and found.right_on_release),
         to_run=list(_to_run(recipe, found.script)) if recipe.runs else [],
-        defined=list(_defined(recipe)),
+        defined=list(_defined(recipe)) if recipe.runs else [],
         control=found.control.shows if found.control else "",
         builds=list(found.builds()),
-        test=test(),
+        test=writer.without_right_build(faulty.shown, unchecked),
         script=_about_script(found),
-        exact_test=test,
+        try_build=partial(_try_build, found, writer),
     )

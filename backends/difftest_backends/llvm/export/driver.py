@@ -1,18 +1,14 @@
 """The `@main` that calls a reproducer's function, and writes out the bits that count."""
 
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
+from difftest.kit.reproducer import template
 from difftest_backends.llvm.experiments import byte_array
 from difftest_backends.llvm.export.function import Buffer, Function, bits_of, constant
 
 _GUARD_BYTES = 16
-
-
-def template(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def calls(function: Function, evidence: Evidence[Module, Launch]) -> Iterator[Function]:
@@ -82,7 +78,7 @@ def driver(every: Sequence[Function]) -> str:
         "define i32 @main() {",
         *(f"  {line}" for line in [*main, "ret i32 0"]),
         "}\n",
-        *[template("show.ll")] * any("@show" in line for line in main),
+        *[template(__package__, "show.ll")] * any("@show" in line for line in main),
     ]
     return "\n".join(lines)
 

@@ -11,7 +11,8 @@ from difftest_backends.llvm.dialect import for_version
 TYPE = r"<\d+ x i\d+>|\bi\d+\b|ptr(?: addrspace\(\d\))?"
 NAME = r"%[\w.]+"
 _DEFINITION = re.compile(
-    r"^define (?P<start>.*?)void @f\((?P<parameters>.*)\)(?P<end>.*?) \{\n(?P<body>(?s:.*?))^\}",
+    rf"^define (?P<start>.*?)(?P<returns>void|{TYPE}) @f\((?P<parameters>.*)\)(?P<end>.*?) \{{\n"
+    r"(?P<body>(?s:.*?))^\}",
     re.MULTILINE,
 )
 _PARAMETER = re.compile(rf"({TYPE})(.*?) ({NAME})(?:, |$)")
@@ -138,7 +139,9 @@ class Function(NamedTuple):
         parameters = tuple(Parameter(type_, name, middle) for type_, middle, name in given)
         around = text[: found.start()].lstrip(), text[found.end() :]
         lines = tuple(found["body"].splitlines())
-        return Function(found["start"], parameters, found["end"], lines, around, major)
+        return Function(
+            found["start"], parameters, found["end"], lines, around, major, found["returns"]
+        )
 
     def text(self, name: str = "f") -> str:
         parameters = ", ".join(f"{p.type}{p.attributes} {p.name}" for p in self.parameters)
@@ -153,8 +156,8 @@ class Function(NamedTuple):
 
     @property
     def is_straight(self) -> bool:
-        """Whether every line is an instruction of one block."""
-        return all(re.match(r"  (?!br |switch )\S", line) for line in self.lines)
+        """Whether it has no choice of path, though it may have several blocks."""
+        return not any(re.match(r"  (br i1|switch|\S+ = phi) ", line) for line in self.lines)
 
     @property
     def data_flow(self) -> list[Instruction]:
@@ -173,9 +176,9 @@ class Function(NamedTuple):
         """They only make promises, so the function stays defined."""
         lines = [_ANNOTATION.sub("", line) for line in self.lines if line.strip()]
         labels = [line for line in lines if line.endswith(":")]
-        if labels == ["entry:"]:
-            # A block without a label would take the number 0.
-            lines = [re.sub(r"%(?=\d)", "%t", line) for line in lines[1:]]
+        # Numbered values and blocks could not be dropped or moved.
+        lines = [re.sub(r"(?<=%)(?=\d)|^(?=\d+:)", "t", line) for line in lines]
+        lines = lines[labels == lines[:1] :]
         before, after = (_ANNOTATING_LINE.sub("", part).strip() for part in self.around)
         return self._replace(
             parameters=tuple(each._replace(attributes="") for each in self.parameters),
@@ -191,17 +194,18 @@ class Function(NamedTuple):
             )
             yield each.name, "x" if "ptr" not in each.type else "dst" if written else "src"
         yield from ((x.name, _stem(x.operation)) for x in self.instructions if x.name)
+        labels = ((at, line[:-1]) for at, line in enumerate(self.lines) if line.endswith(":"))
+        yield from ((f"%{label}", "bb" if at else "entry") for at, label in labels)
 
     def renamed(self) -> "Function":
         """Each value after what makes it."""
-        if not self.is_straight:
-            return self
         stems = dict(self._names())
         total, seen, names = Counter(stems.values()), Counter[str](), {}
         for old, stem in stems.items():
             names[old] = f"%{stem}{seen[stem] if total[stem] > 1 else ''}"
             seen[stem] += 1
+        lines = (re.sub(NAME, lambda old: names.get(old[0], old[0]), x) for x in self.lines)
         return self._replace(
             parameters=tuple(each._replace(name=names[each.name]) for each in self.parameters),
-            lines=tuple(re.sub(NAME, lambda old: names[old[0]], line) for line in self.lines),
+            lines=tuple(f"{names['%' + x[:-1]][1:]}:" if x.endswith(":") else x for x in lines),
         )

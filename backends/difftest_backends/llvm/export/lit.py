@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from difftest.engine.backend import Blame
-from difftest.errors import UserError
-from difftest.kit import account as accounts
-from difftest.kit.account import Listing, Test
+from difftest.kit import lit
+from difftest.kit.lit import Test
 from difftest.kit.pass_lists import UserTool
-from difftest.kit.reproducer import RIGHT, Reproducer
+from difftest.kit.reproducer import Reproducer, Shown
 from difftest_backends.llvm.experiments import byte_array
 from difftest_backends.llvm.export.function import Buffer, bits_of, constant
 from difftest_backends.llvm.export.recipe import Build, Recipe
@@ -65,6 +63,11 @@ def code_in(output: str, recipe: Recipe) -> list[str]:
     return [re.sub(" +", " ", line).strip() for line in kept if line.strip()]
 
 
+def instructions_in(output: str, recipe: Recipe) -> list[str]:
+    """Without the constants, which stand before the function's label."""
+    return [line for line in code_in(output, recipe) if not _DATA.match(f" {line}")]
+
+
 def _evaluating(recipe: Recipe, name: str, command: str) -> str | None:
     """It folds a call of the pass's output, so it takes any right code."""
     function = recipe.function
@@ -96,58 +99,105 @@ def _evaluating(recipe: Recipe, name: str, command: str) -> str | None:
     return "\n".join(lines)
 
 
-def _body(output: str, recipe: Recipe) -> list[str]:
-    lines = code_in(output, recipe)
-    return lines if recipe.generates else [line.strip() for line in lines[1:-1] if line.strip()]
-
-
-def test(
-    recipe: Recipe,
-    script: Reproducer,
-    area_: str,
-    subject: str,
-    wrong_output: str,
-    faulty: Build,
-    right: Path | None = None,
-) -> Test | None:
-    """`wrong_output` is what the recipe gives on `faulty`, or is empty if it stops.
-
-    `right` is the folder of a build without the fault.
-    """
-    stem = accounts.file_name(subject)
-    name = stem.replace("-", "_")
-    folder = f"llvm/test/{'CodeGen' if recipe.generates else 'Transforms'}/{area_}"
-    folder += f"/{_target(recipe)}" * (recipe.targeted and not recipe.generates)
-    shown = recipe._replace(flags=tuple(x for x in recipe.flags if x != "-filetype=obj"))
-    command, source = shown.command("%s"), recipe.function.text(name)
-
-    def candidates() -> Iterator[tuple[str, str]]:
+class Writer:
+    def __init__(
+        self, recipe: Recipe, script: Reproducer, area_: str, subject: str, faulty: Build
+    ) -> None:
+        self.recipe, self.script, self.faulty = recipe, script, faulty
+        self.stem = lit.file_name(subject)
+        self.name = name = self.stem.replace("-", "_")
+        self.folder = f"{'CodeGen' if recipe.generates else 'Transforms'}/{area_}"
+        self.folder += f"/{_target(recipe)}" * (recipe.targeted and not recipe.generates)
+        shown = recipe._replace(flags=tuple(x for x in recipe.flags if x != "-filetype=obj"))
+        self.command, self.source = shown.command("%s"), recipe.function.text(name)
         label = f"{name}{{{{[:(]}}}}" if recipe.setup.target.name == "nvptx" else f"{name}:"
-        check = f"; CHECK-LABEL: {label if recipe.generates else f'@{name}('}"
-        start = f"; RUN: {command} | FileCheck %s\n\n{check}"
-        if right:
-            variables = faulty._replace(place=str(right)).variables
-            if (seen := script.run(**variables)).status != RIGHT:
-                raise UserError(f"--right {right}: run.sh exits {seen.status} there, and not 0")
-            # Constants stand before the function's label.
-            code = [x for x in _body(seen.output, recipe) if not _DATA.match(f" {x}")]
-            exact = "\n".join([start, *accounts.line_checks("; CHECK", code), source])
-            if code and script.run_test(exact, **variables) is not False:
-                yield exact, "It checks the code of a build that is right."
-        if not wrong_output:
-            yield f"{start}\n{source}", accounts.ONLY_COMPILES
-            yield f"; RUN: {recipe.command('%s')} > /dev/null\n\n{source}", accounts.ONLY_COMPILES
-            return
-        unchanged = _evaluating(recipe, name, "opt -passes=verify -S < %s")
-        if unchanged and script.run_test(unchanged, **faulty.variables) is not False:
-            remark = "It folds a call of the pass's output, and passes if the pass is left out."
-            yield _evaluating(recipe, name, command) or "", remark
-        checks = accounts.pinned_test(";", command, _body(wrong_output, recipe))
-        updater = f"`update_{'llc_' * recipe.generates}test_checks.py`"
-        yield "\n".join([*checks, "", source]), accounts.PINNED.format(updater)
+        self.label = label if recipe.generates else f"@{name}("
+        self.updater = f"update_{'llc_' * recipe.generates}test_checks.py"
 
-    tests = (
-        Test(folder, Listing(f"{stem}.ll", "llvm", text), remark=remark)
-        for text, remark in candidates()
-    )
-    return accounts.first_failing(script, tests, str(faulty), **faulty.variables)
+    def _test(self, text: str, remark: str, weak: bool = False, folder: str = "") -> Test:
+        return Test(f"llvm/test/{folder or self.folder}/{self.stem}.ll", text, remark, weak)
+
+    def _passes(self, text: str, build: Build) -> bool:
+        return self.script.run_test(text, **build.variables) is not False
+
+    def _checking(self, *checks: str) -> str:
+        """They stand inside the function, where LLVM's scripts put them."""
+        head, brace, body = self.source.partition(" {\n")
+        lines = "".join(f"{check}\n" for check in checks)
+        return f"; RUN: {self.command} | FileCheck %s\n\n{head}{brace}{lines}{body}"
+
+    def _copying(self, output: str, build: Build, remark: str, weak: bool) -> Iterator[Test]:
+        if not (code := instructions_in(output, self.recipe)):
+            return
+        if self.recipe.generates:
+            checks = [f"; CHECK-LABEL: {self.label}", *lit.line_checks("; CHECK", code)]
+        else:
+            code[0] = f"@{self.name}({code[0].partition('@f(')[2]}"
+            checks = list(lit.function_checks("; CHECK", code))
+        if self._passes(text := self._checking(*checks), build):
+            yield self._test(text, remark, weak)
+
+    def _running(self, bytes_: str) -> str:
+        caller = re.sub(r"declare .* @f\(.*\n", "", self.script.files["driver.ll"])
+        lines = [
+            "; REQUIRES: native && target={{x86_64.*linux.*}}",
+            f"; RUN: {self.command} -relocation-model=pic -filetype=obj > %t.o",
+            "; RUN: llvm-jitlink %t.o | od -An -v -tx1 | xargs | FileCheck %s",
+            f"\n; CHECK: {{{{^}}}}{bytes_}{{{{$}}}}\n",
+            self.source,
+            caller.replace("@f(", f"@{self.name}("),
+        ]
+        return "\n".join(lines)
+
+    def _of_values(self, shown: Shown) -> Iterator[Test]:
+        recipe, name = self.recipe, self.name
+        unchanged = _evaluating(recipe, name, "opt -passes=verify -S < %s")
+        if unchanged and self._passes(unchanged, self.faulty):
+            remark = "It folds a call of the pass's output, so any right code passes."
+            yield self._test(_evaluating(recipe, name, self.command) or "", remark)
+        expected, observed = ("".join(shown.said(x)) for x in ("expected: ", "observed: "))
+        is_native = recipe.generates and not recipe.emulator and not recipe.steps
+        if is_native and self._passes(self._running(observed), self.faulty):
+            remark = (
+                "It runs the code and checks the bytes, so any right code passes. With the fix, "
+                f"`{self.updater}` makes the usual test for `{self.folder}` of `fault.ll`."
+            )
+            yield self._test(self._running(expected), remark, folder="ExecutionEngine")
+        code = code_in(shown.output, recipe)
+        wrong = code if recipe.generates else [line.strip() for line in code[1:-1] if line.strip()]
+        lines = [*lit.pinned_test(";", self.command, self.label, wrong), "", self.source]
+        remark = lit.no_right_code(self.updater, "rules out this wrong code")
+        yield self._test("\n".join(lines), remark, weak=True)
+
+    def _of_compiling(self, unchecked: tuple[Build, Shown] | None) -> Iterator[Test]:
+        label = f"; CHECK-LABEL: {self.label}"
+        if lacks := self.recipe.unavailable:
+            text = self._checking(label, f"; CHECK-NOT: {lacks}")
+            yield self._test(text, "It checks that the instruction is not used.")
+        if unchecked:
+            build, shown = unchecked
+            remark = (
+                f"It checks the code from {build}, which gets through without the assertion. "
+                f"If the fix changes that code, `{self.updater}` renews the checks."
+            )
+            yield from self._copying(shown.output, build, remark, weak=True)
+        remark = lit.no_right_code(self.updater, "checks that the function compiles")
+        yield self._test(self._checking(label), remark, weak=True)
+        quiet = f"; RUN: {self.recipe.command('%s')} > /dev/null\n\n{self.source}"
+        yield self._test(quiet, remark, weak=True)
+
+    def _first(self, tests: Iterator[Test]) -> Test | None:
+        return lit.first_failing(self.script, tests, str(self.faulty), **self.faulty.variables)
+
+    def exact(self, output: str, right: Build) -> Test | None:
+        """`output` is what the recipe gives on the build that is `right`."""
+        remark = f"It checks the code from {right}, which is right; `{self.updater}` renews that."
+        return self._first(self._copying(output, right, remark, weak=False))
+
+    def without_right_build(
+        self, shown: Shown, unchecked: tuple[Build, Shown] | None
+    ) -> Test | None:
+        """`shown` is the faulty run, and `unchecked` a release build's, which gets through."""
+        return self._first(
+            self._of_values(shown) if shown.values_differ else self._of_compiling(unchecked)
+        )

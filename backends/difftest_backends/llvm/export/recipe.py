@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from difftest.kit.pass_lists import PassList, UserTool
 from difftest_backends.llvm import freestanding, spec
-from difftest_backends.llvm.builds import LlvmFolder
+from difftest_backends.llvm.builds import Clang, LlvmFolder
 from difftest_backends.llvm.export import simplify
 from difftest_backends.llvm.export.function import Function
 from difftest_backends.llvm.flags import command_line
 from difftest_backends.llvm.targets import Emulator, Setup
+from difftest_backends.llvm.toolchain import Llvmlite
 
 SOURCE = "fault.ll"
 CPU_LIMIT = 3
 """Seconds after which a step is reported as hung. A reduced case takes milliseconds."""
+_WALL_LIMIT = 120
+"""So long that a busy machine does not end a step first, which would lose the stack of a hang."""
 _OTHER_SELECTORS = {"aarch64": "-global-isel=0"}
 """At -O0, where these targets do not use SelectionDAG."""
 
@@ -28,13 +31,29 @@ class Build(NamedTuple):
     through: str = ""
     """What stands in for `opt` and `llc`, if anything does."""
 
+    @staticmethod
+    def of(tools: LlvmFolder | Llvmlite) -> "Build":
+        versions = tools.versions()
+        asserts = versions.get("assertions") != "off"
+        if not isinstance(tools, LlvmFolder):
+            return Build("llvmlite", versions["llvm"], asserts, f"llvmlite {versions['llvmlite']}")
+        commit = f" ({versions['commit']})" if "commit" in versions else ""
+        through = "`clang -cc1`" if isinstance(tools, Clang) else ""
+        return Build(str(tools.folder), f"{versions['llvm']}{commit}", asserts, through)
+
     @property
     def variables(self) -> dict[str, str]:
-        return {"LLVM_BIN": self.place, "OPT": "", "LLC": "", "CPU_LIMIT": str(CPU_LIMIT)}
+        limits = {"CPU_LIMIT": str(CPU_LIMIT), "TIME_LIMIT": str(_WALL_LIMIT)}
+        return {"LLVM_BIN": self.place, "OPT": "", "LLC": "", **limits}
 
     def __str__(self) -> str:
-        kind = "assertions on" if self.assertions else "release build"
+        kind = "assertions on" if self.assertions else "release"
         return f"LLVM {self.version} ({kind}{f', through {self.through}' * bool(self.through)})"
+
+
+def _without_one(features: str) -> Iterator[tuple[str, str]]:
+    every = features.split(",") if features else []
+    yield from ((each, ",".join(x for x in every if x != each)) for each in every)
 
 
 class Recipe(NamedTuple):
@@ -49,6 +68,8 @@ class Recipe(NamedTuple):
     """Whether `opt` is told the target."""
     flags: tuple[str, ...] = ()
     """Further ones for `llc`."""
+    unavailable: str = ""
+    """An instruction that the target lacks, and that the code therefore must not have."""
 
     @property
     def runs(self) -> bool:
@@ -116,6 +137,10 @@ class Recipe(NamedTuple):
             lines.append(f'step llc {shlex.join(self.llc_flags)} <{given} >"$work/f.s"')
         if lines and "-filetype=obj" not in self.flags:
             lines.append('show "$work/f.s"' if self.generates else f"show {given}")
+        if self.unavailable:
+            emits = f"it emits `{self.unavailable}`, which the target lacks, with no error"
+            found = f'grep -qF {shlex.quote(self.unavailable)} "$work/f.s"'
+            lines.append(f"! {found} || fault {shlex.quote(emits)}")
         if self.runs:
             emulator = self.emulator
             place = {
@@ -134,6 +159,19 @@ class Recipe(NamedTuple):
     def _on(self, level: int, cpu: str, features: str) -> "Recipe":
         return self._replace(setup=self.setup.changed(level, cpu, features))
 
+    def _smaller(self) -> Iterator[Function]:
+        function, machine = self.function, self.setup.machine
+        if not function.is_straight:
+            yield from simplify.tidied(function, machine)
+            yield from simplify.one_way(function, machine, keep_meaning=self.runs)
+        yield from simplify.joined_blocks(function)
+        yield from simplify.without_freezes(function)
+        # The calling convention is a part of the code generator, and garbles some odd vectors.
+        if self.runs and not self.generates and function.is_straight:
+            yield from simplify.by_value(function)
+        yield from () if self.runs else simplify.cuts(function)
+        yield from simplify.merged_accesses(function) if function.is_straight else ()
+
     def _without(self, flag: tuple[str, str]) -> "Recipe":
         others = tuple(each for each in self.setup.machine.flags if each != flag)
         return self._replace(setup=self.setup.with_flags(others))
@@ -145,19 +183,15 @@ class Recipe(NamedTuple):
         if not self.runs or (self.steps and not self.generates):
             forms = [each._replace(end="") for each in forms]
         forms.append(simplify.without_flags(function))
-        if function.is_straight:
-            forms += simplify.without_freezes(function)
-            # The calling convention is a part of the code generator, and garbles some odd vectors.
-            forms += simplify.by_value(function) if self.runs and not self.generates else ()
-            forms += () if self.runs else simplify.cuts(function)
-            forms += simplify.merged_accesses(function)
         yield from (self._replace(function=each) for each in forms if each != function)
         for flag in flags:
             yield self._without(flag)
+        yield from (self._replace(function=each) for each in self._smaller())
         if level != 2 and self.generates:
             yield self._on(2, cpu, features)
         if features:
             yield self._on(level, cpu, "")
+            yield from (self._on(level, cpu, fewer) for _, fewer in _without_one(features))
         if cpu and not self.setup.target.gpu:
             yield self._on(level, "", features)
         if self.targeted and self.steps and not self.generates:
@@ -182,6 +216,8 @@ class Recipe(NamedTuple):
         if self.generates:
             if (selector := _OTHER_SELECTORS.get(setup.target.name)) and not level:
                 yield f"with `{selector}`", self._replace(flags=(*self.flags, selector))
+            for feature, fewer in _without_one(features):
+                yield f"without `{feature}`", self._on(level, cpu, fewer)
             for other in spec.simpler_cpus(setup) if cpu or features else ():
                 _, _, new_cpu, new_features, _ = other.machine
                 flag = f"-mcpu={new_cpu}" if new_cpu != cpu else f"-mattr={new_features}"

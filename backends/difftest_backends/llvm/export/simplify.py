@@ -5,7 +5,12 @@ Our own IR moves every value through memory, where a maintainer would write argu
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import takewhile
 
+from difftest.engine.backend import BatchError
+from difftest.errors import MissingBackendError
+from difftest_backends.llvm.builds import on_path
 from difftest_backends.llvm.export.function import (
     NAME,
     TYPE,
@@ -17,21 +22,22 @@ from difftest_backends.llvm.export.function import (
     lanes_of,
     split,
 )
+from difftest_backends.llvm.toolchain import InvalidIRError, Machine
 
 _VALUE = re.compile(rf"  (?:store|ret) ({TYPE}) (.*?)(?:, ptr.*? ({NAME})(?:, align.*)?)?$")
 _FLAG = re.compile(r" (?:nuw|nsw|exact|disjoint|nneg|samesign)(?= )")
+_TIDYING = ("sccp,simplifycfg,adce", "loop-unroll,simplifycfg", "sccp", "adce", "instsimplify")
 _VECTOR_BITCAST = re.compile(r"  %([\w.]+) = bitcast (<\d+ x i\d+>) (.*) to (<\d+ x i\d+>)")
 
 
 def _swept(function: Function) -> Function:
     """Without the instructions and the parameters that nothing uses."""
-    lines: list[str] = []
-    used: set[str] = set()
-    for line in reversed(function.lines):
-        each = Instruction.of(line)
-        if not each.name or each.name in used or each.opcode == "atomicrmw":
-            lines.insert(0, line)
-            used.update(each.operands)
+    every = function.instructions
+    live = [each for each in every if not each.name or each.opcode == "atomicrmw"]
+    for each in live:
+        live += [x for x in every if x.name in each.operands and x not in live]
+    used = {operand for each in live for operand in each.operands}
+    lines = [line for line, each in zip(function.lines, every, strict=True) if each in live]
     parameters = tuple(each for each in function.parameters if each.name in used)
     return function._replace(parameters=parameters, lines=tuple(lines))
 
@@ -118,6 +124,56 @@ def by_value(function: Function) -> Iterator[Function]:
             yield plainer._replace(result=(wanted, mask))
 
 
+def _after(passes: str, function: Function, machine: Machine) -> Function:
+    """By the `opt` on PATH. As it was, if that is missing or fails."""
+    with suppress(MissingBackendError, BatchError, InvalidIRError):
+        if made := Function.read(on_path().optimise(function.text(), machine, passes), 0):
+            return _swept(function._replace(lines=made.without_annotations().lines))
+    return function
+
+
+def tidied(function: Function, machine: Machine) -> Iterator[Function]:
+    """With less control flow and the same meaning."""
+    every = (_after(passes, function, machine) for passes in _TIDYING)
+    return (each for each in every if len(each.lines) < len(function.lines))
+
+
+def joined_blocks(function: Function) -> Iterator[Function]:
+    """Each loses one branch to the next line. A fault may need a value to cross one."""
+    lines = function.lines
+    for at, line in enumerate(lines[1:]):
+        label = f"%{line.removesuffix(':')}"
+        if lines[at] == f"  br label {label}" and function.uses(label) == 1:
+            yield (
+                function._replace(lines=(*lines[:at], *lines[at + 2 :]))
+                .without_annotations()
+                ._replace(end=function.end)
+            )
+
+
+def one_way(function: Function, machine: Machine, keep_meaning: bool) -> Iterator[Function]:
+    """Each branch in turn loses a target, and nothing else is folded.
+
+    To keep the meaning, that must be a block which constant propagation finds dead.
+    """
+    live = _after("sccp", function, machine).lines if keep_meaning else ()
+    for at, line in enumerate(function.lines):
+        targets = re.findall(r"label %([\w.]+)", line) if line.startswith("  br i1 ") else []
+        for kept, lost in zip(targets, targets[::-1], strict=True):
+            if f"{lost}:" not in live:
+                # The lost edge stays in a block that nothing reaches, so that phis stay valid.
+                block = next((x[:-1] for x in function.lines[at::-1] if x.endswith(":")), "0")
+                start = function.lines.index(f"{lost}:") + 1
+                phis = takewhile(lambda x: " = phi " in x, function.lines[start:])
+                moved = [x.replace(f"%{block} ]", "%unreached ]") for x in phis]
+                lines = [*function.lines[:start], *moved, *function.lines[start + len(moved) :]]
+                lines[at : at + 1] = f"  br label %{kept}", "unreached:", f"  br label %{lost}"
+                made = _after(
+                    "unreachableblockelim", function._replace(lines=tuple(lines)), machine
+                )
+                yield from [made] * (len(made.lines) < len(function.lines))
+
+
 def without_flags(function: Function) -> Function:
     """They only make promises, so the function keeps its meaning."""
     return function._replace(lines=tuple(_FLAG.sub("", line) for line in function.lines))
@@ -131,7 +187,7 @@ def cuts(function: Function) -> Iterator[Function]:
         yield function._replace(start="")
     for at in stores if stores[1:] else ():
         yield _swept(_with_line(function, at))
-    if not function.start:
+    if not function.start and function.is_straight:
         for at, each in enumerate(instructions):
             is_returned = at == count - 2 and function.returns != "void"
             if each.name and each.opcode != "load" and "ptr" not in each.type and not is_returned:

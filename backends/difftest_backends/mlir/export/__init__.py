@@ -8,39 +8,51 @@ import shlex
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.resources import files
 from itertools import islice
 
 from difftest.engine.backend import Evidence
 from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.account import Export
-from difftest.kit.diagnostics import parse_log
-from difftest.kit.experiments import failing_sets
-from difftest.kit.reproducer import FAULTY, RIGHT, Control, Reproducer, Shown, steady_words
+from difftest.kit.experiments import failing_sets, trace
+from difftest.kit.reproducer import (
+    FAULTY,
+    RIGHT,
+    Control,
+    Reproducer,
+    Shown,
+    steady_words,
+    template,
+)
 from difftest_backends.mlir.blame import Culprit
 from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
 from difftest_backends.mlir.export.account import account
-from difftest_backends.mlir.export.findings import WHOLE, ByHand, Findings
+from difftest_backends.mlir.export.findings import POISON_TAKEN, WHOLE, ByHand, Findings
 from difftest_backends.mlir.export.main_function import format_main, printed
-from difftest_backends.mlir.export.recipe import SOURCE, Recipe, unwrapped
+from difftest_backends.mlir.export.recipe import SOURCE, Recipe, reprinted, usual_lowering
+from difftest_backends.mlir.lowering import without_analysis
 from difftest_backends.mlir.packed import Packed
-from difftest_backends.mlir.pipeline import files_of
+from difftest_backends.mlir.pipeline import (
+    BUFFERIZE,
+    CANONICALIZE,
+    FOLD,
+    files_of,
+    options_of,
+    parse_passes,
+)
+from difftest_backends.mlir.read_back import read_back
 from difftest_backends.mlir.toolchain import MlirToolchain
 
 _MAY_GIVE_POISON = re.compile(r"\b(shli|shr[su]i|llvm\.(shl|[al]shr)|overflow<|exact )")
 _AFTER = '"$work/after.mlir"'
+_JOINED = '"$work/joined.mlir"'
 _SAME_POISON = (
     f'[ "$(cat {_AFTER})" = "$(cat wrong.mlir)" ] && fault "the output computes poison"\n'
     '[ -n "$differ" ] || cannot_tell "the output is new, and its values hide any poison"'
 )
 _MODULE = re.compile(r"^module .*\n((?s:.*?))^\}\n", re.MULTILINE)
-_CHANGES = "--mlir-print-ir-after-all --mlir-print-ir-after-change"
 _MOST_CUTS = 40
-
-
-def _template(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+_GENERALIZE = parse_passes("linalg-generalize-named-ops")
 
 
 class _Writer:
@@ -48,6 +60,7 @@ class _Writer:
         self, tools: MlirToolchain, culprit: Culprit, evidence: Evidence[Program, Group]
     ) -> None:
         self.tools, self.culprit, self.verdict = tools, culprit, evidence.verdict
+        self.evidence = evidence
         self.runs = culprit.symptom in ("wrong", "codegen")
         self.inputs, self.expected = zip(*failing_sets(evidence), strict=True)
         # An op that its own conversion leaves needs no other pass to show it.
@@ -56,33 +69,61 @@ class _Writer:
 
     def recipes(self) -> Iterator[Recipe]:
         """The plainest first."""
-        culprit = self.culprit
-        whole = Recipe(self.tools, unwrapped(culprit.given), culprit.passes, culprit.boundary)
+        culprit, tools = self.culprit, self.tools
+        whole = Recipe(tools, reprinted(tools, culprit.given), culprit.passes, culprit.boundary)
         name = culprit.blame.name.rpartition(":")[2].rpartition("/")[2]
         guilty = [each for each in (*culprit.passes, *culprit.lowering) if each.name == name][:1]
+        alone = whole._replace(text=reprinted(tools, culprit.blame.before), passes=guilty)
         if self.left:
-            whole = whole._replace(text=unwrapped(culprit.blame.before), passes=guilty)
+            whole = alone
         elif culprit.symptom == "untranslatable":
             whole = whole._replace(passes=[*culprit.passes, *culprit.lowering], short=False)
+            yield self.changing(whole)
         elif not culprit.passes and culprit.symptom == "wrong":
-            # The fault is in the lowering, perhaps in one pass of it that the report can show.
-            whole = whole._replace(passes=culprit.lowering, short=False)
-            if guilty:
-                yield whole._replace(
-                    text=unwrapped(culprit.blame.before), passes=guilty, short=True
-                )
+            whole = whole._replace(passes=culprit.lowering, short=False, joint=True)
+            yield from self.parts_of_lowering(self.changing(whole), alone)
+        if list(whole.passes) == [FOLD]:
+            yield whole._replace(passes=[CANONICALIZE])
         if whole.text == whole.on(culprit.boundary).text:
             yield from whole.one_sided()
         yield from (whole, whole._replace(short=False))
+        if self.runs:
+            yield from (whole._replace(joint=True), whole._replace(joint=True, short=False))
+
+    def changing(self, recipe: Recipe) -> Recipe:
+        """With only the passes that change the function."""
+        stages = [self.tools.stage(*run) for run in [[], *([each] for each in recipe.passes)]]
+        texts = trace(self.evidence, stages, recipe.text)[1:]
+        steps = zip(recipe.passes, texts, texts[1:], strict=False)
+        return recipe._replace(passes=[x for x, old, new in steps if old != new], short=True)
+
+    def parts_of_lowering(self, used: Recipe, alone: Recipe) -> Iterator[Recipe]:
+        """The whole lowering shows the fault in each. They end with the pass that brings it."""
+        # A named op gets its body as it is read, and generalising prints that body.
+        generic = trace(self.evidence, [self.tools.stage(*_GENERALIZE)], used.text)[-1]
+        program = read_back(generic, used.boundary)
+        if program and self.evidence.judge_program(program).failed:
+            yield used._replace(passes=_GENERALIZE, joint=False)
+        if alone.passes:
+            yield alone
+        for count, each in enumerate(used.passes, 1):
+            start = used._replace(passes=used.passes[:count])
+            copying = start._replace(passes=[*start.passes[:-1], *without_analysis([each])])
+            if each in alone.passes or (
+                copying.passes[-1] != each and self.script(copying).run().status == RIGHT
+            ):
+                yield start
+        yield used
 
     def commands(self, recipe: Recipe, name: str, main: str = "main.mlir") -> str:
         valid = f"support mlir-opt {shlex.join(self.tools.plugin_flags)} {name} >/dev/null"
         if self.runs:
             expected = shlex.quote(printed(recipe.boundary, self.expected))
-            # Once a function is lowered, a main that passes it tensors can no longer call it.
-            callee = name if recipe.passes == self.culprit.lowering else _AFTER
-            check = f"check {callee} {main} {expected}"
-            return "\n".join([*recipe.script(name, "support"), f"show {_AFTER}", check])
+            lines = [*recipe.script(name, "support"), f"show {_AFTER}"]
+            if recipe.joint:
+                lines += [f"cat {name} {main} >{_JOINED}", *recipe.script(_JOINED, "support")]
+            caller = "/dev/null" if recipe.joint else main
+            return "\n".join([*lines, f"check {_AFTER} {caller} {expected}"])
         if self.left:
             found = f'! grep -qF {self.left} {_AFTER} || fault "{self.left} is not converted"'
             return "\n".join([*recipe.script(name, "support"), f"show {_AFTER}", found])
@@ -107,42 +148,38 @@ class _Writer:
             "MAJOR": str(self.tools.build.major),
             "TOOLS": f"mlir-opt{' mlir-runner' * self.runs}{' mlir-translate' * translates}",
         }
-        functions = _template("functions.sh")
+        functions = template(__package__, "functions.sh")
         if self.runs:
             made |= {"main.mlir": self.main(recipe), **dict(files_of(culprit.lowering))}
             if _MAY_GIVE_POISON.search(culprit.blame.after):
-                made["poison.awk"] = _template("poison.awk")
+                made["poison.awk"] = template(__package__, "poison.awk")
             variables["RUNNER_FLAG"] = f"--mattr={features}" if features else ""
             lowering = lowering or recipe._replace(passes=culprit.lowering, short=False)
             steps = "\n  ".join(lowering.script('"$1"', "support")).replace(_AFTER, '"$2"')
+            steps = steps.replace("support mlir-opt", "support lowering-opt")
             functions += f"\n# lower FILE OUTPUT\nlower() {{\n  {steps}\n}}\n"
         commands, local = self.commands(recipe, SOURCE), {"MLIR_BIN": str(self.tools.folder)}
         return Reproducer(self.verdict.kind, made, functions, commands, variables, local)
 
     def by_hand(self, recipe: Recipe, shown: Shown) -> ByHand:
         """The script keeps every pass, since a mended build's output may need the others."""
-        script, passes = self.script(recipe), self.culprit.lowering
-        callee = recipe.text if recipe.passes == passes else shown.output
+        script = self.script(recipe)
+        callee = recipe.text if recipe.joint else shown.output
         function = _MODULE.sub(lambda inner: textwrap.dedent(inner[1]), callee).strip()
         text = f"{function}\n\n{script.files['main.mlir']}"
-        every = recipe._replace(passes=passes, short=False)
-        probe = f"{every.commands()[0]} {_CHANGES} <{WHOLE} >/dev/null"
-        log = replace(script, files={**script.files, WHOLE: text}, commands=probe).run().log
-        dumps = "\n".join(line for line in log.splitlines() if "IR Dump After" in line)
-        used = [x for x in passes if re.search(rf"(?<![\w-]){re.escape(x.name)}(?![\w-])", dumps)]
-        seen, flag = script.run(), script.variables["RUNNER_FLAG"]
-        for lowering in (every._replace(passes=used, short=True), every):
+        first, flag = recipe.commands() * recipe.joint, script.variables["RUNNER_FLAG"]
+        every = recipe._replace(passes=self.culprit.lowering, short=False)
+        usual = every._replace(passes=usual_lowering(text, recipe.passes), short=True)
+        for lowering, each in ((usual, ""), (usual, flag), (every, "")):
             other = self.script(recipe, lowering)
-            for each in dict.fromkeys(["", flag]):
-                again = replace(other, variables={**other.variables, "RUNNER_FLAG": each}).run()
-                if (again.status, again.printed) == (seen.status, seen.printed):
-                    return ByHand(text, lowering.commands(), each)
-        return ByHand(text, every.commands(), flag)
+            again = replace(other, variables={**other.variables, "RUNNER_FLAG": each}).run()
+            if (again.status, again.printed) == (shown.status, shown.printed):
+                return ByHand(text, [*first, *lowering.commands()], each)
+        return ByHand(text, [*first, *every.commands()], flag)
 
     def smallest(self, recipe: Recipe, shown: Shown) -> Recipe:
         def is_alike(other: Recipe) -> bool:
-            again = self.script(other).run()
-            return (again.fault, parse_log(again.log)) == (shown.fault, parse_log(shown.log))
+            return self.script(other).run().outcome == shown.outcome
 
         # The case is reduced already, so only what a boundary or earlier passes added can go.
         added = recipe.text != recipe.on(recipe.boundary).text or isinstance(
@@ -150,6 +187,19 @@ class _Writer:
         )
         while added and (cut := next(filter(is_alike, islice(recipe.cuts(), _MOST_CUTS)), None)):
             recipe = cut
+        return recipe._replace(text=reprinted(self.tools, recipe.text))
+
+    def fewest_passes(self, recipe: Recipe, shown: Shown) -> Recipe:
+        """Of the start of a lowering, without the passes and options that the fault can spare."""
+        for each in recipe.passes[:-1]:
+            fewer = recipe._replace(passes=[x for x in recipe.passes if x is not each])
+            recipe = fewer if self.script(fewer).run().outcome == shown.outcome else recipe
+        *first, last = recipe.passes
+        for name in reversed(options_of(last)):
+            shorter = last._replace(text=re.sub(rf" {name}(=[^ }}]*)?", "", last.text))
+            fewer = recipe._replace(passes=[*first, shorter])
+            if shorter != last and self.script(fewer).run().outcome == shown.outcome:
+                recipe, last = fewer, shorter
         return recipe
 
     def controls(self, recipe: Recipe) -> Iterator[Control]:
@@ -161,7 +211,10 @@ class _Writer:
             yield Control("it gives the expected values with vector instructions", commands)
         elif isinstance(recipe.boundary, Packed):
             variants += recipe.at_other_offsets()
-        elif self.culprit.passes:
+        elif not self.culprit.passes:
+            if (copying := list(without_analysis(recipe.passes))) != list(recipe.passes):
+                variants.append(("with `copy-before-write`", recipe._replace(passes=copying)))
+        else:
             variants.append(
                 (f"without the pass{'es' * bool(recipe.passes[1:])}", recipe._replace(passes=[]))
             )
@@ -182,11 +235,17 @@ def reproducer(
     for recipe in writer.recipes():
         if (shown := writer.script(recipe).run()).status == FAULTY:
             break
+    first = recipe
     if shown.status == FAULTY and not writer.runs and evidence.verdict.kind != "timeout":
         recipe = writer.smallest(recipe, shown)
+    elif shown.status == FAULTY and recipe.joint and recipe.passes[-1].name == BUFFERIZE:
+        recipe = writer.fewest_passes(recipe, shown)
     script = writer.script(recipe)
     control = script.find_control(writer.controls(recipe))
-    shown = script.run()
+    shown = shown if recipe == first else script.run()
+    # Poison that a run hides is plain from the pass's output, and needs no run.
+    is_seen = writer.runs and shown.status == FAULTY and not shown.said(POISON_TAKEN)
+    by_hand = writer.by_hand(recipe, shown) if is_seen else None
     if shown.status == RIGHT and evidence.verdict.undefined_op is not None:
         made = {**script.files, "wrong.mlir": shown.output}
         script = replace(script, files=made, commands=f"{script.commands}\n{_SAME_POISON}")
@@ -194,9 +253,13 @@ def reproducer(
     if re.search("Assertion|UNREACHABLE", shown.log):
         script = replace(script, commands=f"{script.commands}\nwith_assertions")
     given, wanted = writer.inputs[0], writer.expected[0]
-    by_hand = writer.by_hand(recipe, shown) if writer.runs else None
-    found = Findings(recipe, script, shown, evidence.verdict, given, wanted, writer.left, by_hand)
+    is_whole = recipe.text == recipe.on(recipe.boundary).text
+    main = tools.respell(format_main(recipe.boundary, [given])) * (writer.runs or is_whole)
+    verdict = evidence.verdict
+    found = Findings(
+        recipe, script, shown, verdict, given, wanted, writer.left, by_hand, main, control
+    )
     translates = culprit.symptom == "untranslatable" and not writer.left
     command = recipe.command(SOURCE) + " | mlir-translate --mlir-to-llvmir" * translates
-    told = account(found, culprit.blame.clues, control, command)
+    told = account(found, culprit.blame.clues, command)
     return Export(script.with_control(control) | ({WHOLE: by_hand.text} if by_hand else {}), told)

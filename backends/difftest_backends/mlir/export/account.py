@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from difftest.engine.backend import Clues
+from difftest.errors import MissingBackendError
 from difftest.ir.case import Group, as_signed
 from difftest.ir.printer import format_constant
 from difftest.ir.types import Type
 from difftest.kit import account as accounts
-from difftest.kit.account import Account, Listing, Result
+from difftest.kit.account import Account, Listing, Result, Tried
 from difftest.kit.diagnostics import parse_log
-from difftest.kit.reproducer import Control, Shown
+from difftest.kit.lit import first_failing
+from difftest.kit.reproducer import CANNOT_TELL, FAULTY, RIGHT, Shown
 from difftest.kit.toolchains import find_program
-from difftest.kit.tools import run_tool
 from difftest_backends.mlir.export import lit
 from difftest_backends.mlir.export.findings import WHOLE, ByHand, Findings
 from difftest_backends.mlir.export.main_function import printed_rows
-from difftest_backends.mlir.export.recipe import SOURCE, Recipe, as_flags, unwrapped
+from difftest_backends.mlir.export.recipe import SOURCE, Recipe, on_file, unwrapped
 from difftest_backends.mlir.packed import Packed, is_packed
 from difftest_backends.mlir.pipeline import files_of
+from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
 
 _DOES = {
     "poison": "turns a defined result of this function into poison",
@@ -31,13 +36,11 @@ _DOES = {
     "trap": "turns this function into code that traps",
     "timeout": "does not finish on this function",
 }
-_DID = {"poison": "gives the poison", "trap": "gives the code that traps"}
+_DID = {"poison": "introduces the poison", "trap": "gives code that traps"}
 _RUNNER = "mlir-runner --entry-point-result=void --shared-libs=$RUNTIME"
-_SUBSTITUTION = (
-    "Run like that, it printed the expected values here, since poison may be any value. "
-    "The attached `poison.awk` makes each instruction give a fixed number where it would give "
-    "poison, which changes no right program. With {junk} for poison, it prints {values}"
-)
+_HIDDEN = "Running the output may still print the expected values, since poison can be any value."
+_ABOUT_SCRIPT = "It takes `mlir-opt` from PATH, unless `MLIR_BIN` names your build's `bin` folder."
+_POISON_SCRIPT = " It sees poison by having `poison.awk` put a fixed number in its place."
 _NO_VECTORS = "`--mattr` turns vector instructions off, and the result differs without it. "
 _PACKED = (
     "The memrefs are shown element by element. The pass turns each into a memref of `i8` "
@@ -93,9 +96,11 @@ def _heading(found: Findings, clues: Clues) -> tuple[str, str]:
     actor = passes or "The lowering to LLVM"
     if clues.rewrite:
         actor += f", in its pattern `{clues.rewrite}`,"
-    elif clues.folded:
-        actor += ", by folding alone,"
-    return f"{title}{passes and f' with {passes}'}", f"{actor} {_DOES.get(found.kind, 'is right')}."
+    folders = " The fault is in an op's folder, which the pass calls." * bool(
+        clues.folded and not clues.rewrite
+    )
+    opening = f"{actor} {_DOES.get(found.kind, 'is right')}.{folders}"
+    return f"{title}{passes and f' with {passes}'}", opening
 
 
 def _outputs(found: Findings) -> Iterator[Listing]:
@@ -104,7 +109,8 @@ def _outputs(found: Findings) -> Iterator[Listing]:
         words = "The first `mlir-opt` succeeds and" if found.kind == "invalid" else "The command"
         yield Listing(f"{words} gives", "mlir", unwrapped(shown.output))
     log = accounts.complaint_in(shown.log, found.verdict.stack)
-    log = log if parse_log(shown.log) else f"{shown.fault}\n{log}"
+    if found.kind == "trap" or not parse_log(shown.log):
+        log = f"{shown.fault}\n{log}"
     if found.kind == "trap":
         yield Listing("Running it fails", "", log)
     elif not shown.output:
@@ -115,7 +121,11 @@ def _outputs(found: Findings) -> Iterator[Listing]:
 
 def _expected(found: Findings) -> str:
     if not found.runs:
-        return f"It should convert `{found.left}`." if found.left else "It should give valid IR."
+        return (
+            f"It should convert `{found.left}`."
+            if found.left
+            else "The input passes the verifier, so the pass should give valid IR."
+        )
     if found.kind == "trap":
         rows = printed_rows(found.recipe.boundary, [found.wanted])
         return f"Called as follows, it should give {', '.join(rows)}."
@@ -137,40 +147,55 @@ def _observed(found: Findings) -> Iterator[Result]:
 def _to_run(found: Findings, by_hand: ByHand) -> Iterator[Listing]:
     caller = f"The attached `{WHOLE}` holds the function to run, followed by this caller"
     yield Listing(caller, "mlir", found.script.files["main.mlir"])
-    lower = " | ".join(by_hand.lowering)
+    lower = on_file(by_hand.lowering, WHOLE)
     run = " ".join(filter(None, [_RUNNER, by_hand.runner_flag]))
     yield Listing(
         _NO_VECTORS * bool(by_hand.runner_flag)
-        + "The commands, with `RUNTIME` set to `libmlir_c_runner_utils.so`'s path",
+        + "The command, with `RUNTIME` set to `libmlir_c_runner_utils.so`'s path",
         "sh",
-        f"cat {WHOLE} | {lower} > lowered.mlir\n{run} lowered.mlir",
+        f"{lower} |\n  {run}",
     )
-    if found.junk:
-        words = _SUBSTITUTION.format(
-            junk=found.junk, values="".join(found.shown.said("observed: "))
-        )
-        awk = f"awk -v junk={found.junk} -f poison.awk lowered.mlir"
-        yield Listing(words, "sh", f"{awk} | {lower} | {run}")
 
 
-def _untried(recipe: Recipe) -> str:
-    """IREE's wheel is the usual way to have a newer MLIR, and it lacks the test passes."""
-    newer, flags = find_program(["iree-opt"]), as_flags(recipe.passes)
-    if not (newer and flags):
-        return ""
-    log = run_tool([str(newer), *(flag.partition("=")[0] for flag in flags)], "").log
-    lacks = re.findall(r"Unknown command line argument '([\w-]+)'", log)
-    return f"The other MLIR at hand, IREE's build, lacks `{lacks[0]}`." if lacks else ""
+def _named(tools: MlirToolchain) -> str:
+    build = tools.build
+    if not tools.lowers:
+        return f"MLIR {build.version} (as `iree-opt`)"
+    details = ["assertions on" if build.assertions else "release", build.commit[:12]]
+    return f"MLIR {build.version} ({', '.join(filter(None, details))})"
 
 
-def account(found: Findings, clues: Clues, control: Control | None, command: str) -> Account:
-    recipe, shown, build = found.recipe, found.shown, found.recipe.tools.build
+def _tried(found: Findings, tools: MlirToolchain, shown: Shown) -> Tried:
+    tried, kind = Tried.of(_named(tools), shown, found.runs), replace(found, shown=shown).kind
+    if shown.status == FAULTY and kind == "invalid" and shown.output:
+        return tried._replace(did="prints IR that it cannot read back")
+    return tried._replace(did=_DID.get(kind, tried.did)) if shown.status == FAULTY else tried
+
+
+def _try_build(found: Findings, folder: Path) -> Tried | None:
+    try:
+        tools = find_tools(str(folder))
+    except MissingBackendError:
+        return None
+    files = {name: tools.respell(text) for name, text in found.script.files.items()}
+    place = {"MLIR_BIN": str(folder)} if tools.lowers else {"MLIR_OPT": str(tools.opt)}
+    shown = replace(found.script, files=files).run(**place)
+    if shown.status == CANNOT_TELL and not found.runs:
+        # The generic form outlasts a change of syntax.
+        generic = found.recipe.tools.run("mlir-opt", ["--mlir-print-op-generic"], files[SOURCE])
+        again = replace(found.script, files={**files, SOURCE: generic.text}).run(**place)
+        return _tried(found, tools, again)
+    exact = lit.exact(found, shown.output, _named(tools)) if shown.status == RIGHT else []
+    test = partial(first_failing, found.script, exact, _named(found.recipe.tools))
+    return _tried(found, tools, shown)._replace(exact_test=test if exact else None)
+
+
+def account(found: Findings, clues: Clues, command: str) -> Account:
+    recipe, shown, control = found.recipe, found.shown, found.control
     title, opening = _heading(found, clues)
-    details = ["assertions on" if build.assertions else "release build", build.commit[:12]]
-    version = f"MLIR {build.version} ({', '.join(filter(None, details))})"
-    did = _DID.get(found.kind) or accounts.what_it_did(shown)
-    if found.kind == "invalid" and shown.output:
-        command, did = f"{command} | mlir-opt", "prints IR that it cannot read back"
+    command += " | mlir-opt" * (found.kind == "invalid" and bool(shown.output))
+    # IREE's wheel is the usual way to have a newer MLIR.
+    newer = find_program(["iree-opt"])
     in_memory = found.runs and isinstance(recipe.boundary, Packed)
     libraries = [Listing(name, "mlir", text) for name, text in files_of(recipe.passes)]
     return Account(
@@ -183,12 +208,13 @@ def account(found: Findings, clues: Clues, control: Control | None, command: str
         expected=_expected(found),
         arguments=list(_arguments(recipe, found.given)) if found.runs else [],
         results=list(_observed(found)) if shown.values_differ else [],
-        remarks=[_PACKED] * in_memory,
+        remarks=[_PACKED] * in_memory + [_HIDDEN] * bool(found.junk),
         to_run=list(_to_run(found, found.by_hand)) if found.by_hand else [],
         also_defined=["Every access is inside its memref."] * in_memory,
         control=control.shows if control else "",
-        builds=[(version, did)],
-        untried=_untried(recipe),
-        test=accounts.first_failing(found.script, lit.tests(found), version),
-        script="It takes `mlir-opt` from PATH, unless `MLIR_BIN` names your build's `bin` folder.",
+        builds=[_tried(found, recipe.tools, shown)],
+        test=first_failing(found.script, lit.tests(found), _named(recipe.tools)),
+        script=_ABOUT_SCRIPT + _POISON_SCRIPT * bool(found.junk),
+        try_build=partial(_try_build, found),
+        at_hand=[newer.parent] if newer else [],
     )

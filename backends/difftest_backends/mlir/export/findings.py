@@ -8,12 +8,13 @@ from typing import NamedTuple
 from difftest.engine.verdict import Verdict
 from difftest.ir.case import Group
 from difftest.kit.account import mlir_construct
-from difftest.kit.reproducer import FAULTY, Reproducer, Shown
+from difftest.kit.reproducer import FAULTY, Control, Reproducer, Shown
 from difftest_backends.mlir.export.recipe import Recipe
 from difftest_backends.mlir.packed import Packed
 from difftest_backends.mlir.pipeline import files_of
 
 WHOLE = "run.mlir"
+POISON_TAKEN = "poison taken as: "
 _MOST_NAMED_PASSES = 3
 
 
@@ -38,6 +39,9 @@ class Findings:
     left: str
     """The op that a conversion leaves unconverted, if that is the fault."""
     by_hand: ByHand | None
+    main: str
+    """A caller with the values `given`. Empty if the input was cut, and computes something else."""
+    control: Control | None
 
     @property
     def runs(self) -> bool:
@@ -46,7 +50,7 @@ class Findings:
     @property
     def junk(self) -> str:
         """What the script had to put in place of poison before the values differed, if anything."""
-        return "".join(self.shown.said("poison taken as: "))
+        return "".join(self.shown.said(POISON_TAKEN))
 
     @property
     def kind(self) -> str:
@@ -76,7 +80,10 @@ class Findings:
 
     @property
     def dialect(self) -> str:
-        return "".join(re.findall(r"(\w+)\.\w", self.construct)[:1])
+        """That of the last pass's patterns, or else of the input's outermost op."""
+        if self.passes.endswith("-bufferize"):
+            return "bufferization"
+        return "".join(re.findall(r"(\w+)\.\w", f"{self.passes} {self.construct}")[:1])
 
     @property
     def passes(self) -> str:

@@ -1,4 +1,5 @@
 # MLIR_BIN is a build's bin folder. Without it, the tools are those beside the mlir-opt on PATH.
+# MLIR_OPT names another program for the passes under test alone, such as a newer iree-opt.
 [ ! -f poison.awk ] || need awk
 if [ -z "${MLIR_BIN-}" ]; then
   found=$(command -v "mlir-opt-$MAJOR" || command -v mlir-opt) || cannot_tell "set MLIR_BIN"
@@ -11,6 +12,8 @@ for each in mlir-opt mlir-translate mlir-runner; do
   done
   [ -x "$work/bin/$each" ] || case " $TOOLS " in *" $each "*) cannot_tell "$bin has no $each" ;; esac
 done
+cat "$work/bin/mlir-opt" >"$work/bin/lowering-opt" && chmod +x "$work/bin/lowering-opt" || exit 2
+[ -z "${MLIR_OPT-}" ] || use mlir-opt "$(given "$MLIR_OPT")"
 for RUNTIME in "$bin"/../lib/libmlir_c_runner_utils.*; do break; done
 
 with_assertions() {

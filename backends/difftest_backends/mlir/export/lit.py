@@ -1,95 +1,160 @@
 """A regression test for lit, in the form of MLIR's own."""
 
 import re
-import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from difftest.kit import account as accounts
-from difftest.kit.account import Listing, Test
-from difftest.kit.reproducer import RIGHT
-from difftest.kit.toolchains import find_program
+from difftest.kit import lit
+from difftest.kit.lit import Test
 from difftest_backends.mlir.export.findings import Findings
 from difftest_backends.mlir.export.main_function import printed_rows
-from difftest_backends.mlir.export.recipe import unwrapped
+from difftest_backends.mlir.export.recipe import as_flags, unwrapped, usual_lowering, without_index
+from difftest_backends.mlir.packed import Packed
 from difftest_backends.mlir.pipeline import files_of
 
-_FOLDERS = {"scf": "SCF", "memref": "MemRef", "llvm": "LLVM", "spirv": "SPIRV"}
+_FOLDERS = {"scf": "SCF", "memref": "MemRef", "llvm": "LLVM", "spirv": "SPIRV", "cf": "ControlFlow"}
 _RUNNER = "mlir-runner --entry-point-result=void --shared-libs=%mlir_c_runner_utils"
 _PRELOAD = re.compile(r" --transform-preload-library=\S+")
-_FROM_NEWER = "It checks the code from IREE's build of MLIR, which gives the expected values."
+_CONVERSION = re.compile(r"--(?:convert-)?(\w+)-to-(\w+)$")
+_FUNCTION = re.compile(r"^\w+\.func @f\((?s:.*?)^\}", re.MULTILINE)
+_OP = re.compile(r'^ +(?:%.*? = )?"?(?!builtin|func|llvm.mlir)(\w+\.[\w.]+)', re.MULTILINE)
 _ERASE_SCRIPT = " --test-transform-dialect-erase-schedule"
+_LABEL = "func @f("
+_UPDATER = "generate-test-checks.py"
 
 
 def _folder(dialect: str) -> str:
     return _FOLDERS.get(dialect, dialect.capitalize())
 
 
-def _checking(command: str, text: str, *checks: str) -> list[str]:
-    return [f"// RUN: {command} | FileCheck %s", "", "// CHECK-LABEL: func @f(", *checks, text]
+def _function(output: str) -> list[str]:
+    return [line.strip() for line in "".join(_FUNCTION.findall(unwrapped(output))).splitlines()]
 
 
-def _running(command: str, text: str, found: Findings) -> list[str]:
-    rows = printed_rows(found.recipe.boundary, [found.wanted])
-    return [
-        f"// RUN: {command} \\",
-        "// RUN:   | mlir-opt --test-lower-to-llvm \\",
-        f"// RUN:   | {_RUNNER} \\",
-        "// RUN:   | FileCheck %s --match-full-lines\n",
-        text,
-        *(f"// CHECK{'-NEXT' * bool(at)}: {row}" for at, row in enumerate(rows)),
-        found.script.files["main.mlir"],
-    ]
+def _any_values(line: str) -> str:
+    """A check for the op in this line, whatever its values are called."""
+    return re.sub(r"%\w+", "%{{.*}}", re.sub(r"^ *(%.*? = )?", "", line.rstrip()))
 
 
-def _body(output: str) -> list[str]:
-    return [line.strip() for line in unwrapped(output).strip().splitlines()[1:-1]]
+class _Writer:
+    def __init__(self, found: Findings) -> None:
+        self.found, self.dialect = found, _folder(found.dialect or "func")
+        self.command, self.text = found.recipe.command("%s"), found.recipe.text
+        self.without = "mlir-opt %s"
+        if libraries := dict(files_of(found.recipe.passes)):
+            # A test is one file, so the transform script joins the function.
+            self.command = _PRELOAD.sub("", self.command) + _ERASE_SCRIPT
+            self.without += _ERASE_SCRIPT
+            self.text = "\n".join([self.text, *libraries.values()])
+        self.converts = _CONVERSION.match(found.passes)
+
+    def test(self, lines: Sequence[str], remark: str, weak: bool = False) -> Test:
+        stem, text = lit.file_name(self.found.construct), "\n".join(lines)
+        folder = f"Dialect/{self.dialect}"
+        if _RUNNER in text:
+            folder = f"Integration/{folder}/CPU"
+        elif self.converts:
+            folder = f"Conversion/{'To'.join(map(_folder, self.converts.groups()))}"
+        named = re.sub(r"(@|prefix=)f\b", rf"\g<1>{stem.replace('-', '_')}", text)
+        return Test(f"mlir/test/{folder}/{stem}.mlir", named, remark, weak)
+
+    def passes(self, lines: Sequence[str]) -> bool | None:
+        return self.found.script.run_test("\n".join(lines))
+
+    def checking(self, command: str, checks: Sequence[str]) -> list[str]:
+        # The verifier lets through some IR that the parser refuses.
+        reread = " | mlir-opt" * (self.found.kind == "invalid" and bool(self.found.shown.output))
+        return [f"// RUN: {command}{reread} | FileCheck %s", "", *checks, self.text]
+
+    def labelled(self, command: str, *checks: str) -> list[str]:
+        return self.checking(command, [f"// CHECK-LABEL: {_LABEL}", *checks])
+
+    def lowered(self, command: str) -> list[str]:
+        done = self.found.recipe.passes if command == self.command else ()
+        passes = usual_lowering(self.text + self.found.main, done)
+        return [command, " ".join(["mlir-opt", *(as_flags(passes) or ())])]
+
+    def running(self, command: str, checked: bool = True) -> list[str]:
+        rows = printed_rows(self.found.recipe.boundary, [self.found.wanted])
+        checks = [f"// CHECK{'-NEXT' * bool(at)}: {row}" for at, row in enumerate(rows)]
+        steps = [*self.lowered(command), _RUNNER]
+        start, parts = [], [self.text, *checks, self.found.main]
+        if isinstance(self.found.recipe.boundary, Packed):
+            # Only the pass's output has the signature that the caller needs.
+            start = ["// RUN: split-file %s %t"]
+            steps[:1] = (
+                command.replace("%s", "%t/input.mlir --no-implicit-module"),
+                "cat - %t/main.mlir",
+            )
+            parts = ["//--- input.mlir", self.text, "//--- main.mlir", *parts[1:]]
+        steps += ["FileCheck %s --match-full-lines"] * checked
+        return [*start, "// RUN: " + " \\\n// RUN:   | ".join(steps), "", *parts]
+
+    def value_tests(self) -> Iterator[Test]:
+        """Each passes without the pass or, if it cannot be left out, gets as far as the fault."""
+        found = self.found
+        if not found.main or found.kind == "poison":
+            return
+        if found.kind == "trap":
+            lowered = " | ".join(self.lowered(self.command))
+            is_sound = [f"// RUN: {lowered} | not grep linalg", self.text, found.main]
+        elif isinstance(found.recipe.boundary, Packed) or found.passes.endswith("-named-ops"):
+            is_sound = self.running(self.command, checked=False)
+        else:
+            is_sound = self.running(self.without)
+        if self.passes(is_sound):
+            remark = "It runs the output and checks the values, so any right code passes."
+            yield self.test(self.running(self.command), remark)
+
+    def conversion_tests(self) -> Iterator[Test]:
+        found, control = self.found, self.found.control
+        if found.left:
+            checks = f"// CHECK-NOT: {found.left}", "// CHECK: return"
+            yield self.test(self.labelled(self.command, *checks), "It checks that the op is gone.")
+        elif self.converts and control:
+            lines = list(filter(_OP.match, unwrapped(found.script.run(control).output).split("\n")))
+            # The conversion turns `index` into `i64`, so the types too are those of the control.
+            is_same = without_index(found.recipe.text) in control.files.values()
+            ops = (_any_values(x) if is_same else _OP.findall(x)[0] for x in lines)
+            checks_ = (f"// CHECK: {op}" for op in ops)
+            remark = "It checks for the ops that the pass gives in the contrasting case above."
+            yield self.test(self.labelled(self.command, *checks_), remark)
 
 
-def _right_code(found: Findings) -> list[str]:
-    """What IREE's newer build of MLIR makes of the input, if that gives the expected values."""
-    if not (newer := find_program(["iree-opt"])):
+def exact(found: Findings, output: str, build: str) -> list[Test]:
+    """From the output of a build that is right."""
+    if not (function := _function(output)):
         return []
-    commands = found.script.commands.replace("mlir-opt ", f"{shlex.quote(str(newer))} ")
-    shown = replace(found.script, commands=commands).run()
-    return _body(shown.output) if shown.status == RIGHT else []
+    writer, checks = _Writer(found), list(lit.function_checks("// CHECK", function))
+    remark = f"It checks the code from {build}, which is right."
+    return [writer.test(writer.checking(writer.command, checks), remark)]
 
 
 def tests(found: Findings) -> Iterator[Test]:
-    """The most exact first. One that rules out a wrong value must pass without the pass."""
-    stem, dialect = accounts.file_name(found.construct), _folder(found.dialect or "func")
-    usual = f"Dialect/{dialect}"
-    if converts := re.match(r"--convert-(\w+)-to-(\w+)", found.passes):
-        usual = f"Conversion/{'To'.join(map(_folder, converts.groups()))}"
-    command, without, text = found.recipe.command("%s"), "mlir-opt %s", found.recipe.text
-    if libraries := dict(files_of(found.recipe.passes)):
-        # A test is one file, so the transform script joins the function.
-        command, without = _PRELOAD.sub("", command) + _ERASE_SCRIPT, without + _ERASE_SCRIPT
-        text = "\n".join([text, *libraries.values()])
-
-    def test(lines: Sequence[str], remark: str = "", folder: str = usual) -> Test:
-        named = re.sub(r"(@|prefix=)f\b", rf"\g<1>{stem.replace('-', '_')}", "\n".join(lines))
-        return Test(f"mlir/test/{folder}", Listing(f"{stem}.mlir", "mlir", named), remark=remark)
-
-    def passes(lines: Sequence[str]) -> bool | None:
-        return found.script.run_test("\n".join(lines))
-
+    """Those that need no right build, the strongest first."""
+    writer = _Writer(found)
+    command = writer.command
     if not found.runs:
-        gone = [f"// CHECK-NOT: {found.left}"] * bool(found.left)
-        yield test(_checking(command, text, *gone), accounts.ONLY_COMPILES * (not gone))
-        yield test(_checking(f"{command} | mlir-opt", text), accounts.ONLY_COMPILES)
+        yield from writer.conversion_tests()
+    elif writer.passes([f"// RUN: {command} > %t", writer.text]) is False:
         return
-    if passes([f"// RUN: {command} > %t", text]) is False:
+    yield from writer.value_tests()
+    if not found.runs:
+        remark = lit.no_right_code(
+            _UPDATER, "checks that the pass succeeds and that its output is valid"
+        )
+        yield writer.test(writer.labelled(command, "// CHECK: return"), remark, weak=True)
         return
-    op = re.sub(r"%\w+", "%{{.*}}", found.poisonous.partition("= ")[2])
-    if op and passes(_checking(without, text, f"// CHECK-NOT: {op}")) is not False:
-        yield test(_checking(command, text, f"// CHECK-NOT: {op}"))
-    if found.kind == "trap" or (found.kind != "poison" and passes(_running(without, text, found))):
-        remark = "It runs the output, and checks the values."
-        yield test(_running(command, text, found), remark, f"Integration/Dialect/{dialect}/CPU")
+    op = _any_values(found.poisonous)
+    checks = f"// CHECK-NOT: {op}", "// CHECK: return"
+    if op and writer.passes(writer.labelled(writer.without, *checks)) is not False:
+        remark = "It rules out the op that gives poison, since running it may hide that."
+        yield writer.test(writer.labelled(command, *checks), remark)
+    given, made = (_OP.findall(x) for x in (found.recipe.text, unwrapped(found.shown.output)))
+    lost = [op for op in given if op not in made]
+    if len(lost) == 1 and set(made) <= {"arith.constant"}:
+        remark = "It checks that the op is not folded away."
+        yield writer.test(writer.labelled(command, f"// CHECK: {lost[0]}"), remark, weak=True)
     if found.recipe.passes:
-        if right := _right_code(found):
-            checks = accounts.line_checks("// CHECK", right)
-            yield test(_checking(command, text, *checks), _FROM_NEWER)
-        pinned = accounts.pinned_test("//", command, _body(found.shown.output))
-        yield test([*pinned, "", text], accounts.PINNED.format("`generate-test-checks.py`"))
+        pinned = lit.pinned_test("//", command, _LABEL, _function(found.shown.output)[1:-1])
+        remark = lit.no_right_code(_UPDATER, "rules out this wrong code")
+        yield writer.test([*pinned, "", writer.text], remark, weak=True)

@@ -35,13 +35,14 @@ def _print_value(name: str, type_: Type) -> list[str]:
 def _print(name: str, port: Port) -> list[str]:
     if port.type.container != "tensor":
         return _print_value(name, port.type)
+    shape = port.type.shape
     dialect, read = ("memref", "load") if port.in_memory else ("tensor", "extract")
-    indices = [f"{name}_i{axis}" for axis in range(port.type.rank)]
+    indices = ["%c0" if size == 1 else f"{name}_i{axis}" for axis, size in enumerate(shape)]
     lines = [
         f"{name}_item = {dialect}.{read} {name}[{', '.join(indices)}] : {port}",
         *_print_value(f"{name}_item", Type(port.type.element)),
     ]
-    for axis, index in reversed(list(enumerate(indices))):
+    for axis, index in reversed([each for each in enumerate(indices) if each[1] != "%c0"]):
         lines = [
             f"{index}_end = {dialect}.dim {name}, %c{axis} : {port}",
             f"scf.for {index} = %c0 to {index}_end step %c1 {{",
@@ -58,13 +59,16 @@ def format_main(boundary: Boundary, inputs: Sequence[Group]) -> str:
     lines = [f"%c{n} = arith.constant {n} : index" for n in range(rank and max(rank, 2))]
     types = f"({', '.join(map(str, arguments))}) -> ({', '.join(map(str, results))})"
     for run, group in enumerate(inputs):
-        given = [f"%in{run}_{at}" for at in range(len(arguments))]
-        got = [f"%out{run}_{at}" for at in range(len(results))]
+        end = f"_{run}" * bool(inputs[1:])
+        given = [f"%arg{at}{end}" for at in range(len(arguments))]
+        got = [f"%result{at if results[1:] else ''}{end}" for at in range(len(results))]
         held = boundary.encode_arguments(group.values, 1)
         for name, port, bits in zip(given, arguments, held, strict=True):
             lines += _define(name, port, bits[0, ...])
         lines.append(f"{', '.join(got)} = call @{FUNCTION}({', '.join(given)}) : {types}")
         lines += [line for named in zip(got, results, strict=True) for line in _print(*named)]
+    used = re.findall(r"%c\d+\b(?! =)", "\n".join(lines))
+    lines = [x for x in lines if not x.startswith("%c") or x.partition(" ")[0] in used]
     return "\n  ".join(["func.func @main() {", *lines, "return"]) + "\n}\n"
 
 

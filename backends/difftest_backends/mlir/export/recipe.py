@@ -5,12 +5,12 @@ import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.packed import Packed, in_bytes, is_packed
-from difftest_backends.mlir.pipeline import CANONICALIZE, Pass
+from difftest_backends.mlir.pipeline import CANONICALIZE, Pass, parse_passes
 from difftest_backends.mlir.toolchain import MlirToolchain
 
 SOURCE = "input.mlir"
@@ -25,6 +25,14 @@ def unwrapped(text: str) -> str:
     return f"{inner[1]}{textwrap.dedent(inner[2])}\n" if inner else text
 
 
+@cache
+def reprinted(tools: MlirToolchain, text: str) -> str:
+    """With the names that `mlir-opt` gives to values, which are those that its users know."""
+    text = unwrapped(tools.respell(text))
+    done = tools.run("mlir-opt", tools.plugin_flags, text)
+    return text if done.status else re.sub(r"(?m) +$", "", unwrapped(done.text))
+
+
 def as_flags(passes: Sequence[Pass]) -> list[str] | None:
     """As people write them, if each pass is one."""
     texts = dict.fromkeys(load for each in passes for load in each.preloads)
@@ -34,6 +42,26 @@ def as_flags(passes: Sequence[Pass]) -> list[str] | None:
     return [f"--{x[1]}{f'={shlex.quote(x[2])}' if x[2] else ''}" for x in found if x]
 
 
+def on_file(commands: Sequence[str], file: str) -> str:
+    """As one line of shell."""
+    first, *others = commands
+    start = first.replace("mlir-opt", f"mlir-opt {file}", 1)
+    return " | ".join([start if first.startswith("mlir-opt") else f"{first} < {file}", *others])
+
+
+def usual_lowering(text: str, done: Sequence[Pass] = ()) -> tuple[Pass, ...]:
+    """The few passes with which MLIR's own tests run such a module, less those `done`."""
+    buffers = "one-shot-bufferize{bufferize-function-boundaries},"
+    on_tensors = re.search(r"= (arith|math)\.(?!constant).*tensor<", text)
+    start = "convert-elementwise-to-linalg," * bool(on_tensors) + buffers * ("tensor<" in text)
+    names = {each.name for each in done}
+    return tuple(x for x in parse_passes(f"{start}test-lower-to-llvm") if x.name not in names)
+
+
+def without_index(text: str) -> str:
+    return re.sub(r"(?<![a-wyz_.])index\b", "i64", text)
+
+
 class Recipe(NamedTuple):
     tools: MlirToolchain
     text: str
@@ -41,6 +69,8 @@ class Recipe(NamedTuple):
     boundary: Boundary
     short: bool = True
     """Whether the passes are flags, where they can be, and not a `--pass-pipeline`."""
+    joint: bool = False
+    """Whether the caller goes through the passes too, as it must if they change the signature."""
 
     def commands(self) -> list[str]:
         """Each from standard input to standard output."""
@@ -50,9 +80,7 @@ class Recipe(NamedTuple):
 
     def command(self, file: str) -> str:
         """The one for the report."""
-        first, *others = self.commands()
-        start = first.replace("mlir-opt", f"mlir-opt {file}", 1)
-        return " | ".join([start if first.startswith("mlir-opt") else f"{first} < {file}", *others])
+        return on_file(self.commands(), file)
 
     def script(self, name: str, step: str) -> list[str]:
         """Leaves the passes' output in `$work/after.mlir`."""
@@ -64,7 +92,7 @@ class Recipe(NamedTuple):
         return lines
 
     def on(self, boundary: Boundary) -> "Recipe":
-        return self._replace(text=self.tools.respell(boundary.text()), boundary=boundary)
+        return self._replace(text=reprinted(self.tools, boundary.text()), boundary=boundary)
 
     def one_sided(self) -> Iterator["Recipe"]:
         """Where narrow values are both loaded and stored, only the one or the other.
@@ -113,11 +141,12 @@ class Recipe(NamedTuple):
     def respelled(self) -> Iterator[tuple[str, "Recipe"]]:
         """One thing replaced throughout the text. Many are invalid."""
         text, changes = self.text, {}
-        changes["with `i64` in place of `index`"] = re.sub(r"(?<![a-wyz_.])index\b", "i64", text)
+        changes["with `i64` in place of `index`"] = without_index(text)
         changes["with static shapes"] = text.replace("?x", "4x")
         changes["with 1-D vectors in place of 0-D ones"] = re.sub(
             r"(?<=vector<)(?=[if])", "1x", text
         )
+        changes["with a 0-D `tensor<i1>`"] = text.replace("tensor<1xi1>", "tensor<i1>")
         changes["without the leading unit dimension"] = re.sub(r"(?<=<)1x(?=\d)", "", text)
         for type_ in dict.fromkeys(re.findall(r"vector<[\dx]+[if]\d+>", text)):
             doubled = re.sub(r"\d+(?=x[if])", lambda size: str(2 * int(size[0])), type_)
@@ -128,7 +157,7 @@ class Recipe(NamedTuple):
             changed = "".join(
                 to_one(x) if x[:1] == "[" else x for x in re.split(f"({lists})", text)
             )
-            changes[f"with 1 in place of {number} in its lists"] = changed
+            changes[f"with 1 in place of the offset, size or stride {number}"] = changed
         yield from ((words, self._replace(text=x)) for words, x in changes.items() if x != text)
 
 

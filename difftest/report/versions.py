@@ -1,0 +1,171 @@
+"""The builds in a bug report: trying them, listing them, and what it asks in view of them."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from difftest.campaign.builds import came_between, fixed_in, in_order, release_of
+from difftest.corpus.record import Presence
+from difftest.errors import UserError
+from difftest.kit.account import NO_ASSERTIONS, Export, Tried
+from difftest.kit.reproducer import FAULTY, RIGHT
+
+_CITATION = re.compile(r"(perhaps |probably )?(.*(?:https?://|(?:issue|pull request) #?\d).*)")
+_NUMBER = re.compile(r"\d+(?=/?$)")
+_PRESENCE: dict[int, Presence] = {FAULTY: "wrong", RIGHT: "right"}
+_DID = {
+    "wrong": "fails too",
+    "right": "is right",
+    "cannot tell": NO_ASSERTIONS,
+}
+_STAND_IN = " (`clang -cc1` in place of `opt` and `llc`)"
+_PRODUCTS = {
+    "llvm": "LLVM",
+    "mlir-opt": "MLIR",
+    "iree-opt": "IREE's build of MLIR",
+    "iree-compile": "IREE",
+}
+
+
+def _presences(builds: Sequence[Tried]) -> dict[str, Presence]:
+    return {each.build: _PRESENCE.get(each.status, "cannot tell") for each in builds}
+
+
+def with_other_builds(export: Export, folders: Sequence[Path], right: Path | None) -> Export:
+    """The test checks the code of `right`, or else of a build with the fix, if there is one."""
+    account = export.account
+    assert account.try_build
+    every = dict.fromkeys([*folders, *account.at_hand, *filter(None, [right])])
+    tried = {folder: account.try_build(folder.absolute()) for folder in every}
+    found = {each.build: each for each in (*tried.values(), *account.builds) if each}
+    presences = _presences(list(found.values()))
+    chosen = found.get(fixed_in(presences))
+    if right:
+        if not (chosen := tried[right]) or chosen.status != RIGHT:
+            did = (
+                f"{chosen.build} {chosen.did or 'cannot tell'}" if chosen else "it has no compiler"
+            )
+            raise UserError(f"--right {right}: that build is not right; {did}")
+    elif not chosen and (not account.test or account.test.weak):
+        older = (found[name] for name in in_order(presences)[::-1] if found[name].exact_test)
+        chosen = next(older, None)
+    test = (chosen and chosen.exact_test and chosen.exact_test()) or account.test
+    return Export(export, replace(account, builds=list(found.values()), test=test))
+
+
+def _named(build: str) -> str:
+    tool, space, version = build.partition(" ")
+    return f"{_PRODUCTS.get(tool, tool)}{space}{version}"
+
+
+def _short(build: str) -> str:
+    return _named(build.partition(" (")[0])
+
+
+def _reference(address: str) -> str:
+    """As a title cites it."""
+    number = _NUMBER.search(address)
+    return f"#{number[0]}" if number else address
+
+
+@dataclass(frozen=True)
+class Versions:
+    tried: Sequence[Tried]
+    notes: Mapping[str, Any]
+    """The case's. Its builds were tried on the case, of which the report's input is a part."""
+    unchecked: Collection[str]
+    stand_ins: Collection[str]
+
+    @property
+    def _only_noted(self) -> dict[str, Presence]:
+        """Those that contradict the script, or lie outside the releases that it ran on."""
+        ran = {release_of(build): said for build, said in _presences(self.tried).items()}
+        noted: dict[str, Presence] = self.notes.get("builds", {})
+        order = in_order(dict.fromkeys([*ran, *noted], "wrong"))
+        places = [at for at, build in enumerate(order) if build in ran]
+        between = order[places[0] : places[-1]] if places else []
+        return {
+            build: said
+            for build, said in noted.items()
+            if (said, ran.get(release_of(build))) == ("wrong", "right")
+            or not (release_of(build) in ran or build in between)
+            if said != "cannot tell" or build in self.unchecked
+        }
+
+    @property
+    def _all(self) -> dict[str, Presence]:
+        return _presences(self.tried) | self._only_noted
+
+    @property
+    def _last_wrong(self) -> str:
+        builds = self._all
+        return _short(next((x for x in in_order(builds)[::-1] if builds[x] == "wrong"), ""))
+
+    @property
+    def _citation(self) -> re.Match[str] | None:
+        return _CITATION.fullmatch(self.notes.get("upstream", ""))
+
+    def _regression(self) -> str:
+        if not (pair := came_between(self._all)):
+            return ""
+        old, new = map(release_of, pair)
+        old_major, new_major = (int(each.partition(".")[0]) for each in (old, new))
+        if new_major == old_major + 1:
+            return f" (regression in {new_major})"
+        span = f"{old} and {new}" if old_major == new_major else f"{old_major} and {new_major}"
+        return f" (regression between {span})"
+
+    def _backport(self, words: str, fix: str, right: str) -> tuple[str, str]:
+        last = self._last_wrong
+        release = release_of(last).split(".")
+        branch = f"the {'.'.join(release[:2])} release"
+        if last.startswith(("LLVM", "MLIR")):
+            branch = f"`release/{release[0]}.x`"
+        seen = f"{right} is right" if right else "we have no later build that could confirm it"
+        return (
+            f"Backport {_reference(fix)} to {branch}: {words}",
+            f"**Already fixed on `main`** by {fix}, going by its description; {seen}. {last} "
+            f"still has the fault, so this is a request to backport that change to {branch}, if "
+            "that still takes fixes.",
+        )
+
+    def heading(self, words: str) -> tuple[str, str]:
+        """The title after its tags, and what the report asks if that is not simply a fix."""
+        right, last = _short(fixed_in(self._all)), self._last_wrong
+        if last and (fix := self.notes.get("fix")):
+            return self._backport(words, fix, right)
+        if right:
+            return (
+                f"{words} (fixed in {right.rpartition(' ')[2]})",
+                f"**Already fixed:** {last} has this fault, and {right} does not. We did not "
+                "find the change that did it. This is for users of the older releases, and for "
+                "the regression test below, in case `main` has none.",
+            )
+        if (cited := self._citation) and not cited[1]:
+            return (
+                f"{words} (test case for {_reference(cited[2])})",
+                f"**Already reported** in {cited[2]}. This belongs there as a comment: it adds "
+                f"a reduced input and a test, and confirms the fault in {last}.",
+            )
+        return words + self._regression(), ""
+
+    def paragraphs(self) -> Iterator[str]:
+        did = {each.build: each.did for each in self.tried if each.did}
+        by_outcome: dict[str, list[str]] = {}
+        for name in in_order(dict.fromkeys(did, "wrong")):
+            by_outcome.setdefault(did[name], []).append(name)
+        yield "\n".join(f"- {', '.join(names)}: {said}." for said, names in by_outcome.items())
+        if noted := self._only_noted:
+            yield "On the input before it was cut down to this form:"
+            yield "\n".join(
+                f"- {_named(name)}{_STAND_IN * (name in self.stand_ins)}: {_DID[noted[name]]}."
+                for name in in_order(noted)
+            )
+        told = in_order(dict.fromkeys(did, "wrong") | noted)
+        if told and release_of(told[-1]):
+            yield f"{_short(told[-1])} is the newest build we have that can run this."
+        cited = self._citation
+        if cited and "fix" not in self.notes and (cited[1] or fixed_in(self._all)):
+            yield f"Possibly related: {cited[2]}."
