@@ -103,16 +103,23 @@ class Trial:
             verdicts = [arena.judge(after, group) for group, (arena, after) in runs]
         # A pass's own output comes first: it shows the poison that a wrong value came from.
         verdicts[:0] = [self.judge_stage(*stage) for stage in outcome.stages]
-        return next((verdict for verdict in verdicts if verdict.failed), right)
+        if failure := next((verdict for verdict in verdicts if verdict.failed), None):
+            return failure
+        # Only the last speaks for all the passes. If nothing ran, it may have checked nothing.
+        return verdicts[-1] if verdicts and verdicts[-1].kind == "unsupported" else right
 
     def judge_stage(self, name: str, program: Program) -> Verdict:
-        """Whether the program that a pass left is still defined, and gives the same results."""
+        """Whether the program that a pass left is still defined, and gives the same results.
+
+        It is `unsupported` if the program is beyond the reference's limits.
+        """
         results = []
         for number, group in enumerate(self.case.inputs):
             evaluation = evaluate(program, group)
             for at, undefined in sorted(evaluation.undefined.items()):
                 if isinstance(undefined.cause, Limit):
-                    return OK
+                    reason = f"the reference cannot judge the output of {name}: {undefined.cause}"
+                    return Verdict("unsupported", reason)
                 op = "" if undefined.op is None else program.op_at(undefined.op).kind.name
                 message = f"after {name}, {op} is undefined: {undefined.cause}"
                 return Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)

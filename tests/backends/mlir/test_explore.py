@@ -172,10 +172,13 @@ def test_a_precondition_sees_the_maps_of_a_nest(session, step, given, needs):
     assert found.kind == "unsupported" and needs in found.message
 
 
-def test_a_lowering_may_count_on_the_order_of_a_reduction(session):
+def test_output_beyond_the_reference_is_right_only_if_it_is_run(session):
+    """This lowering counts on the order of a reduction, which the reference leaves open."""
     argmax = "tosa.argmax %a {axis = 0 : i32} : (tensor<3xi8>) -> tensor<i32>"
     trial = written("%a: tensor<3xi8>", argmax, "tensor<i32>")
-    assert verdict(session, drawn("func.func(tosa-to-linalg)"), trial).kind == "ok"
+    unjudged = verdict(session, drawn("func.func(tosa-to-linalg)"), trial)
+    assert unjudged.kind == "unsupported" and "order of its reduction" in unjudged.message
+    assert verdict(session, drawn("func.func(tosa-to-linalg)", via="default"), trial).kind == "ok"
 
 
 def test_a_gather_that_a_pass_made_may_run_across_rows(session):

@@ -67,7 +67,8 @@ class _Search(Search):
         after = culprit.blame.after
         if culprit.passes[0] not in self.variant.passes or not read_back(after, culprit.boundary):
             return None
-        if self.evidence.retry({**self.upto(self._texts.index(after)), "via": REFERENCE}).failed:
+        judged = self.evidence.retry({**self.upto(self._texts.index(after)), "via": REFERENCE})
+        if judged.kind != "ok":
             return None
         blame = Blame("mlir:lowering", after, clues=replace(OF_A_PASS, several_stages=True))
         return Culprit(blame, "wrong", after, [], culprit.boundary)
