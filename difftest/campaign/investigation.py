@@ -56,7 +56,9 @@ class Investigation:
         report.repeated = not unjudged
         left = self.session.deadline - time.monotonic()
         turn = min(self.plan.reduce_seconds, max(_LEAST_SECONDS, left * _OF_TIME_LEFT), left)
-        finding = investigate(self.session, failure, 0 if suspect.is_probe else turn)
+        # A smaller program may meet a hang in drawn passes, and is then of no use anyway.
+        with self.session.hasty(suspect.waits or self._opened.explores):
+            finding = investigate(self.session, failure, 0 if suspect.is_probe else turn)
         if finding.is_among(self.runner.knowledge.patterns):
             report.repeats[finding.fingerprint] += suspect.hits
         else:
