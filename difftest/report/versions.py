@@ -163,7 +163,7 @@ class Versions:
                 f"- {_named(name)}{_STAND_IN * (name in self.stand_ins)}: {_DID[noted[name]]}."
                 for name in in_order(noted)
             )
-        told = in_order(dict.fromkeys(did, "wrong") | noted)
+        told = in_order(dict.fromkeys([*did, *noted], "wrong"))
         if told and release_of(told[-1]):
             yield f"{_short(told[-1])} is the newest build we have that can run this."
         cited = self._citation

@@ -61,6 +61,9 @@ class _Writer:
     ) -> None:
         self.tools, self.culprit, self.verdict = tools, culprit, evidence.verdict
         self.evidence = evidence
+        # Inlined into a caller with constant arguments, the function folds, and its poison with it.
+        calls = "call @" in culprit.given
+        self.lowering = [each for each in culprit.lowering if calls or each.name != "inline"]
         self.runs = culprit.symptom in ("wrong", "codegen")
         self.inputs, self.expected = zip(*failing_sets(evidence), strict=True)
         # An op that its own conversion leaves needs no other pass to show it.
@@ -154,7 +157,7 @@ class _Writer:
             if _MAY_GIVE_POISON.search(culprit.blame.after):
                 made["poison.awk"] = template(__package__, "poison.awk")
             variables["RUNNER_FLAG"] = f"--mattr={features}" if features else ""
-            lowering = lowering or recipe._replace(passes=culprit.lowering, short=False)
+            lowering = lowering or recipe._replace(passes=self.lowering, short=False)
             steps = "\n  ".join(lowering.script('"$1"', "support")).replace(_AFTER, '"$2"')
             steps = steps.replace("support mlir-opt", "support lowering-opt")
             functions += f"\n# lower FILE OUTPUT\nlower() {{\n  {steps}\n}}\n"
@@ -168,7 +171,7 @@ class _Writer:
         function = _MODULE.sub(lambda inner: textwrap.dedent(inner[1]), callee).strip()
         text = f"{function}\n\n{script.files['main.mlir']}"
         first, flag = recipe.commands() * recipe.joint, script.variables["RUNNER_FLAG"]
-        every = recipe._replace(passes=self.culprit.lowering, short=False)
+        every = recipe._replace(passes=self.lowering, short=False)
         usual = every._replace(passes=usual_lowering(text, recipe.passes), short=True)
         for lowering, each in ((usual, ""), (usual, flag), (every, "")):
             other = self.script(recipe, lowering)
@@ -236,7 +239,9 @@ def reproducer(
         if (shown := writer.script(recipe).run()).status == FAULTY:
             break
     first = recipe
-    if shown.status == FAULTY and not writer.runs and evidence.verdict.kind != "timeout":
+    if shown.status == RIGHT and culprit.passes:
+        recipe = recipe._replace(joint=False)
+    elif shown.status == FAULTY and not writer.runs and evidence.verdict.kind != "timeout":
         recipe = writer.smallest(recipe, shown)
     elif shown.status == FAULTY and recipe.joint and recipe.passes[-1].name == BUFFERIZE:
         recipe = writer.fewest_passes(recipe, shown)

@@ -83,12 +83,13 @@ class Findings:
         """That of the last pass's patterns, or else of the input's outermost op."""
         if self.passes.endswith("-bufferize"):
             return "bufferization"
-        return "".join(re.findall(r"(\w+)\.\w", f"{self.passes} {self.construct}")[:1])
+        named = re.findall(r"(\w+)\.\w[\w.]*", f"{self.passes} {self.construct}")
+        return next((each for each in named if each != "transform"), "")
 
     @property
     def passes(self) -> str:
         """Their flags, or the patterns that a transform script applies. Empty if they are many."""
         passes = self.recipe.passes
         patterns = re.findall(r"apply_patterns\.([\w.]+)", "".join(x for _, x in files_of(passes)))
-        names = [each.name if each.tool else f"--{each.name}" for each in passes]
+        names = [each.name if each.tool or each.files else f"--{each.name}" for each in passes]
         return " ".join(patterns or names) if len(names) <= _MOST_NAMED_PASSES else ""
