@@ -53,13 +53,6 @@ jobs:
           persist-credentials: false
       - run: .ci/install-tools
       - run: pip install '.[iree]'
-      # A cache cannot be replaced, so each night saves a new one and restores the latest.
-      - name: Restore the feedback of earlier nights
-        uses: actions/cache/restore@v5
-        with:
-          path: corpora/feedback
-          key: feedback/${{ matrix.name }}/${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: feedback/${{ matrix.name }}/
       - name: Fuzz
         env:
           BACKENDS: ${{ matrix.backends }}
@@ -75,12 +68,6 @@ jobs:
           python -c 'import json, sys
           problems = json.load(sys.stdin)["problems"]
           sys.exit(any(not problem["known"] for problem in problems))' < "results/$NAME.json"
-      - name: Keep the feedback for the next night
-        uses: actions/cache/save@v5
-        if: ${{ always() && hashFiles('corpora/feedback/*') != '' }}
-        with:
-          path: corpora/feedback
-          key: feedback/${{ matrix.name }}/${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v7
         if: ${{ always() }}
         with:

@@ -8,7 +8,6 @@ from random import Random
 from typing import Any, NamedTuple
 
 from difftest.campaign import probe
-from difftest.campaign.feedback import MOST_NAMES, read_parents
 from difftest.campaign.plan import StreamCase
 from difftest.campaign.runner import Runner
 from difftest.campaign.steering import Likeness, Steering, traits
@@ -18,7 +17,6 @@ from difftest.engine.problem import ProblemError
 from difftest.engine.session import OutOfTimeError, StallError
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
-from difftest.ir.printer import format_program
 from difftest.triage.fingerprint import Fingerprint
 from difftest.triage.reduce import Failure
 from difftest.triage.symptom import Symptom
@@ -59,7 +57,6 @@ class BatchRun:
                 self._keep_overdue()
             self._sort_failures()
         self._count()
-        self._report_reached()
 
     def _label(self, cell: int) -> str:
         return self.runner.cells[cell].backend.label
@@ -74,14 +71,13 @@ class BatchRun:
     def _generate(self) -> None:
         tally, stream = self._tally, self.runner.plan.stream
         options = self.runner.options[self.batch.cells[0]]
-        parents = read_parents(self.batch.parents)
         for index in self.batch.indexes:
-            self._cases[index] = stream.draw(index, options, parents)
-            case, dropped, expected, source, _ = self._cases[index]
+            self._cases[index] = stream.draw(index, options)
+            case, dropped, expected, parents = self._cases[index]
             self.trials[index] = Trial(case, stream.trial_seed(index), expected)
             if self.batch.fresh:
                 tally.programs += 1
-                tally.mutants += source == "seeds"
+                tally.mutants += bool(parents)
                 tally.coverage.add(case.program)
                 tally.ops += case.program.size
                 tally.input_sets += case.sets
@@ -276,22 +272,11 @@ class BatchRun:
                     place.cell,
                     self._origin(place.program, failure.cell),
                     hits=hits,
-                    batch=[at for at, drawn in self._cases.items() if drawn.source != "feedback"],
+                    batch=self.batch.indexes,
                     vector_bits=self.runner.vector_limits.get(self._label(place.cell)),
                     drawn=rest.cell.backend if explores else None,
                 )
                 self.report.suspects.append(suspect)
-
-    def _report_reached(self) -> None:
-        told = self.runner.reached
-        if len(told) > MOST_NAMES:
-            told.clear()
-        for place, verdict in self.verdicts.items():
-            label = self._label(place.cell)
-            if new := [name for name in verdict.reached if (label, name) not in told]:
-                told.update((label, name) for name in new)
-                text = format_program(self.trials[place.program].case.program)
-                self.report.reached.setdefault(label, {}).update(dict.fromkeys(new, text))
 
     def _count(self) -> None:
         tally = self._tally

@@ -7,12 +7,10 @@ from contextlib import closing, suppress
 from functools import reduce
 from operator import or_
 from queue import Empty, SimpleQueue
-from random import Random
 from uuid import uuid4
 
 from difftest.campaign.backlog import Backlog
 from difftest.campaign.dispatch import perform
-from difftest.campaign.feedback import Feedback
 from difftest.campaign.health import Health
 from difftest.campaign.known import Known
 from difftest.campaign.pacing import Cursor, Pacing
@@ -62,9 +60,7 @@ class Campaign:
         language = reduce(or_, (own.subset for own in options))
         self.summary = Summary([CellCount.of(cell) for cell in self.cells], plan.stream, language)
         self._known = Known(plan.corpus / store.REGRESSIONS)
-        guided = (cell.backend.label for cell in self.cells if plan.guides(cell.backend))
-        self._feedback, self._random = Feedback(plan.corpus, guided), Random(plan.stream.seed)
-        self.summary.unreadable = self._known.unreadable + self._feedback.unreadable
+        self.summary.unreadable = self._known.unreadable
         self._health, self._timings, self._odds = Health(self.summary), Timings(), Odds()
         self._backlog = Backlog(plan, self.cells, self.summary, self._health.vector_limits)
         streams = zip(self.cells, map(options.index, options), strict=True)
@@ -153,9 +149,6 @@ class Campaign:
         return timed and everything and self._health.worth_waiting_for()
 
     def _submit(self, pool: Pool, work: Work) -> None:
-        if isinstance(work, Batch):
-            labels = (self.cells[number].backend.label for number in work.cells)
-            work = work._replace(parents=self._feedback.parents(labels, self._random))
         health = self._health
         knowledge = Knowledge(
             self._known.patterns,
@@ -277,8 +270,6 @@ class Campaign:
         self._pacing.finish(batch, report, now)
         self._health.after_work(report, now)
         self._odds.add(report.odds)
-        for label, reached in report.reached.items():
-            self._feedback.learn(label, reached)
         if report.tally:
             self.summary.add(report.tally)
             for fault, runs in report.tally.avoided.items():

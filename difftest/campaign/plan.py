@@ -25,7 +25,6 @@ from difftest.generate.stream import draw_case
 from difftest.ir.case import Case, Group
 from difftest.ir.subset import Subset
 from difftest.mutate.bounds import MOST_OPS
-from difftest.mutate.mutants import Parents
 from difftest.triage.reduce import DEFAULT_SECONDS
 
 PROGRAMS_PER_SEED = 2**32
@@ -71,10 +70,8 @@ class StreamCase(NamedTuple):
     """How many candidate input sets were undefined."""
     expected: Sequence[Group] | None = None
     """The reference's results, if finding the inputs has given them."""
-    source: str | None = None
-    """Of its parents, if it is a mutant."""
     parents: Sequence[str] = ()
-    """Their names, if they have any."""
+    """The names of its seeds, if it is a mutant."""
 
 
 @dataclass(frozen=True)
@@ -108,13 +105,13 @@ class Stream:
             this - 1, PROGRAMS_PER_SEED if self.programs is None else self.programs, shards
         )
 
-    def draw(self, index: int, options: Options, kept: Parents | None = None) -> StreamCase:
-        """`options` are the stream's own, narrowed to a cell. `kept` comes from feedback."""
-        seeds = self.seeds.parents(options.subset, self.max_ops) if self.seeds else None
-        for parents in filter(None, (kept, seeds)):
+    def draw(self, index: int, options: Options) -> StreamCase:
+        """`options` are the stream's own, narrowed to a cell."""
+        if self.seeds:
+            parents = self.seeds.parents(options.subset, self.max_ops)
             if mutant := parents.draw(self.seed, index, options.subset, self.max_ops):
                 drawn, names = mutant
-                return StreamCase(*drawn, parents.source, names)
+                return StreamCase(*drawn, names)
         return StreamCase(*draw_case(self.seed, index, options))
 
     def trial_seed(self, index: int) -> int:
@@ -141,10 +138,8 @@ class Plan:
         return self.guide or backend.explores
 
     def origin(self, index: int, backend: AnyBackend, drawn: StreamCase) -> dict[str, Any]:
-        """Enough to draw a program again, unless feedback led to it."""
+        """Enough to draw a program again."""
         stream, options = self.stream, ["-b", backend.label, *self.stream.arguments]
-        if drawn.source == "feedback":
-            return {"seed": stream.seed, "options": options, "feedback": True}
         origin = {"seed": stream.seed, "index": index, "options": options}
         if stream.seeds and drawn.parents:
             origin |= {"mutant_of": list(drawn.parents), "digest": stream.seeds.digest}

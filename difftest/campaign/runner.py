@@ -36,8 +36,6 @@ class Runner:
         self.vector_limits: Mapping[str, int] = {}
         self.probed: set[str] = set()
         """The backends that have looked sound in this runner."""
-        self.reached: set[tuple[str, str]] = set()
-        """The feedback that it has reported, by backend."""
 
     def begin(self, knowledge: Knowledge, seconds: float) -> None:
         self.knowledge, session = knowledge, self.session

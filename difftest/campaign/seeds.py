@@ -54,7 +54,7 @@ def _unpacked(packed: bytes) -> list[Reading]:
 def _parents(packed: bytes, subset: Subset, max_ops: int) -> Parents:
     seeds = _distinct(_unpacked(packed)).values()
     fit = [seed for seed in seeds if bounds.may_be_parent(seed[0], subset, max_ops)]
-    return Parents("seeds", SHARE, [program for program, _ in fit], [name for _, name in fit])
+    return Parents(SHARE, [program for program, _ in fit], [name for _, name in fit])
 
 
 @dataclass(frozen=True)

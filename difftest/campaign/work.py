@@ -35,8 +35,6 @@ class Batch(NamedTuple):
     """The cells are left behind, so nobody waits while their hangs are judged."""
     fresh: bool = True
     """No cell has been given these programs before."""
-    parents: tuple[str, ...] = ()
-    """Programs that feedback has kept. Their mutants take the place of some of the batch's."""
 
 
 class Checkup(NamedTuple):
@@ -154,8 +152,6 @@ class Report:
     vector_bits: int | None = None
     """From a checkup: the size of vectors from which the backend fails."""
     repeats: Counter[Fingerprint] = field(default_factory=Counter)
-    reached: dict[str, dict[str, str]] = field(default_factory=dict)
-    """By backend: the names that are new to this runner, each with a program that reached it."""
     odds: Odds = field(default_factory=Odds)
     in_baseline: Counter[Excused] = field(default_factory=Counter)
     """Failures that are not the patch's."""

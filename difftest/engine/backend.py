@@ -62,7 +62,7 @@ class Job(Generic[Input]):
     inputs: Sequence[Input]
 
 
-class _Ran(NamedTuple):
+class Ran(NamedTuple):
     outputs: Sequence[Memory] | Sequence[Group]
     """For each of the job's inputs: the memory after the kernels, or the program's results.
 
@@ -70,26 +70,6 @@ class _Ran(NamedTuple):
     """
     stages: Sequence[tuple[str, Program]] = ()
     """The program as a named pass of the compiler left it, for the reference to check."""
-
-
-class Ran(_Ran):
-    """A program that was compiled. As with Fault, its later fields are outside the tuple."""
-
-    reached: Collection[str] = ()
-    """Feedback: a name for each part of the compiler that worked on the program."""
-
-    def __new__(
-        cls,
-        outputs: Sequence[Memory] | Sequence[Group],
-        stages: Sequence[tuple[str, Program]] = (),
-        reached: Collection[str] = (),
-    ) -> Self:
-        ran = super().__new__(cls, outputs, stages)
-        ran.reached = reached
-        return ran
-
-    def _replace(self, **changes: Any) -> Self:
-        return type(self)(**{**self._asdict(), **vars(self), **changes})
 
 
 Outcome = Ran | Fault

@@ -90,9 +90,8 @@ class Trial:
     def judge(self, subject: IR, outcome: Outcome, compile_only: bool) -> Verdict:
         if isinstance(outcome, Fault):
             return verdict_of(outcome)
-        right = Verdict("ok", reached=outcome.reached) if outcome.reached else OK
         if compile_only:
-            return right
+            return OK
         outputs: Sequence[Any] = outcome.outputs
         if isinstance(subject, Program):
             verdicts = (
@@ -106,7 +105,7 @@ class Trial:
         if failure := next((verdict for verdict in verdicts if verdict.failed), None):
             return failure
         # Only the last speaks for all the passes. If nothing ran, it may have checked nothing.
-        return verdicts[-1] if verdicts and verdicts[-1].kind == "unsupported" else right
+        return verdicts[-1] if verdicts and verdicts[-1].kind == "unsupported" else OK
 
     def judge_stage(self, name: str, program: Program) -> Verdict:
         """Whether the program that a pass left is still defined, and gives the same results.

@@ -1,6 +1,5 @@
 """What a cell says of a program."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -39,8 +38,6 @@ class Verdict:
     """The functions that it died in, innermost first, if the backend knows them."""
     diagnostic: Diagnostic | None = None
     """For a crash or a refusal, the compiler's complaint if it made one."""
-    reached: Collection[str] = ()
-    """For a program that was right, the backend's feedback."""
 
     @property
     def failed(self) -> bool:

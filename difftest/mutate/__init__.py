@@ -1,1 +1,1 @@
-"""Makes new programs from given ones: from a user's seeds, or from those that feedback kept."""
+"""Makes new programs from a user's seeds."""

@@ -124,21 +124,19 @@ def draw_mutant(
 class Parents(NamedTuple):
     """Programs whose mutants take the place of some generated ones."""
 
-    source: str
     share: float
     """Of a campaign's programs."""
     programs: Sequence[Program]
-    names: Sequence[str] = ()
-    """Of each program, if they have names."""
+    names: Sequence[str]
 
     def draw(
         self, seed: int, index: int, subset: Subset, max_ops: int
     ) -> tuple[Drawn, list[str]] | None:
         """With the names of its parents. None if this program is to come from elsewhere."""
-        random = Random(f"{seed}/{index}/{self.source}")
+        random = Random(f"{seed}/{index}/seeds")
         if random.random() >= self.share:
             return None
         if mutant := draw_mutant(self.programs, random, subset, max_ops):
-            named = (self.names[at] for at in mutant.parents if self.names)
+            named = (self.names[at] for at in mutant.parents)
             return mutant.drawn, list(dict.fromkeys(named))
         return None

@@ -1,6 +1,6 @@
 """A compiler of three passes, of which `fold` gets `arith.xori` wrong."""
 
-from difftest import Ran, rewrite
+from difftest import rewrite
 from difftest.engine.backend import Blame, Draw
 from difftest_backends.interp import InterpBackend
 from tests.plugins.faults import xor_as_or
@@ -9,10 +9,7 @@ PASSES = ("cse", "fold", "dce")
 
 
 class Explorer(InterpBackend):
-    """`drawn:explore` tries each program in two lists, and `drawn:passes=A+B` in that one.
-
-    Its feedback names the ops that it was given.
-    """
+    """`drawn:explore` tries each program in two lists, and `drawn:passes=A+B` in that one."""
 
     default_pipelines = ("bytes",)
 
@@ -38,14 +35,6 @@ class Explorer(InterpBackend):
 
     def translate(self, subject, options):
         return rewrite(subject, xor_as_or) if "fold" in self.passes else subject
-
-    def run(self, jobs):
-        return [
-            ran._replace(reached={op.kind.name for k in job.code.kernels for op in k.ops})
-            if isinstance(ran, Ran)
-            else ran
-            for job, ran in zip(jobs, super().run(jobs), strict=True)
-        ]
 
     def blame(self, evidence):
         return Blame("fold")
