@@ -44,10 +44,26 @@ def without_constant_products(module: str) -> str:
     return module
 
 
+_JUNK_MALLOC = """
+define internal ptr @junk.malloc(i64 %size) {
+  %memory = call ptr @malloc(i64 %size)
+  call void @llvm.memset.p0.i64(ptr %memory, i8 165, i64 %size, i1 false)
+  ret ptr %memory
+}
+"""
+
+
+def _with_junk_on_the_heap(module: str) -> str:
+    """Code that reads a buffer before writing it then fails in every run, and not by chance."""
+    filled = module.replace("call ptr @malloc(", "call ptr @junk.malloc(")
+    return module if filled == module else filled + _JUNK_MALLOC
+
+
 def execute(module: str, boundary: Boundary, inputs: Sequence[Group], machine: str) -> Outcome:
     arguments = [port.type for port in boundary.argument_ports()]
     results = [port.type for port in boundary.result_ports()]
-    driven = driver.with_driver(without_constant_products(module), arguments, results)
+    module = _with_junk_on_the_heap(without_constant_products(module))
+    driven = driver.with_driver(module, arguments, results)
     if driven is None:
         return CHANGED_SIGNATURE
     try:

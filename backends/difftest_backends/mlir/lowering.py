@@ -1,8 +1,10 @@
 """The default lowering to the LLVM dialect, as each build and each kind of program needs it."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
+from difftest_backends.mlir.boundary import FUNCTION
 from difftest_backends.mlir.pipeline import (
     BUFFERIZE,
     LOWERING,
@@ -107,6 +109,16 @@ def without_analysis(lowering: Sequence[Pass]) -> tuple[Pass, ...]:
         with_option(each, _COPY) if each.name == BUFFERIZE and _COPY not in each.text else each
         for each in lowering
     )
+
+
+def with_a_caller(passes: Sequence[Pass]) -> Sequence[Pass]:
+    """Copying crashes or hangs on a call that is not inlined, so only the callee may copy."""
+    if any(each.name == "inline" for each in passes):
+        return passes
+    callee = f"no-analysis-func-filter={FUNCTION}"
+    return [
+        each._replace(text=re.sub(rf"{_COPY}(=true)?(?!=)", callee, each.text)) for each in passes
+    ]
 
 
 def needed_for(lowering: Lowering, texts: Sequence[str]) -> Lowering:

@@ -90,6 +90,20 @@ def test_the_run_itself_names_the_pass_that_changes_a_value(session, via):
     assert guilty.name == "mlir:affine-super-vectorize"
 
 
+def test_a_pass_that_stops_on_a_miscompiled_program_is_not_blamed(session):
+    trial = with_inputs("""
+    func.func @main(%a: tensor<1x?xi8>, %b: tensor<1x?xi8>, %c: tensor<1x1xi8>) -> tensor<1x1xi8> {
+      %r = linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (m, k)>,
+          affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>]
+        ins(%a, %b : tensor<1x?xi8>, tensor<1x?xi8>) outs(%c : tensor<1x1xi8>) -> tensor<1x1xi8>
+      return %r : tensor<1x1xi8>
+    }""")
+    tile = "transform.structured.tile_reduction_using_for{sizes=0+0+3}"
+    spec = drawn("func.func(linalg-generalize-named-ops)", SPECIALIZE, tile)
+    found, guilty = blamed(session, spec, trial)
+    assert (found.kind, guilty.name) == ("mismatch", "mlir:linalg-specialize-generic-ops")
+
+
 def test_what_the_reference_cannot_read_is_lowered_and_run(session):
     bufferize = (
         "one-shot-bufferize{bufferize-function-boundaries=true "
@@ -233,6 +247,8 @@ def test_bufferisation_is_blamed_if_its_other_mode_is_right(session):
     }""")
     found, guilty = blamed(session, "mlir:explore,via=default", trial)
     assert (found.kind, guilty.name) == ("mismatch", "mlir:one-shot-bufferize")
+    # The masked lanes are never written, and show the heap's junk.
+    assert 0xA5 in found.observed.values[0]
 
 
 @pytest.mark.parametrize("via", PATHS)
@@ -260,6 +276,29 @@ def test_reduction_leaves_one_step_with_plain_options_which_exports(session):
     evidence = session.evidence(Cell(again, cell.pipeline), Trial(reduced.case), reduced.verdict)
     files = again.export(evidence, guilty)
     assert any("transform.loop.unroll %op {factor = 2}" in text for text in files.values())
+
+
+def test_a_script_bufferises_its_caller_with_the_analysis(session):
+    """Without it, MLIR 22 crashes or hangs on the call in some runs."""
+    (cell,) = open_cells([drawn(SPECIALIZE)])
+    failure = Failure(PRODUCT.case, cell, 0, session.verdict(cell, PRODUCT))
+    evidence = session.evidence(cell, PRODUCT, failure.verdict)
+    script = cell.backend.export(evidence, blame(session, failure))["run.sh"]
+    assert "no-analysis-func-filter=f" in script and "copy-before-write" not in script
+
+
+def test_a_refusal_has_one_root_with_and_without_a_branch_beside_it(session):
+    cast = "%r = vector.bitcast %a : vector<6xi8> to vector<3xi16>"
+    spec, roots = drawn("func.func(test-vector-break-down-bitcast)"), set()
+    for branch in ("", "%s = scf.if %c -> i1 { scf.yield %c : i1 } else { scf.yield %c : i1 }"):
+        trial = with_inputs(f"""
+        func.func @main(%a: vector<6xi8>, %c: i1) -> (vector<3xi16>, i1) {{
+          {cast}
+          {branch}
+          return %r, {"%s" if branch else "%c"} : vector<3xi16>, i1
+        }}""")
+        roots.add(blamed(session, spec, trial)[1].root)
+    assert len(roots) == 1 and "" not in roots
 
 
 @pytest.mark.parametrize(

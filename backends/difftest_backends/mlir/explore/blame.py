@@ -20,7 +20,7 @@ from difftest_backends.mlir.explore.tracing import Trace, trace_all
 from difftest_backends.mlir.pipeline import Pass, options_of
 from difftest_backends.mlir.read_back import read_back
 from difftest_backends.mlir.toolchain import MlirToolchain
-from difftest_backends.mlir.variants import Variant
+from difftest_backends.mlir.variants import VARIANTS, Variant
 
 _DRIVER = re.compile(r"Pattern|[wW]alk|transform::|Conversion|MLIRContext|splitAndProcess")
 _OP_NAME = re.compile(r"^'[\w.]+' op")
@@ -113,6 +113,9 @@ def locate_drawn(
         culprit = found or culprit
     if culprit.symptom == "wrong" and len(culprit.passes) == 1:
         culprit = culprit._replace(blame=_by_switches(culprit.blame, culprit.passes[0]))
-    elif culprit.symptom == "stops" and runs[0].stop and features_of(evidence.subject):
-        culprit = culprit._replace(blame=_with_root(culprit.blame, evidence.verdict))
+    elif culprit.symptom == "stops" and runs[0].stop:
+        # What a variant can meet too is grouped as it is there.
+        known = {p.name for v in VARIANTS.values() for p in (*v.passes, *drawn.lowering)}
+        if features_of(evidence.subject) or known.isdisjoint(p.name for p in culprit.passes):
+            culprit = culprit._replace(blame=_with_root(culprit.blame, evidence.verdict))
     return culprit._replace(lowering=drawn.lowering)

@@ -6,8 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from difftest.engine.backend import Fault, Job, Outcome, Ran
+from difftest.engine.trial import Trial
 from difftest.ir.affine import Input
-from difftest.ir.case import Group
+from difftest.ir.case import Case, Group
 from difftest.ir.ops import linalg, masks
 from difftest.ir.ops.kind import types_of
 from difftest.ir.ops.nests import PARALLEL
@@ -142,6 +143,12 @@ def _stages(
     return stages, last
 
 
+def _is_wrong(job: Job[Group], stages: Sequence[tuple[str, Program]]) -> bool:
+    """Then a later pass that stops was given a broken program, and is not at fault."""
+    trial = Trial(Case(job.code, tuple(job.inputs)))
+    return any(trial.judge_stage(*stage).failed for stage in stages)
+
+
 class Run(NamedTuple):
     """How to judge what the passes make."""
 
@@ -165,6 +172,7 @@ def run_drawn(
     for at, (job, (texts, stop)) in enumerate(zip(jobs, traces, strict=True)):
         if stop and (stop.kind != "unsupported" or texts[-1] == texts[0]):
             outcomes[at] = stop
+            stages[at], _ = _stages(passes, texts, Boundary(job.code))
         elif run.tested and _changers(passes, traces[at]).isdisjoint(run.tested):
             outcomes[at] = stop or _UNCHANGED
         else:
@@ -186,7 +194,7 @@ def run_drawn(
     for at, outcome in outcomes.items():
         if isinstance(outcome, Ran):
             outcomes[at] = Ran(outcome.outputs, stages[at])
-        elif outcome.kind == "unsupported" and stages[at]:
+        elif stages[at] and (outcome.kind == "unsupported" or _is_wrong(jobs[at], stages[at])):
             # The reference can still judge what the passes made.
             outcomes[at] = Ran([], stages[at])
     return [outcomes[at] for at in range(len(jobs))]

@@ -30,7 +30,7 @@ from difftest_backends.mlir.export.account import account
 from difftest_backends.mlir.export.findings import POISON_TAKEN, WHOLE, ByHand, Findings
 from difftest_backends.mlir.export.main_function import format_main, printed
 from difftest_backends.mlir.export.recipe import SOURCE, Recipe, reprinted, usual_lowering
-from difftest_backends.mlir.lowering import without_analysis
+from difftest_backends.mlir.lowering import with_a_caller, without_analysis
 from difftest_backends.mlir.packed import Packed
 from difftest_backends.mlir.pipeline import (
     BUFFERIZE,
@@ -63,7 +63,7 @@ class _Writer:
         self.evidence = evidence
         # Inlined into a caller with constant arguments, the function folds, and its poison with it.
         calls = "call @" in culprit.given
-        self.lowering = [each for each in culprit.lowering if calls or each.name != "inline"]
+        self.lowering = with_a_caller([x for x in culprit.lowering if calls or x.name != "inline"])
         self.runs = culprit.symptom in ("wrong", "codegen")
         self.inputs, self.expected = zip(*failing_sets(evidence), strict=True)
         # An op that its own conversion leaves needs no other pass to show it.
@@ -124,7 +124,8 @@ class _Writer:
             expected = shlex.quote(printed(recipe.boundary, self.expected))
             lines = [*recipe.script(name, "support"), f"show {_AFTER}"]
             if recipe.joint:
-                lines += [f"cat {name} {main} >{_JOINED}", *recipe.script(_JOINED, "support")]
+                both = recipe._replace(passes=with_a_caller(recipe.passes))
+                lines += [f"cat {name} {main} >{_JOINED}", *both.script(_JOINED, "support")]
             caller = "/dev/null" if recipe.joint else main
             return "\n".join([*lines, f"check {_AFTER} {caller} {expected}"])
         if self.left:
@@ -170,7 +171,8 @@ class _Writer:
         callee = recipe.text if recipe.joint else shown.output
         function = _MODULE.sub(lambda inner: textwrap.dedent(inner[1]), callee).strip()
         text = f"{function}\n\n{script.files['main.mlir']}"
-        first, flag = recipe.commands() * recipe.joint, script.variables["RUNNER_FLAG"]
+        first = recipe._replace(passes=with_a_caller(recipe.passes)).commands() * recipe.joint
+        flag = script.variables["RUNNER_FLAG"]
         every = recipe._replace(passes=self.lowering, short=False)
         usual = every._replace(passes=usual_lowering(text, recipe.passes), short=True)
         for lowering, each in ((usual, ""), (usual, flag), (every, "")):
