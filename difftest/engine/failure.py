@@ -4,8 +4,11 @@ Backends may unpack a Fault as three values and a Blame as five. So, as in `os.s
 further fields are attributes outside the tuple.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
+
+from difftest.ir.program import Program
 
 FaultKind = Literal["mismatch", "crash", "timeout", "rejected", "unsupported"]
 """`unsupported` is for a program that turned out to give nothing that could be judged."""
@@ -49,6 +52,8 @@ class Fault(_Fault):
     """It died without a complaint, so `message` is the backend's description and is not parsed."""
     words: str = ""
     """The compiler's part of `message`, if the backend has added to it. Only that is parsed."""
+    stages: Sequence[tuple[str, Program]] = ()
+    """As in `Ran`. If one is wrong, it is the failure: what stopped later had a broken program."""
 
     def __new__(
         cls,
@@ -59,9 +64,11 @@ class Fault(_Fault):
         stack: tuple[str, ...] = (),
         silent: bool = False,
         words: str = "",
+        stages: Sequence[tuple[str, Program]] = (),
     ) -> Self:
         fault = super().__new__(cls, kind, message, where)
         fault.ending, fault.stack, fault.silent, fault.words = ending, stack, silent, words
+        fault.stages = stages
         return fault
 
     def _replace(self, **changes: Any) -> Self:

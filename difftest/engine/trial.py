@@ -89,7 +89,8 @@ class Trial:
 
     def judge(self, subject: IR, outcome: Outcome, compile_only: bool) -> Verdict:
         if isinstance(outcome, Fault):
-            return verdict_of(outcome)
+            earlier = (self.judge_stage(*stage) for stage in outcome.stages)
+            return next((each for each in earlier if each.failed), None) or verdict_of(outcome)
         if compile_only:
             return OK
         outputs: Sequence[Any] = outcome.outputs

@@ -6,9 +6,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from difftest.engine.backend import Fault, Job, Outcome, Ran
-from difftest.engine.trial import Trial
 from difftest.ir.affine import Input
-from difftest.ir.case import Case, Group
+from difftest.ir.case import Group
 from difftest.ir.ops import linalg, masks
 from difftest.ir.ops.kind import types_of
 from difftest.ir.ops.nests import PARALLEL
@@ -143,12 +142,6 @@ def _stages(
     return stages, last
 
 
-def _is_wrong(job: Job[Group], stages: Sequence[tuple[str, Program]]) -> bool:
-    """Then a later pass that stops was given a broken program, and is not at fault."""
-    trial = Trial(Case(job.code, tuple(job.inputs)))
-    return any(trial.judge_stage(*stage).failed for stage in stages)
-
-
 class Run(NamedTuple):
     """How to judge what the passes make."""
 
@@ -194,7 +187,9 @@ def run_drawn(
     for at, outcome in outcomes.items():
         if isinstance(outcome, Ran):
             outcomes[at] = Ran(outcome.outputs, stages[at])
-        elif stages[at] and (outcome.kind == "unsupported" or _is_wrong(jobs[at], stages[at])):
+        elif outcome.kind == "unsupported" and stages[at]:
             # The reference can still judge what the passes made.
             outcomes[at] = Ran([], stages[at])
+        elif stages[at]:
+            outcomes[at] = outcome._replace(stages=stages[at])
     return [outcomes[at] for at in range(len(jobs))]
