@@ -174,3 +174,12 @@ def test_the_values_follow_a_function_from_memory_to_arguments():
     )
     assert "call <2 x i3> @f(<2 x i3> <i3 1, i3 3>)" in driver.driver([function])
     assert driver.expected(function) == f"{2 | 6 << 3:02x}"
+
+
+def test_a_cut_may_skip_an_instruction_for_its_operand_of_the_same_type():
+    lines = "%wide = zext i4 %x to i8", "%sum = add i8 %wide, 1", "%r = mul i8 %sum, 3", "ret i8 %r"
+    body = "".join(f"  {line}\n" for line in lines)
+    function = Function.read(f"define i8 @f(i4 %x) {{\n{body}}}\n", 22)
+    texts = [each.text() for each in simplify.cuts(function)]
+    assert any("zext" in text and "mul i8 %wide, 3" in text for text in texts)
+    assert not any("add i8 %x" in text for text in texts)

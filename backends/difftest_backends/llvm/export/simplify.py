@@ -52,6 +52,13 @@ def _as_parameter(function: Function, at: int, value: int | None) -> Function:
     return _swept(_with_line(function, at)._replace(parameters=parameters))
 
 
+def _bypassed(function: Function, at: int, operand: str) -> Function:
+    """Whatever used the instruction uses its operand."""
+    old = rf"{re.escape(function.instructions[at].name)}(?![\w.])"
+    lines = (re.sub(old, operand, line) for line in _with_line(function, at).lines)
+    return function._replace(lines=tuple(lines))
+
+
 def _returning(function: Function, type_: str, value: str, lines: int) -> Function:
     """After its first `lines` lines."""
     body = (*function.lines[:lines], f"  ret {type_} {value}")
@@ -195,6 +202,12 @@ def cuts(function: Function) -> Iterator[Function]:
     for at, each in reversed(list(enumerate(instructions))):
         if each.name and (at < count - 2):
             yield _as_parameter(function, at, None)
+    types = {each.name: each.type for each in instructions if each.name}
+    types |= {each.name: each.type for each in function.parameters}
+    for at, each in enumerate(instructions if function.is_straight else ()):
+        for operand in dict.fromkeys(each.operands):
+            if each.name and types.get(operand) == each.type:
+                yield _swept(_bypassed(function, at, operand))
 
 
 def without_freezes(function: Function) -> Iterator[Function]:
@@ -202,9 +215,7 @@ def without_freezes(function: Function) -> Iterator[Function]:
     if not re.search(r"poison|undef|\b(n[su]w|exact|shl|[al]shr)\b", "\n".join(function.lines)):
         for at, each in enumerate(function.instructions):
             if each.opcode == "freeze" and each.operands:
-                old, (new,) = rf"{re.escape(each.name)}(?![\w.])", each.operands
-                lines = (re.sub(old, new, line) for line in _with_line(function, at).lines)
-                yield function._replace(lines=tuple(lines))
+                yield _bypassed(function, at, each.operands[0])
 
 
 def with_other_types(function: Function) -> Iterator[tuple[str, Function]]:
