@@ -47,7 +47,7 @@ def export(
     from difftest.kit.account import Export
     from difftest.kit.reproducer import FAULTY
     from difftest.report.builds import STAND_INS, noted_builds, unchecked_builds
-    from difftest.report.reproducer import bug_report
+    from difftest.report.reproducer import bug_report, request_in
     from difftest.report.terminal import say
     from difftest.report.versions import with_other_builds
     from difftest.triage import blame as blaming
@@ -84,6 +84,8 @@ def export(
         write_atomically(out / name, text)
     (out / "run.sh").chmod(0o755)
     say(f"blame {guilty.name}; wrote {', '.join(files)} to {out}")
+    if request := request_in(report):
+        say(request)
     if isinstance(exported, Export) and (shown := exported.account.shown).status != FAULTY:
         why = next(reversed(shown.log.splitlines()), "it passes")
         say(f"run.sh does not show the fault here, so the report is not ready to send: {why}")

@@ -69,9 +69,13 @@ class Details(TypedDict, total=False):
     origin: dict[str, Any]
     found: Annotated[date, msgspec.Meta(description='a date such as "2026-01-31"')]
     builds: dict[str, Presence]
+    indirect: dict[str, tuple[Presence, str]]
+    """For builds that cannot run the case: what another route showed, and a sentence on how."""
     upstream: str
     fix: str
+    related: str
     analysis: str
+    proviso: str
     muted: str
     remarks: list[str]
     merged: str

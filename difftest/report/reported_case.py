@@ -68,6 +68,7 @@ class ReportedCase:
         """Oldest first. The one that it was found with counts as wrong."""
         found_with = build_name(self.notes.get("versions", {}))
         seen = ({found_with: "wrong"} if found_with else {}) | self.notes.get("builds", {})
+        seen |= {build: said for build, (said, _) in self.notes.get("indirect", {}).items()}
         return {build: seen[build] for build in in_order(seen)}
 
     @property

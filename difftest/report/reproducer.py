@@ -24,6 +24,9 @@ _WIDTH = 84
 _MOST_ROWS = 6
 _LONGEST_INPUT = 2000
 _MARKUP = re.compile(r"<(?=[A-Za-z/!])|\*(?! )|\\|\](?=\()")
+_MODEL_LABEL = "(This analysis is model-labelled.)"
+_MODEL_WROTE = "(A language model wrote this analysis, and no person has verified it.)"
+_REQUEST = re.compile(r"#.*\n\n(\*\*.*)")
 _TAGS = re.compile(r"(?:\[[^]]*\])* ?")
 
 
@@ -76,10 +79,11 @@ def _values(account: Account) -> Iterator[str]:
         yield fenced("\n".join(lines))
 
 
-def _test(test: Test) -> Iterator[str]:
+def _test(test: Test, proviso: str) -> Iterator[str]:
     seen = f"It fails on {test.fails_on}." if test.fails_on else "It has not been run."
     yield "### Regression test"
     yield _prose(f"For `{test.path}`. {seen} {test.remark}".strip())
+    yield _prose(proviso)
     yield fenced(test.text, "llvm" if test.path.endswith(".ll") else "mlir")
 
 
@@ -117,6 +121,12 @@ def _plain_account(failure: Failure, blame: Blame, versions: Mapping[str, str]) 
     )
 
 
+def request_in(report: str) -> str:
+    """What a report says first about filing it. Empty if it is simply a new fault."""
+    found = _REQUEST.match(report)
+    return found[1].replace("**", "") if found else ""
+
+
 def bug_report(
     failure: Failure,
     blame: Blame,
@@ -144,11 +154,12 @@ def bug_report(
     written = summary.partition("; ")[0].removesuffix(".")
     tags = _TAGS.findall(account.title)[0]
     words, request = versions.heading(written or account.title.removeprefix(tags))
-    analysis = notes.get("analysis", "")
+    analysis = notes.get("analysis", "").replace(_MODEL_LABEL, _MODEL_WROTE)
     parts = [
         f"# {_prose(tags + words)}",
         request,
         _prose(account.opening),
+        _prose(notes.get("related", "")),
         "### To reproduce",
         *_listings(account.sources),
         fenced(account.command, "sh"),
@@ -163,7 +174,7 @@ def bug_report(
         *["### Why the input is defined" * runs, _prose(why)] * bool(why),
         "### Versions",
         *map(_prose, versions.paragraphs()),
-        *(_test(account.test) if account.test else ()),
+        *(_test(account.test, notes.get("proviso", "")) if account.test else ()),
         "The attached `run.sh` exits 1 while the fault is there, 0 once it is gone and 2 if it "
         + f"cannot tell. {_prose(account.script)}".strip(),
     ]

@@ -20,11 +20,18 @@ _DID = {
     "right": "is right",
     "cannot tell": NO_ASSERTIONS,
 }
+_FOUND = _DID | {"cannot tell": "we cannot tell"}
+_NO_CHANGE = "We have not confirmed which change did it."
+_NEWEST_UNKNOWN = (
+    "We could not check every later release. Ask upstream for a backport only if the newest one "
+    "is still wrong."
+)
 _STAND_IN = " (`clang -cc1` in place of `opt` and `llc`)"
 _PRODUCTS = {
     "llvm": "LLVM",
     "mlir-opt": "MLIR",
     "iree-opt": "IREE's build of MLIR",
+    "iree-lld": "IREE's build of LLVM",
     "iree-compile": "IREE",
 }
 
@@ -70,6 +77,15 @@ def _reference(address: str) -> str:
     return f"#{number[0]}" if number else address
 
 
+def _major(build: str) -> int:
+    return int(release_of(build).partition(".")[0] or 0)
+
+
+def _is_main(build: str) -> bool:
+    """LLVM gives such a version to a build of `main`."""
+    return f"{release_of(build)}git" in build
+
+
 @dataclass(frozen=True)
 class Versions:
     tried: Sequence[Tried]
@@ -95,8 +111,14 @@ class Versions:
         }
 
     @property
+    def _indirect(self) -> Mapping[str, tuple[Presence, str]]:
+        indirect: Mapping[str, tuple[Presence, str]] = self.notes.get("indirect", {})
+        return indirect
+
+    @property
     def _all(self) -> dict[str, Presence]:
-        return _presences(self.tried) | self._only_noted
+        indirect = {build: said for build, (said, _) in self._indirect.items()}
+        return _presences(self.tried) | self._only_noted | indirect
 
     @property
     def _last_wrong(self) -> str:
@@ -118,38 +140,58 @@ class Versions:
         return f" (regression between {span})"
 
     def _backport(self, words: str, fix: str, right: str) -> tuple[str, str]:
-        last = self._last_wrong
-        release = release_of(last).split(".")
-        branch = f"the {'.'.join(release[:2])} release"
-        if last.startswith(("LLVM", "MLIR")):
-            branch = f"`release/{release[0]}.x`"
-        seen = f"{right} is right" if right else "we have no later build that could confirm it"
+        branch = f"`release/{_major(self._last_wrong)}.x`"
+        bisect = f"{_NO_CHANGE} Bisect with `run.sh`, and name that commit before filing this."
+        change = f"Going by its description, the fix is {fix}." if fix else bisect
         return (
-            f"Backport {_reference(fix)} to {branch}: {words}",
-            f"**Already fixed on `main`** by {fix}, going by its description; {seen}. {last} "
-            f"still has the fault, so this is a request to backport that change to {branch}, if "
-            "that still takes fixes.",
+            f"Backport {_reference(fix) if fix else 'the fix on `main`'} to {branch}: {words}",
+            f"**Already fixed on `main`, but not in the newest release.** {right} is right, and "
+            f"{self._last_wrong} is not, so this is only a request for a backport to {branch}. "
+            f"{change}",
+        )
+
+    def _fixed(self, words: str, fix: str, right: str) -> tuple[str, str]:
+        """A project maintains its newest release alone, so an older one gets no backport."""
+        last, is_released = self._last_wrong, bool(right) and not _is_main(right)
+        where = f"in {right.rpartition(' ')[2]}" if is_released else "on `main`"
+        sentences = [
+            f"**Already fixed {where}. There is nothing to file upstream.**",
+            f"{right} is right." if right else "No build that we have could confirm that.",
+            f"Going by its description, the fix is {fix}." if fix else _NO_CHANGE,
+            f"The rest is for whoever ships {last}, which has the fault: upgrade, or",
+            "pick that change." if fix else "bisect with `run.sh` and pick the fix.",
+            "The input and any test below tell whether a build has it.",
+            "" if is_released else _NEWEST_UNKNOWN,
+        ]
+        return f"Already fixed {where}: {words}", " ".join(filter(None, sentences))
+
+    def _doubt(self) -> str:
+        """Empty unless a build that is newer than all the wrong ones could not tell."""
+        last, newest = self._last_wrong, _short("".join(in_order(self._all)[-1:]))
+        if not last or release_of(last) == release_of(newest):
+            return ""
+        return (
+            f"**Not confirmed on anything newer than {last}.** We could not tell whether "
+            f"{newest} has the fault, so run `run.sh` on a build of `main` before filing this."
         )
 
     def heading(self, words: str) -> tuple[str, str]:
         """The title after its tags, and what the report asks if that is not simply a fix."""
         right, last = _short(fixed_in(self._all)), self._last_wrong
-        if last and (fix := self.notes.get("fix")):
+        fix = self.notes.get("fix", "")
+        # The newest release branch is the one just below the version of `main`.
+        newest = max(map(_major, self._all), default=0)
+        if _is_main(right) and not _is_main(last) and _major(last) + 1 == newest:
             return self._backport(words, fix, right)
-        if right:
-            return (
-                f"{words} (fixed in {right.rpartition(' ')[2]})",
-                f"**Already fixed:** {last} has this fault, and {right} does not. We did not "
-                "find the change that did it. This is for users of the older releases, and for "
-                "the regression test below, in case `main` has none.",
-            )
+        if right or (last and fix):
+            return self._fixed(words, fix, right)
         if (cited := self._citation) and not cited[1]:
             return (
-                f"{words} (test case for {_reference(cited[2])})",
-                f"**Already reported** in {cited[2]}. This belongs there as a comment: it adds "
-                f"a reduced input and a test, and confirms the fault in {last}.",
+                f"{words} (comment for {_reference(cited[2])})",
+                f"**Already reported** in {cited[2]}, so do not open a new issue. As a comment "
+                f"there, this confirms the fault in {last}. {self._doubt()}".strip(),
             )
-        return words + self._regression(), ""
+        return words + self._regression(), self._doubt()
 
     def paragraphs(self) -> Iterator[str]:
         did = {each.build: each.did for each in self.tried if each.did}
@@ -164,8 +206,15 @@ class Versions:
                 for name in in_order(noted)
             )
         told = in_order(dict.fromkeys([*did, *noted], "wrong"))
-        if told and release_of(told[-1]):
+        if self._indirect:
+            yield "Tried by another route, since these builds cannot run the command:"
+            yield "\n".join(
+                f"- {_named(name)}: {_FOUND[said]}. {how}"
+                for name, (said, how) in self._indirect.items()
+            )
+        elif told and release_of(told[-1]):
             yield f"{_short(told[-1])} is the newest build we have that can run this."
         cited = self._citation
-        if cited and "fix" not in self.notes and (cited[1] or fixed_in(self._all)):
+        # The report's start may have cited it, and said more.
+        if cited and cited[2] not in self.heading("")[1] + self.notes.get("related", ""):
             yield f"Possibly related: {cited[2]}."

@@ -7,7 +7,7 @@ from difftest.engine.verdict import Verdict
 from difftest.generate.inputs import generate_inputs
 from difftest.kit.account import Tried
 from difftest.report.definedness import why_defined
-from difftest.report.reproducer import bug_report
+from difftest.report.reproducer import bug_report, request_in
 from difftest.report.versions import Versions
 from difftest.triage.reduce import Failure
 from tests.plugins.bench import XOR_CASE
@@ -57,11 +57,49 @@ def test_the_title_says_whether_a_fault_is_fixed_or_known():
     change = "https://example.org/pull/7"
     assert title(wrong) == "# [mine][combine] It fails"
     assert title(wrong, upstream=f"perhaps {change}") == title(wrong)
-    assert title(wrong, upstream=change).endswith("It fails (test case for #7)")
-    assert title(wrong, fix=change) == "# [mine][combine] Backport #7 to `release/22.x`: It fails"
+    assert title(wrong, upstream=change).endswith("It fails (comment for #7)")
+    assert title(wrong, fix=change) == "# [mine][combine] Already fixed on `main`: It fails"
     # A change that only describes the fault need not be the one that fixed it.
-    assert title(wrong | right, upstream=change).endswith("It fails (fixed in 24.0.0git)")
+    assert title(wrong | right, upstream=change).endswith("Already fixed on `main`: It fails")
     assert title(wrong | right | {"mlir-opt 25.1.0": "wrong"}) == title(wrong)
+
+
+def test_a_backport_is_asked_for_only_if_the_newest_release_is_wrong():
+    def text(builds):
+        notes = {"builds": {"llvm 22.1.8": "wrong", **builds}, "fix": "https://example.org/pull/7"}
+        return report(summary="It fails", notes=notes)
+
+    released, main = {"llvm 23.1.3": "right"}, {"llvm 24.0.0git": "right"}
+    assert request_in(text(released)).startswith(
+        "Already fixed in 23.1.3. There is nothing to file upstream."
+    )
+    for builds in (released, main, released | main, {"llvm 23.0.0git": "right"} | main, {}):
+        assert "release/" not in text(builds)
+        assert "whoever ships LLVM 22.1.8" in text(builds)
+    assert "Backport #7 to `release/23.x`: It fails" in text(main | {"llvm 23.1.3": "wrong"})
+
+
+def test_a_newer_build_that_cannot_run_the_command_is_not_passed_over():
+    tried = [Tried("MLIR 22.1.8", 1, "crashes"), Tried("MLIR 24.0.0git (as `iree-opt`)", 2, "")]
+
+    def versions(said):
+        return Versions(tried, {"indirect": {"iree-opt 24.0.0git": (said, "So.")}}, (), ())
+
+    doubt = "**Not confirmed on anything newer than MLIR 22.1.8.**"
+    assert Versions(tried, {}, (), ()).heading("")[1].startswith(doubt)
+    assert versions("cannot tell").heading("")[1].startswith(doubt)
+    assert versions("wrong").heading("It fails") == ("It fails", "")
+    assert "nothing to file" in versions("right").heading("")[1]
+    assert "- IREE's build of MLIR 24.0.0git: is right. So." in versions("right").paragraphs()
+
+
+def test_a_report_says_who_wrote_its_analysis_and_cites_a_thread_once():
+    thread = "https://example.org/issues/7"
+    notes = {"upstream": f"perhaps {thread}", "related": f"{thread} is closed."}
+    text = report(notes=notes | {"analysis": "It wraps. (This analysis is model-labelled.)"})
+    assert "It wraps. (A language model wrote this analysis, and no person has verified" in text
+    assert text.count(thread) == 1
+    assert not request_in(text)
 
 
 def test_a_noted_build_is_listed_only_if_it_adds_to_those_that_ran_the_script():
