@@ -15,6 +15,7 @@
 // difftest-versions: {"iree-compile": "3.14.0rc20261115", "commit": "5332c68297a6", "assertions": "off", "iree-base-runtime": "3.14.0", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-27"
 // difftest-analysis: "`ConvertTensorStoreOp` turns the `flow.tensor.store` into a `stream.tensor.fill` with lengths `[1, 1]`. `EncodeTensorFillOp` takes the byte length to be the offset of the element at those indices, which is a row and one element more: 3 elements here, and 4 in a `3x3` tensor. A 1-D tensor is right. (This analysis is model-labelled.)"
+// difftest-upstream: "no report found"
 // difftest-run: {"args": [[[1, 2], [3, 4]]], "expect": [[[7, 2], [3, 4]]]}
 func.func @main(%arg0: tensor<2x2xi32>) -> tensor<2x2xi32> {
   %0 = arith.constant 7 : i32

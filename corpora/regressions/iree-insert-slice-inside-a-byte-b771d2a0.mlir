@@ -14,6 +14,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`--compile-to=stream` shows the op as a `stream.cmd.copy` of one byte to byte offset 1. Element 7 starts at bit 14, which was rounded down. An update that does not start and end on a byte needs a dispatch, or should be refused. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/iree-org/iree/issues/16250 tracks sub-byte types on the host, and notes that `stream.tensor.update` needs emulating for them in dynamic cases. The offset here is static."
 // difftest-run: {"args": [[0, 0, 0, 1], [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]]}
 func.func @main(%arg0: vector<4xi2>, %arg1: vector<12xi2>) -> vector<12xi2> {
   %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [7], strides = [1]} : vector<4xi2> into vector<12xi2>

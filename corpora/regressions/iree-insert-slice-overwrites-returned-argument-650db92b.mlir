@@ -11,9 +11,10 @@
 // difftest-right: []
 // difftest-versions: {"iree-base-compiler": "3.14.0", "iree-base-runtime": "3.14.0", "difftest": "0.1.0", "hypothesis": "6.177.3", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-origin: {"seed": 22, "index": 114, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}
-// difftest-upstream: "no report found"
+// difftest-upstream: "probably https://github.com/iree-org/iree/issues/16168"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`--compile-to=stream` shows a `stream.cmd.copy` straight into the buffer imported from `%arg1`, and then `util.return %arg1, %4`. The export of the unchanged import has been folded to the buffer view, so the update looks like the last use and no copy is kept. The caller's input is overwritten as well, though it is not marked as an output. (This analysis is model-labelled.)"
+// difftest-related: "This looks like https://github.com/iree-org/iree/issues/16168, which is closed. A comment there from September 2026 shows the same with `linalg.matmul`, so reopening it may be better than a new issue."
 // difftest-run: {"args": [[0], [1, 0]], "expect": [[1, 0], [0, 0]]}
 func.func @main(%arg0: vector<1xi8>, %arg1: vector<2xi8>) -> (vector<2xi8>, vector<2xi8>) {
   %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [0], strides = [1]} : vector<1xi8> into vector<2xi8>

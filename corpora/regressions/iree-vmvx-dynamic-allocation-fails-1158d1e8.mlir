@@ -12,6 +12,7 @@
 // difftest-upstream: "probably https://github.com/iree-org/iree/issues/24483"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The broadcast that TOSA's lowering adds for a dimension of 1 is fused with the `extui`, and that dispatch keeps a dynamic `tensor.empty` between its two `linalg.generic`s. `--compile-to=executable-targets` shows it as `vm.buffer.alloc` of 36028797018963964 bytes: the temporary is padded to the upper bound that range analysis gives for the dimension. IREE accepts the dynamic TOSA op, and `llvm-cpu` runs it. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/iree-org/iree/issues/24483 is open, and has such a padded allocation on `llvm-cpu`. If the cause is the same, this belongs there as a comment."
 // difftest-run: {"args": [[0], [0]], "expect": [[0]]}
 func.func @main(%arg0: tensor<?xi8>, %arg1: tensor<?xi32>) -> tensor<?xi32> {
   %0 = arith.extui %arg0 : tensor<?xi8> to tensor<?xi32>

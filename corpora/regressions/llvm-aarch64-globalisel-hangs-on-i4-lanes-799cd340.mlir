@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`-debug-only=legalizer` shows a cycle. The `G_BITCAST` is lowered to a `G_CONCAT_VECTORS` of `<2 x s4>` pieces, and that is legalized by bitcasting the pieces to `s8` and the whole back, which gives the first `G_BITCAST` again. (This analysis is model-labelled.)"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/189911"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/192747 fixed another such cycle on 4-bit lanes before the same release, and we did not try the two changes apart."
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<8xi8>) -> vector<16xi4> {
   %0 = vector.bitcast %arg0 : vector<8xi8> to vector<16xi4>

@@ -16,6 +16,7 @@
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/199333"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`LegalizerHelper::lowerBitcast` groups the source's lanes by `NumSrcElt / NumDstElt`, and so assumes that one count divides the other. Here 3 / 2 is 1, and it asks `LLT` for a vector of one element. It should return `UnableToLegalize` for such counts. (This analysis is model-labelled.)"
+// difftest-related: "That issue already has a reproducer of this kind, with `<3 x i16>`, and https://github.com/llvm/llvm-project/pull/215154 proposes a fix. The input here differs only in having lanes narrower than a byte."
 // difftest-run: {"args": [[0, 0, 0]], "expect": [[0, 0]]}
 func.func @main(%arg0: vector<3xi2>) -> vector<2xi3> {
   %0 = vector.bitcast %arg0 : vector<3xi2> to vector<2xi3>

@@ -15,6 +15,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`-debug-only=legalize-types` shows that the `v3i24` operand of the `zero_extend` is widened to `v4i24`, which gives `v3i32 = zero_extend_vector_inreg`. `v4i24` must then be promoted, and `PromoteIntegerOperand` has no case for that node. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` aborts with the same error."]}
 // difftest-run: {"args": [[0, 0, 0], [0, 0, 0]], "expect": [[0, 0, 0]]}
 func.func @main(%arg0: vector<3xi24>, %arg1: vector<3xi24>) -> vector<3xi24> {
   %0 = arith.addi %arg0, %arg1 : vector<3xi24>

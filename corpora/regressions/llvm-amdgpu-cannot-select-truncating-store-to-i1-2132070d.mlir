@@ -15,6 +15,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`-debug-only=dagcombine` shows the first combine folding the `trunc` into `store<trunc to v8i1>` of a `v8i16`. So the target calls that truncating store legal, which is the default, but has no pattern for it. It probably lacks `setTruncStoreAction(MVT::v8i16, MVT::v8i1, Expand)`. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` aborts with the same error."]}
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<8xi16>) -> vector<8xi1> {
   %0 = arith.trunci %arg0 : vector<8xi16> to vector<8xi1>

@@ -16,6 +16,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`foldBinOpIntoSelect` looks through the cast between the `select` and the `add`, and builds a new `select` of the `add`'s type, `<2 x i8>`, with the old condition, `<1 x i1>`. With a vector condition it must not look through a cast that changes the number of lanes. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` does not abort, but emits code that ignores `%x`, as that of IREE 3.10 does."]}
 // difftest-run: {"args": [[0]], "expect": [[1, 1]]}
 func.func @main(%arg0: vector<1xi1>) -> vector<2xi8> {
   %0 = arith.constant dense<3> : vector<1xi16>

@@ -13,6 +13,7 @@
 // difftest-origin: {"seed": 211, "index": 4749, "options": ["-b", "llvm:O0,target=arm", "-b", "llvm:O0,target=loongarch64", "-b", "llvm:O0,target=ppc64le", "-b", "llvm:O0,target=s390x", "-b", "llvm:O0,target=wasm32", "-b", "llvm:O0,cpu=x86-64-v4"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-indirect: {"iree-lld 24.0.0git": ["right", "Given the input as bitcode, `iree-lld --lto-O0` compiles it, where that of IREE 3.10 hangs."]}
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1]]}
 func.func @main(%arg0: vector<18xi8>, %arg1: vector<18xi8>) -> vector<36xi8> {
   %0 = arith.constant dense<1> : vector<18xi8>

@@ -17,6 +17,7 @@
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`FoldBitCast` splits each source lane into `NumDstElt / NumSrcElt` result lanes, and so assumes that one count divides the other. Here 3 / 2 is 1, so it makes two lanes where there should be three. EarlyCSE is only the first pass to use the result. (This analysis is model-labelled.)"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/179640"
+// difftest-related: "Pick https://github.com/llvm/llvm-project/pull/202282 with it, which mends that change for `undef` lanes on big-endian targets."
 // difftest-run: {"args": [], "expect": [[1, -2, 0]]}
 func.func @main() -> vector<3xi2> {
   %0 = arith.constant dense<1> : vector<2xi3>

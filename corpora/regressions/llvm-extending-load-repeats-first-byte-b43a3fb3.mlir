@@ -15,6 +15,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The combiner folds the bitcast into the load, which gives a load of `v24i3`. Type legalization then widens the extension of that load by loading each lane on its own, and all 24 of them are the same `load<anyext from i3>` at offset 0: the step between lanes, 3 / 8 bytes, rounds to 0. That code is not specific to X86. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same instructions as `llc` 22.1.8."]}
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 1]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0]]}
 func.func @main(%arg0: vector<9xi8>) -> vector<24xi3> {
   %0 = vector.bitcast %arg0 : vector<9xi8> to vector<24xi3>

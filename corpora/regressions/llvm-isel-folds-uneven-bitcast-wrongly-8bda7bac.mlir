@@ -15,6 +15,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`<i3 1, i3 1>` is the bits `001001`, so the lanes of `<3 x i2>` are 1, 2 and 0. `-debug-only=dagcombine` shows the bitcast of the `BUILD_VECTOR` folded to 1, 1 and 0: each source lane is cut into 3 / 2 = 1 result lanes. The fold assumes that one lane width divides the other, and is not specific to X86. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["right", "Given the input as bitcode, `iree-lld --lto-O0` emits code that computes 1, 2 and 0, where that of IREE 3.10 stores the wrong constant. We read that code and did not run it."]}
 // difftest-run: {"args": [], "expect": [[1, -2, 0]]}
 func.func @main() -> vector<3xi2> {
   %0 = arith.constant dense<1> : vector<2xi3>

@@ -16,6 +16,9 @@
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-27"
 // difftest-analysis: "A `<1 x i2>` that crosses blocks is copied as `i8 = extract_vector_elt`. `-debug-only=dagcombine` shows that extract of the `smin` scalarized to `i8 = smin x, Constant:i8<2>`: the op is done in the wider result type, where -2 has become 2 and the high bits of `x` are arbitrary. Scalarizing a binary op through an extract is valid only if the result type is the element type. Returning the `smin` gives the same `cmpb $2`. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same instructions as `llc` 22.1.8."]}
+// difftest-related: "That issue has the same fault of `scalarizeExtractedBinOp` with a rotate on RISC-V, and https://github.com/llvm/llvm-project/pull/221165 proposes a fix. The input here shows it with `smin` on X86."
+// difftest-upstream: "https://github.com/llvm/llvm-project/issues/221100"
 // difftest-run: {"args": [[0], [0]], "expect": [[-2]]}
 func.func @main(%arg0: vector<1xi2>, %arg1: vector<1xi2>) -> vector<1xi2> {
   %0 = arith.constant dense<-2> : vector<1xi2>

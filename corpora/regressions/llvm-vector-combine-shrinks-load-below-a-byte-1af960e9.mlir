@@ -15,6 +15,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The fold that shrinks a load to the lanes that its shuffles use does not check that the new type is a whole number of bytes. It should leave vectors of sub-byte elements alone. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` with `--lto-newpm-passes=vector-combine` makes the same load of `<1 x i1>`."]}
 // difftest-run: {"args": [[0]], "expect": [[0]]}
 func.func @main(%arg0: vector<1xi1>) -> vector<1xi8> {
   %0 = arith.extui %arg0 : vector<1xi1> to vector<1xi8>

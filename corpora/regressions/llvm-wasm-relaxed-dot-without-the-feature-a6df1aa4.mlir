@@ -15,6 +15,8 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The pattern that selects `RELAXED_DOT` for this sum lacks the `HasRelaxedSIMD` predicate, so the module does not validate on an engine that has only SIMD128. The pattern looks wrong even with the feature: the instruction's result is implementation-defined where a lane of its second operand has the top bit set, and here the lanes are any signed bytes. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same relaxed instruction, opcode `0xfd 0x112`."]}
+// difftest-related: "The patterns for relaxed dot came with https://github.com/llvm/llvm-project/pull/163266."
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<16xi8>) -> vector<8xi16> {
   %0 = arith.extsi %arg0 : vector<16xi8> to vector<16xi16>

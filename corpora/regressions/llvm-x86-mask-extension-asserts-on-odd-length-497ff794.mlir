@@ -17,6 +17,7 @@
 // difftest-origin: {"seed": 19, "index": 22, "options": ["-b", "llvm:O2,cpu=x86-64,codegen-only", "-b", "llvm:O2,cpu=x86-64-v2,codegen-only", "-b", "llvm:O2,cpu=x86-64-v3,codegen-only"]}
 // difftest-upstream: "no report found"
 // difftest-analysis: "`combineToExtendBoolVectorInReg` only asserts that the number of lanes, 9, is a multiple of the result's lane width, 8. A release build goes on, broadcasts the low byte alone, and tests lane 8 against the mask 1. It should bail out for such lengths. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same instructions as `llc` 22.1.8."]}
 // difftest-run: {"args": [[0, 1, 0, 1, 0, 1, 0, 1, 0]], "expect": [[0, 1, 0, 1, 0, 1, 0, 1, 0]]}
 func.func @main(%arg0: vector<9xi1>) -> vector<9xi8> {
   %0 = arith.extui %arg0 : vector<9xi1> to vector<9xi8>

@@ -13,6 +13,8 @@
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/84986"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The error shows the intrinsic's result as `!llvm.struct<(index, i1)>`. So the pattern builds that struct from the op's own result types, and does not pass them through the type converter. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["right", "`iree-opt --iree-convert-to-llvm`, which uses the same patterns, gives valid IR. In IREE 3.10 it builds the same invalid struct."]}
+// difftest-related: "https://github.com/llvm/llvm-project/issues/84986 reported this with a reproducer. The fix is probably https://github.com/llvm/llvm-project/pull/223265, though we did not see that it was merged."
 // difftest-run: {"args": [0, 0], "expect": [0]}
 func.func @main(%arg0: index, %arg1: index) -> i1 {
   %0, %1 = arith.addui_extended %arg0, %arg1 : index, i1

@@ -16,6 +16,7 @@
 // difftest-origin: {"seed": 1, "index": 3091, "options": ["-b", "mlir:plain", "--ops=structured"]}
 // difftest-found: "2026-12-27"
 // difftest-analysis: "The generic form has `arith.extsi` where `cast_unsigned` asks for `arith.extui`. The pass only prints the body that the op was given when it was parsed, so the fault is in `BatchReduceMatmulOp::regionBuilder`, which does not read the `cast` attribute. Every lowering of the op is affected. (This analysis is model-labelled.)"
+// difftest-upstream: "no report found"
 // difftest-run: {"args": [[[[1]]], [[[-128]]], [[0]]], "expect": [[[128]]]}
 func.func @main(%arg0: tensor<1x1x1xi16>, %arg1: tensor<1x1x1xi8>, %arg2: tensor<1x1xi16>) -> tensor<1x1xi16> {
   %0 = linalg.batch_reduce_matmul {cast = #linalg.type_fn<cast_unsigned>} ins(%arg0, %arg1 : tensor<1x1x1xi16>, tensor<1x1x1xi8>) outs(%arg2 : tensor<1x1xi16>) -> tensor<1x1xi16>

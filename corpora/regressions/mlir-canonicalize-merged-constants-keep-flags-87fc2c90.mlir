@@ -14,6 +14,7 @@
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/189164"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`SubILHSSubConstantRHS` rewrites `c1 - (x - c0)` as `(c0 + c1) - x` and keeps the flags that both ops had. Here 255 + 1 wraps to 0, and `0 - x` overflows although neither original op did. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/llvm/llvm-project/issues/140328 reported the same for `addi nsw`. https://github.com/llvm/llvm-project/pull/189164 proposes a fix for this family of patterns, but we did not see that it was merged."
 // difftest-run: {"args": [-1], "expect": [1]}
 func.func @main(%arg0: i8) -> i8 {
   %0 = arith.constant -1 : i8

@@ -16,6 +16,7 @@
 // difftest-origin: {"seed": 15, "index": 2256, "options": ["-b", "mlir:canonicalize"]}
 // difftest-upstream: "no report found"
 // difftest-analysis: "The shuffle's first operand has the converted type, `vector<2xi64>`, and its second still has `vector<2xindex>`. So `VectorDeinterleaveOpLowering` creates that poison operand from the source's type without converting it. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "`iree-opt --iree-convert-to-llvm`, which uses the same patterns, stops with the same error."]}
 // difftest-run: {"args": [[0, 0]], "expect": [[0]]}
 func.func @main(%arg0: vector<2xindex>) -> vector<1xindex> {
   %0, %1 = vector.deinterleave %arg0 : vector<2xindex> -> vector<1xindex>

@@ -14,6 +14,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "Element 7 of `i2` is the last one of byte 1, so the load spans bytes 1 and 2. The output loads byte 1 alone, which holds elements 4 to 7. `ConvertVectorLoad` takes the offset inside the byte to be 0 whenever the vector's size is a whole number of bytes, even if the index is a constant that says otherwise. The pass is the test driver of `populateVectorNarrowTypeEmulationPatterns`; it needs the `memref.alloc` to resolve the address. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "`iree-opt --iree-codegen-emulate-narrow-type`, which uses the same patterns, also loads byte 1 alone. It honours the offset for a `vector<3xi2>`."]}
 // difftest-run: {"args": [[0, 0, 0, 0]], "expect": [[0, 0, 0, 0]]}
 func.func @main(%arg0: vector<4xi2>) -> vector<4xi2> {
   return %arg0 : vector<4xi2>

@@ -14,6 +14,8 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The `arith.select` mask should be true for lanes 1 to 7, and is true for lane 1 alone. For the leading byte, `ConvertVectorStore` fills `*foldedNumFrontPadElems` lanes of `frontMaskValues`, which is the offset, where it should fill `frontSubWidthStoreElem`. The pass is the test driver of `populateVectorNarrowTypeEmulationPatterns`. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["cannot tell", "`iree-opt --iree-codegen-emulate-narrow-type` takes every store to be aligned, and refuses this one."]}
+// difftest-related: "https://github.com/llvm/llvm-project/pull/189235 has since changed how `ConvertVectorStore` decides that a store is aligned. Its description does not cover this case."
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<7xi1>) -> vector<7xi1> {
   return %arg0 : vector<7xi1>

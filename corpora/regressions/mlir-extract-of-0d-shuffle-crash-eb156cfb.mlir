@@ -16,6 +16,7 @@
 // difftest-origin: {"seed": 17, "index": 3110, "options": ["-b", "mlir:plain"]}
 // difftest-upstream: "no report found"
 // difftest-analysis: "`foldExtractFromShuffle` checks the rank of the shuffle's result, which is 1, and then reads `getV1().getType().getShape()[0]`, which a 0-D operand does not have. `--sccp`, `--convert-vector-to-llvm` and `--convert-vector-to-scf` crash too. A plain `--canonicalize` does not, since a pattern rewrites the shuffle first. (This analysis is model-labelled.)"
+// difftest-related: "The folder came with https://github.com/llvm/llvm-project/pull/115105."
 // difftest-run: {"args": [0], "expect": [0]}
 func.func @main(%arg0: vector<i8>) -> i8 {
   %0 = vector.shuffle %arg0, %arg0 [0] : vector<i8>, vector<i8>

@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`IndexCastOfIndexCast` checks only that the outer result has the type of the inner operand. It must also check that the type in between is not narrower. (This analysis is model-labelled.)"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/189042"
+// difftest-related: "It was reported in https://github.com/llvm/llvm-project/issues/90296."
 // difftest-run: {"args": [128], "expect": [-128]}
 func.func @main(%arg0: index) -> index {
   %0 = arith.index_cast %arg0 : index to i8

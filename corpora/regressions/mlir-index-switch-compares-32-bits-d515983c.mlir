@@ -18,6 +18,7 @@
 // difftest-analysis: "The lowering casts the index to `i32` for `cf.switch`, so 2^32 takes `case 0` and not the default. (This analysis is model-labelled.)"
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/189230"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/189230"
+// difftest-related: "https://github.com/llvm/llvm-project/issues/111589 reported the same truncation for the case values."
 // difftest-run: {"args": [4294967296, [0, 1], [0, 0]], "expect": [[0, 1]]}
 func.func @main(%arg0: index, %arg1: vector<2xi8>, %arg2: vector<2xi8>) -> vector<2xi8> {
   %0 = scf.index_switch %arg0 -> vector<2xi8>

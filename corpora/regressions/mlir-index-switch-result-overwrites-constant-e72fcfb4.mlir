@@ -15,6 +15,8 @@
 // difftest-origin: {"seed": 1, "index": 2451, "options": ["-b", "mlir:plain", "--ops=structured"]}
 // difftest-found: "2026-12-27"
 // difftest-analysis: "In the output, `linalg.generic` writes to `%0`, the switch's result, which is the `constant` global that the default region yields. The analysis should see that the result may alias a read-only buffer, and allocate. So the aliasing between `scf.yield` and the result of `scf.index_switch` is probably not reported to it. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["right", "The same passes in `iree-opt` allocate a buffer for the sum, where those of IREE 3.10 write to the constant. We read that output and did not run it."]}
+// difftest-upstream: "no report found"
 // difftest-run: {"args": [16], "expect": [[1]]}
 func.func @main(%arg0: index) -> tensor<1xi8> {
   %1 = scf.index_switch %arg0 -> tensor<1xi8>

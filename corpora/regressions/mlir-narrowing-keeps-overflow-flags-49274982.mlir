@@ -13,6 +13,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The product is at most 255 * 255, so the pass moves it to `i16` with `extui` after it, and copies its flags. 192 * 192 = 36864 fits `i32` as signed and `i16` only as unsigned. `nsw` must be dropped unless the signed range fits too. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["right", "`iree-opt --iree-util-optimize-int-arithmetic=narrow-to-i32` narrows to `i32` with the same patterns. On this function widened to `i64`, it drops `nsw`, which IREE 3.10 keeps."]}
 // difftest-run: {"args": [-64], "expect": [36864]}
 func.func @main(%arg0: i8) -> i32 {
   %0 = arith.extui %arg0 : i8 to i32

@@ -14,6 +14,7 @@
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The pass checks that the operands and the result fit in `i8`, and the amount 8 does. For a shift it must also check that the amount stays below the new width. (This analysis is model-labelled.)"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/218495"
+// difftest-indirect: {"iree-opt 24.0.0git": ["right", "`iree-opt --iree-util-optimize-int-arithmetic=narrow-to-i32` narrows to `i32` with the same patterns. On this function widened to `i64`, with an amount of up to 63, it leaves the shift alone, which IREE 3.10 narrows."]}
 // difftest-run: {"args": [0], "expect": [0]}
 func.func @main(%arg0: i8) -> i16 {
   %0 = arith.extui %arg0 : i8 to i16

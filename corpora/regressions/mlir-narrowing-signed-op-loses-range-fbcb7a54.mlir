@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-25"
 // difftest-analysis: "Both operands are in 0 to 255, so the pass moves the `minsi` to `i8` with `extui` after it. There 128 is -128, the least value, and the op folds to that constant. A signed op may be narrowed only if its operands fit as signed. (This analysis is model-labelled.)"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/189676"
+// difftest-indirect: {"iree-opt 24.0.0git": ["right", "`iree-opt --iree-util-optimize-int-arithmetic=narrow-to-i32` narrows to `i32` with the same patterns. On this function widened to `i64`, it gives a right `minui`, where IREE 3.10 folds to the wrong constant."]}
 // difftest-run: {"args": [0], "expect": [0]}
 func.func @main(%arg0: i8) -> i16 {
   %0 = arith.constant 128 : i16

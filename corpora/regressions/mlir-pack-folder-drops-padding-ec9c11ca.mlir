@@ -16,6 +16,8 @@
 // difftest-found: "2026-12-27"
 // difftest-origin: {"seed": 1, "index": 3374, "options": ["-b", "mlir:plain", "--ops=structured"]}
 // difftest-analysis: "The source is a splat constant, and the folder returns that splat in the result's shape. The second element of the tile is padding, whose value is `%arg1`. The folder seems to treat a padding value that is not a constant as if there were none; it should not fold then. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/87296 made this folder compare a constant padding value with the splat."
+// difftest-upstream: "no report found"
 // difftest-run: {"args": [[[[0, 0]]], 1], "expect": [[[[0, 1]]]]}
 func.func @main(%arg0: tensor<1x1x2xindex>, %arg1: index) -> tensor<1x1x2xindex> {
   %0 = arith.constant dense<0> : tensor<1x1xindex>

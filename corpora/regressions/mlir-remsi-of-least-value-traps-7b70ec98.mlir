@@ -15,6 +15,8 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-27"
 // difftest-analysis: "The documentation of `arith.divsi` makes signed overflow undefined, but that of `arith.remsi` names only a zero divisor, so the result here should be 0. LLVM's `srem` is undefined on overflow. Either the lowering needs a guard, or the documentation of `remsi` should exclude this case; we ask which is meant. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "`iree-opt --iree-convert-to-llvm`, which uses the same patterns, gives the same bare `llvm.srem`, and the op's documentation still names only a zero divisor."]}
+// difftest-proviso: "This test applies only if the lowering gets a guard. If the documentation changes instead, to make this case undefined as it is for `divsi`, no test is needed."
 // difftest-run: {"args": [-128, -1], "expect": [0]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {
   %0 = arith.remsi %arg0, %arg1 : i8

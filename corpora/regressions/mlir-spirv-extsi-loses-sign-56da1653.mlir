@@ -14,6 +14,7 @@
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The default target has neither `Int8` nor `Int16`, so both types are held in `i32`. `--convert-arith-to-spirv` alone gives `BitwiseAnd` 255, then `ShiftLeftLogical` and `ShiftRightArithmetic` by 8, which is 16 - 8. In an `i32` the sign of an `i8` needs a shift by 32 - 8 = 24. `--convert-spirv-to-llvm` is there only so that the code can run. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "With the ops in a `gpu.func`, `iree-opt --convert-gpu-to-spirv` gives the same mask and the same shifts by 8."]}
 // difftest-run: {"args": [-128], "expect": [-128]}
 func.func @main(%arg0: i8) -> i16 {
   %0 = arith.extsi %arg0 : i8 to i16

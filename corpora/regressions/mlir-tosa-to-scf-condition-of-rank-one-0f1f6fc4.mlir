@@ -16,6 +16,9 @@
 // difftest-origin: {"seed": 1, "index": 308, "options": ["-b", "mlir:plain", "--ops=structured"]}
 // difftest-found: "2026-12-27"
 // difftest-analysis: "The verifier accepts a condition of any rank that has one element, but the lowering extracts it with no indices, which fits rank 0 alone. It should pass a zero for each dimension. `tosa.while_loop` has the same fault. The regions' use of outer values plays no part: with a 0-D condition the same function converts. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "`iree-opt --iree-tosa-input-transformation-pipeline`, given the generic form, stops with the same error."]}
+// difftest-related: "https://github.com/llvm/llvm-project/pull/149791 says that the condition may have any rank, as long as it has one element."
+// difftest-upstream: "no report found"
 // difftest-run: {"args": [[1], [126], [-128]], "expect": [[126]]}
 func.func @main(%arg0: tensor<1xi1>, %arg1: tensor<1xi8>, %arg2: tensor<1xi8>) -> tensor<1xi8> {
   %0 = tosa.cond_if %arg0 : tensor<1xi1> -> (tensor<1xi8>) {

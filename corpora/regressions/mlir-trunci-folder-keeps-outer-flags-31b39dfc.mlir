@@ -13,6 +13,7 @@
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/216315"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The folder points the outer `trunci` at the inner one's operand and leaves its flags. `nuw` spoke of bits 1 to 7 only, and now covers bits 8 to 15, which the inner op was free to drop. Only flags that both ops have may stay. (This analysis is model-labelled.)"
+// difftest-related: "A reviewer pointed this fault out in https://github.com/llvm/llvm-project/pull/216315, which fixed its like for `extui nneg`."
 // difftest-run: {"args": [256], "expect": [0]}
 func.func @main(%arg0: i16) -> i1 {
   %0 = arith.trunci %arg0 : i16 to i8
