@@ -93,6 +93,15 @@ class _Writer:
         if self.runs:
             yield from (whole._replace(joint=True), whole._replace(joint=True, short=False))
 
+    def most_telling(self) -> tuple[Recipe, Shown]:
+        """The first that shows the fault. Failing that, the last that can tell, if any can."""
+        tried = []
+        for recipe in self.recipes():
+            if (shown := self.script(recipe).run()).status == FAULTY:
+                return recipe, shown
+            tried.append((recipe, shown))
+        return ([each for each in tried if each[1].status == RIGHT] or tried)[-1]
+
     def changing(self, recipe: Recipe) -> Recipe:
         """With only the passes that change the function."""
         stages = [self.tools.stage(*run) for run in [[], *([each] for each in recipe.passes)]]
@@ -237,9 +246,7 @@ def reproducer(
     tools: MlirToolchain, culprit: Culprit, evidence: Evidence[Program, Group]
 ) -> Export:
     writer = _Writer(tools, culprit, evidence)
-    for recipe in writer.recipes():
-        if (shown := writer.script(recipe).run()).status == FAULTY:
-            break
+    recipe, shown = writer.most_telling()
     first = recipe
     if shown.status == RIGHT and culprit.passes:
         recipe = recipe._replace(joint=False)
