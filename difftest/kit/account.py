@@ -123,6 +123,7 @@ def title(tags: str, kind: str, construct: str, complaint: Diagnostic | None, pl
         "invalid": "Invalid IR produced for",
         "trap": "Generated code traps for",
         "poison": "Poison introduced for",
+        "undefined": "Undefined behaviour introduced for",
         "crash": f"{'Assertion failure' if asserts else 'Crash'}{f' in {place}' * bool(place)} for",
     }
     if kind == "crash" and complaint and complaint.form == "fatal":

@@ -30,12 +30,11 @@ from difftest_backends.mlir.execute import USUAL_MACHINE, execute
 from difftest_backends.mlir.explore.backend import Drawn
 from difftest_backends.mlir.explore.offer import survey
 from difftest_backends.mlir.export import reproducer
-from difftest_backends.mlir.read_back import read_back
+from difftest_backends.mlir.read_back import UNREADABLE, read_back
 from difftest_backends.mlir.runtime import link_runtime
 from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
 from difftest_backends.mlir.variants import VARIANTS
 
-_UNREADABLE = Fault("unsupported", "the build runs no code, and its output is outside our language")
 _missing = cache(MlirToolchain.missing)
 
 
@@ -169,7 +168,7 @@ class MlirBackend(ProgramBackend):
             assert isinstance(text, str)
             program = read_back(text, boundary) if passes else boundary.program
             if not tools.lowers:
-                outcomes.append(Ran([], [(names, program)]) if program else _UNREADABLE)
+                outcomes.append(Ran([], [(names, program)]) if program else UNREADABLE)
                 continue
             machine = job.options.get("machine", USUAL_MACHINE)
             outcome = execute(link_runtime(module, tools), boundary, job.inputs, machine)
@@ -183,8 +182,6 @@ class MlirBackend(ProgramBackend):
         return locate(self.tools, self.variant, options, evidence).blame
 
     def export(self, evidence: Evidence[Program, Group], blame: Blame) -> Mapping[str, str]:
-        if not self.tools.lowers:
-            raise UserError(f"a reproducer needs mlir-opt, and {self.tools.folder} has none")
         options = self._pinned(evidence.job.options)
         culprit = locate(self.tools, self.variant, options, evidence)
         return reproducer(self.tools, culprit, evidence)

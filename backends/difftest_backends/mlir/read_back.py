@@ -2,10 +2,13 @@
 
 import re
 
+from difftest.engine.backend import Fault
 from difftest.errors import UserError
 from difftest.ir.program import Program, walk
 from difftest.ir.reader import read_program
 from difftest_backends.mlir.boundary import Boundary, Port
+
+UNREADABLE = Fault("unsupported", "the build runs no code, and its output is outside our language")
 
 # Wide-integer emulation's casts at the edge of a function, in ops of our language.
 _RESPELLED = {

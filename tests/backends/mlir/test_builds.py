@@ -8,7 +8,7 @@ from difftest.engine.cells import open_backends, open_cells
 from difftest.errors import MissingPassError
 from difftest_backends.mlir import syntax
 from difftest_backends.mlir.execute import without_constant_products
-from tests.backends.mlir.helpers import CASES, binary, load, written
+from tests.backends.mlir.helpers import CASES, REPORTS, binary, load, written
 
 needs_mlir = pytest.mark.needs("mlir")
 
@@ -87,6 +87,19 @@ def test_iree_opt_answers_where_the_reference_can_judge(session):
     assert next(iter(cell.backend.versions())) == "iree-opt"
     with pytest.raises(MissingPassError, match="no lowering"):
         open_backends(f"mlir:plain,bin={folder}")
+
+
+@pytest.mark.needs("iree")
+def test_iree_opt_replays_a_draw_that_the_reference_judges(session):
+    spec = f"mlir:explore,bin={sysconfig.get_path('scripts')},via=reference,passes=cse+"
+    vectorize = "func.func(affine-super-vectorize{virtual-vector-size=4})"
+    bufferize = "one-shot-bufferize{bufferize-function-boundaries=true}"
+    for passes, name, kind in (
+        (vectorize, "affine-vectorize-tail", "mismatch"),
+        (bufferize, "linalg-specialize-drops-extui", "unsupported"),
+    ):
+        (cell,) = open_cells([spec + passes])
+        assert session.verdict(cell, load(REPORTS / f"{name}.mlir")).kind == kind
 
 
 def test_an_old_versions_constant_product_becomes_a_size():

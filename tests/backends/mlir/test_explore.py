@@ -287,6 +287,21 @@ def test_a_script_bufferises_its_caller_with_the_analysis(session):
     assert "no-analysis-func-filter=f" in script and "copy-before-write" not in script
 
 
+def test_a_report_does_not_call_a_bad_access_poison(session):
+    trial = with_inputs("""
+    func.func @main(%v: vector<1xi8>, %t: tensor<1xi8>, %at: i1) -> tensor<1xi8> {
+      %i = arith.index_castui %at : i1 to index
+      %r = vector.transfer_write %v, %t[%i] : vector<1xi8>, tensor<1xi8>
+      return %r : tensor<1xi8>
+    }""")
+    (cell,) = open_cells([drawn("func.func(test-scalar-vector-transfer-lowering)")])
+    failure = Failure(trial.case, cell, 0, session.verdict(cell, trial))
+    evidence = session.evidence(cell, trial, failure.verdict)
+    told = cell.backend.export(evidence, blame(session, failure)).account
+    assert "out of bounds" in told.expected
+    assert "poison" not in f"{told.title} {told.opening} {told.expected}".lower()
+
+
 def test_a_refusal_has_one_root_with_and_without_a_branch_beside_it(session):
     cast = "%r = vector.bitcast %a : vector<6xi8> to vector<3xi16>"
     spec, roots = drawn("func.func(test-vector-break-down-bitcast)"), set()

@@ -105,7 +105,7 @@ class Drawn(ProgramBackend):
     def open(cls, options: Options, settings: Mapping[str, Any]) -> Sequence[Self]:
         check_options("mlir:explore", options, _OPTIONS)
         configured = Configured(options, settings)
-        if not configured.stock.lowers:
+        if not configured.stock.lowers and options.get("via") != REFERENCE:
             opt = configured.stock.opt
             raise MissingPassError(f"{opt} cannot run mlir:explore: it has no lowering to LLVM")
         if "list" in options and "passes" not in options:

@@ -21,7 +21,7 @@ from difftest_backends.mlir.explore.table import DESCENTS, needs_of
 from difftest_backends.mlir.explore.tracing import Trace, declined, trace_all
 from difftest_backends.mlir.lowering import Lowering, needed_for
 from difftest_backends.mlir.pipeline import Pass
-from difftest_backends.mlir.read_back import read_back
+from difftest_backends.mlir.read_back import UNREADABLE, read_back
 from difftest_backends.mlir.runtime import link_runtime
 from difftest_backends.mlir.toolchain import MlirToolchain
 from difftest_backends.mlir.variants import Variant
@@ -173,6 +173,8 @@ def run_drawn(
             if program and passes and not run.lowers_all:
                 outcomes[at] = Ran([])
                 stages[at] = stages[at] or [("no pass", program)]
+            elif not tools.lowers:
+                outcomes[at] = UNREADABLE
             elif texts[-1] != texts[0] and not all(map(WHOLE_CELLS.holds, texts)):
                 outcomes[at] = _PADDED
             elif lack := next((each for each in run.needs if not each.holds(texts[-1])), None):
@@ -187,7 +189,7 @@ def run_drawn(
     for at, outcome in outcomes.items():
         if isinstance(outcome, Ran):
             outcomes[at] = Ran(outcome.outputs, stages[at])
-        elif outcome.kind == "unsupported" and stages[at]:
+        elif outcome.kind == "unsupported" and stages[at] and tools.lowers:
             # The reference can still judge what the passes made.
             outcomes[at] = Ran([], stages[at])
         elif stages[at]:

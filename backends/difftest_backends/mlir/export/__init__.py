@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import islice
 
 from difftest.engine.backend import Evidence
+from difftest.errors import UserError
 from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.account import Export
@@ -47,8 +48,8 @@ _MAY_GIVE_POISON = re.compile(r"\b(shli|shr[su]i|llvm\.(shl|[al]shr)|overflow<|e
 _AFTER = '"$work/after.mlir"'
 _JOINED = '"$work/joined.mlir"'
 _SAME_POISON = (
-    f'[ "$(cat {_AFTER})" = "$(cat wrong.mlir)" ] && fault "the output computes poison"\n'
-    '[ -n "$differ" ] || cannot_tell "the output is new, and its values hide any poison"'
+    f'[ "$(cat {_AFTER})" = "$(cat wrong.mlir)" ] && fault "the output is the undefined one"\n'
+    '[ -n "$differ" ] || cannot_tell "the output is new, and its values hide what is undefined"'
 )
 _MODULE = re.compile(r"^module .*\n((?s:.*?))^\}\n", re.MULTILINE)
 _MOST_CUTS = 40
@@ -245,6 +246,8 @@ class _Writer:
 def reproducer(
     tools: MlirToolchain, culprit: Culprit, evidence: Evidence[Program, Group]
 ) -> Export:
+    if not tools.lowers:
+        raise UserError(f"a reproducer needs mlir-opt, and {tools.folder} has none")
     writer = _Writer(tools, culprit, evidence)
     recipe, shown = writer.most_telling()
     first = recipe

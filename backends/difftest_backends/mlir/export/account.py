@@ -29,6 +29,7 @@ from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
 
 _DOES = {
     "poison": "turns a defined result of this function into poison",
+    "undefined": "gives this function undefined behaviour",
     "mismatch": "changes the result of this function",
     "invalid": "turns this valid function into invalid IR",
     "rejected": "fails to convert this function",
@@ -36,7 +37,11 @@ _DOES = {
     "trap": "turns this function into code that traps",
     "timeout": "does not finish on this function",
 }
-_DID = {"poison": "introduces the poison", "trap": "gives code that traps"}
+_DID = {
+    "poison": "introduces the poison",
+    "undefined": "gives the undefined code",
+    "trap": "gives code that traps",
+}
 _RUNNER = "mlir-runner --entry-point-result=void --shared-libs=$RUNTIME"
 _HIDDEN = "Running the output may still print the expected values, since poison can be any value."
 _ABOUT_SCRIPT = "It takes `mlir-opt` from PATH, unless `MLIR_BIN` names your build's `bin` folder."
@@ -131,6 +136,9 @@ def _expected(found: Findings) -> str:
         return f"Called as follows, it should give {', '.join(rows)}."
     if found.verdict.undefined_op is None and not found.junk:
         return "Called as follows, it gives a wrong result."
+    if found.breach and not found.junk:
+        op = found.poisonous or found.verdict.undefined_op
+        return f"On the arguments below, the output's `{op}` is undefined: {found.breach}."
     which = (
         f"`{found.poisonous}` is poison, which" if found.poisonous else "it computes poison that"
     )

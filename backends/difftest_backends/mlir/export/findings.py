@@ -53,11 +53,17 @@ class Findings:
         return "".join(self.shown.said(POISON_TAKEN))
 
     @property
+    def breach(self) -> str:
+        """Why the output is undefined, if it is for something other than poison."""
+        why = self.verdict.message.partition(" is undefined: ")[2]
+        return "" if re.search("poison|unspecified", why) else why
+
+    @property
     def kind(self) -> str:
         """As `kit.account.title` takes it."""
         kind, shown = self.verdict.kind, self.shown
         if kind == "mismatch" and shown.status == FAULTY and (self.junk or not shown.values_differ):
-            return "poison"
+            return "undefined" if self.breach and not self.junk else "poison"
         if kind == "rejected" and not self.left and "legalize" not in shown.log:
             return "invalid"
         return "trap" if kind == "crash" and self.runs else kind

@@ -92,7 +92,7 @@ class _Writer:
     def value_tests(self) -> Iterator[Test]:
         """Each passes without the pass or, if it cannot be left out, gets as far as the fault."""
         found = self.found
-        if not found.main or found.kind == "poison":
+        if not found.main or found.kind in ("poison", "undefined"):
             return
         if found.kind == "trap":
             lowered = " | ".join(self.lowered(self.command))
