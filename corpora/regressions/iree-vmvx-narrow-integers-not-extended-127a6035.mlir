@@ -63,3 +63,33 @@ func.func @main(%arg0: i1, %arg1: i1) -> i8 {
   %1 = arith.extsi %0 : i1 to i8
   return %1 : i8
 }
+
+// -----
+
+// The VM compares an i8 loop bound without extending it, so scf.for from 0 to -128 runs, on llvm-cpu too
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "iree:explore", "backend": "iree:llvm-cpu,cpu=generic,storage=bytes", "pipeline": "source", "passes": [], "junk": 4294967308}
+// difftest-builds: {"iree-compile 3.10.0rc20260107 ae97779f59a8": "wrong", "iree-compile 3.14.0rc20261115 5332c68297a6": "wrong"}
+// difftest-message: "wrong values"
+// difftest-blame: "iree:frontend"
+// difftest-timeout: 120.0
+// difftest-symptom: {"kind": "mismatch"}
+// difftest-clues: {"on_source": true}
+// difftest-observed: [0]
+// difftest-learned-timeout: 29.2
+// difftest-right: []
+// difftest-versions: {"iree-compile": "3.14.0rc20261115", "commit": "5332c68297a6", "assertions": "off", "iree-base-runtime": "3.14.0", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-origin: {"seed": 1, "index": 12, "options": ["-b", "iree:explore"]}
+// difftest-found: "2026-12-31"
+// difftest-analysis: "`--compile-to=vm` shows the bound read by `hal.buffer.load` of one byte, which gives 128, and then `vm.cmp.lt.i32.s`. The conversion to the VM holds an `i8` in an `i32` and does not extend it for the signed op. That is the cause of VMVX's wrong narrow ops, here in the host's code, which every target shares. (This analysis is model-labelled.)"
+// difftest-run: {"args": [-128, 0], "expect": [-128]}
+func.func @main(%arg0: i8, %arg1: i8) -> i8 {
+  %0 = arith.constant 0 : i8
+  %1 = arith.constant 1 : i8
+  %4 = scf.for %2 = %0 to %arg0 step %1 iter_args(%3 = %arg0) -> (i8) : i8 {
+    scf.yield %arg1 : i8
+  }
+  return %4 : i8
+}

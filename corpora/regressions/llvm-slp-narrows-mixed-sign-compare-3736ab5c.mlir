@@ -14,8 +14,7 @@
 // difftest-right: ["llvm:O2,cpu=x86-64,load=integer,passes=slp-vectorizer / bytes", "llvm:O2,cpu=x86-64,load=integer,passes=slp-vectorizer / packed", "llvm:O2,cpu=x86-64,load=integer,passes=slp-vectorizer / i32", "llvm:O2,cpu=x86-64,load=integer,passes=slp-vectorizer / packed-i32", "llvm:O2,cpu=x86-64,load=integer,passes=slp-vectorizer / fused", "llvm:O2,cpu=x86-64,load=integer,passes=slp-vectorizer,codegen-only / vector"]
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
-// difftest-upstream: "https://github.com/llvm/llvm-project/issues/221240"
-// difftest-fix: "https://github.com/llvm/llvm-project/pull/221336"
+// difftest-upstream: "probably https://github.com/llvm/llvm-project/issues/221240"
 // difftest-analysis: "The analysis of bit widths finds that both operands fit 16 bits as unsigned values, and the compare is then done on `<2 x i16>` with its predicate still `slt`. It may stay narrow only if the predicate matches the operands' signedness. Issue #221240 has a `zext` and a `sext`, and so has the second section of the case's file. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-32768, 0, [0, 0, 0, 0]], "expect": [[32768, 0, 32768, 0]]}
 func.func @main(%arg0: i16, %arg1: i16, %arg2: vector<4xi64>) -> vector<4xi64> {
