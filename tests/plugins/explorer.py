@@ -21,7 +21,8 @@ class Explorer(InterpBackend):
     def open(cls, options, settings):
         if "explore" in options:
             return [cls(None, f"drawn:{','.join(options)}")]
-        return [cls(options["passes"].split("+"), f"drawn:passes={options['passes']}")]
+        passes = options.get("passes", "cse")
+        return [cls(passes.split("+"), f"drawn:passes={passes}")]
 
     def explore(self, programs, random):
         if self.label.endswith("broken"):
