@@ -92,7 +92,16 @@ def lowered_instructions(programs: int = 200) -> float:
 
 def memory() -> None:
     """Default cells: ten times the programs."""
-    few, many = fuzz("--programs 128 -j 2"), fuzz("--programs 1280 -j 2")
+    _compare_memory("-j 2", 128)
+
+
+def exploring_memory() -> None:
+    """`llvm:explore`, reducing and steering: ten times the programs."""
+    _compare_memory("-b llvm:explore -j 1 --reduce-share 0.5 --max-pending 200", 256)
+
+
+def _compare_memory(options: str, programs: int) -> None:
+    few, many = (fuzz(f"--programs {n} {options}") for n in (programs, 10 * programs))
     print(f"peak of all processes: {few['total_mb']} MB, then {many['total_mb']} MB")
     print(f"ten times the programs against one: {many['total_mb'] / few['total_mb']:.2f}")
     print(f"largest process: {many['largest_mb']} MB; files left behind: {many['left']}")
@@ -106,7 +115,9 @@ def source_backends() -> None:
         print(f"{backend}, batches against --batch 1: {rate(batched) / rate(alone):.1f}")
 
 
-BENCHMARKS = {each.__name__: each for each in (batching, stress, memory, source_backends)}
+BENCHMARKS = {
+    each.__name__: each for each in (batching, stress, memory, exploring_memory, source_backends)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
