@@ -159,9 +159,11 @@ def test_options_narrow_the_programs(asked):
     for program, _ in cases:
         usual = options.max_structured_ops if features_of(program) else options.max_row_ops
         assert 1 <= program.size <= asked.get("max_ops", usual)
+    # Like an index, a reshape's list of sizes has the one type that its op allows.
+    sizes = {op.operands[1] for op in worked_on(cases) if op.kind.name == "tensor.reshape"}
     for op in worked_on(cases):
         assert op.kind.name in options.subset.ops
-        if op.results and not op.kind.compares and str(op.type) != "index":
+        if set(op.results) - sizes and not op.kind.compares and str(op.type) != "index":
             assert str(op.type.element) in options.subset.elements
             assert shape_class(op.type).replace("memref", "tensor") in options.subset.shapes
 
