@@ -98,6 +98,9 @@ def structure(program: Program) -> tuple[str, ...]:
 
     def described(op: Op) -> str:
         details = ", ".join(_particulars(op, constants)) if op.kind.structured else ""
+        if op.kind.same_type and subject_type(op).bits == 1:
+            # The reducer prefers i8, so arithmetic that stays on i1 needs it.
+            details = "i1"
         return f"{op.kind.name}({details})" if details else op.kind.name
 
     # Any cast from a counter would do.

@@ -92,7 +92,10 @@ def _by_switches(blame: Blame, guilty: Pass) -> Blame:
     if blame.clues.folded or not only_reshapes_loops(guilty.name):
         return blame
     switches = [name for name, value in options_of(guilty).items() if value == "true"]
-    return blame._replace(root=" with ".join([f"wrong loop from {blame.name}", *switches]))
+    # A step that takes both kinds of loop calls each dialect's own code.
+    is_affine = guilty.name.startswith("transform.") and "affine.for" in blame.before
+    wrong = f"wrong {'affine ' * is_affine}loop from {blame.name}"
+    return blame._replace(root=" with ".join([wrong, *switches]))
 
 
 def locate_drawn(
