@@ -14,6 +14,7 @@ from difftest.corpus.store import Entry
 from difftest.engine.cells import SOURCE
 from difftest.ir.case import Bits
 from difftest.ir.tosa_spec import outside_tosa
+from difftest.ir.types import I1
 from difftest.report.wording import bin_flag, cell_name, command
 
 
@@ -87,8 +88,10 @@ def _observed(file: CaseFile) -> list[Bits]:
     if values and len(values) != len(results):
         cause = f"expected a list with each result, {len(results)} in all"
         raise note_error(file, ("observed",), cause)
+    # A compiler that keeps an i1 in a byte can return any byte for it.
+    types = (r.type.with_bits(8) if r.type.element == I1 else r.type for r in results)
     try:
-        return [from_json(value, r.type) for value, r in zip(values, results, strict=False)]
+        return list(map(from_json, values, types))
     except LiteralError as error:
         raise note_error(file, ("observed",), str(error)) from None
 

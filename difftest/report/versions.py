@@ -33,6 +33,7 @@ _PRODUCTS = {
     "iree-opt": "IREE's build of MLIR",
     "iree-lld": "IREE's build of LLVM",
     "iree-compile": "IREE",
+    "iree-base-compiler": "IREE",
 }
 
 
@@ -65,6 +66,13 @@ def with_other_builds(export: Export, folders: Sequence[Path], right: Path | Non
 def _named(build: str) -> str:
     tool, space, version = build.partition(" ")
     return f"{_PRODUCTS.get(tool, tool)}{space}{version}"
+
+
+def product_and_release(build: str) -> tuple[str, str]:
+    """Such as `MLIR` and `22.1.8`. A driver's name is kept whole, up to its list of features."""
+    if product := _PRODUCTS.get(build.partition(" ")[0]):
+        return product, release_of(build)
+    return build.partition(",")[0], ""
 
 
 def _short(build: str) -> str:

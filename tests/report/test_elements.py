@@ -45,3 +45,9 @@ def test_the_page_shows_only_the_wrong_elements_of_a_large_result(folder):
     assert re.findall("<small>([0-9,]+)</small><span>(.*?)</span><mark>(.*?)<", page) == [
         ("1,3", "0", "7")
     ]
+
+
+def test_a_byte_that_is_no_boolean_is_shown_as_it_was_returned(folder):
+    path = folder.root / folder.case("a.mlir", observed=[[0, 2, 0]])
+    path.write_text(path.read_text().replace("[1, 2, -3]", "[0, 1, 0]").replace("3xi8", "3xi1"))
+    assert "<span>0</span><mark>2<" in folder.report("r.html", ".")
