@@ -13,6 +13,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import psutil
@@ -30,15 +31,19 @@ def fuzz(options: str) -> dict[str, Any]:
             env={**os.environ, **dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TMPDIR"), str(home))},
             stdout=subprocess.DEVNULL,
         )
-        total = largest = 0
+        totals, largest = [], 0
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 sizes = [p.memory_info().rss for p in (process, *process.children(recursive=True))]
-                total, largest = max(total, sum(sizes)), max(largest, *sizes)
+                totals.append(sum(sizes) >> 20)
+                largest = max(largest, *sizes)
             time.sleep(0.5)
         results: dict[str, Any] = json.loads((folder / "out.json").read_text())
         left = [path for path in home.rglob("*") if path.is_file()]
-    return results | {"total_mb": total >> 20, "largest_mb": largest >> 20, "left": len(left)}
+    # A compiler that loops can fill `--memory-mb` for a moment, so a peak need not be a leak.
+    late = median(totals[len(totals) * 3 // 4 :])
+    sizes_mb = {"total_mb": max(totals), "late_mb": late, "largest_mb": largest >> 20}
+    return results | sizes_mb | {"left": len(left)}
 
 
 def rate(results: dict[str, Any]) -> float:
@@ -97,13 +102,14 @@ def memory() -> None:
 
 def exploring_memory() -> None:
     """`llvm:explore`, reducing and steering: ten times the programs."""
-    _compare_memory("-b llvm:explore -j 1 --reduce-share 0.5 --max-pending 200", 256)
+    _compare_memory("-b llvm:explore -j 1 --reduce-share 0.5 --max-pending 200 --time 12m", 160)
 
 
 def _compare_memory(options: str, programs: int) -> None:
     few, many = (fuzz(f"--programs {n} {options}") for n in (programs, 10 * programs))
     print(f"peak of all processes: {few['total_mb']} MB, then {many['total_mb']} MB")
     print(f"ten times the programs against one: {many['total_mb'] / few['total_mb']:.2f}")
+    print(f"median of the last quarter: {few['late_mb']:.0f} MB, then {many['late_mb']:.0f} MB")
     print(f"largest process: {many['largest_mb']} MB; files left behind: {many['left']}")
 
 

@@ -14,7 +14,9 @@
 // difftest-origin: {"seed": 2, "index": 34, "options": ["-b", "iree:explore"]}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
-// difftest-analysis: "The IR before `TypePropagation` shows the operand's binding widened to `tensor<1x1xi32>` with no encoding, while the value that is stored to it has one. Probably the widening of bindings rebuilds the type from its shape and element type alone. `MaterializeDeviceEncoding` then converts the value and not the store. (This analysis is model-labelled.)"
+// difftest-counted: false
+// difftest-remarks: ["IREE's issue 17178 lists widths such as 24 as not yet supported."]
+// difftest-analysis: "`EncodeDeviceTensors` widens the operand's binding to `tensor<1x1xi32>` with no encoding, while its value keeps one. Probably the widening rebuilds the type from its shape and element type alone. `MaterializeDeviceEncoding` then cannot reconcile the two. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[-24307], [-4774], [28860], [-2976], [32761], [27867], [-24890], [-322], [-3347], [30149]], [[-23]], [[-29408], [11389], [25310], [19061], [-2171], [-23291], [-5962], [19409], [28111], [-28353]]], "expect": [[[5365], [-9881], [16890], [21973], [30758], [-8872], [-23316], [26815], [-25980], [-884]]]}
 func.func @main(%arg0: tensor<10x1xi16>, %arg1: tensor<1x1xi24>, %arg2: tensor<10x1xi16>) -> tensor<10x1xi16> {
   %0 = linalg.matmul ins(%arg0, %arg1 : tensor<10x1xi16>, tensor<1x1xi24>) outs(%arg2 : tensor<10x1xi16>) -> tensor<10x1xi16>

@@ -17,6 +17,7 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 1, "index": 952, "options": ["-b", "llvm:explore"]}
 // difftest-upstream: "probably https://github.com/llvm/llvm-project/issues/192963"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/193085 fixed that issue."
 // difftest-analysis: "`findReusedOrderedScalars` splits a gathered node into as many parts as its vector type has registers, and `isGatherShuffledEntry` asserts that this divides the number of scalars. Under `-slp-revec` a scalar may itself be a vector, so it need not. Issue #192963 has the same assertion with the same two flags. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[[[7]], [[31]], [[-85]], [[-91]]]], [[[[18], [4]], [[-108], [48]]], [[[-7], [27]], [[115], [101]]], [[[59], [-65]], [[-92], [-71]]]], [32]], "expect": [[[[[-3190, 3548, -2407]], [[9770, -9960, 9681]], [[8330, -9838, 3389]]]]]}
 func.func @main(%arg0: tensor<1x4x1x1xi8>, %arg1: tensor<3x2x2x1xi8>, %arg2: tensor<1xi32>) -> tensor<1x3x1x3xi32> {

@@ -15,7 +15,7 @@
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "perhaps https://github.com/llvm/llvm-project/issues/172298"
-// difftest-analysis: "The add and the compare become a `G_UADDO` whose sum is not used. `-stop-after=legalizer` shows that widening it leaves a dead `G_TRUNC` to `s2` and a `COPY` of that. `getPartialMappingIdx` has no bank for 2 bits, and ends in `llvm_unreachable`, so there is no falling back to SelectionDAG. Issue #172298 reaches the same message from another input. (This analysis is model-labelled.)"
+// difftest-analysis: "The add and the compare become a `G_UADDO` whose sum is not used. `-stop-after=legalizer` shows that widening it leaves a dead `G_TRUNC` to `s2` and a `COPY` of that. `getPartialMappingIdx` has no bank for 2 bits, and ends in `llvm_unreachable`, so there is no falling back to SelectionDAG. Only a build with assertions shows it. Issue #172298 reaches the same message from another input. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-1, -2], "expect": [1]}
 func.func @main(%arg0: i2, %arg1: i2) -> i1 {
   %0, %1 = arith.addui_extended %arg0, %arg1 : i2, i1

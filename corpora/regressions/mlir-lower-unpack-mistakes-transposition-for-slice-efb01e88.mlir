@@ -14,7 +14,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
-// difftest-analysis: "All the outer sizes are 1, so `isLikeUnPad` holds, and the op becomes one `tensor.extract_slice` with the result's sizes in the last dimensions. That is right only if every dimension is tiled, in order. Here the second is not, so the sizes 2 and 1 are asked of dimensions of 1 and 2. (This analysis is model-labelled.)"
+// difftest-analysis: "`isLikeUnPad` holds here, so the op becomes one `tensor.extract_slice` with the result's sizes in the last dimensions. But the first dimension is tiled and the second is not, so the sizes 2 and 1 are asked of dimensions of 1 and 2. With `inner_dims_pos = [1]` that shortcut is not taken, and the result is right. (This analysis is model-labelled.)"
 // difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "With the transform script in its newer syntax, it gives the same error."]}
 // difftest-run: {"args": [[[[-101, -1]]], [[8], [0]]], "expect": [[[-101], [-1]]]}
 func.func @main(%arg0: tensor<1x1x2xi8>, %arg1: tensor<2x1xi8>) -> tensor<2x1xi8> {

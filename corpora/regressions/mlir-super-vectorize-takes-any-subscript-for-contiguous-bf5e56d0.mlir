@@ -16,7 +16,7 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 3, "index": 191, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/177756"
-// difftest-analysis: "`isContiguousAccess` checks that only one subscript varies with the loop, and not that it goes up by 1. So `i floordiv 2` and `1 - i` become a plain `vector.transfer_read`. The loops cover their whole buffers, so the missing mask for a loop's tail plays no part. (This analysis is model-labelled.)"
+// difftest-analysis: "`isContiguousAccess` checks that only one subscript varies with the loop, and not that it goes up by 1. So `i floordiv 2` and `1 - i` become a plain `vector.transfer_read`. Here the loops cover their whole buffers, so the missing mask for a loop's tail plays no part. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 1]], "expect": [[0, 1]]}
 func.func @main(%arg0: tensor<2xi8>) -> tensor<2xi8> {
   %0 = memref.alloc() : memref<2xi8>

@@ -16,6 +16,8 @@
 // difftest-origin: {"seed": 101, "index": 102, "options": ["-b", "mlir:explore"]}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/221293"
+// difftest-counted: false
+// difftest-remarks: ["One upstream change mends this and the insertion along the wrong axis, so the two count once."]
 // difftest-analysis: "`vectorizeAsInsertSliceOp` writes the source with one contiguous `vector.transfer_write`, and its precondition does not ask for strides of 1. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0], [0, 0, 1]], "expect": [[0, 0, 0]]}
 func.func @main(%arg0: tensor<2xi8>, %arg1: tensor<3xi8>) -> tensor<3xi8> {
