@@ -15,6 +15,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/216545"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/216605 proposes a fix."
 // difftest-analysis: "`isOpLoopInvariant` looks inside the regions of affine ops alone. For any other op it checks the operands, and not the values that its regions capture. The loops' bounds play no part. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-48, 8], "expect": [-48]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {

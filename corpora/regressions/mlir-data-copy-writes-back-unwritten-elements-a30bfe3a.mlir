@@ -14,6 +14,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/54994"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/196977 proposes a fix."
 // difftest-analysis: "A region that is only written gets no copy in, but its whole bounding box is copied out. A loop with step 2 leaves gaps in that box, and they overwrite the buffer with uninitialised memory. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[-37], [8], [-70]], -1], "expect": [[[-1], [8], [-1]]]}
 func.func @main(%arg0: tensor<3x1xi8>, %arg1: i8) -> tensor<3x1xi8> {

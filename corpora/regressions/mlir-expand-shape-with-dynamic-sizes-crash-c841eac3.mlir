@@ -14,6 +14,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/186830"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/187844"
 // difftest-analysis: "`getExpandedSizes` expects at most one dynamic size in a group, and leaves the others null. The op has allowed several since it got `output_shape`. (This analysis is model-labelled.)"
 // difftest-indirect: {"iree-opt 24.0.0git": ["right", "`--expand-strided-metadata` takes the sizes from `output_shape`."]}
 // difftest-run: {"args": [[0], 1, 1], "expect": [[[[0]]]]}

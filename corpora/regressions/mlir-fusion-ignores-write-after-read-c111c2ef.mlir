@@ -15,6 +15,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/212032"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/212045 proposes a fix."
 // difftest-analysis: "The producer reads element 0 in its last iteration, and the consumer writes it in its first. Fusion checks the dependence through the buffer between the loops, but not this write after a read on the other buffer. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[1, 0]], "expect": [[1, 0]]}
 func.func @main(%arg0: tensor<2xi8>) -> tensor<2xi8> {

@@ -17,6 +17,8 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 101, "index": 341, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/223232"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/223257"
+// difftest-indirect: {"iree-opt 24.0.0git": ["right", "With `transform.loop.peel` in place of the pass, it clamps the peeled loop's end to the upper bound."]}
 // difftest-analysis: "`peelForLoopFirstIteration` makes a loop from `lb` to `lb + step`, and checks that the original runs at all only if its bounds are constants. The peeled loop should end at the upper bound if that comes first. (This analysis is model-labelled.)"
 // difftest-run: {"args": [0, 1, 0], "expect": [1]}
 func.func @main(%arg0: index, %arg1: i8, %arg2: i8) -> i8 {

@@ -15,6 +15,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/198235"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/201300"
 // difftest-analysis: "On `i1`, `arith.addi` is an exclusive or, but the body of `linalg.matmul` adds with `arith.ori`. So 1 * 1 + 1 becomes 1 and not 0. The match must exclude `i1`, or ask for `andi` and `ori` there. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[1]], [[1]], [[1]]], "expect": [[[0]]]}
 func.func @main(%arg0: tensor<1x1xi1>, %arg1: tensor<1x1xi1>, %arg2: tensor<1x1xi1>) -> tensor<1x1xi1> {

@@ -15,6 +15,7 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 3, "index": 233, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/221293"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/219192, which is merged, handles dropped dimensions that are not the leading ones."
 // difftest-analysis: "`vectorizeAsInsertSliceOp` writes with a minor identity map, which is right only if the dropped dimensions are the leading ones. Here the two elements go along an axis of size 1, and the second is lost. The strides are all 1, so a check of those does not mend this. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[-101, -1]], "expect": [[[-101], [-1]]]}
 func.func @main(%arg0: tensor<2xi8>) -> tensor<2x1xi8> {
