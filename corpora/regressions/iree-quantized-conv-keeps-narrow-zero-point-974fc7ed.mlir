@@ -15,7 +15,7 @@
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
 // difftest-analysis: "`applyZeroPoint` multiplies a sum of the accumulator's type by the zero point as it is. TOSA's lowering makes the zero point an i32, so this is valid only for an i32 accumulator, and int16 convolutions have a wider one. The zero point should be extended first. (This analysis is model-labelled.)"
-// difftest-run: {"args": [[[[[0]]]], [[[[39]]]], [-1345851]], "expect": [[[[[-1345851]]]]]}
+// difftest-run: {"args": [[[[[-1234]]]], [[[[39]]]], [-1345851]], "expect": [[[[[-1384105]]]]]}
 func.func @main(%arg0: tensor<1x1x1x1xi16>, %arg1: tensor<1x1x1x1xi8>, %arg2: tensor<1xi48>) -> tensor<1x1x1x1xi48> {
   %0 = "tosa.const"() <{values = dense<0> : tensor<1xi16>}> : () -> tensor<1xi16>
   %1 = arith.constant dense<8> : tensor<1xi8>

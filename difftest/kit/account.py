@@ -10,7 +10,7 @@ from typing import NamedTuple
 from difftest.engine.failure import Diagnostic
 from difftest.kit.diagnostics import function_name
 from difftest.kit.lit import Test
-from difftest.kit.reproducer import CANNOT_TELL, FAULTY, RIGHT, Shown
+from difftest.kit.reproducer import CANNOT_TELL, EXITS, FAULTY, RIGHT, Shown
 
 _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ ?(.*)")
 _NOISE = re.compile(
@@ -95,6 +95,8 @@ class Account:
     control: str = ""
     builds: Sequence[Tried] = ()
     test: Test | None = None
+    exits: str = EXITS
+    """What the statuses of `run.sh` mean."""
     script: str = ""
     """What `run.sh` needs, and how to point it at another build."""
     try_build: Callable[[Path], Tried | None] | None = None

@@ -19,6 +19,7 @@ from difftest.kit.tools import run_tool
 
 FAULTY, RIGHT, CANNOT_TELL = 1, 0, 2
 LOCAL = "local.sh"
+EXITS = "1 while the fault is there, 0 once it is gone and 2 if it cannot tell"
 
 _NO_CONTROL = 'cannot_tell "no variant that differs in one respect is known to be right"'
 _END = '[ -z "$differ" ] || fault "the values differ"\n'
@@ -104,6 +105,8 @@ class Reproducer:
     """Defaults for the variables that name tools, which hold on this machine only."""
     time_limit: int = 60
     """The default of TIME_LIMIT."""
+    exits: str = EXITS
+    """What its statuses mean."""
 
     def with_control(self, control: Control | None) -> dict[str, str]:
         """The files by name, with `run.sh`."""
@@ -113,7 +116,7 @@ class Reproducer:
         first, second = (textwrap.indent(x.strip(), "  ") for x in (controlled, self.commands))
         variables = {"KIND": self.kind, "SAYS": "", **self.variables}
         script = [
-            template(__package__, "run.sh.txt"),
+            template(__package__, "run.sh.txt").replace("@EXITS@", self.exits),
             f': "${{TIME_LIMIT:={self.time_limit}}}"\n',
             *(f"{name}={shlex.quote(value)}\n" for name, value in variables.items()),
             f'\n{self.functions.strip()}\n\nPATH="$work/bin:$PATH"\n',

@@ -175,7 +175,6 @@ def bug_report(
         "### Versions",
         *map(_prose, versions.paragraphs()),
         *(_test(account.test, notes.get("proviso", "")) if account.test else ()),
-        "The attached `run.sh` exits 1 while the fault is there, 0 once it is gone and 2 if it "
-        + f"cannot tell. {_prose(account.script)}".strip(),
+        f"The attached `run.sh` exits {account.exits}. {_prose(account.script)}".strip(),
     ]
     return visible("\n\n".join(filter(None, parts))) + "\n"

@@ -39,6 +39,11 @@ class Port(NamedTuple):
         slot = max(8, 1 << type_.bits.bit_length())
         return cls(type_.with_bits(slot), slot)
 
+    @classmethod
+    def bare(cls, type_: Type) -> "Port":
+        """With its own width, for a function that is only compiled."""
+        return cls.of(type_)._replace(type=as_tensor(type_))
+
     @property
     def element_type(self) -> int:
         """Its `iree_hal_element_type_t`."""

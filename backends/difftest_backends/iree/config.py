@@ -64,12 +64,13 @@ class Config(NamedTuple):
             *spell(tuning),
         )
 
-    def function(self, program: Program) -> Function:
+    def function(self, program: Program, bare: bool = False) -> Function:
         return to_function(
             program,
             packed=self.storage == "packed",
             fused=self.fusion == "on",
             in_linalg=self.elementwise == "linalg",
+            bare=bare,
         )
 
     @property

@@ -270,16 +270,23 @@ def _across_port(write: Writer, value: Value, bits: int, in_tosa: bool) -> Value
 
 
 def to_function(
-    program: Program, *, packed: bool = False, fused: bool = True, in_linalg: bool = False
+    program: Program,
+    *,
+    packed: bool = False,
+    fused: bool = True,
+    in_linalg: bool = False,
+    bare: bool = False,
 ) -> Function:
     """With `packed`, i1 tensors hold a bit an element wherever `packing` takes the op.
 
     Unless `fused`, a barrier follows each op. With `in_linalg`, elementwise ops act on scalars
-    inside `linalg.generic`.
+    inside `linalg.generic`. With `bare`, odd widths stay in the signature, so the function can be
+    compiled but not called.
     """
     program = without_calls(program)
-    arguments = tuple(Port.of(value.type) for value in program.arguments)
-    results = tuple(Port.of(value.type) for value in program.results)
+    port_of = Port.bare if bare else Port.of
+    arguments = tuple(port_of(value.type) for value in program.arguments)
+    results = tuple(port_of(value.type) for value in program.results)
     write = Writer([port.type for port in arguments])
     translation = _Translation(program, write, packed, in_linalg)
     tosa = uses_tosa(program)

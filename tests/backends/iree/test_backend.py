@@ -156,6 +156,17 @@ def test_a_missing_or_broken_tool_is_not_the_fault(session, tmp_path, statuses_w
     assert subprocess.run(["sh", script], env=variables, capture_output=True).returncode == 2
 
 
+def test_a_refusal_is_exported_without_the_casts_that_a_call_needs(session):
+    (path,) = (HERE.parents[2] / "corpora/regressions").glob("iree-quantized-conv-keeps-*")
+    (file,) = load_cases(path)
+    backend, evidence, blame = failure(session, CPU, Trial(file.case))
+    files = backend.export(evidence, blame)
+    assert "tensor<1xi48>) ->" in files["main.mlir"] and "arith.trunci" not in files["main.mlir"]
+    test = files.account.test
+    assert files.account.shown.status == 1 and test.name.startswith("conv2d")
+    assert "--input=1x1x1x1xi16=-1234" in test.text and "tensor<1xi64>) ->" in test.text
+
+
 def jobs(*trials):
     return [Job(trial.case.program, {}, trial.case.inputs) for trial in trials]
 

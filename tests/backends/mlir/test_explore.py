@@ -1,5 +1,6 @@
 """`mlir:explore`: what it draws, what it excuses, and what becomes of a drawn failure."""
 
+import re
 from itertools import takewhile
 from random import Random
 
@@ -300,6 +301,27 @@ def test_a_report_does_not_call_a_bad_access_poison(session):
     told = cell.backend.export(evidence, blame(session, failure)).account
     assert "out of bounds" in told.expected
     assert "poison" not in f"{told.title} {told.opening} {told.expected}".lower()
+
+
+def test_a_bad_access_that_a_run_hides_gets_a_test_that_its_fix_passes(session):
+    trial = with_inputs("""
+    func.func @main(%a: i8) -> i8 {
+      %m = memref.alloc() : memref<17xi8>
+      affine.for %i = 0 to 17 { affine.store %a, %m[%i] : memref<17xi8> }
+      return %a : i8
+    }""")
+    tile = "func.func(affine-loop-tile{tile-size=2 separate=true})"
+    copy = "func.func(affine-data-copy-generate{generate-dma=false fast-mem-space=0})"
+    (cell,) = open_cells([drawn(tile, copy)])
+    failure = Failure(trial.case, cell, 0, session.verdict(cell, trial))
+    evidence = session.evidence(cell, trial, failure.verdict)
+    files = cell.backend.export(evidence, blame(session, failure))
+    told = files.account
+    assert "CHECK-NOT" not in told.test.text and "poison" not in told.test.remark
+    assert re.search(r"WRONG-NEXT: affine.for .* = 0 to 18", told.test.text)
+    assert re.search(r"WRONG-NEXT: affine.if affine_set<", told.test.text)
+    assert "never exits 0" in told.exits and told.exits in files["run.sh"]
+    assert "expected values: " in told.remarks[-1] and not told.control
 
 
 def test_a_refusal_has_one_root_with_and_without_a_branch_beside_it(session):

@@ -39,7 +39,9 @@ def reproducer(
             yield Control(f"it {outcome} {near.shows}", other.script(file), {file: other.text})
 
     runs = verdict.kind == "mismatch"
-    recipe = Recipe([whole(evidence.subject)], config, *failing_sets(evidence)[0], runs)
+    # Zeros let wrong code pass the regression test.
+    sets = max(failing_sets(evidence), key=lambda x: sum(bool(v.any()) for v in x[0].values))
+    recipe = Recipe([whole(evidence.subject)], config, *sets, runs)
     shown = script(recipe).run()
     if shown.status != FAULTY and not runs:
         recipe = recipe._replace(runs=True)

@@ -68,6 +68,12 @@ def _as_printed(port: Port, value: Bits) -> str:
 
 def _test(recipe: Recipe, subject: str) -> lit.Test:
     """It runs the function, even if the fault is at compile time."""
+    remark = "It checks the values."
+    if recipe.bare:
+        remark += " Its added casts pass odd widths in wider integers, as `iree-run-module` needs."
+    if not recipe.runs and any(value.size and not value.any() for value in recipe.given.values):
+        remark += " An argument is all zeros, which may let wrong code pass."
+    recipe = recipe._replace(bare=False)
     commands, checks = [recipe.compilation("%s", "%t.")], []
     for call in recipe._replace(runs=True, junk=recipe.junk and recipe.runs).calls("%t."):
         commands += [*call.before, call.command]
@@ -84,7 +90,7 @@ def _test(recipe: Recipe, subject: str) -> lit.Test:
         commands[-1] += " | FileCheck %s"
     runs = [f"// RUN: {line}" for command in commands for line in _wrapped(command, "  ")]
     path = f"tests/e2e/regression/{lit.file_name(subject).replace('-', '_')}.mlir"
-    return lit.Test(path, "\n".join([*runs, "", *checks, recipe.text]), "It checks the values.")
+    return lit.Test(path, "\n".join([*runs, "", *checks, recipe.text]), remark)
 
 
 def _try_build(script: Reproducer, runs: bool, folder: Path) -> Tried | None:
@@ -123,7 +129,7 @@ def account(
     versions: Mapping[str, str],
     control: Control | None,
 ) -> Account:
-    subject = accounts.mlir_construct(recipe.text)
+    subject = accounts.mlir_construct(recipe._replace(bare=True).text)
     title, opening = _heading(recipe, script.kind, shown, blame, subject)
     function = recipe.config.function(recipe.parts[0].program)
     pairs = enumerate(zip(function.arguments, recipe.given.values, strict=True))

@@ -47,6 +47,8 @@ class Recipe(NamedTuple):
     junk: bool = True
     dropped: tuple[str, ...] = ()
     """Flags of `iree-compile` that the fault does not need."""
+    bare: bool = False
+    """Whether odd widths stay in the signature, without the casts that a call needs."""
 
     def _named(self) -> dict[str, Part]:
         return {f"part{at}" if self.parts[1:] else "main": x for at, x in enumerate(self.parts)}
@@ -54,7 +56,9 @@ class Recipe(NamedTuple):
     @property
     def text(self) -> str:
         named = self._named().items()
-        return "".join(self.config.function(part.program).text(name) for name, part in named)
+        return "".join(
+            self.config.function(part.program, self.bare).text(name) for name, part in named
+        )
 
     def compilation(self, file: str, folder: str = "") -> str:
         flags = " ".join(shlex.quote(x) for x in self.config.flags if x not in self.dropped)
@@ -104,6 +108,8 @@ class Recipe(NamedTuple):
         return "\n".join(lines)
 
     def plainer(self) -> Iterator["Recipe"]:
+        if not self.runs and (bare := self._replace(bare=True)).text != self.text:
+            yield bare
         if self.config.cpu != "generic":
             yield self._replace(config=self.config._replace(cpu="generic"))
         if memoizing := tuple(

@@ -51,6 +51,10 @@ _SAME_POISON = (
     f'[ "$(cat {_AFTER})" = "$(cat wrong.mlir)" ] && fault "the output is the undefined one"\n'
     '[ -n "$differ" ] || cannot_tell "the output is new, and its values hide what is undefined"'
 )
+_NEVER_RIGHT = (
+    "1 if the output is still the one reported or gives wrong values, and otherwise 2. "
+    "It never exits 0, since a run need not show this fault: read the new output that it prints"
+)
 _MODULE = re.compile(r"^module .*\n((?s:.*?))^\}\n", re.MULTILINE)
 _MOST_CUTS = 40
 _GENERALIZE = parse_passes("linalg-generalize-named-ops")
@@ -265,7 +269,8 @@ def reproducer(
     by_hand = writer.by_hand(recipe, shown) if is_seen else None
     if shown.status == RIGHT and evidence.verdict.undefined_op is not None:
         made = {**script.files, "wrong.mlir": shown.output}
-        script = replace(script, files=made, commands=f"{script.commands}\n{_SAME_POISON}")
+        commands = f"{script.commands}\n{_SAME_POISON}"
+        script = replace(script, files=made, commands=commands, exits=_NEVER_RIGHT)
         shown = script.run()
     if re.search("Assertion|UNREACHABLE", shown.log):
         script = replace(script, commands=f"{script.commands}\nwith_assertions")

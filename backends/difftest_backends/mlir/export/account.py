@@ -152,6 +152,11 @@ def _observed(found: Findings) -> Iterator[Result]:
         yield result._replace(observed=accounts.POISON) if is_poison else result
 
 
+def _unseen(found: Findings) -> str:
+    rows = ", ".join(printed_rows(found.recipe.boundary, [found.wanted]))
+    return f"The input gives these expected values: {rows}. A run of the output may give them too."
+
+
 def _to_run(found: Findings, by_hand: ByHand) -> Iterator[Listing]:
     caller = f"The attached `{WHOLE}` holds the function to run, followed by this caller"
     yield Listing(caller, "mlir", found.script.files["main.mlir"])
@@ -205,6 +210,7 @@ def account(found: Findings, clues: Clues, command: str) -> Account:
     # IREE's wheel is the usual way to have a newer MLIR.
     newer = find_program(["iree-opt"])
     in_memory = found.runs and isinstance(recipe.boundary, Packed)
+    unseen = [_unseen(found)] if found.hidden else []
     libraries = [Listing(name, "mlir", text) for name, text in files_of(recipe.passes)]
     return Account(
         title=title,
@@ -216,12 +222,14 @@ def account(found: Findings, clues: Clues, command: str) -> Account:
         expected=_expected(found),
         arguments=list(_arguments(recipe, found.given)) if found.runs else [],
         results=list(_observed(found)) if shown.values_differ else [],
-        remarks=[_PACKED] * in_memory + [_HIDDEN] * bool(found.junk),
+        remarks=[_PACKED] * in_memory + [_HIDDEN] * bool(found.junk) + unseen,
         to_run=list(_to_run(found, found.by_hand)) if found.by_hand else [],
         also_defined=["Every access is inside its memref."] * in_memory,
-        control=control.shows if control else "",
+        # Right values are no contrast to a fault that gives them too.
+        control=control.shows if control and not found.hidden else "",
         builds=[_tried(found, recipe.tools, shown)],
         test=first_failing(found.script, lit.tests(found), _named(recipe.tools)),
+        exits=found.script.exits,
         script=_ABOUT_SCRIPT + _POISON_SCRIPT * bool(found.junk),
         try_build=partial(_try_build, found),
         at_hand=[newer.parent] if newer else [],

@@ -48,6 +48,11 @@ class Findings:
         return "main.mlir" in self.script.files
 
     @property
+    def hidden(self) -> bool:
+        """Whether the output is undefined, and yet a run of it gives the expected values."""
+        return "wrong.mlir" in self.script.files
+
+    @property
     def junk(self) -> str:
         """What the script had to put in place of poison before the values differed, if anything."""
         return "".join(self.shown.said(POISON_TAKEN))

@@ -18,6 +18,8 @@ _CONVERSION = re.compile(r"--(?:convert-)?(\w+)-to-(\w+)$")
 _FUNCTION = re.compile(r"^\w+\.func @f\((?s:.*?)^\}", re.MULTILINE)
 _OP = re.compile(r'^ +(?:%.*? = )?"?(?!builtin|func|llvm.mlir)(\w+\.[\w.]+)', re.MULTILINE)
 _ERASE_SCRIPT = " --test-transform-dialect-erase-schedule"
+_ACCESS = re.compile(r"load|store|read|write|gather|extract|insert")
+_INLINE_MAPS = "--mlir-print-local-scope"
 _LABEL = "func @f("
 _UPDATER = "generate-test-checks.py"
 
@@ -144,7 +146,9 @@ def tests(found: Findings) -> Iterator[Test]:
         )
         yield writer.test(writer.labelled(command, "// CHECK: return"), remark, weak=True)
         return
-    op = _any_values(found.poisonous)
+    # Right code has the same access or division, with another bound, guard or buffer.
+    may_stay = found.breach or _ACCESS.search(found.verdict.undefined_op or "")
+    op = "" if may_stay else _any_values(found.poisonous)
     checks = f"// CHECK-NOT: {op}", "// CHECK: return"
     if op and writer.passes(writer.labelled(writer.without, *checks)) is not False:
         remark = "It rules out the op that gives poison, since running it may hide that."
@@ -155,6 +159,11 @@ def tests(found: Findings) -> Iterator[Test]:
         remark = "It checks that the op is not folded away."
         yield writer.test(writer.labelled(command, f"// CHECK: {lost[0]}"), remark, weak=True)
     if found.recipe.passes:
-        pinned = lit.pinned_test("//", command, _LABEL, _function(found.shown.output)[1:-1])
+        output, tools = found.shown.output, found.recipe.tools
+        if output.startswith("#"):
+            # A fix may change only a map, which is otherwise printed outside the function.
+            output = tools.run("mlir-opt", [*tools.plugin_flags, _INLINE_MAPS], output).text
+            command += f" | mlir-opt {_INLINE_MAPS}"
+        pinned = lit.pinned_test("//", command, _LABEL, _function(output)[1:-1])
         remark = lit.no_right_code(_UPDATER, "rules out this wrong code")
         yield writer.test([*pinned, "", writer.text], remark, weak=True)
