@@ -219,7 +219,7 @@ def _one_detail_off(build: ProgramBuilder, op: Op) -> tuple[Value, ...]:
             predicates = [each for each in arith.PREDICATES if each != op.attr("predicate")]
             op = op.with_attrs(predicate=choose.pick(predicates))
         case "opcode":
-            op = op._replace(kind=choose.pick(others))
+            op = op.with_kind(choose.pick(others))
         case "missing":
             return (variable[0],)
         case "constant":

@@ -67,6 +67,11 @@ class Op(NamedTuple):
     def with_attrs(self, **changed: Any) -> Op:
         return Op(*self[:3], attrs(**dict(self.attrs) | changed))
 
+    def with_kind(self, kind: OpKind) -> Op:
+        """It keeps only the flags that `kind` has."""
+        flags = tuple(flag for flag in self.flags if flag in kind.flags)
+        return self._replace(kind=kind).with_attrs(flags=flags)
+
 
 class Region(NamedTuple):
     """One block. Its ops may use any value that is defined before the op that holds it."""

@@ -89,7 +89,7 @@ def change_widths(program: Program, choose: Choices, subset: Subset) -> Program 
 def _with_other_sign(op: Op) -> Op:
     dialect, _, name = op.kind.name.partition(".")
     if name in _OTHER_SIGN and (kind := LANGUAGE.get(f"{dialect}.{_OTHER_SIGN[name]}")):
-        return op._replace(kind=kind)
+        return op.with_kind(kind)
     words = {name: value for name, value in op.attrs if isinstance(value, str)}
     other = {name: _OTHER_SIGN[word] for name, word in words.items() if word in _OTHER_SIGN}
     return op.with_attrs(**other) if other else op

@@ -2,11 +2,16 @@ from collections import Counter
 
 import pytest
 
-from difftest.generate import ratios
+from difftest.generate import ratios, rows
+from difftest.generate.builder import ProgramBuilder
+from difftest.generate.choices import SeededChoices
 from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
+from difftest.generate.type_picker import TypePicker
 from difftest.ir.edit import live_ops
 from difftest.ir.ops import arith
+from difftest.ir.subset import EVERYTHING
+from difftest.ir.types import I8, scalar
 from difftest.ir.verify import verify
 from difftest.passes.lower import Lowering
 from difftest.passes.pipelines import find_pipeline
@@ -31,14 +36,28 @@ def test_rows_are_valid_with_nothing_dead(programs):
         assert live_ops(program.ops, program.results) == list(program.ops)
 
 
+@pytest.mark.parametrize(("sibling", "flags"), [(arith.REMSI, ()), (arith.DIVSI, ("exact",))])
+def test_a_lane_with_another_opcode_keeps_only_the_flags_that_it_can_have(
+    monkeypatch, sibling, flags
+):
+    monkeypatch.setattr(ratios, "LANE_CHANGES", {"opcode": 1})
+    monkeypatch.setattr(rows, "_SIBLINGS", [(arith.DIVUI, sibling)])
+    choose = SeededChoices(1)
+    build = ProgramBuilder(TypePicker(EVERYTHING, choose), choose, 9)
+    x = build.argument(scalar(I8))
+    build.op(arith.DIVUI, x, x, flags=("exact",))
+    rows._one_detail_off(build, build.ops[-1])
+    assert (build.ops[-1].kind, build.ops[-1].flags) == (sibling, flags)
+
+
 def test_llvm_packs_many_of_them_into_vectors(programs):
     machine = Machine(2, "x86_64-unknown-linux-gnu", "x86-64-v3")
-    scalar = [
+    scalars = [
         program
         for program in programs
         if all(op.type.is_scalar for op in program.ops if op.kind.elementwise)
     ]
-    modules = [Lowering(each).through(find_pipeline("vector").passes) for each in scalar]
+    modules = [Lowering(each).through(find_pipeline("vector").passes) for each in scalars]
     texts = [emit(module, "vector", None) for module in modules]
     arithmetic = [f"= {name} <" for name in ("add", "sub", "mul", "xor", "or", "sext", "zext")]
     packed = [
