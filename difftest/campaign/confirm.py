@@ -16,6 +16,7 @@ from difftest.engine.problem import ProblemError
 from difftest.engine.session import Session
 from difftest.engine.trial import Trial
 from difftest.engine.verdict import Verdict
+from difftest.errors import InputError
 from difftest.triage.blame import right_cells
 from difftest.triage.finding import Finding
 from difftest.triage.symptom import Symptom
@@ -55,7 +56,10 @@ def confirm(
     failure = finding.failure
     record = Record.of(failure, finding.blame)
     record = replace(record, cell=replace(record.cell, label=label))
-    (file,) = read_cases(case_text(failure.case, record).text)
+    try:
+        (file,) = read_cases(case_text(failure.case, record).text)
+    except InputError as error:  # No user wrote it, so it must not end the campaign as bad input.
+        raise RuntimeError(f"difftest cannot read back a case that it wrote: {error}") from error
     saved = read_record(file)
     assert saved is not None
     with rig.session() as session:

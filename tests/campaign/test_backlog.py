@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from difftest.campaign import fuzz
+from difftest.campaign import confirm, fuzz, investigation
 from difftest.campaign.backlog import Backlog
 from difftest.campaign.batches import BatchRun
 from difftest.campaign.plan import Plan, Rig, Stream
@@ -138,3 +138,10 @@ def test_wrong_values_get_more_time_than_a_kind_of_crash(suspects):
             backlog.add(replace(suspects[0], verdict=verdict))
     kinds = Counter(backlog.take().verdict.kind for _ in range(10))
     assert kinds == {"mismatch": 8, "crash": 2}
+
+
+def test_a_case_that_does_not_read_back_is_our_own_error(suspects, monkeypatch):
+    monkeypatch.setattr(confirm, "case_text", lambda *_: CaseText("torn", "func.func @main("))
+    runner = Runner(PLAN)
+    with runner.session, pytest.raises(RuntimeError, match="cannot read back"):
+        investigation.Investigation(runner, Report(), suspects[0]).run()
