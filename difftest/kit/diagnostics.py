@@ -13,7 +13,8 @@ _SHORT_ASSERTION = re.compile(r"(?P<function>[\w:~]+(?:\[\])?): (?P<check>Assert
 _UNREACHABLE = re.compile(
     r"^(?:(?P<words>.*)\n)?UNREACHABLE executed at (?:.*/)?(?P<file>[\w.]+):\d+", re.MULTILINE
 )
-_FATAL = re.compile(r"LLVM ERROR: |UNREACHABLE |Assertion [`']")
+_FATAL = re.compile(r"LLVM ERROR: (?!out of memory)|UNREACHABLE |Assertion [`']")
+"""A failed allocation is no check: a stray read can give it in one run and a signal in the next."""
 _NOT_THE_NAME = re.compile(r"<[^<>]*>|decltype ?\(auto\)|\(anonymous namespace\)::")
 _FUNCTION = re.compile(r"([\w:~]+(?:\[\])?)\(")
 _CONDITION_BEFORE_WORDS = re.compile(r'(?<=Assertion `).*&& (?=")')

@@ -78,3 +78,8 @@ def test_a_check_that_types_agree_does_not_locate_the_fault():
 
 def test_a_log_may_hold_no_complaint():
     assert parse_log("compiling 3 kernels\n") is None
+
+
+def test_a_failed_allocation_does_not_say_where_the_fault_is():
+    assert not parse_log("LLVM ERROR: out of memory\nAllocation failed").locates_the_fault
+    assert parse_log("LLVM ERROR: unable to legalize instruction").locates_the_fault
