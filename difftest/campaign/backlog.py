@@ -108,9 +108,8 @@ class Backlog:
 
     def _turn(self, key: tuple[str, Symptom]) -> tuple[float, bool]:
         is_wrong_value = key[1].kind == "mismatch"
-        return self._seconds[key] / (
-            _WRONG_VALUE_WEIGHT if is_wrong_value else 1
-        ), not is_wrong_value
+        weight = _WRONG_VALUE_WEIGHT if is_wrong_value else 1
+        return self._seconds[key] / weight, not is_wrong_value
 
     def take_leftover(self, held: Collection[str] = ()) -> Suspect | None:
         unmet = (path for path in self._untaken if path not in self.summary.pending)

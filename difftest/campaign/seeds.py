@@ -18,9 +18,6 @@ from difftest.mutate import bounds
 from difftest.mutate.mutants import Parents
 from difftest.mutate.seed_files import Reading, read_seed_file
 
-SHARE = 0.5
-"""Of a campaign's programs. The generator makes the rest, and reaches what no seed is near."""
-
 
 def _read_paths(paths: Sequence[Path]) -> Iterator[Reading]:
     """A file in a folder may be damaged, but one that the user named must open."""
@@ -54,7 +51,7 @@ def _unpacked(packed: bytes) -> list[Reading]:
 def _parents(packed: bytes, subset: Subset, max_ops: int) -> Parents:
     seeds = _distinct(_unpacked(packed)).values()
     fit = [seed for seed in seeds if bounds.may_be_parent(seed[0], subset, max_ops)]
-    return Parents(SHARE, [program for program, _ in fit], [name for _, name in fit])
+    return Parents([program for program, _ in fit], [name for _, name in fit])
 
 
 @dataclass(frozen=True)

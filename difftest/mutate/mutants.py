@@ -33,6 +33,8 @@ _STEPS = {1: 3, 2: 4, 3: 2, 4: 1}
 _SPLICE = 0.25
 _GUESTS = 6
 """Tried for one splice. Many have no argument like any of the host's values."""
+_SHARE = 0.5
+"""Of a campaign's programs. The generator makes the rest, and reaches what no seed is near."""
 _TRIES = 12
 """For a change that applies, and for a parent whose mutant is within bounds."""
 _SEARCHES = 3
@@ -124,8 +126,6 @@ def draw_mutant(
 class Parents(NamedTuple):
     """Programs whose mutants take the place of some generated ones."""
 
-    share: float
-    """Of a campaign's programs."""
     programs: Sequence[Program]
     names: Sequence[str]
 
@@ -134,7 +134,7 @@ class Parents(NamedTuple):
     ) -> tuple[Drawn, list[str]] | None:
         """With the names of its parents. None if this program is to come from elsewhere."""
         random = Random(f"{seed}/{index}/seeds")
-        if random.random() >= self.share:
+        if random.random() >= _SHARE:
             return None
         if mutant := draw_mutant(self.programs, random, subset, max_ops):
             named = (self.names[at] for at in mutant.parents)
