@@ -47,7 +47,7 @@ def export(
     from difftest.kit.account import Export
     from difftest.kit.reproducer import FAULTY
     from difftest.report.builds import STAND_INS, noted_builds, unchecked_builds
-    from difftest.report.reproducer import bug_report, request_in
+    from difftest.report.reproducer import bug_report
     from difftest.report.terminal import say
     from difftest.report.versions import with_other_builds
     from difftest.triage import blame as blaming
@@ -79,13 +79,13 @@ def export(
     notes, unchecked = read_details(entry.file), unchecked_builds(entry.file)
     stand_ins = noted_builds(entry.file, STAND_INS)
     report = bug_report(failure, guilty, exported, summary, notes, unchecked, stand_ins)
-    files = {**exported, "REPORT.md": report}
+    files = {**exported, "REPORT.md": report.text}
     for name, text in files.items():
         write_atomically(out / name, text)
     (out / "run.sh").chmod(0o755)
     say(f"blame {guilty.name}; wrote {', '.join(files)} to {out}")
-    if request := request_in(report):
-        say(request)
+    if report.request:
+        say(str(report.request))
     if isinstance(exported, Export) and (shown := exported.account.shown).status != FAULTY:
         why = next(reversed(shown.log.splitlines()), "it passes")
         say(f"run.sh does not show the fault here, so the report is not ready to send: {why}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from difftest.engine.failure import Diagnostic
 from difftest.kit.diagnostics import function_name
 from difftest.kit.lit import Test
-from difftest.kit.reproducer import CANNOT_TELL, EXITS, FAULTY, RIGHT, Shown
+from difftest.kit.reproducer import CANNOT_TELL, EXITS, FAULTY, RIGHT, Ending, Shown
 
 _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ ?(.*)")
 _NOISE = re.compile(
@@ -64,7 +64,7 @@ class Tried(NamedTuple):
     @staticmethod
     def of(build: str, shown: Shown, runs: bool) -> "Tried":
         right = "gives the expected values" if runs else "compiles it"
-        unchecked = NO_ASSERTIONS * ("has no assertions" in shown.log)
+        unchecked = NO_ASSERTIONS * (shown.ending is Ending.UNCHECKED)
         said = {FAULTY: what_it_did(shown), RIGHT: right, CANNOT_TELL: unchecked}
         return Tried(build, shown.status, said.get(shown.status, ""))
 
@@ -187,6 +187,8 @@ def what_it_did(shown: Shown) -> str:
         return "hangs"
     if "LLVM ERROR" in shown.log:
         return "aborts with a fatal error"
-    if "signal" in shown.fault:
+    if shown.ending is Ending.SIGNAL:
         return "crashes"
-    return "stops with the error" if "stops" in shown.fault else shown.fault.removeprefix("it ")
+    if shown.ending is Ending.ERROR:
+        return "stops with the error"
+    return shown.fault.removeprefix("it ")

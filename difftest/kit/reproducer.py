@@ -9,6 +9,7 @@ import shlex
 import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from importlib import resources
 from typing import NamedTuple
 
@@ -37,6 +38,16 @@ class Control(NamedTuple):
     """Those that only the control reads."""
 
 
+class Ending(Enum):
+    """What the script passed to `ending`."""
+
+    HANG = "hang"
+    SIGNAL = "signal"
+    ERROR = "error"
+    UNCHECKED = "unchecked"
+    """The build got through, and lacks the assertions that show the fault."""
+
+
 class Shown(NamedTuple):
     """A run of the script."""
 
@@ -59,8 +70,12 @@ class Shown(NamedTuple):
         return "".join(self.said("FAULT: "))
 
     @property
+    def ending(self) -> Ending | None:
+        return next(map(Ending, self.said("ENDING: ")), None)
+
+    @property
     def hangs(self) -> bool:
-        return "did not end" in self.fault
+        return self.ending is Ending.HANG
 
     @property
     def values_differ(self) -> bool:

@@ -5,7 +5,7 @@ Its readers maintain the compiler and do not know difftest, so it has none of ou
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from difftest.engine.backend import Blame
 from difftest.ir.printer import format_program
@@ -16,7 +16,7 @@ from difftest.kit.lit import Test
 from difftest.kit.reproducer import FAULTY, Shown
 from difftest.report.definedness import why_defined
 from difftest.report.elements import inputs, wrong_results
-from difftest.report.versions import Versions
+from difftest.report.versions import Request, Versions
 from difftest.report.wording import visible
 from difftest.triage.reduce import Failure
 
@@ -26,8 +26,13 @@ _LONGEST_INPUT = 2000
 _MARKUP = re.compile(r"<(?=[A-Za-z/!])|\*(?! )|\\|\](?=\()")
 _MODEL_LABEL = "(This analysis is model-labelled.)"
 _MODEL_WROTE = "(A language model wrote this analysis, and no person has verified it.)"
-_REQUEST = re.compile(r"#.*\n\n(\*\*.*)")
 _TAGS = re.compile(r"(?:\[[^]]*\])* ?")
+
+
+class Report(NamedTuple):
+    text: str
+    request: Request | None
+    """What it says first about filing it. None if it is simply a new fault."""
 
 
 def fenced(text: str, language: str = "") -> str:
@@ -121,12 +126,6 @@ def _plain_account(failure: Failure, blame: Blame, versions: Mapping[str, str]) 
     )
 
 
-def request_in(report: str) -> str:
-    """What a report says first about filing it. Empty if it is simply a new fault."""
-    found = _REQUEST.match(report)
-    return found[1].replace("**", "") if found else ""
-
-
 def bug_report(
     failure: Failure,
     blame: Blame,
@@ -135,7 +134,7 @@ def bug_report(
     notes: Mapping[str, Any] | None = None,
     unchecked: Collection[str] = (),
     stand_ins: Collection[str] = (),
-) -> str:
+) -> Report:
     """`summary` is what a person wrote about the case, and `notes` are the case's.
 
     `unchecked` names the builds that get through the case and have no assertions, and
@@ -157,7 +156,7 @@ def bug_report(
     analysis = notes.get("analysis", "").replace(_MODEL_LABEL, _MODEL_WROTE)
     parts = [
         f"# {_prose(tags + words)}",
-        request,
+        f"**{request.lead}** {request.rest}" if request else "",
         _prose(account.opening),
         _prose(notes.get("related", "")),
         "### To reproduce",
@@ -177,4 +176,4 @@ def bug_report(
         *(_test(account.test, notes.get("proviso", "")) if account.test else ()),
         f"The attached `run.sh` exits {account.exits}. {_prose(account.script)}".strip(),
     ]
-    return visible("\n\n".join(filter(None, parts))) + "\n"
+    return Report(visible("\n\n".join(filter(None, parts))) + "\n", request)

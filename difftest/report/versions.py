@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from difftest.campaign.builds import came_between, fixed_in, in_order, release_of
 from difftest.corpus.record import Presence
@@ -35,6 +35,16 @@ _PRODUCTS = {
     "iree-compile": "IREE",
     "iree-base-compiler": "IREE",
 }
+
+
+class Request(NamedTuple):
+    """What a report asks for, if that is not simply a fix."""
+
+    lead: str
+    rest: str
+
+    def __str__(self) -> str:
+        return f"{self.lead} {self.rest}"
 
 
 def _presences(builds: Sequence[Tried]) -> dict[str, Presence]:
@@ -147,23 +157,25 @@ class Versions:
         span = f"{old} and {new}" if old_major == new_major else f"{old_major} and {new_major}"
         return f" (regression between {span})"
 
-    def _backport(self, words: str, fix: str, right: str) -> tuple[str, str]:
+    def _backport(self, words: str, fix: str, right: str) -> tuple[str, Request]:
         branch = f"`release/{_major(self._last_wrong)}.x`"
         bisect = f"{_NO_CHANGE} Bisect with `run.sh`, and name that commit before filing this."
         change = f"Going by its description, the fix is {fix}." if fix else bisect
         return (
             f"Backport {_reference(fix) if fix else 'the fix on `main`'} to {branch}: {words}",
-            f"**Already fixed on `main`, but not in the newest release.** {right} is right, and "
-            f"{self._last_wrong} is not, so this is only a request for a backport to {branch}. "
-            f"{change}",
+            Request(
+                "Already fixed on `main`, but not in the newest release.",
+                f"{right} is right, and {self._last_wrong} is not, so this is only a request for "
+                f"a backport to {branch}. {change}",
+            ),
         )
 
-    def _fixed(self, words: str, fix: str, right: str) -> tuple[str, str]:
+    def _fixed(self, words: str, fix: str, right: str) -> tuple[str, Request]:
         """A project maintains its newest release alone, so an older one gets no backport."""
         last, is_released = self._last_wrong, bool(right) and not _is_main(right)
         where = f"in {right.rpartition(' ')[2]}" if is_released else "on `main`"
+        lead = f"Already fixed {where}. There is nothing to file upstream."
         sentences = [
-            f"**Already fixed {where}. There is nothing to file upstream.**",
             f"{right} is right." if right else "No build that we have could confirm that.",
             f"Going by its description, the fix is {fix}." if fix else _NO_CHANGE,
             f"The rest is for whoever ships {last}, which has the fault: upgrade, or",
@@ -171,19 +183,20 @@ class Versions:
             "The input and any test below tell whether a build has it.",
             "" if is_released else _NEWEST_UNKNOWN,
         ]
-        return f"Already fixed {where}: {words}", " ".join(filter(None, sentences))
+        return f"Already fixed {where}: {words}", Request(lead, " ".join(filter(None, sentences)))
 
-    def _doubt(self) -> str:
-        """Empty unless a build that is newer than all the wrong ones could not tell."""
+    def _doubt(self) -> Request | None:
+        """None unless a build that is newer than all the wrong ones could not tell."""
         last, newest = self._last_wrong, _short("".join(in_order(self._all)[-1:]))
         if not last or release_of(last) == release_of(newest):
-            return ""
-        return (
-            f"**Not confirmed on anything newer than {last}.** We could not tell whether "
-            f"{newest} has the fault, so run `run.sh` on a build of `main` before filing this."
+            return None
+        return Request(
+            f"Not confirmed on anything newer than {last}.",
+            f"We could not tell whether {newest} has the fault, so run `run.sh` on a build of "
+            "`main` before filing this.",
         )
 
-    def heading(self, words: str) -> tuple[str, str]:
+    def heading(self, words: str) -> tuple[str, Request | None]:
         """The title after its tags, and what the report asks if that is not simply a fix."""
         right, last = _short(fixed_in(self._all)), self._last_wrong
         fix = self.notes.get("fix", "")
@@ -194,11 +207,12 @@ class Versions:
         if right or (last and fix):
             return self._fixed(words, fix, right)
         if (cited := self._citation) and not cited[1]:
-            return (
-                f"{words} (comment for {_reference(cited[2])})",
-                f"**Already reported** in {cited[2]}, so do not open a new issue. As a comment "
-                f"there, this confirms the fault in {last}. {self._doubt()}".strip(),
+            rest = (
+                f"Do not open a new issue. As a comment on {cited[2]}, this confirms the fault in "
+                f"{last}. {self._doubt() or ''}"
             )
+            request = Request("Already reported.", rest.strip())
+            return f"{words} (comment for {_reference(cited[2])})", request
         return words + self._regression(), self._doubt()
 
     def paragraphs(self) -> Iterator[str]:
@@ -224,5 +238,5 @@ class Versions:
             yield f"{_short(told[-1])} is the newest build we have that can run this."
         cited = self._citation
         # The report's start may have cited it, and said more.
-        if cited and cited[2] not in self.heading("")[1] + self.notes.get("related", ""):
+        if cited and cited[2] not in f"{self.heading('')[1]} {self.notes.get('related', '')}":
             yield f"Possibly related: {cited[2]}."

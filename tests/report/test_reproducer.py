@@ -7,7 +7,7 @@ from difftest.engine.verdict import Verdict
 from difftest.generate.inputs import generate_inputs
 from difftest.kit.account import Tried
 from difftest.report.definedness import why_defined
-from difftest.report.reproducer import bug_report, request_in
+from difftest.report.reproducer import bug_report
 from difftest.report.versions import Versions
 from difftest.triage.reduce import Failure
 from tests.plugins.bench import XOR_CASE
@@ -27,9 +27,13 @@ def failure(text, verdict):
     return Failure(Case(program, generate_inputs(program, 0)), cell, 0, verdict)
 
 
-def report(message="abort", **given):
+def whole_report(message="abort", **given):
     crash = failure(XOR_CASE, Verdict("crash", message))
     return bug_report(crash, Blame("mine:combine"), {"run.sh": "", "local.sh": ""}, **given)
+
+
+def report(message="abort", **given):
+    return whole_report(message, **given).text
 
 
 def test_a_backend_that_gives_only_files_gets_a_report_in_plain_words():
@@ -70,9 +74,7 @@ def test_a_backport_is_asked_for_only_if_the_newest_release_is_wrong():
         return report(summary="It fails", notes=notes)
 
     released, main = {"llvm 23.1.3": "right"}, {"llvm 24.0.0git": "right"}
-    assert request_in(text(released)).startswith(
-        "Already fixed in 23.1.3. There is nothing to file upstream."
-    )
+    assert "\n**Already fixed in 23.1.3. There is nothing to file upstream.** " in text(released)
     for builds in (released, main, released | main, {"llvm 23.0.0git": "right"} | main, {}):
         assert "release/" not in text(builds)
         assert "whoever ships LLVM 22.1.8" in text(builds)
@@ -85,11 +87,11 @@ def test_a_newer_build_that_cannot_run_the_command_is_not_passed_over():
     def versions(said):
         return Versions(tried, {"indirect": {"iree-opt 24.0.0git": (said, "So.")}}, (), ())
 
-    doubt = "**Not confirmed on anything newer than MLIR 22.1.8.**"
-    assert Versions(tried, {}, (), ()).heading("")[1].startswith(doubt)
-    assert versions("cannot tell").heading("")[1].startswith(doubt)
-    assert versions("wrong").heading("It fails") == ("It fails", "")
-    assert "nothing to file" in versions("right").heading("")[1]
+    doubt = "Not confirmed on anything newer than MLIR 22.1.8."
+    assert Versions(tried, {}, (), ()).heading("")[1].lead == doubt
+    assert versions("cannot tell").heading("")[1].lead == doubt
+    assert versions("wrong").heading("It fails") == ("It fails", None)
+    assert "nothing to file" in versions("right").heading("")[1].lead
     assert "- IREE's build of MLIR 24.0.0git: is right. So." in versions("right").paragraphs()
 
 
@@ -99,7 +101,7 @@ def test_a_report_says_who_wrote_its_analysis_and_cites_a_thread_once():
     text = report(notes=notes | {"analysis": "It wraps. (This analysis is model-labelled.)"})
     assert "It wraps. (A language model wrote this analysis, and no person has verified" in text
     assert text.count(thread) == 1
-    assert not request_in(text)
+    assert whole_report(notes=notes).request is None
 
 
 def test_a_noted_build_is_listed_only_if_it_adds_to_those_that_ran_the_script():

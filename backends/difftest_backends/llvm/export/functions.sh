@@ -34,8 +34,7 @@ step() {
 }
 
 with_assertions() {
-  [ -n "$differ" ] || "$1" --version | grep -q 'with assertions\|+assertions' ||
-    cannot_tell "this $1 has no assertions, and the fault may show only with them"
+  [ -n "$differ" ] || "$1" --version | grep -q 'with assertions\|+assertions' || unchecked "$1"
 }
 
 # execute FILE LLC_FLAG...: links it with driver.ll, and compares the bytes that the program writes.

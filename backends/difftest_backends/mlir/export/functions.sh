@@ -18,7 +18,7 @@ for RUNTIME in "$bin"/../lib/libmlir_c_runner_utils.*; do break; done
 
 with_assertions() {
   mlir-opt --version | grep -q 'with assertions' ||
-    cannot_tell "this mlir-opt has no assertions, and the fault may show only with them"
+    unchecked mlir-opt
 }
 
 # run FILE: runs its main, and sets $printed to the numbers that it prints. $RUNNER_FLAG turns
