@@ -31,6 +31,8 @@ class Options:
     rows_share: float = 0
     """Of the programs, those that are rows of scalar chains, if the subset allows them."""
     max_row_ops: int = ratios.MAX_ROW_OPS
+    opening: int = 0
+    """Among so many programs at the start of a stream, most are of the kinds that compile fast."""
 
     @staticmethod
     def parse(
@@ -73,9 +75,18 @@ class Options:
         if subset.mostly_odd and self.structured_share == ratios.STRUCTURED:
             shares = ratios.STRUCTURED_IF_ODD, max(self.rows_share, ratios.ROWS_IF_ODD)
             narrowed = replace(narrowed, structured_share=shares[0], rows_share=shares[1])
+            if narrowed.subset.shapes.issuperset(SHAPE_CLASSES):
+                narrowed = replace(narrowed, opening=ratios.OPENING_IF_ODD)
         return (
             replace(narrowed, structured_share=0) if narrowed.subset.is_straight_line else narrowed
         )
+
+    def at(self, index: int) -> "Options":
+        """Those for the program of that number in a stream."""
+        if index >= self.opening or self.sweep or index % ratios.USUAL_IN_OPENING == 0:
+            return self
+        static = replace(self.subset, shapes=self.subset.shapes - {"dynamic"})
+        return replace(self, subset=static, structured_share=0, rows_share=0)
 
     def check(self) -> None:
         """Raises UserError if no program can be made."""

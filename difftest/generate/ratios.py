@@ -308,6 +308,9 @@ MOSTLY_ODD = 6
 """Their weights' factor for a backend whose faults lie mostly in making types legal."""
 STRUCTURED_IF_ODD, ROWS_IF_ODD = 0.12, 0.2
 """The shares of those programs for such a backend."""
+OPENING_IF_ODD, USUAL_IN_OPENING = 768, 7
+"""Its commonest faults need no loop and no row, which cost a third of its time. So of its first
+programs only one in so many may have them. That is odd, so that two shards get as many each."""
 FAVOURITE_ELEMENTS = 3
 OTHER_THAN_FAVOURITE = 0.25
 """A program mostly keeps to a few element types, so that its values can meet."""

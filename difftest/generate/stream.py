@@ -22,7 +22,7 @@ _BYTES = 8192
 
 
 def draw_case(seed: int, index: int, options: Options) -> Drawn:
-    read_case, random = _case_reader(options), Random(f"{seed}/{index}")
+    read_case, random = _case_reader(options.at(index)), Random(f"{seed}/{index}")
     point = _sweep_point(index, options) if options.sweep else None
     for _ in range(ratios.DRAWS):
         if drawn := read_case(random.randbytes(_BYTES), point):

@@ -75,13 +75,27 @@ def test_each_vectoriser_gets_the_programs_that_have_something_for_it():
 def test_an_explorer_gets_more_odd_widths_and_fewer_structured_programs():
     def counts(spec):
         options, *_ = generator_options(Options.parse(), open_cells([spec]))
-        programs = [draw_case(1, index, options).case.program for index in range(40)]
+        programs = [draw_case(1, 1000 + index, options).case.program for index in range(40)]
         odd = sum(any(v.type.bits.bit_count() > 1 for v in each.values()) for each in programs)
         return odd, sum(any(op.kind.structured for op in each.ops) for each in programs)
 
     (odd, structured), (usually_odd, usually_structured) = counts("llvm:explore"), counts("llvm")
     assert odd > usually_odd
     assert structured < usually_structured
+
+
+@pytest.mark.parametrize(
+    ("asked", "start", "least", "most"),
+    [({}, 0, 1, 10), ({}, 1000, 15, 70), ({"shapes": ["dynamic"]}, 0, 70, 70)],
+)
+def test_an_explorer_opens_with_programs_that_compile_fast(asked, start, least, most):
+    def is_slow(program):
+        is_static = all(value.type.is_static for value in program.values())
+        return program.size > 9 or any(op.kind.structured for op in program.ops) or not is_static
+
+    options, *_ = generator_options(Options.parse(**asked), open_cells(["llvm:explore"]))
+    programs = [draw_case(1, start + index, options).case.program for index in range(70)]
+    assert least <= sum(map(is_slow, programs)) <= most
 
 
 @pytest.mark.parametrize("spec", ["llvm:explore", "llvm:explore,target=riscv64,compile-only"])
