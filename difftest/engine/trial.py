@@ -122,7 +122,9 @@ class Trial:
                     return Verdict("unsupported", reason)
                 op = "" if undefined.op is None else program.op_at(undefined.op).kind.name
                 message = f"after {name}, {op} is undefined: {undefined.cause}"
-                return Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)
+                verdict = Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)
+                breach = "" if undefined.reaches else undefined.cause
+                return replace(verdict, breach=breach, unwritten=undefined.reaches == "unwritten")
             results.append(evaluation.results)
         verdict = judge_results(results, self.expected)
         if not verdict.failed:

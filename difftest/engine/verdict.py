@@ -32,6 +32,10 @@ class Verdict:
     """The pass that stopped, or whose own output is wrong, where the run itself showed that."""
     undefined_op: str | None = None
     """If that output is undefined: the op that makes it so, or "" if no one op does."""
+    breach: str = ""
+    """The rule that this op breaks. Empty if it only gives poison or an unwritten element."""
+    unwritten: bool = False
+    """It reads memory, or a tensor, that nothing may have written."""
     ending: str = ""
     """How the process ended, if it did: a signal's name, `exit N`, `memory` or `time`."""
     stack: tuple[str, ...] = ()

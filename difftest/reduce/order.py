@@ -1,14 +1,15 @@
 """What "simpler" means. Every step of a reduction goes down this order, so it ends."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from difftest.ir.affine import AffineMap, Input, Term
 from difftest.ir.case import Bits, Case
 from difftest.ir.ops import EXTENDED, LANGUAGE, arith, vector
-from difftest.ir.program import Op, Program, uses, walk
+from difftest.ir.program import Op, Program, captured, uses, walk
 from difftest.ir.types import Element, Type
 from difftest.reduce.editing import bounds_of, every_value
+from difftest.reduce.trips import oddities
 
 # Plain widths come first, so a narrow one that survives is one that matters. It also keeps a
 # reduction from sliding into some other, common, fault of i1.
@@ -30,6 +31,7 @@ PLAIN_ATTRIBUTES = {
 }
 POSITIONS = ("offsets", "position", "mask", "strides")
 
+_WORD = 2**64
 _OP_RANKS = {
     kind: rank
     for rank, kind in enumerate(dict.fromkeys((*PLAIN_OPS, *LANGUAGE.values(), *EXTENDED.values())))
@@ -76,11 +78,19 @@ def _attributes_rank(op: Op) -> int:
     return sum(_attribute_rank(op, *item) for item in op.attrs)
 
 
+def _plainness(numbers: Sequence[int]) -> tuple[int, ...]:
+    """Few bits are set, and low ones. A negative index that must stay so reads best as -1."""
+    sizes = [min(number, _WORD - number) for number in numbers]
+    negatives = sum(number > _WORD // 2 for number in numbers)
+    return negatives, sum(map(int.bit_count, sizes)), sum(sizes)
+
+
 def complexity(program: Program) -> tuple[int, ...]:
     """What a reader takes in sooner: fewer ops above all, then fewer and simpler values."""
     ops, types = list(walk(program.ops)), [value.type for value in every_value(program)]
     known = program.constants()
     constants = [element for value in known.values() for element in value]
+    bounds = [known.get(bound, (_WORD,))[0] for op in ops for bound in bounds_of(op)]
     used = [value for op in program.ops for value in uses(op)]
     first_uses = [value.id for value in dict.fromkeys(used) if value in program.arguments]
     return (
@@ -88,8 +98,11 @@ def complexity(program: Program) -> tuple[int, ...]:
         len(program.results),
         sum(not type_.is_static for type_ in types),
         sum(op.kind.broadcasts for op in ops),
-        # A loop reads best with small bounds in plain sight.
-        sum(known.get(bound, (2**64,))[0] for op in ops for bound in bounds_of(op)),
+        # TOSA's specification allows no region to use a value from outside.
+        sum(op.kind.dialect == "tosa" and any(map(captured, op.regions)) for op in ops),
+        # A loop reads best if it runs, with small bounds in plain sight.
+        sum(oddities(op, known) for op in ops if op.kind.loops),
+        sum(min(n, _WORD - n + 1) if n < _WORD else n for n in bounds),
         len(ops),
         sum(type_.count for type_ in types),
         sum(map(_shape_rank, types)),
@@ -98,15 +111,14 @@ def complexity(program: Program) -> tuple[int, ...]:
         sum(width_rank(type_.element) for type_ in types),
         sum(map(_attributes_rank, ops)),
         len(constants),
-        sum(element.bit_count() for element in constants),
-        sum(constants),
+        *_plainness(constants),
         sum(earlier > later for earlier, later in combinations(first_uses, 2)),
     )
 
 
 def data_complexity(values: Iterable[Bits]) -> tuple[int, ...]:
     numbers = [number for value in values for number in value.ravel().tolist()]
-    return len(numbers), sum(map(int.bit_count, numbers)), sum(numbers)
+    return len(numbers), *_plainness(numbers)
 
 
 def input_complexity(case: Case) -> tuple[int, ...]:

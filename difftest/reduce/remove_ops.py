@@ -85,5 +85,15 @@ def bypass_ops(editor: CaseEditor) -> Proposals:
                 yield editor.forwarding(result, value)
 
 
+def read_other_buffers(editor: CaseEditor) -> Proposals:
+    """The last op reads an earlier buffer, and the op before it, which only copied that, goes."""
+    ops = editor.program.ops
+    buffers = [value for op in ops for value in op.results if is_buffer(value)]
+    for read in filter(is_buffer, ops[-1].operands if ops[2:] else ()):
+        for other in (each for each in buffers if each != read and each.type is read.type):
+            operands = tuple(other if each == read else each for each in ops[-1].operands)
+            yield editor.edited([*ops[:-2], ops[-1]._replace(operands=operands)])
+
+
 def fix_sizes(editor: CaseEditor) -> Proposals:
     yield made_static(editor)

@@ -1,14 +1,17 @@
 """Reduction passes that remove loops, branches and calls, or what passes through them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import count
 from typing import TypeVar
 
+from difftest.ir.affine import AffineMap
 from difftest.ir.case import Case
 from difftest.ir.ops import arith
 from difftest.ir.ops.kind import types_of
 from difftest.ir.ops.nests import nest_of
-from difftest.ir.program import Op, Region, Value, attrs
-from difftest.reduce.editing import CaseEditor, Proposals, bounds_of
+from difftest.ir.program import Op, Region, Value, attrs, captured
+from difftest.reduce.editing import CaseEditor, Proposals, bounds_of, spliced
 
 _Entry = TypeVar("_Entry")
 
@@ -63,8 +66,35 @@ def cut_trips(editor: CaseEditor) -> Proposals:
             for span in (0, 1, 2, numbers[1] - numbers[0]):
                 yield _with_bounds(editor, op, {0: 0, 1: span})
         for at, number in enumerate(numbers):
-            for smaller in dict.fromkeys((0, 1, 2, 3, number // 2, number - 1, number)):
+            for smaller in dict.fromkeys((0, 1, 2, 3, -1, number // 2, number - 1, number)):
                 yield _with_bounds(editor, op, {at: smaller})
+
+
+def run_idle_loops(editor: CaseEditor) -> Proposals:
+    """A loop whose attributes give it no turn gets one."""
+    for op in (op for op in editor.ops if op.kind.loops):
+        lower, upper = op.attr("lower"), op.attr("upper")
+        if isinstance(upper, AffineMap):
+            ends = (upper._replace(results=(end,)) for end in (1, 2))
+            yield from (editor.replacing(op, op.with_attrs(upper=end)) for end in ends)
+        elif upper and None not in (*lower, *upper):
+            longer = tuple(max(first + 1, last) for first, last in zip(lower, upper, strict=True))
+            yield editor.replacing(op, op.with_attrs(upper=longer))
+
+
+def pass_captured_values(editor: CaseEditor) -> Proposals:
+    """A branch whose regions take its operands gets what they use from outside in that way."""
+    for op in (op for op in editor.ops if op.kind.branches):
+        outside = list(dict.fromkeys(value for each in op.regions for value in captured(each)))
+        ids, regions = count(-1, -1), []
+        for region in op.regions:
+            own = {value: Value(next(ids), value.type) for value in outside}
+            rename = partial(lambda names, value: names.get(value, value), own)
+            ops = spliced(region.ops, lambda _: None, rename)
+            results = tuple(map(rename, region.results))
+            regions.append(Region((*region.arguments, *own.values()), ops, results))
+        closed = op._replace(operands=(*op.operands, *outside))
+        yield editor.replacing(op, closed.with_attrs(regions=tuple(regions)))
 
 
 def _less(entries: Sequence[_Entry], back: int) -> tuple[_Entry, ...]:

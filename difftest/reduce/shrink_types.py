@@ -164,6 +164,8 @@ def shrink_bitcasts(editor: CaseEditor) -> Proposals:
 def simplify_widths(editor: CaseEditor) -> Proposals:
     elements = list(dict.fromkeys(value.type.element for value in editor.values))
     if any(op.kind.structured for op in editor.ops):
+        if INDEX in elements and not any(op.kind.loops for op in editor.ops):
+            yield retyped(editor, _swap_elements({INDEX: integer(WIDTHS[0])}))
         # For a counter or a subscript, nothing is plainer.
         elements = [element for element in elements if element != INDEX]
     by_width = sorted(elements, key=lambda element: element.bits)

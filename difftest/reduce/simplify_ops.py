@@ -63,6 +63,9 @@ def replace_ops(editor: CaseEditor) -> Proposals:
         if op.kind.joins and op.kind.structured:
             for fewer in (op.operands[1:], op.operands[:-1]):
                 yield retyped(editor, edit=(op, op._replace(operands=fewer))) if fewer else None
+        if op.kind.transfers:
+            # Its mask comes last, if it has one.
+            yield editor.replacing(op, op._replace(operands=op.operands[:-1]))
         if op.kind.reduces:
             yield editor.replacing(op, op._replace(operands=op.operands[: op.kind.arity]))
         if op.kind.moves and not (op.kind.extracts or op.kind.inserts or op.kind.repeats):

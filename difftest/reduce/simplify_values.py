@@ -22,7 +22,8 @@ _CHOICES_EACH = {1: 1, 2: 8, 3: 4, 4: 3, 5: 2, 6: 2}
 def _smaller_numbers(number: int) -> Iterator[int]:
     """Wide numbers lose half their bits at a time, and then one."""
     length = number.bit_length()
-    yield from (0, 1, 1 << length - 1, number & -number)
+    yield from (0, 1, *(2**64 - n for n in (1, 2, 3) if length == 64))
+    yield from (1 << length - 1, number & -number)
     for span in (32, 16, 8, 4, 1):
         for start in reversed(range(0, length, span)) if span < length <= span * _FEW else ():
             yield number & ~((1 << span) - 1 << start)

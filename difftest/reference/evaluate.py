@@ -1,7 +1,7 @@
 """Evaluates programs, and says on which input sets they are undefined."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -74,10 +74,11 @@ def _poison_origin(run: Run, samples: dict[Value, Sample], result: Value, at: in
             break
         result = earlier
     op = run.first_poison.get((id(op), at), op)
+    reads = any(value.type.container == "memref" for value in op.operands)
     what = "an unspecified element" if op.kind.uninitialised else "poison"
-    if any(value.type.container == "memref" for value in op.operands):
-        what = "poison or an element never written"
-    return Undefined(run.indices[id(op)], f"it gives {what}, which reaches a result")
+    cause = f"it gives {'poison or an element never written' if reads else what}"
+    reaches: Final = "unwritten" if reads or op.kind.uninitialised else "poison"
+    return Undefined(run.indices[id(op)], f"{cause}, which reaches a result", reaches)
 
 
 def _one_by_one(program: Program, group: Group) -> Evaluation:

@@ -11,9 +11,11 @@ from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Case, Group
 from difftest.ir.reader import read_program
-from difftest.reduce import schedule, simplify_values
+from difftest.ir.tosa_spec import outside_tosa
+from difftest.reduce import remove_regions, schedule, simplify_values
 from difftest.reduce.editing import CaseEditor, runnable
 from difftest.reduce.flatten import flattened
+from difftest.reduce.order import complexity, data_complexity
 from difftest.reference.evaluate import evaluate
 
 DYNAMIC_COPY = "func.func @main(%a: tensor<?xi8>) -> tensor<?xi8> { return %a : tensor<?xi8> }"
@@ -29,6 +31,36 @@ ON_THE_STACK = """func.func @main(%a: i8) -> i8 {
   return %r : i8
 }"""
 
+TWO_BUFFERS = """func.func @main(%a: i8) -> i8 {
+  %first = memref.alloc() : memref<i8>
+  %second = memref.alloc() : memref<i8>
+  memref.store %a, %first[] : memref<i8>
+  memref.store %a, %second[] : memref<i8>
+  %r = memref.load %second[] : memref<i8>
+  return %r : i8
+}"""
+IDLE_LOOP = """func.func @main(%a: i8) -> i8 {
+  %r = affine.for %i = 0 to 0 iter_args(%x = %a) -> (i8) { affine.yield %x : i8 }
+  return %r : i8
+}"""
+OPEN_BRANCH = """!t = tensor<1xi8>
+func.func @main(%c: tensor<i1>, %a: !t) -> !t {
+  %r = tosa.cond_if %c : tensor<i1> -> !t { tosa.yield %a : !t } else { tosa.yield %a : !t }
+  return %r : !t
+}"""
+WRITTEN = {
+    DYNAMIC_COPY: "[1, 2, 3]",
+    AFFINE_SUM: "1, 2",
+    ON_THE_STACK: "1",
+    TWO_BUFFERS: "1",
+    IDLE_LOOP: "1",
+    OPEN_BRANCH: "1, [2]",
+}
+
+
+def written(text, arguments):
+    return read_cases(f'// difftest-run: {{"args": [{arguments}]}}\n{text}')[0].case
+
 
 @cache
 def editors():
@@ -38,8 +70,7 @@ def editors():
     structured = ["structured"] * 10 + ["index_switch", "scf.for"] * 2
     mixes += [Options.parse([op], max_ops=6) for op in structured]
     cases = [draw_case(7, at, mix).case for at, mix in enumerate(mixes)]
-    for arguments, text in (("[1, 2, 3]", DYNAMIC_COPY), ("1, 2", AFFINE_SUM), ("1", ON_THE_STACK)):
-        cases.append(read_cases(f'// difftest-run: {{"args": [{arguments}]}}\n{text}')[0].case)
+    cases += [written(*each) for each in WRITTEN.items()]
     return [CaseEditor(case.only(0, 0)) for case in cases]
 
 
@@ -74,3 +105,23 @@ def test_each_of_a_few_ones_is_tried_as_a_zero(length):
     ones = CaseEditor(Case(program, (Group(1, (np.ones((1, length), np.uint64),)),)))
     proposed = [c.inputs[0].values[0][0].tolist() for c in simplify_values.simplify_inputs(ones)]
     assert all(row in proposed for row in (1 - np.eye(length, dtype=int)).tolist())
+
+
+def test_a_loop_that_runs_is_simpler_than_one_that_does_not():
+    idle = written(IDLE_LOOP, "1")
+    running = next(remove_regions.run_idle_loops(CaseEditor(idle)))
+    assert complexity(running.program) < complexity(idle.program)
+
+
+def test_a_tosa_branch_is_simpler_inside_the_specification():
+    given = written(OPEN_BRANCH, "1, [2]")
+    (closed,) = map(runnable, remove_regions.pass_captured_values(CaseEditor(given)))
+    assert outside_tosa(given.program) and not outside_tosa(closed.program)
+    assert complexity(closed.program) < complexity(given.program)
+
+
+def test_a_negative_index_becomes_minus_one():
+    huge = written(AFFINE_SUM, "-72057594037927683, 0")
+    groups = [case.inputs[0] for case in simplify_values.simplify_inputs(CaseEditor(huge))]
+    negative = [group.values for group in groups if int(group.values[0][0]) > 2**63]
+    assert int(min(negative, key=data_complexity)[0][0]) == 2**64 - 1

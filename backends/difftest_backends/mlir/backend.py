@@ -26,7 +26,7 @@ from difftest_backends.llvm.toolchain import LLVMLITE
 from difftest_backends.mlir import support
 from difftest_backends.mlir.blame import locate
 from difftest_backends.mlir.choices import BIN_VARIABLE, EXPLORE, OFFSETS, Choice, choose
-from difftest_backends.mlir.execute import USUAL_MACHINE, execute
+from difftest_backends.mlir.execute import JOBS_PER_WORKER, OVERHEAD, USUAL_MACHINE, execute
 from difftest_backends.mlir.explore.backend import Drawn
 from difftest_backends.mlir.explore.offer import survey
 from difftest_backends.mlir.export import reproducer
@@ -87,10 +87,7 @@ class MlirBackend(ProgramBackend):
     """
 
     host_options = ("bin",)
-    # Each compile starts three processes.
-    overhead = 14.0
-    # Bufferised programs never free what they allocate.
-    jobs_per_worker = 1500
+    overhead, jobs_per_worker = OVERHEAD, JOBS_PER_WORKER
 
     def __init__(self, choice: Choice, options: Options) -> None:
         name, self.variant, self.tools, recorded = choice

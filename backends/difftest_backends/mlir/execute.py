@@ -20,6 +20,10 @@ MACHINES = {
 """LLVM's own faults are mostly in its optimiser and in its vector instructions, so programs run
 with neither. The other two machines give blame a second opinion."""
 USUAL_MACHINE = "scalar"
+OVERHEAD = 14.0
+"""Each compile starts three processes."""
+JOBS_PER_WORKER = 1500
+"""Bufferised programs never free what they allocate."""
 CHANGED_SIGNATURE = Fault("rejected", "the passes changed the function's signature")
 
 

@@ -18,6 +18,7 @@ from difftest_backends.llvm.toolchain import LLVMLITE
 from difftest_backends.mlir import support
 from difftest_backends.mlir.boundary import Boundary
 from difftest_backends.mlir.choices import EXPLORE, OPTIONS, Configured, spelled
+from difftest_backends.mlir.execute import JOBS_PER_WORKER, OVERHEAD
 from difftest_backends.mlir.explore.blame import locate_drawn
 from difftest_backends.mlir.explore.drawing import around, draw
 from difftest_backends.mlir.explore.offer import offered
@@ -61,8 +62,7 @@ class Drawn(ProgramBackend):
     """
 
     host_options = ("bin",)
-    overhead = 14.0
-    jobs_per_worker = 1500
+    overhead, jobs_per_worker = OVERHEAD, JOBS_PER_WORKER
     takes = replace(EVERYTHING, mostly_structured=True)
     accepts = ("regions", "memory", "sizes")
 

@@ -19,6 +19,7 @@ _PRINT = parse_passes("snapshot-op-locations{filename=/dev/stderr},strip-debugin
 """`print-ir` makes a system call for each word. The locations must go, or else an error would
 make `mlir-opt` read that file."""
 _DUMP = re.compile(r"^(?:#.*\n)*module .*\n(?:.*\n)*?\}\n", re.MULTILINE)
+_VERIFIER_SAID = re.compile(r"error: '[\w.]+' op ")
 _INVALID = re.compile(
     r"' op |does not dominate|terminator|null operand|return operand|defined outside|successor"
 )
@@ -62,7 +63,9 @@ def _one_run(tools: MlirToolchain, passes: Sequence[Pass], texts: Sequence[str])
     traces = []
     for at, log in enumerate(logs):
         dumps, stop = _DUMP.findall(log), None
-        if crashed and at == len(logs) - 1:
+        # Invalid IR may crash the verifier too, in some runs, once it has said what is wrong.
+        is_invalid = len(dumps) <= len(passes) and _VERIFIER_SAID.search(log)
+        if crashed and at == len(logs) - 1 and not is_invalid:
             # Broken IR may last until it is freed, after the last pass.
             dumps, stop = dumps[: len(passes)], crash_of(done._replace(log=_DUMP.sub("", log)))
         elif len(dumps) <= len(passes):
