@@ -35,7 +35,7 @@ config.substitutions.append(("%mlir_c_runner_utils", os.environ["RUNTIME"]))
 
 
 def shell(script: Path, *arguments: str, **variables: str) -> int:
-    variables = {**os.environ, "CPU_LIMIT": "5", "TIME_LIMIT": "120", **variables}
+    variables = {"CPU_LIMIT": "5", "TIME_LIMIT": "120", **os.environ, **variables}
     return subprocess.run(["sh", script, *arguments], env=variables, capture_output=True).returncode
 
 

@@ -1,5 +1,6 @@
 """`export`: a failing case as a reproducer for the compiler's maintainers."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def export(
 ) -> int:
     """Write a reproducer that needs only the compiler's own tools."""
     from difftest.corpus.record import read_details
-    from difftest.corpus.store import written_title
+    from difftest.corpus.store import written_name, written_title
     from difftest.engine.trial import Trial
     from difftest.kit.account import Export
     from difftest.kit.reproducer import FAULTY
@@ -75,6 +76,9 @@ def export(
     elif right or others:
         raise UserError(f"{file}: {backend.label} cannot try another build's folder")
     entry = failed.check.entry
+    if isinstance(exported, Export) and (test := exported.account.test):
+        named = test.named(words) if (words := written_name(entry)) else test
+        exported = exported.with_account(replace(exported.account, test=named))
     summary = written_title(entry) or ""
     notes, unchecked = read_details(entry.file), unchecked_builds(entry.file)
     stand_ins = noted_builds(entry.file, STAND_INS)

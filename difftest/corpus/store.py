@@ -90,6 +90,19 @@ def written_title(entry: Entry) -> str | None:
     return None if format_title(file.title) == as_filed else file.title
 
 
+def written_name(entry: Entry) -> list[str]:
+    """The words of the file's name, if a person has named it for its fault.
+
+    The compiler's name at its start and the hash at its end are left out.
+    """
+    file, record = entry.file, entry.record
+    stem = re.sub(r"-[0-9a-f]{8}$", "", file.path.stem)
+    if not record or not written_title(entry) or stem == case_text(file.case, record).stem:
+        return []
+    words = re.findall(r"[a-z0-9]+", stem.lower())
+    return words[words[:1] == [record.cell.label.partition(":")[0]] :]
+
+
 def save(folder: Path, case: CaseText) -> Path:
     path = folder / case.name
     if not path.exists():

@@ -17,12 +17,17 @@ _NOISE = re.compile(
     r"PLEASE submit|Please report|Stack dump|\d+\.\tProgram arguments|CANNOT TELL|timeout: "
     r"|(CPU time limit|Aborted|Segmentation fault|Illegal instruction|Trace/breakpoint trap)"
 )
+_DUMPED_FUNCTION = re.compile(
+    r"^# Machine code for function (?s:.*?)^# End machine code.*", re.MULTILINE
+)
+"""The machine verifier prints the whole function before it says what is wrong."""
 _NODE = re.compile(r"\b0x[0-9a-f]{12}\b")
 _NOT_THE_PLACE = re.compile(
     r"llvm::sys::|^(gsignal|raise|abort|pthread_kill|main)$|PassAdaptor|PassManager|MlirOptMain"
     r"|splitAndProcessBuffer|__libc|_start|report_fatal_error|PassModel|runPassPipeline"
 )
 _BUILD_PATH = re.compile(r"(?<![\w.])/[\w./+~-]*?/(?=(?:llvm|mlir|runtime)/(?:lib|include|src)/)")
+_SIGNATURE = re.compile(r"(?<=\d: ).*: (?=Assertion )")
 _MOST_LINES, _MOST_FRAMES, _LONGEST_LINE = 14, 10, 400
 _MOST_NAMED_OPS = 3
 _MLIR_OP = re.compile(r"^\s+(?:%.*? = )?\"?(\w+\.[\w.]+)(.*)", re.MULTILINE)
@@ -113,6 +118,10 @@ class Export(dict[str, str]):
         super().__init__({**files, **test})
         self.account = account
 
+    def with_account(self, account: Account) -> "Export":
+        old = self.account.test and self.account.test.name
+        return Export({name: text for name, text in self.items() if name != old}, account)
+
 
 def title(tags: str, kind: str, construct: str, complaint: Diagnostic | None, place: str) -> str:
     """`place` is the function that a crash is in, if that is known."""
@@ -164,7 +173,7 @@ def mlir_construct(text: str) -> str:
 def complaint_in(log: str, stack: Sequence[str] = ()) -> str:
     """A tool's last words as a tracker wants them: no addresses, and only the innermost frames."""
     lines, frames, nodes = [], [], dict[str, str]()
-    for line in log.splitlines():
+    for line in _DUMPED_FUNCTION.sub("", log).splitlines():
         if frame := _FRAME.match(line):
             name = function_name(frame[1]) if not frame[1].startswith("(") else None
             frames += [name] if name else []
@@ -172,6 +181,8 @@ def complaint_in(log: str, stack: Sequence[str] = ()) -> str:
             line = _BUILD_PATH.sub("", re.sub(r"^python[\d.]*: ", "", line))
             # A release build names the nodes of a DAG by their addresses.
             line = _NODE.sub(lambda node: nodes.setdefault(node[0], f"t{len(nodes)}"), line)
+            if len(line) > _LONGEST_LINE:
+                line = _SIGNATURE.sub("", line)
             lines.append(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} ...")
     named = [name for name in frames or stack if not _NOT_THE_PLACE.search(name)]
     numbered = [f"#{at} {name}" for at, name in enumerate(named[:_MOST_FRAMES])]

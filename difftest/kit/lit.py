@@ -23,6 +23,20 @@ class Test(NamedTuple):
     def name(self) -> str:
         return self.path.rpartition("/")[2]
 
+    def named(self, words: Sequence[str]) -> "Test":
+        """The file and its function, less the first words if the folder says as much."""
+        folder, _, name = self.path.rpartition("/")
+        old, _, suffix = name.partition(".")
+        said = folder.lower().split("/")
+        start = next((at for at in (2, 1) if words[at:] and "".join(words[:at]) in said), 0)
+        words = words[start:]
+        # LLVM reads a name that starts with a digit as a value's number.
+        function = "_".join(["test"] * words[0][0].isdigit() + list(words))
+        place = rf"(@|LABEL: |prefix=){old.replace('-', '_')}\b"
+        stem = ("_" if "_" in old else "-").join(words)
+        text = re.sub(place, rf"\g<1>{function}", self.text)
+        return self._replace(path=f"{folder}/{stem}.{suffix}", text=text)
+
 
 def file_name(words: str) -> str:
     """From the construct that the test holds."""

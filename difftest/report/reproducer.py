@@ -147,17 +147,18 @@ def bug_report(
         account = _plain_account(failure, blame, failure.cell.backend.versions())
     runs = failure.verdict.kind == "mismatch" or bool(account.arguments)
     defined = account.defined or list(why_defined(failure, account.sources[0].text)) * runs
-    why = " ".join([*defined, *account.also_defined, outside_tosa(failure.case.program)]).strip()
+    why = " ".join([*defined, *account.also_defined]).strip()
     versions = Versions(account.builds, notes, unchecked, stand_ins)
     # What follows a semicolon is for the corpus's readers.
     written = summary.partition("; ")[0].removesuffix(".")
-    tags = _TAGS.findall(account.title)[0]
-    words, request = versions.heading(written or account.title.removeprefix(tags))
+    tags = _TAGS.findall(written)[0] or _TAGS.findall(account.title)[0]
+    words, request = versions.heading((written or account.title).removeprefix(tags))
     analysis = notes.get("analysis", "").replace(_MODEL_LABEL, _MODEL_WROTE)
     parts = [
         f"# {_prose(tags + words)}",
         f"**{request.lead}** {request.rest}" if request else "",
         _prose(account.opening),
+        _prose(outside_tosa(failure.case.program)),
         _prose(notes.get("related", "")),
         "### To reproduce",
         *_listings(account.sources),

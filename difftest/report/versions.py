@@ -52,7 +52,7 @@ def _presences(builds: Sequence[Tried]) -> dict[str, Presence]:
 
 
 def with_other_builds(export: Export, folders: Sequence[Path], right: Path | None) -> Export:
-    """The test checks the code of `right`, or else of a build with the fix, if there is one."""
+    """The test checks the code of `right`, or else a weak one that of any right build."""
     account = export.account
     assert account.try_build
     every = dict.fromkeys([*folders, *account.at_hand, *filter(None, [right])])
@@ -66,11 +66,14 @@ def with_other_builds(export: Export, folders: Sequence[Path], right: Path | Non
                 f"{chosen.build} {chosen.did or 'cannot tell'}" if chosen else "it has no compiler"
             )
             raise UserError(f"--right {right}: that build is not right; {did}")
-    elif not chosen and (not account.test or account.test.weak):
+    elif account.test and not account.test.weak:
+        # It passes on a branch that only picks the fix, where a later release's code may not.
+        chosen = None
+    elif not chosen:
         older = (found[name] for name in in_order(presences)[::-1] if found[name].exact_test)
         chosen = next(older, None)
     test = (chosen and chosen.exact_test and chosen.exact_test()) or account.test
-    return Export(export, replace(account, builds=list(found.values()), test=test))
+    return export.with_account(replace(account, builds=list(found.values()), test=test))
 
 
 def _named(build: str) -> str:
@@ -161,29 +164,35 @@ class Versions:
         branch = f"`release/{_major(self._last_wrong)}.x`"
         bisect = f"{_NO_CHANGE} Bisect with `run.sh`, and name that commit before filing this."
         change = f"Going by its description, the fix is {fix}." if fix else bisect
-        return (
-            f"Backport {_reference(fix) if fix else 'the fix on `main`'} to {branch}: {words}",
-            Request(
-                "Already fixed on `main`, but not in the newest release.",
-                f"{right} is right, and {self._last_wrong} is not, so this is only a request for "
-                f"a backport to {branch}. {change}",
-            ),
+        rest = (
+            f"{right} is right, and {self._last_wrong} is not, so this is only a request for a "
+            f"backport to {branch}. {change}"
         )
+        if not fix:
+            lead = "No longer reproduces on `main`, but does in the newest release."
+            return f"Only in {branch} and before: {words}", Request(lead, rest)
+        lead = "Already fixed on `main`, but not in the newest release."
+        return f"Backport {_reference(fix)} to {branch}: {words}", Request(lead, rest)
 
     def _fixed(self, words: str, fix: str, right: str) -> tuple[str, Request]:
         """A project maintains its newest release alone, so an older one gets no backport."""
         last, is_released = self._last_wrong, bool(right) and not _is_main(right)
         where = f"in {right.rpartition(' ')[2]}" if is_released else "on `main`"
-        lead = f"Already fixed {where}. There is nothing to file upstream."
+        state, lead = f"Already fixed {where}", "There is nothing to file upstream."
+        if not right:
+            state, lead = f"Probably fixed {where}", "File this only if it still fails there."
+        elif not fix:
+            # Some other change may only keep this input from the faulty code.
+            state = f"No longer reproduces {where}"
         sentences = [
-            f"{right} is right." if right else "No build that we have could confirm that.",
+            f"{right} is right." if right else "No build that we have could confirm it.",
             f"Going by its description, the fix is {fix}." if fix else _NO_CHANGE,
             f"The rest is for whoever ships {last}, which has the fault: upgrade, or",
             "pick that change." if fix else "bisect with `run.sh` and pick the fix.",
-            "The input and any test below tell whether a build has it.",
+            "`run.sh` tells whether a build has the fault.",
             "" if is_released else _NEWEST_UNKNOWN,
         ]
-        return f"Already fixed {where}: {words}", Request(lead, " ".join(filter(None, sentences)))
+        return f"{state}: {words}", Request(f"{state}. {lead}", " ".join(filter(None, sentences)))
 
     def _doubt(self) -> Request | None:
         """None unless a build that is newer than all the wrong ones could not tell."""
@@ -208,11 +217,12 @@ class Versions:
             return self._fixed(words, fix, right)
         if (cited := self._citation) and not cited[1]:
             rest = (
-                f"Do not open a new issue. As a comment on {cited[2]}, this confirms the fault in "
-                f"{last}. {self._doubt() or ''}"
+                f"It is {cited[2]}, so do not open a new issue. Add this input there only if that "
+                f"thread is still open and has none like it. The newest build that we saw fail is "
+                f"{last}."
             )
-            request = Request("Already reported.", rest.strip())
-            return f"{words} (comment for {_reference(cited[2])})", request
+            title = f"Already reported as {_reference(cited[2])}: {words}"
+            return title, Request("Already reported.", rest)
         return words + self._regression(), self._doubt()
 
     def paragraphs(self) -> Iterator[str]:
@@ -239,4 +249,4 @@ class Versions:
         cited = self._citation
         # The report's start may have cited it, and said more.
         if cited and cited[2] not in f"{self.heading('')[1]} {self.notes.get('related', '')}":
-            yield f"Possibly related: {cited[2]}."
+            yield f"{'Possibly related' if cited[1] else 'Reported as'}: {cited[2]}."

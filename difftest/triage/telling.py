@@ -43,6 +43,21 @@ def _fresh(case: Case) -> Group | None:
         return next(iter(keep_defined(Case(program, alike)).inputs), None)
 
 
+def _counting(case: Case) -> list[Group]:
+    """The input set whose elements are 1, 2, 3 and so on, if that is defined."""
+    program, own = case.program, case.inputs[0].take([0])
+    values = (
+        np.arange(1, value.size + 1, dtype=value.dtype).reshape(value.shape)
+        & value.dtype.type(2**argument.type.element.bits - 1)
+        for argument, value in zip(program.arguments, own.values, strict=True)
+    )
+    group = Group(1, tuple(values))
+    if run_time_sizes(program, group) != run_time_sizes(program, own):
+        return []
+    with CaseEditor(Case(program, (own,))).step_limit():
+        return list(keep_defined(Case(program, (group,))).inputs)
+
+
 def _most_varied_first(case: Case, group: Group) -> list[int]:
     values = (*group.values, *evaluate(case.program, group).results.values)
 
@@ -109,13 +124,25 @@ def with_telling_inputs(session: Session, failure: Failure) -> Failure:
 
 
 def for_export(session: Session, failure: Failure) -> Failure:
-    """Where a build with assertions stops, many input sets, since a release build may go on."""
+    """Where a build with assertions stops, many input sets, since a release build may go on.
+
+    A wrong value is shown on plain numbers, if those show it too.
+    """
     case, cell, seed, verdict = failure
     checks = verdict.diagnostic and cell.backend.versions().get("assertions") == "on"
     if checks and verdict.kind == "crash" and not verdict.where and (group := _fresh(case)):
-        chosen = _most_varied_first(case, group)[:_SETS_FOR_A_RELEASE_BUILD]
-        many = Case(case.program, (group.take(chosen),))
+        # The report shows the first that goes wrong, so the one that is easiest to read leads.
+        plain = _counting(case)
+        chosen = _most_varied_first(case, group)[: _SETS_FOR_A_RELEASE_BUILD - len(plain)]
+        many = Case(case.program, regroup(case.program, [*plain, group.take(chosen)]))
         again = session.verdict(cell, Trial(many, seed))
         if Symptom.of(again) == Symptom.of(verdict):
             return Failure(many, cell, seed, again)
-    return with_telling_inputs(session, failure)
+    failure = with_telling_inputs(session, failure)
+    for plain in _counting(case) if verdict.observed and case.sets == 1 else ():
+        other = Case(case.program, (plain,))
+        if input_complexity(other) < input_complexity(failure.case) and not _is_all_zeros(other):
+            again = session.verdict(cell, Trial(other, seed))
+            if Symptom.of(again) == Symptom.of(verdict):
+                return Failure(other, cell, seed, again)
+    return failure

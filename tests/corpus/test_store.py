@@ -28,6 +28,19 @@ def test_a_filed_case_reads_back_and_its_name_is_safe_whatever_the_blame(tmp_pat
     assert (again.case.program, read) == (file.case.program, hostile)
 
 
+def test_a_file_names_its_fault_only_once_a_person_has_titled_and_renamed_it(tmp_path):
+    def words(name, text):
+        (tmp_path / name).write_text(text)
+        return store.written_name(store.load_entries([tmp_path / name])[0])
+
+    (tmp_path / "case.mlir").write_text(filed())
+    ((file, record, _),) = store.load_entries([tmp_path])
+    as_filed, titled = (store.case_text(file.case, record, title) for title in (None, "It fails"))
+    name = f"{record.cell.label.partition(':')[0]}-drops-the-carry-0123abcd.mlir"
+    assert words(name, titled.text) == ["drops", "the", "carry"]
+    assert words(name, as_filed.text) == words(titled.name, titled.text) == []
+
+
 def test_saving_never_rewrites_a_case(tmp_path):
     case = store.CaseText("stem", filed())
     path = store.save(tmp_path, case)

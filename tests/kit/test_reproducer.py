@@ -2,6 +2,8 @@ import subprocess
 
 import pytest
 
+from difftest.kit import lit
+from difftest.kit.account import complaint_in
 from difftest.kit.lit import pinned_test
 from difftest.kit.reproducer import Control, Reproducer, steady_words
 
@@ -105,3 +107,19 @@ def test_a_pinned_test_fails_on_the_wrong_code_alone():
     script = reproducer("exit 1")
     assert script.run_test(test, CODE="\n".join([".byte 1", "f:", *wrong[1:]])) is False
     assert script.run_test(test, CODE="\n".join([".byte 2", "f:", *wrong[1:]])) is True
+
+
+def test_a_test_takes_the_name_of_its_fault_and_keeps_its_opcodes():
+    text = "define i8 @add(i8 %x) {\n; CHECK-LABEL: add:\n  %add = add i8 %x, 1\n"
+    test = lit.Test("llvm/test/Transforms/VectorCombine/add.ll", text)
+    named = test.named(["vector", "combine", "drops", "carry"])
+    assert named.path == "llvm/test/Transforms/VectorCombine/drops-carry.ll"
+    assert named.text == text.replace("@add", "@drops_carry").replace(" add:", " drops_carry:")
+
+
+def test_a_long_complaint_keeps_what_is_wrong():
+    dump = "".join(f"  $eax = MOV32rr $edi{n}\n" for n in range(40))
+    verifier = f"# Machine code for function f:\n{dump}# End machine code.\n*** Bad machine code"
+    assert complaint_in(verifier) == "*** Bad machine code"
+    assertion = f"A.cpp:7: void f({'llvm::Value*, ' * 40}): Assertion `n' failed."
+    assert complaint_in(assertion) == "A.cpp:7: Assertion `n' failed."

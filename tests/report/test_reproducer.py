@@ -61,11 +61,16 @@ def test_the_title_says_whether_a_fault_is_fixed_or_known():
     change = "https://example.org/pull/7"
     assert title(wrong) == "# [mine][combine] It fails"
     assert title(wrong, upstream=f"perhaps {change}") == title(wrong)
-    assert title(wrong, upstream=change).endswith("It fails (comment for #7)")
-    assert title(wrong, fix=change) == "# [mine][combine] Already fixed on `main`: It fails"
+    assert title(wrong, upstream=change).endswith("Already reported as #7: It fails")
+    assert title(wrong, fix=change) == "# [mine][combine] Probably fixed on `main`: It fails"
+    assert title(wrong | right, fix=change).endswith("Already fixed on `main`: It fails")
     # A change that only describes the fault need not be the one that fixed it.
-    assert title(wrong | right, upstream=change).endswith("Already fixed on `main`: It fails")
+    assert "No longer reproduces on `main`: It fails" in title(wrong | right, upstream=change)
     assert title(wrong | right | {"mlir-opt 25.1.0": "wrong"}) == title(wrong)
+
+
+def test_a_written_title_may_bring_its_own_tags():
+    assert report(summary="[Folder] It fails").startswith("# [Folder] It fails\n")
 
 
 def test_a_backport_is_asked_for_only_if_the_newest_release_is_wrong():

@@ -13,11 +13,12 @@ from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_backends, pair
 from difftest.engine.trial import Trial
 from difftest.errors import UserError
+from difftest.kit.reproducer import Shown
 from difftest.passes.pipelines import find_pipeline
 from difftest.report.versions import with_other_builds
 from difftest.triage.reduce import Failure, with_one_set
 from difftest.triage.telling import for_export
-from difftest_backends.llvm.export import driver, simplify
+from difftest_backends.llvm.export import driver, simplify, values
 from difftest_backends.llvm.export.account import construct
 from difftest_backends.llvm.export.function import Buffer, Function
 
@@ -95,6 +96,7 @@ def test_an_assertion_is_shown_with_the_wrong_values_of_a_release_build(session,
     assert "Miscompile" in told.title and "assertion" in told.title
     assert [each.did for each in told.builds] == ["fails the assertion", "gives the wrong values"]
     assert told.results[0].expected != told.results[0].observed
+    assert "\\AA" * 9 in files["driver.ll"]
     assert (status(), status(LLVM_BIN="llvmlite")) == (1, 1)
     assert "\nwith_assertions " not in files["run.sh"].replace("  ", "")
 
@@ -183,3 +185,55 @@ def test_a_cut_may_skip_an_instruction_for_its_operand_of_the_same_type():
     texts = [each.text() for each in simplify.cuts(function)]
     assert any("zext" in text and "mul i8 %wide, 3" in text for text in texts)
     assert not any("add i8 %x" in text for text in texts)
+
+
+def called(body, *buffers):
+    lines = "".join(f"  {line.strip()}\n" for line in body.splitlines())
+    function = Function.read(f"define void @f(ptr %in, ptr %out) {{\n{lines}  ret void\n}}", 22)
+    given = zip(function.parameters, buffers, strict=True)
+    return function._replace(parameters=tuple(p._replace(value=v) for p, v in given))
+
+
+PIECES = """%second = getelementptr inbounds i16, ptr %in, i64 1
+    %a = load i16, ptr %in, align 2
+    %b = load i16, ptr %second, align 2
+    %sum = add i16 %a, %b
+    %next = getelementptr i8, ptr %out, i64 2
+    store i16 %a, ptr %out, align 2
+    store i16 %sum, ptr %next, align 2"""
+PIECES_BUFFERS = Buffer(b"\3\0\0\1"), Buffer(b"junk", b"\3\0\3\1", b"\xff" * 4, is_input=False)
+
+
+def test_each_of_several_stores_may_become_the_result():
+    *_, function = simplify.by_value(called(PIECES, *PIECES_BUFFERS))
+    while plainer := next(simplify.by_value(function), None):
+        function = plainer
+    assert "call i16 @f(i16 3, i16 256)" in driver.driver([function])
+    assert (len(function.lines), function.result) == (2, (259, 0xFFFF))
+
+
+def test_a_store_that_a_later_one_overwrites_is_not_taken_for_the_result():
+    function = called(PIECES.replace("ptr %out, i64 2", "ptr %out, i64 1"), *PIECES_BUFFERS)
+    assert not any(each.result for each in simplify.by_value(function))
+
+
+def test_values_are_spelled_in_the_types_that_the_function_uses():
+    function = called(PIECES, *PIECES_BUFFERS)
+    assert list(values.arguments(function)) == ["%in points to the i16 values 3, 256"]
+    (result,) = values.results(function, Shown(1, "observed: 03 00 ff ff", ""))
+    assert result[1:] == (["3", "259"], ["3", "-1"])
+    mask = "%a = load i8, ptr %in\n%b = trunc i8 %a to i3\n%c = bitcast i3 %b to <3 x i1>"
+    function = called(mask, Buffer(b"\xf1"), PIECES_BUFFERS[1])
+    assert list(values.arguments(function))[1:] == ["so %c = <1, 0, 0>"]
+
+
+def test_junk_becomes_one_byte_but_inputs_and_results_stay():
+    guarded = (
+        Buffer(b"x\7y", b"x\7y", b"\xff" * 3, 1),
+        Buffer(b"xjy", b"x\7y", b"\xff" * 3, 1, False),
+    )
+    function = simplify.with_even_filling(called("", *guarded))
+    assert [each.value[:2] for each in function.parameters] == [
+        (b"\xaa\7\xaa", b"\xaa\7\xaa"),
+        (b"\xaa\xaa\xaa", b"\xaa\7\xaa"),
+    ]

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from difftest.engine.backend import Blame
@@ -29,7 +30,7 @@ from difftest_backends.llvm.blame import CODEGEN
 from difftest_backends.llvm.builds import LlvmFolder, OptAndLlc
 from difftest_backends.llvm.dialect import OLDEST, passes_for_version
 from difftest_backends.llvm.experiments import Experiments
-from difftest_backends.llvm.export import driver
+from difftest_backends.llvm.export import driver, simplify
 from difftest_backends.llvm.export.account import Findings, Seen, account
 from difftest_backends.llvm.export.function import Function
 from difftest_backends.llvm.export.recipe import SOURCE, Build, Recipe
@@ -42,6 +43,7 @@ _PASS_SPELLINGS = {
 """Passes that run alone with other settings than they have in the pipeline."""
 _UNAVAILABLE = re.compile(r"Attempting to emit (\w+) instruction")
 _MOST_TRIES = 120
+"""And one more for each line of the function."""
 _TIME_LIMIT = 20
 _SHORT_CPU_LIMIT = "1"
 """Seconds, while a hang is being simplified. The result is judged with the usual limit."""
@@ -161,7 +163,8 @@ class _Search:
     def simplest(self, recipe: Recipe, builds: Sequence[Build]) -> Recipe:
         """It fails on each of these builds as `recipe` does."""
         wanted = {build: self.run(recipe, build) for build in builds}
-        tried = {recipe.identity}
+        tried, lost = {recipe.identity}, set[object]()
+        most_tries = _MOST_TRIES + len(recipe.function.lines)
 
         def is_alike(other: Recipe) -> bool:
             for build, shown in wanted.items():
@@ -172,13 +175,33 @@ class _Search:
                 return self.run(other._replace(steps=()), builds[-1]).status == RIGHT
             return True
 
-        def is_new(other: Recipe) -> bool:
-            known = len(tried)
-            tried.add(other.identity)
-            return known < len(tried) <= _MOST_TRIES
+        def plainer(start: Recipe) -> Recipe | None:
+            """A change that lost the fault before waits until nothing else is left."""
+            waiting: list[Recipe] = []
 
-        while plainer := next(filter(is_alike, filter(is_new, recipe.plainer())), None):
-            recipe = plainer
+            def fresh() -> Iterator[Recipe]:
+                for other in start.plainer():
+                    if (change := start.change_to(other)) in lost:
+                        waiting.append(other)
+                    else:
+                        yield other
+                        lost.add(change)
+
+            for other in chain(fresh(), waiting):
+                if len(tried) >= most_tries:
+                    break
+                if other.identity not in tried:
+                    tried.add(other.identity)
+                    if is_alike(other):
+                        return other
+            return None
+
+        while found := plainer(recipe):
+            recipe = found
+        filled = recipe._replace(
+            function=simplify.with_known_padding(simplify.with_even_filling(recipe.function))
+        )
+        recipe = filled if recipe.runs and is_alike(filled) else recipe
         renamed = recipe._replace(function=recipe.function.renamed())
         old = renamed._replace(function=renamed.function._replace(major=OLDEST))
         growth = len(old.function.text()) - len(renamed.function.text())

@@ -12,21 +12,13 @@ from difftest.engine.backend import Blame
 from difftest.engine.verdict import Verdict
 from difftest.errors import MissingBackendError
 from difftest.kit import account as accounts
-from difftest.kit.account import Account, Listing, Result, Tried
+from difftest.kit.account import Account, Listing, Tried
 from difftest.kit.diagnostics import parse_log
 from difftest.kit.reproducer import CANNOT_TELL, FAULTY, RIGHT, Control, Reproducer, Shown, template
 from difftest_backends.llvm.builds import in_folder
 from difftest_backends.llvm.experiments import Experiments
-from difftest_backends.llvm.export import driver, lit
-from difftest_backends.llvm.export.function import (
-    CASTS,
-    Buffer,
-    Function,
-    bits_of,
-    constant,
-    lanes_of,
-    spelled,
-)
+from difftest_backends.llvm.export import lit, values
+from difftest_backends.llvm.export.function import CASTS, Function, bits_of, lanes_of
 from difftest_backends.llvm.export.recipe import CPU_LIMIT, SOURCE, Build, Recipe
 
 _PLUMBING = ("", "getelementptr", "ret", "br", "phi", "freeze")
@@ -97,30 +89,6 @@ def _defined(recipe: Recipe) -> Iterator[str]:
         yield _BIT_ORDER
 
 
-def _arguments(function: Function) -> Iterator[str]:
-    for type_, name, _, value in function.parameters:
-        if isinstance(value, int):
-            yield f"{name} = {constant(value, type_)}"
-        elif isinstance(value, Buffer) and (value.start or not value.mask):
-            place = f"byte {value.start} of " * bool(value.start)
-            yield f"{name} points to {place}the bytes {value.before.hex(' ')}"
-
-
-def _results(function: Function, shown: Shown) -> Iterator[Result]:
-    observed = bytes.fromhex("".join(shown.said("observed: ")))
-    for name, buffer in driver.checked(function) if observed else ():
-        got, observed = observed[: len(buffer.after)], observed[len(buffer.after) :]
-        if not name:
-            numbers = (int.from_bytes(each, "little") for each in (buffer.after, got))
-            yield Result(
-                f"returns {function.returns}", *(spelled(n, function.returns) for n in numbers)
-            )
-        elif got != buffer.after:
-            padded = ", with padding bits cleared" * (set(buffer.mask) != {0xFF})
-            title = f"the bytes at {name} afterwards, in hex{padded}"
-            yield Result(title, buffer.after.hex(" ").split(), got.hex(" ").split())
-
-
 def _to_run(recipe: Recipe, script: Reproducer) -> Iterator[Listing]:
     main, helper, _ = script.files["driver.ll"].partition(template(__package__, "show.ll"))
     name = "`driver.ll`, without its `@show`, which clears unspecified bits and writes the bytes"
@@ -188,7 +156,8 @@ def _heading(found: Findings, blame: Blame, verdict: Verdict, logs: str) -> tupl
     place = blame.clues.caller or (said and said.function) or "".join(verdict.stack[:1])
     invalid = verdict.kind == "rejected" and not recipe.generates
     kind = "mismatch" if found.wrong else "invalid" if invalid else verdict.kind
-    selector = "[GlobalISel]" * bool(found.control and "-global-isel=0" in found.control.commands)
+    by_default = bool(found.control and "-global-isel=0" in found.control.commands)
+    selector = "[GlobalISel]" * (by_default or "-global-isel" in recipe.llc_flags)
     phase = next((tag for name, tag in _PHASES.items() if f"{name}::" in logs), "")
     tags = f"[{area}]{selector}{phase}"
     subject, tool = construct(recipe.function), "`llc`" if recipe.generates else area
@@ -248,7 +217,10 @@ def _try_build(found: Findings, writer: lit.Writer, folder: Path) -> Tried | Non
     readable = recipe.function._replace(major=min(recipe.function.major, tools.major))
     files = {**found.script.files, SOURCE: readable.text()}
     shown = replace(found.script, files=files).run(**build.variables)
-    exact = partial(writer.exact, shown.output, build) if shown.status == RIGHT else None
+    # Where `llc` stops, a fix is unlikely to bring back the assembly of an older release.
+    is_stale = recipe.generates and not found.wrong and tools.major < recipe.setup.toolchain.major
+    is_model = shown.status == RIGHT and not is_stale
+    exact = partial(writer.exact, shown.output, build) if is_model else None
     return Tried.of(str(build), shown, recipe.runs)._replace(exact_test=exact)
 
 
@@ -284,8 +256,8 @@ def account(found: Findings, case: Experiments, blame: Blame) -> Account:
         shown=found.seen[0].shown,
         output=outputs,
         expected="Called as follows, it gives a wrong result." if wrong else expected,
-        arguments=list(_arguments(function)) if recipe.runs else [],
-        results=list(_results(function, wrong.shown)) if wrong else [],
+        arguments=list(values.arguments(function)) if recipe.runs else [],
+        results=list(values.results(function, wrong.shown)) if wrong else [],
         remarks=[_UNDEFINED_LOAD] * (blame.clues.undefined == "load")
         + [_RIGHT_CALLS] * (found.needs_assertions and found.right_on_release),
         to_run=list(_to_run(recipe, found.script)) if recipe.runs else [],

@@ -23,7 +23,8 @@ def calls(function: Function, evidence: Evidence[Module, Launch]) -> Iterator[Fu
         for at, buffer in enumerate(evidence.subject.buffers):
             offset = launch.offsets[at]
             span = slice(offset - margin, offset + launch.lengths[at] + margin)
-            held = Buffer(launch.memory[row, span].tobytes(), start=margin)
+            before = launch.memory[row, span].tobytes()
+            held = Buffer(before, start=margin, is_input=buffer.role != "output")
             if buffer.role == "output" or margin:
                 after = (wanted[row, span] & mask[span]).tobytes()
                 held = held._replace(after=after, mask=mask[span].tobytes())

@@ -68,7 +68,8 @@ class Buffer(NamedTuple):
     mask: bytes = b""
     """The bits of `after` that count. Empty if the buffer is not checked."""
     start: int = 0
-    """Where the pointer points."""
+    """Where the pointer points. As many bytes follow the end."""
+    is_input: bool = True
 
 
 class Parameter(NamedTuple):
@@ -172,8 +173,17 @@ class Function(NamedTuple):
     def uses(self, name: str) -> int:
         return sum(each.operands.count(name) for each in self.instructions)
 
-    def without_annotations(self) -> "Function":
-        """They only make promises, so the function stays defined."""
+    def accesses(self, pointer: str) -> list[Instruction]:
+        """The loads and stores through it, at any offset."""
+        every, addresses = self.instructions, {pointer}
+        for each in every:
+            if each.opcode == "getelementptr" and addresses.intersection(each.operands[:1]):
+                addresses.add(each.name)
+        accessing = (each for each in every if each.opcode in ("load", "store"))
+        return [each for each in accessing if addresses.intersection(each.operands[-1:])]
+
+    def without_annotations(self, but: str = "") -> "Function":
+        """They only make promises, so the function stays defined. Parameters keep `but`."""
         lines = [_ANNOTATION.sub("", line) for line in self.lines if line.strip()]
         labels = [line for line in lines if line.endswith(":")]
         # Numbered values and blocks could not be dropped or moved.
@@ -181,7 +191,10 @@ class Function(NamedTuple):
         lines = lines[labels == lines[:1] :]
         before, after = (_ANNOTATING_LINE.sub("", part).strip() for part in self.around)
         return self._replace(
-            parameters=tuple(each._replace(attributes="") for each in self.parameters),
+            parameters=tuple(
+                each._replace(attributes=f" {but}" * (but in each.attributes.split()))
+                for each in self.parameters
+            ),
             end=" nounwind",
             lines=tuple(lines),
             around=(f"{before}\n\n".lstrip(), f"\n\n{after}"),
@@ -189,9 +202,7 @@ class Function(NamedTuple):
 
     def _names(self) -> Iterator[tuple[str, str]]:
         for each in self.parameters:
-            written = any(
-                x.opcode == "store" and each.name in x.operands for x in self.instructions
-            )
+            written = any(x.opcode == "store" for x in self.accesses(each.name))
             yield each.name, "x" if "ptr" not in each.type else "dst" if written else "src"
         yield from ((x.name, _stem(x.operation)) for x in self.instructions if x.name)
         labels = ((at, line[:-1]) for at, line in enumerate(self.lines) if line.endswith(":"))

@@ -9,7 +9,7 @@ from difftest.kit.lit import Test
 from difftest.kit.pass_lists import UserTool
 from difftest.kit.reproducer import Reproducer, Shown
 from difftest_backends.llvm.experiments import byte_array
-from difftest_backends.llvm.export.function import Buffer, bits_of, constant
+from difftest_backends.llvm.export.function import Buffer, constant
 from difftest_backends.llvm.export.recipe import Build, Recipe
 
 _TARGETS = {
@@ -33,6 +33,9 @@ _ACRONYMS = {"adce", "bdce", "cse", "dse", "gvn", "ipsccp", "licm", "sccp", "slp
 _DIRECTIVE = re.compile(r"\s*(\.|;|#|//|$)")
 _DATA = re.compile(r"\s+\.(byte|short|long|quad|zero|half|word|[hx]word)\b")
 _MOST_DATA_LINES = 16
+_MOST_UNPROVEN_LINES = 20
+"""Of a release build's code. The more a test copies, the likelier a fix is to change one."""
+_PRINTS_SPLATS = 20
 
 
 def _target(recipe: Recipe) -> str:
@@ -68,6 +71,15 @@ def instructions_in(output: str, recipe: Recipe) -> list[str]:
     return [line for line in code_in(output, recipe) if not _DATA.match(f" {line}")]
 
 
+def _printed(number: int, type_: str, major: int) -> str:
+    """A constant, as that version of `opt` prints it."""
+    text = constant(number, type_).replace("i1 0", "i1 false").replace("i1 1", "i1 true")
+    lanes = text.removeprefix(type_).strip(" <>").split(", ")
+    if not type_.startswith("<") or (number and (len(set(lanes)) > 1 or major < _PRINTS_SPLATS)):
+        return text
+    return f"{type_} splat ({lanes[0]})" if number else f"{type_} zeroinitializer"
+
+
 def _evaluating(recipe: Recipe, name: str, command: str) -> str | None:
     """It folds a call of the pass's output, so it takes any right code."""
     function = recipe.function
@@ -79,21 +91,17 @@ def _evaluating(recipe: Recipe, name: str, command: str) -> str | None:
             data.append(f"@{parameter[1:]} = constant {byte_array(value.before)}, align 16\n")
         given.append(constant(value, type_) if isinstance(value, int) else f"ptr @{parameter[1:]}")
     arguments = ", ".join(given)
-    type_, whole = function.returns, f"i{bits_of(function.returns)}"
-    wanted = (
-        constant(function.result[0], whole).replace("i1 0", "i1 false").replace("i1 1", "i1 true")
-    )
-    cast = [f"  %bits = bitcast {type_} %result to {whole}"] * (type_ != whole)
+    type_ = function.returns
+    wanted = _printed(function.result[0], type_, recipe.setup.toolchain.major)
     lines = [
         f"; RUN: {command} | opt -passes=inline,instsimplify -S | FileCheck %s\n",
         function.text(name),
         *data,
-        f"define {whole} @caller() {{",
+        f"define {type_} @caller() {{",
         "; CHECK-LABEL: @caller(",
         f"; CHECK: ret {wanted}{{{{$}}}}",
         f"  %result = call {type_} @{name}({arguments})",
-        *cast,
-        f"  ret {whole} {'%bits' if cast else '%result'}",
+        f"  ret {type_} %result",
         "}\n",
     ]
     return "\n".join(lines)
@@ -139,9 +147,13 @@ class Writer:
 
     def _running(self, bytes_: str) -> str:
         caller = re.sub(r"declare .* @f\(.*\n", "", self.script.files["driver.ll"])
+        flags = "-relocation-model=pic -filetype=obj"
+        to_object = f"{self.command} | llc {flags}"
+        if self.recipe.generates:
+            to_object = self.command.replace(" < %s", f" {flags} < %s")
         lines = [
             "; REQUIRES: native && target={{x86_64.*linux.*}}",
-            f"; RUN: {self.command} -relocation-model=pic -filetype=obj > %t.o",
+            f"; RUN: {to_object} > %t.o",
             "; RUN: llvm-jitlink %t.o | od -An -v -tx1 | xargs | FileCheck %s",
             f"\n; CHECK: {{{{^}}}}{bytes_}{{{{$}}}}\n",
             self.source,
@@ -156,13 +168,16 @@ class Writer:
             remark = "It folds a call of the pass's output, so any right code passes."
             yield self._test(_evaluating(recipe, name, self.command) or "", remark)
         expected, observed = ("".join(shown.said(x)) for x in ("expected: ", "observed: "))
-        is_native = recipe.generates and not recipe.emulator and not recipe.steps
+        is_native = not recipe.emulator and not (recipe.generates and recipe.steps)
         if is_native and self._passes(self._running(observed), self.faulty):
             remark = (
-                "It runs the code and checks the bytes, so any right code passes. With the fix, "
-                f"`{self.updater}` makes the usual test for `{self.folder}` of `fault.ll`."
+                "It runs the code and checks the bytes, so any right code passes. Use it to try a "
+                "fix, on a host that has the instructions. The test to commit is `fault.ll` in "
+                f"`{self.folder}`, with the checks that `{self.updater}` then writes."
             )
-            yield self._test(self._running(expected), remark, folder="ExecutionEngine")
+            # For a pass, the IR that a right build gives is the usual test, and is steady.
+            weak = not recipe.generates
+            yield self._test(self._running(expected), remark, weak, "ExecutionEngine")
         code = code_in(shown.output, recipe)
         wrong = code if recipe.generates else [line.strip() for line in code[1:-1] if line.strip()]
         lines = [*lit.pinned_test(";", self.command, self.label, wrong), "", self.source]
@@ -174,14 +189,17 @@ class Writer:
         if lacks := self.recipe.unavailable:
             text = self._checking(label, f"; CHECK-NOT: {lacks}")
             yield self._test(text, "It checks that the instruction is not used.")
-        if unchecked:
+        if (
+            unchecked
+            and len(instructions_in(unchecked[1].output, self.recipe)) <= _MOST_UNPROVEN_LINES
+        ):
             build, shown = unchecked
             remark = (
                 f"It checks the code from {build}, which gets through without the assertion. "
                 f"If the fix changes that code, `{self.updater}` renews the checks."
             )
             yield from self._copying(shown.output, build, remark, weak=True)
-        remark = lit.no_right_code(self.updater, "checks that the function compiles")
+        remark = lit.no_right_code(self.updater, "checks only that the function compiles")
         yield self._test(self._checking(label), remark, weak=True)
         quiet = f"; RUN: {self.recipe.command('%s')} > /dev/null\n\n{self.source}"
         yield self._test(quiet, remark, weak=True)
@@ -191,7 +209,10 @@ class Writer:
 
     def exact(self, output: str, right: Build) -> Test | None:
         """`output` is what the recipe gives on the build that is `right`."""
-        remark = f"It checks the code from {right}, which is right; `{self.updater}` renews that."
+        remark = (
+            f"It checks the code from {right}, which is right. On another branch a fix may give "
+            f"other code, and `{self.updater}` then renews the checks."
+        )
         return self._first(self._copying(output, right, remark, weak=False))
 
     def without_right_build(

@@ -15,12 +15,14 @@ from difftest_backends.llvm.targets import Emulator, Setup
 from difftest_backends.llvm.toolchain import Llvmlite
 
 SOURCE = "fault.ll"
-CPU_LIMIT = 3
+CPU_LIMIT = 2
 """Seconds after which a step is reported as hung. A reduced case takes milliseconds."""
 _WALL_LIMIT = 120
 """So long that a busy machine does not end a step first, which would lose the stack of a hang."""
 _OTHER_SELECTORS = {"aarch64": "-global-isel=0"}
 """At -O0, where these targets do not use SelectionDAG."""
+_CHECKERS = ("verify-machineinstrs",)
+"""Without one of these the code is the same and only goes unchecked, which is no control."""
 
 
 class Build(NamedTuple):
@@ -51,9 +53,17 @@ class Build(NamedTuple):
         return f"LLVM {self.version} ({kind}{f', through {self.through}' * bool(self.through)})"
 
 
-def _without_one(features: str) -> Iterator[tuple[str, str]]:
-    every = features.split(",") if features else []
+def _without_one(listed: str) -> Iterator[tuple[str, str]]:
+    every = listed.split(",") if listed else []
     yield from ((each, ",".join(x for x in every if x != each)) for each in every)
+
+
+def _without_a_pass(steps: PassList) -> Iterator[PassList]:
+    """A step with nested passes is kept whole."""
+    for at, step in enumerate(steps):
+        if isinstance(step, str) and "," in step and "(" not in step:
+            for _, fewer in _without_one(step):
+                yield (*steps[:at], fewer, *steps[at + 1 :])
 
 
 class Recipe(NamedTuple):
@@ -79,6 +89,13 @@ class Recipe(NamedTuple):
     def identity(self) -> tuple[str, str]:
         """Equal for two that differ only in the names of values."""
         return self.function.renamed().text(), self.script()
+
+    def change_to(self, other: "Recipe") -> object:
+        """It tends to stay equal for one kind of step, while other parts of the recipe change."""
+        old, new = ({*x.function.lines, *x.function.parameters} for x in (self, other))
+        stores = {x for x in old - new if isinstance(x, str) and x.startswith("  store ")}
+        words = set(self.script().split()) ^ set(other.script().split())
+        return frozenset((new - old or stores or old - new) | words)
 
     @property
     def emulator(self) -> Emulator | None:
@@ -166,6 +183,7 @@ class Recipe(NamedTuple):
             yield from simplify.one_way(function, machine, keep_meaning=self.runs)
         yield from simplify.joined_blocks(function)
         yield from simplify.without_freezes(function)
+        yield from simplify.folded(function, machine, keep_meaning=self.runs)
         # The calling convention is a part of the code generator, and garbles some odd vectors.
         if self.runs and not self.generates and function.is_straight:
             yield from simplify.by_value(function)
@@ -179,13 +197,15 @@ class Recipe(NamedTuple):
     def plainer(self) -> Iterator["Recipe"]:
         """Each has less text. A function that runs keeps its meaning."""
         function, (level, _, cpu, features, flags) = self.function, self.setup.machine
-        forms = [function.without_annotations()] if function.end.strip() or not self.runs else []
+        bare_forms = [function.without_annotations(but) for but in ("", "noalias")]
+        forms = bare_forms if function.end.strip() or not self.runs else []
         if not self.runs or (self.steps and not self.generates):
             forms = [each._replace(end="") for each in forms]
         forms.append(simplify.without_flags(function))
         yield from (self._replace(function=each) for each in forms if each != function)
         for flag in flags:
             yield self._without(flag)
+        yield from (self._replace(steps=each) for each in _without_a_pass(self.steps))
         yield from (self._replace(function=each) for each in self._smaller())
         if level != 2 and self.generates:
             yield self._on(2, cpu, features)
@@ -201,6 +221,8 @@ class Recipe(NamedTuple):
         )
         if bare != self.steps:
             yield self._replace(steps=bare)
+        constants = () if self.runs else simplify.smaller_constants(function)
+        yield from (self._replace(function=each) for each in constants)
 
     def variants(self) -> Iterator[tuple[str, "Recipe"]]:
         """Each differs in one respect, which its words give. The nearest come first."""
@@ -210,7 +232,7 @@ class Recipe(NamedTuple):
                 f"without {'the pass' if len(self.steps) == 1 else 'those passes'}",
                 (self._replace(steps=())),
             )
-        for pair in flags:
+        for pair in (each for each in flags if each[0] not in _CHECKERS):
             words = " ".join(command_line((pair,), "opt") + command_line((pair,), "llc"))
             yield f"without `{words}`", self._without(pair)
         if self.generates:

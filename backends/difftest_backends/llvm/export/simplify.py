@@ -26,7 +26,13 @@ from difftest_backends.llvm.toolchain import InvalidIRError, Machine
 
 _VALUE = re.compile(rf"  (?:store|ret) ({TYPE}) (.*?)(?:, ptr.*? ({NAME})(?:, align.*)?)?$")
 _FLAG = re.compile(r" (?:nuw|nsw|exact|disjoint|nneg|samesign)(?= )")
+_STEP = re.compile(rf"(?:inbounds |nuw )*i(8|16|32|64), ptr ({NAME}), i\d+ (\d+)")
+_LONG_NUMBER = re.compile(r"(?<= )-?\d{4,}\b(?! x)")
+_FILLING = b"\xaa"
 _TIDYING = ("sccp,simplifycfg,adce", "loop-unroll,simplifycfg", "sccp", "adce", "instsimplify")
+_FOLDING = ("instcombine<no-verify-fixpoint>", "early-cse", "instsimplify")
+"""The first has been seen to change a function's meaning."""
+_LONG_FUNCTION = 12
 _VECTOR_BITCAST = re.compile(r"  %([\w.]+) = bitcast (<\d+ x i\d+>) (.*) to (<\d+ x i\d+>)")
 
 
@@ -96,14 +102,52 @@ def merged_accesses(function: Function) -> Iterator[Function]:
 
 
 def _known(function: Function, made: Instruction) -> int | None:
-    """Its value, if it only loads or cuts up a parameter that nothing else uses."""
+    """Its value, if it loads an input, or cuts up a parameter that nothing else uses."""
     given = {each.name: each.value for each in function.parameters if function.uses(each.name) == 1}
     value = given.get(made.operands[0]) if len(made.operands) == 1 else None
-    if made.opcode == "load" and isinstance(value, Buffer) and not value.mask:
-        return int.from_bytes(value.before, "little") & (1 << bits_of(made.type)) - 1
+    place = _place(function, made.operands[0]) if made.opcode == "load" and made.operands else None
+    if place and place[0].is_input and not place[0].mask and "ptr" not in made.type:
+        return int.from_bytes(place[0].before[place[1] :], "little") % 2 ** bits_of(made.type)
     if made.opcode in ("bitcast", "trunc") and isinstance(value, int):
         return _truncated(value, *made.types) if made.opcode == "trunc" else value
     return None
+
+
+def _place(function: Function, pointer: str) -> tuple[Buffer, int] | None:
+    """The buffer that it points into, and at which byte, if that is a constant."""
+    for each in function.parameters:
+        if each.name == pointer and isinstance(each.value, Buffer):
+            return each.value, each.value.start
+    for made in function.instructions:
+        step = _STEP.fullmatch(made.rest) if made.name == pointer else None
+        if step and (base := _place(function, step[2])):
+            return base[0], base[1] + int(step[1]) // 8 * int(step[3])
+    return None
+
+
+def _each_store_returned(function: Function) -> Iterator[Function]:
+    """Where stores fill a buffer piece by piece and nothing reads it, one piece is enough."""
+    pieces = []
+    for each, line in zip(function.instructions, function.lines, strict=True):
+        if each.opcode not in ("load", "store", "atomicrmw"):
+            continue
+        place = _place(function, each.operands[-1]) if each.operands else None
+        stored = _VALUE.match(line) if each.opcode == "store" else None
+        if not place or bool(stored) != bool(place[0].mask) or bits_of(each.types[0]) % 8:
+            return
+        if stored:
+            pieces.append((stored, place[0], range(place[1], place[1] + bits_of(stored[1]) // 8)))
+    written = [(buffer, at) for _, buffer, span in pieces for at in span]
+    if len(set(written)) < len(written) or not pieces[1:]:
+        return
+    lines = tuple(line for line in function.lines[:-1] if not line.startswith("  store "))
+    for stored, buffer, span in pieces:
+        wanted, mask = (
+            int.from_bytes(part[span.start : span.stop], "little")
+            for part in (buffer.after, buffer.mask)
+        )
+        returning = _returning(function._replace(lines=lines), stored[1], stored[2], len(lines))
+        yield returning._replace(result=(wanted, mask))
 
 
 def by_value(function: Function) -> Iterator[Function]:
@@ -111,6 +155,7 @@ def by_value(function: Function) -> Iterator[Function]:
     for at, each in enumerate(function.instructions):
         if (value := _known(function, each)) is not None:
             yield _as_parameter(function, at, value)
+    yield from _each_store_returned(function)
     count = len(function.lines)
     checked = [p for p in function.parameters if isinstance(p.value, Buffer) and p.value.mask]
     stored = _VALUE.match(function.lines[-2]) if count > 1 else None
@@ -145,17 +190,22 @@ def tidied(function: Function, machine: Machine) -> Iterator[Function]:
     return (each for each in every if len(each.lines) < len(function.lines))
 
 
+def folded(function: Function, machine: Machine, keep_meaning: bool) -> Iterator[Function]:
+    """A long function without its repeated and constant instructions."""
+    if len(function.lines) > _LONG_FUNCTION:
+        for passes in _FOLDING[keep_meaning:]:
+            made = _after(passes, function, machine)
+            yield from [made] * (len(made.lines) < len(function.lines))
+
+
 def joined_blocks(function: Function) -> Iterator[Function]:
     """Each loses one branch to the next line. A fault may need a value to cross one."""
     lines = function.lines
     for at, line in enumerate(lines[1:]):
         label = f"%{line.removesuffix(':')}"
         if lines[at] == f"  br label {label}" and function.uses(label) == 1:
-            yield (
-                function._replace(lines=(*lines[:at], *lines[at + 2 :]))
-                .without_annotations()
-                ._replace(end=function.end)
-            )
+            joined = function._replace(lines=(*lines[:at], *lines[at + 2 :]))
+            yield function._replace(lines=joined.without_annotations().lines)
 
 
 def one_way(function: Function, machine: Machine, keep_meaning: bool) -> Iterator[Function]:
@@ -208,6 +258,49 @@ def cuts(function: Function) -> Iterator[Function]:
         for operand in dict.fromkeys(each.operands):
             if each.name and types.get(operand) == each.type:
                 yield _swept(_bypassed(function, at, operand))
+
+
+def smaller_constants(function: Function) -> Iterator[Function]:
+    """For a function that is only compiled. Each has one long number replaced by a short one."""
+    for at, line in enumerate(function.lines):
+        for number in dict.fromkeys(_LONG_NUMBER.findall(line)):
+            for short in ("1", "7"):
+                new = re.sub(rf"(?<= ){number}\b(?! x)", short, line)
+                yield _with_line(function, at, new)
+
+
+def with_even_filling(function: Function) -> Function:
+    """What the call must overwrite, or leave alone, holds one byte throughout in place of junk."""
+
+    def filled(buffer: Buffer) -> Buffer:
+        guard, inside = _FILLING * buffer.start, slice(buffer.start, -buffer.start or None)
+        after = guard + buffer.after[inside] + guard
+        held = buffer.before[inside] if buffer.is_input else _FILLING * len(buffer.before[inside])
+        masked = bytes(a & b for a, b in zip(after, buffer.mask, strict=False))
+        return buffer._replace(before=guard + held + guard, after=masked)
+
+    parameters = (
+        each._replace(value=filled(each.value)) if isinstance(each.value, Buffer) else each
+        for each in function.parameters
+    )
+    return function._replace(parameters=tuple(parameters))
+
+
+def with_known_padding(function: Function) -> Function:
+    """Where one store of a scalar `zext` writes a whole buffer, its spare bits count too."""
+
+    def whole(each: Parameter) -> Parameter:
+        buffer, accesses = each.value, function.accesses(each.name)
+        if not isinstance(buffer, Buffer) or [x.opcode for x in accesses] != ["store"]:
+            return each
+        made = _cast(function, accesses[0].operands[0])
+        if not made or (made[0].opcode, made[0].type) != ("zext", f"i{8 * len(buffer.mask)}"):
+            return each
+        if int.from_bytes(buffer.mask, "little") != 2 ** bits_of(made[0].types[0]) - 1:
+            return each
+        return each._replace(value=buffer._replace(mask=b"\xff" * len(buffer.mask)))
+
+    return function._replace(parameters=tuple(map(whole, function.parameters)))
 
 
 def without_freezes(function: Function) -> Iterator[Function]:
