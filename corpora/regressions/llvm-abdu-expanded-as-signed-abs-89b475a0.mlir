@@ -1,4 +1,4 @@
-// umax(x, 0) - umin(x, 0) on i64 lanes is expanded to a signed abs, which negates an x whose top bit is set
+// [SelectionDAG] umax(x, 0) - umin(x, 0) on i64 lanes is expanded to a signed abs, which negates an x whose top bit is set
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -18,7 +18,8 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 1, "index": 644, "options": ["-b", "llvm:explore"]}
 // difftest-upstream: "no report found"
-// difftest-analysis: "The DAG combiner forms `abdu`, and with AVX alone it is split, so one half is `abdu(x, 0)`. `TargetLowering::expandABD` gives `abs(sub(a, b))` whenever the subtraction cannot overflow, and for `abdu` it asks only about unsigned overflow. A difference that has its top bit set is then negated, as the `vpsubq` and `vblendvpd` show. Where `a >= b` is known, the result should be the plain `sub`. That code is not specific to X86. (This analysis is model-labelled.)"
+// difftest-analysis: "The DAG combiner forms `abdu`, and with AVX alone it is split, so one half is `abdu(x, 0)`. `TargetLowering::expandABD` gives `abs(sub(a, b))` whenever the subtraction cannot overflow, and for `abdu` it seems to ask only about unsigned overflow. A difference that has its top bit set is then negated, as the `vpsubq` and `vblendvpd` show. That code is not specific to X86. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["right", "Given the input as bitcode, `iree-lld --lto-O0` emits code that gave the expected values when we ran it, where that of IREE 3.10 gave the wrong ones."]}
 // difftest-run: {"args": [[0, -4611686018427387904, 0, 0]], "expect": [[0, -4611686018427387904, 0, 1]]}
 func.func @main(%arg0: vector<4xi64>) -> vector<4xi64> {
   %0 = arith.constant dense<[0, 0, 0, 1]> : vector<4xi64>

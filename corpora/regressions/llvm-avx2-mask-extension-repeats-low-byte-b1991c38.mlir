@@ -16,6 +16,7 @@
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`combineToExtendBoolVectorInReg` splats the `i24` as `v8i24`, bitcasts that to `v24i8`, and picks bytes 0, 9 and 18, as the `vpshufb` shows. Each copy has three bytes, so all three are the low byte of a copy. The indices, which step by 8 + 1, are right only if the scalar's size divides 8 bytes. (This analysis is model-labelled.)"
 // difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same `vpshufb` indices."]}
+// difftest-related: "The same function also goes wrong on lengths that are not multiples of 8, such as `<9 x i1>`, for another reason. That fault is older: with AVX2, LLVM 19.1.7 is wrong on 9, 10, 12 and 17 lanes but right on 24, 40, 48 and 56, and 22.1.8 is wrong on all of them. Without AVX2, 22.1.8 is right on the multiples of 8. Leaving alone every length that is not a power of two should avoid both."
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]]}
 func.func @main(%arg0: vector<24xi1>) -> vector<24xi8> {
   %0 = arith.extui %arg0 : vector<24xi1> to vector<24xi8>

@@ -15,8 +15,8 @@
 // difftest-origin: {"seed": 211, "index": 2687, "options": ["-b", "llvm:O0,target=arm", "-b", "llvm:O0,target=loongarch64", "-b", "llvm:O0,target=ppc64le", "-b", "llvm:O0,target=s390x", "-b", "llvm:O0,target=wasm32", "-b", "llvm:O0,cpu=x86-64-v4"]}
 // difftest-upstream: "perhaps https://github.com/llvm/llvm-project/issues/211496"
 // difftest-found: "2026-12-25"
-// difftest-analysis: "The log shows a cycle in the DAG: `t113` is a `TokenFactor` of itself. It comes from `makeEquivalentMemoryOrdering`, which `visitEXTRACT_SUBVECTOR` calls as it narrows the load, while CSE merges the new `TokenFactor` with an older one. (This analysis is model-labelled.)"
-// difftest-related: "The cycle itself may only be hidden for this input. https://github.com/llvm/llvm-project/issues/211496 has the same one and is open, and Clang 23.1.3 did not finish its reproducer in 3 s of CPU time."
+// difftest-analysis: "The assertion's log shows a cycle in the DAG: a `TokenFactor` is its own operand. By the stack, it comes from `makeEquivalentMemoryOrdering`, which `visitEXTRACT_SUBVECTOR` calls as it narrows the load, while CSE merges the new `TokenFactor` with an older one. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/llvm/llvm-project/issues/211496 has the same cycle, and Clang 23.1.3 did not finish its reproducer in 3 s of CPU time. So the cycle is probably still there, and only this input no longer reaches it."
 // difftest-run: {"args": [[[[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]], [0]], "expect": [[[[0], [0], [0], [0]], [[0], [0], [0], [0]]], [0]]}
 func.func @main(%arg0: vector<2x4x4xi8>, %arg1: vector<1xi8>) -> (vector<2x4x1xi32>, vector<1xi8>) {
   %0 = vector.bitcast %arg0 : vector<2x4x4xi8> to vector<2x4x1xi32>

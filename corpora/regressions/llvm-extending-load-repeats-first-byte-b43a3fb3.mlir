@@ -1,4 +1,4 @@
-// zext of a loaded <24 x i3> gives every lane the value of lane 0
+// [SelectionDAG] zext of a loaded <24 x i3> gives every lane the value of lane 0
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

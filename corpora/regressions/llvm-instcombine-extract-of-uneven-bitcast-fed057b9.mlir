@@ -1,4 +1,4 @@
-// extractelement of a bitcast of <2 x i3> to <3 x i2> takes a lane that spans two inserted values from one of them
+// foldBitcastExtElt miscompiles extractelement of a bitcast of <2 x i3> to <3 x i2>, where a lane spans two source lanes
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,7 +15,8 @@
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
-// difftest-analysis: "`foldBitcastExtElt` finds the inserted value that holds a lane with `NarrowingRatio = NumElts / NumSrcElts`, and does not check that this divides. Here 3 / 2 is 1, so lane 1 becomes the low two bits of the second value, though its low bit is the top bit of the first. The scalarizer only supplies the `insertelement`s. (This analysis is model-labelled.)"
+// difftest-analysis: "`foldBitcastExtElt` finds the inserted value that holds a lane with `NarrowingRatio = NumElts / NumSrcElts`, and does not check that this divides. Here 3 / 2 is 1, so lane 1 becomes the low two bits of the second value, though its low bit is the top bit of the first. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` with `--lto-newpm-passes=instcombine` also takes lane 1 from the second value alone."]}
 // difftest-run: {"args": [[-4, 0]], "expect": [[0, 1, 0]]}
 func.func @main(%arg0: vector<2xi3>) -> vector<3xi2> {
   %0 = vector.bitcast %arg0 : vector<2xi3> to vector<3xi2>

@@ -1,4 +1,4 @@
-// The DAG combiner folds a constant bitcast of <2 x i3> to <3 x i2> to the wrong lanes
+// [DAGCombiner] A constant bitcast of <2 x i3> to <3 x i2> is folded to the wrong lanes
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

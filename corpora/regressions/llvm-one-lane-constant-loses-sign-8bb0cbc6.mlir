@@ -1,4 +1,4 @@
-// smin of <1 x i2> is done on i8 without sign extension when the result leaves its block
+// [DAGCombiner] smin of <1 x i2> is scalarized to i8 without sign extension
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

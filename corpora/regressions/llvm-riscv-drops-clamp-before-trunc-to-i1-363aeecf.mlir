@@ -14,7 +14,7 @@
 // difftest-origin: {"seed": 14, "index": 1458, "options": ["-b", "llvm:target=riscv64"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
-// difftest-analysis: "The DAG combiner turns the pair into `v1i1 = truncate_usat_u`, which is right. The RISC-V lowering then treats that node like a plain truncation to a mask, as `vand.vi` with 1 and `vmsne.vi`, and loses the saturation. It should compare the whole lane with 0. (This analysis is model-labelled.)"
+// difftest-analysis: "The DAG combiner turns the pair into `v1i1 = truncate_usat_u`, which is right. The RISC-V lowering then treats that node like a plain truncation to a mask, as `vand.vi` with 1 and `vmsne.vi`, and loses the saturation. (This analysis is model-labelled.)"
 // difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same instructions as `llc` 22.1.8."]}
 // difftest-run: {"args": [[2]], "expect": [[1]]}
 func.func @main(%arg0: vector<1xi8>) -> vector<1xi1> {

@@ -1,4 +1,4 @@
-// scalarizer<load-store> stores the lanes of <2 x i24> four bytes apart, and writes past the vector
+// With load-store, the lanes of <2 x i24> are stored four bytes apart, and past the end of the vector
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -16,6 +16,7 @@
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
 // difftest-analysis: "Each lane's address is a `getelementptr i24`, which steps by the type's allocation size, 4 bytes, while the lanes of a vector are packed 3 bytes apart. `getVectorLayout` checks only that a lane's size equals its store size. It should check the allocation size too, or step in bytes. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` with `--lto-newpm-passes='scalarizer<load-store>'` makes the same `getelementptr i24`."]}
 // difftest-run: {"args": [[-6599557, 3]], "expect": [[19579, 923, 0]]}
 func.func @main(%arg0: vector<2xi24>) -> vector<3xi16> {
   %0 = vector.bitcast %arg0 : vector<2xi24> to vector<3xi16>

@@ -1,4 +1,4 @@
-// The SLP vectoriser narrows a signed compare of two zexts of i16 to i16, where values from 32768 are negative
+// SLP narrows icmp slt of two zexts of i16 to an i16 compare, where values from 32768 up are negative
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,7 +15,10 @@
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "probably https://github.com/llvm/llvm-project/issues/221240"
-// difftest-analysis: "The analysis of bit widths finds that both operands fit 16 bits as unsigned values, and the compare is then done on `<2 x i16>` with its predicate still `slt`. It may stay narrow only if the predicate matches the operands' signedness. Issue #221240 has a `zext` and a `sext`, and so has the second section of the case's file. (This analysis is model-labelled.)"
+// difftest-analysis: "The minimum bit width analysis finds that both operands fit 16 bits as unsigned values, and the compare is then done on `<2 x i16>` with its predicate still `slt`. It may stay narrow only if the predicate matches the operands' signedness. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["right", "Given the input as bitcode, `iree-lld --lto-O0` with `--lto-newpm-passes=slp-vectorizer` extends the operands back to i64 before the compare, where that of IREE 3.10 does not."]}
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/221336"
+// difftest-related: "https://github.com/llvm/llvm-project/issues/221240, which that change closed, compares a `zext` with a `sext`. This input has two `zext`s."
 // difftest-run: {"args": [-32768, 0, [0, 0, 0, 0]], "expect": [[32768, 0, 32768, 0]]}
 func.func @main(%arg0: i16, %arg1: i16, %arg2: vector<4xi64>) -> vector<4xi64> {
   %0 = arith.constant 0 : i16

@@ -1,4 +1,4 @@
-// With -slp-revec and -slp-vectorize-non-power-of-2, the SLP vectoriser asserts "Number of scalars must be divisible by NumParts"
+// With -slp-revec and -slp-vectorize-non-power-of-2, SLP asserts "Number of scalars must be divisible by NumParts"
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -17,8 +17,9 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 1, "index": 952, "options": ["-b", "llvm:explore"]}
 // difftest-upstream: "probably https://github.com/llvm/llvm-project/issues/192963"
-// difftest-related: "https://github.com/llvm/llvm-project/pull/193085 fixed that issue."
-// difftest-analysis: "`findReusedOrderedScalars` splits a gathered node into as many parts as its vector type has registers, and `isGatherShuffledEntry` asserts that this divides the number of scalars. Under `-slp-revec` a scalar may itself be a vector, so it need not. Issue #192963 has the same assertion with the same two flags. (This analysis is model-labelled.)"
+// difftest-related: "That change closed https://github.com/llvm/llvm-project/issues/192963, which has the same assertion with the same two flags."
+// difftest-analysis: "`findReusedOrderedScalars` splits a gathered node into as many parts as its vector type has registers, and `isGatherShuffledEntry` asserts that this divides the number of scalars. Under `-slp-revec` a scalar may itself be a vector, so it need not. (This analysis is model-labelled.)"
+// difftest-fix: "https://github.com/llvm/llvm-project/pull/193085"
 // difftest-run: {"args": [[[[[7]], [[31]], [[-85]], [[-91]]]], [[[[18], [4]], [[-108], [48]]], [[[-7], [27]], [[115], [101]]], [[[59], [-65]], [[-92], [-71]]]], [32]], "expect": [[[[[-3190, 3548, -2407]], [[9770, -9960, 9681]], [[8330, -9838, 3389]]]]]}
 func.func @main(%arg0: tensor<1x4x1x1xi8>, %arg1: tensor<3x2x2x1xi8>, %arg2: tensor<1xi32>) -> tensor<1x3x1x3xi32> {
   %0 = arith.constant dense<0> : tensor<1xi8>

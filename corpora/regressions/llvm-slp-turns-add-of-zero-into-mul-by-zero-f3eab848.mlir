@@ -1,4 +1,4 @@
-// The SLP vectoriser packs x + 0 with a mul as x * 0, where it needs x * 1
+// SLP packs x + 0 with a mul as x * 0, where it needs x * 1
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -17,7 +17,7 @@
 // difftest-origin: {"seed": 12, "index": 258, "options": ["-b", "llvm:explore"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/180456"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/180457"
-// difftest-analysis: "The vectoriser may rewrite an op that does nothing as another opcode, so that a bundle has one opcode. It keeps the constant 0 when the new opcode is `mul`, whose identity is 1. `-slp-threshold` only makes so small a tree worth packing. (This analysis is model-labelled.)"
+// difftest-analysis: "The vectorizer may rewrite an instruction that does nothing with another opcode, so that a bundle has one opcode. It keeps the constant 0 when the new opcode is `mul`, whose identity is 1. `-slp-threshold` only makes so small a tree worth packing. (This analysis is model-labelled.)"
 // difftest-run: {"args": [1, 0], "expect": [1]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {
   %0 = arith.constant 0 : i8

@@ -18,6 +18,7 @@
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
 // difftest-analysis: "The shuffle that extends lanes to i64 is lowered to `extrq` with the lane's offset in bits as its index, which is 64, 80 and 96 for lanes 4 to 6. `extrq` reads only the low 64 bits of its source, and only six bits of the index, so these wrap to lanes 0 to 2. The lowering should first move the high half down, or leave such offsets alone. (This analysis is model-labelled.)"
+// difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same `extrq` indices."]}
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 1, 0, 0]], "expect": [[0, 0, 0, 0, 0, 1, 0, 0]]}
 func.func @main(%arg0: vector<8xi16>) -> vector<8xi64> {
   %0 = arith.extui %arg0 : vector<8xi16> to vector<8xi64>

@@ -1,4 +1,4 @@
-// With GlobalISel, ctlz of <2 x i8> hangs the legalizer, or asserts "legality mutation invalid for match"
+// [X86][GlobalISel] ctlz of <2 x i8> hangs the legalizer, or asserts "legality mutation invalid for match"
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -15,7 +15,7 @@
 // difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "probably https://github.com/llvm/llvm-project/issues/220802"
-// difftest-analysis: "X86's rules for `G_CTLZ` are written for scalars, and end in `scalarSameSizeAs(0, 1)`, which also matches a vector. A release build then calls `narrowScalar` again and again, where it should give up and fall back to SelectionDAG. `G_CTPOP`, which issue #220802 is about, has the same rules. AArch64's like failure is in its own table of rules, and its fix does not touch X86's. (This analysis is model-labelled.)"
+// difftest-analysis: "X86's rules for `G_CTLZ` are written for scalars, and end in `scalarSameSizeAs(0, 1)`, which also matches a vector. A release build then calls `narrowScalar` again and again, where it should give up and fall back to SelectionDAG. `G_CTPOP`, which issue #220802 is about, has the same rules. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[127, -128]], "expect": [[1, 0]]}
 func.func @main(%arg0: vector<2xi8>) -> vector<2xi8> {
   %0 = math.ctlz %arg0 : vector<2xi8>

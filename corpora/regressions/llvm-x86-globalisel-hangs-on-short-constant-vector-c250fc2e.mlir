@@ -1,4 +1,4 @@
-// With GlobalISel, the legalizer never ends on a store of a constant <4 x i8>
+// [X86][GlobalISel] The legalizer never ends on a store of a constant <4 x i8>
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "timeout"

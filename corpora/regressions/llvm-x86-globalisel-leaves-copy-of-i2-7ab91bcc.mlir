@@ -1,4 +1,4 @@
-// With GlobalISel, RegBankSelect reaches "Unsupported register size" on the carry of an add of i2
+// [X86][GlobalISel] RegBankSelect reaches "Unsupported register size" on the carry of an add of i2
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"

@@ -1,4 +1,4 @@
-// With GlobalISel, a store of i24 writes four bytes
+// [X86][GlobalISel] A store of i24 writes four bytes
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

@@ -18,6 +18,7 @@
 // difftest-upstream: "no report found"
 // difftest-analysis: "`combineToExtendBoolVectorInReg` only asserts that the number of lanes, 9, is a multiple of the result's lane width, 8. A release build goes on, broadcasts the low byte alone, and tests lane 8 against the mask 1. It should bail out for such lengths. (This analysis is model-labelled.)"
 // difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` emits the same instructions as `llc` 22.1.8."]}
+// difftest-related: "The same function also goes wrong on 24, 40, 48 and 56 lanes, which pass this assertion, for another reason. That fault is newer and needs AVX2. With AVX2, LLVM 19.1.7 is right on those lengths, and wrong on 9, 10, 12 and 17 lanes. Leaving alone every length that is not a power of two should avoid both."
 // difftest-run: {"args": [[0, 1, 0, 1, 0, 1, 0, 1, 0]], "expect": [[0, 1, 0, 1, 0, 1, 0, 1, 0]]}
 func.func @main(%arg0: vector<9xi1>) -> vector<9xi8> {
   %0 = arith.extui %arg0 : vector<9xi1> to vector<9xi8>
