@@ -11,6 +11,7 @@ from difftest.ir.case import Case
 from difftest.ir.module import machine_width
 from difftest.ir.ops import arith, memref, vector
 from difftest.ir.ops.affine import input_count
+from difftest.ir.ops.linalg_named import usual_attributes
 from difftest.ir.program import Op, Program, Value, attrs
 from difftest.passes.lower import Lowering, PassError
 from difftest.passes.lower_control import lower_control
@@ -148,6 +149,9 @@ def simplify_attributes(editor: CaseEditor) -> Proposals:
         for flag in op.flags:
             others = tuple(other for other in op.flags if other != flag)
             yield editor.replacing(op, op.with_attrs(flags=others))
+        if op.attr("indexing_maps") and "indexing_maps" in usual_attributes(op.kind):
+            rest = tuple(each for each in op.attrs if each[0] != "indexing_maps")
+            yield editor.replacing(op, op._replace(attrs=rest))
         if op.kind.choices:
             for named in islice(op.kind.choices(op.operands[0].type), _MOST_CHOICES):
                 yield editor.replacing(op, op.with_attrs(**named))

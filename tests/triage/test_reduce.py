@@ -10,12 +10,14 @@ from difftest.generate.options import Options
 from difftest.generate.stream import draw_case
 from difftest.ir.case import Case
 from difftest.ir.ops import LANGUAGE, arith
-from difftest.ir.printer import format_ir
+from difftest.ir.printer import format_ir, format_program
 from difftest.ir.reader import read_program
 from difftest.ir.verify import verify_program
 from difftest.passes.pipelines import Pipeline, find_pipeline
 from difftest.passes.rewrite import Pass
+from difftest.reduce.editing import CaseEditor
 from difftest.reduce.order import complexity
+from difftest.reduce.simplify_ops import simplify_attributes
 from difftest.reference.evaluate import evaluate
 from difftest.triage.finding import investigate
 from difftest.triage.reduce import Failure, reduce, with_one_set
@@ -156,6 +158,21 @@ def test_ops_whose_attributes_hold_a_shape_shrink_too(session, failing, source, 
         assert value.type.count <= 2
         assert value.type.rank <= 2
         assert value.type.bits in (8, 16)
+
+
+def test_a_named_op_loses_maps_that_the_fault_does_not_need():
+    maps = ", ".join(f"affine_map<(m, n, k) -> ({axes})>" for axes in ("m, k", "n, k", "m, n"))
+    program = read_program(f"""
+    func.func @main(%a: tensor<1x1xi8>) -> tensor<1x1xi8> {{
+      %0 = linalg.matmul indexing_maps = [{maps}]
+          ins(%a, %a : tensor<1x1xi8>, tensor<1x1xi8>) outs(%a : tensor<1x1xi8>) -> tensor<1x1xi8>
+      return %0 : tensor<1x1xi8>
+    }}""")
+    plainer = next(
+        filter(None, simplify_attributes(CaseEditor(Case(program, generate_inputs(program, 0)))))
+    )
+    assert "indexing_maps" not in format_program(plainer.program)
+    assert complexity(plainer.program) < complexity(program)
 
 
 class TwoFaults(InterpBackend):

@@ -1,6 +1,7 @@
 """The `iree` backend."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import Any, Self
@@ -178,8 +179,13 @@ class IreeBackend(ProgramBackend):
             yield Draw(drawn, positions, [flag_stage(name) for name, _ in drawn._config.tuning])
 
     def simpler(self) -> Iterator[Self]:
-        if self._space and not self.explores:
-            yield from map(self._drawn, self._space.plainer(self._pinned))
+        if self.explores or self._config.variant != "llvm-cpu":
+            return
+        options = {"cpu": _EACH, **self._pinned}
+        for plainer in (self._space or Space.below(options)).plainer(options):
+            # A level may stand for a flag that this build lacks.
+            with suppress(MissingPassError):
+                yield self._drawn(plainer)
 
     def _drawn(self, options: Options) -> Self:
         drawn = type(self)(self._config.variant, options, self.tools)

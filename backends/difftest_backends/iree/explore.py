@@ -22,6 +22,14 @@ class Space(NamedTuple):
     free: Sequence[str]
     """The flags that the build has and the SPEC leaves open."""
 
+    @classmethod
+    def below(cls, options: Options) -> "Space":
+        """For a SPEC that does not explore, whose own CPU and flags may all go."""
+        chosen = flags.changed(options)
+        free = [*chosen, *flags.implied_by(chosen.get("opt", flags.LEVELS[0]))]
+        given = {name: value for name, value in options.items() if name not in free}
+        return cls(given, [*dict.fromkeys([GENERIC, options["cpu"]])], free)
+
     def draw(self, random: Random) -> Options:
         is_generic = GENERIC in self.cpus and random.random() < _GENERIC_SHARE
         drawn = {

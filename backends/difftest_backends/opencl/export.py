@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,34 +13,17 @@ import numpy as np
 from difftest.engine.backend import Evidence, Launch
 from difftest.ir.module import Module
 from difftest.kit.account import Export
-from difftest.kit.reproducer import FAULTY, Control, Reproducer, template
+from difftest.kit.diagnostics import parse_log
+from difftest.kit.reproducer import FAULTY, Control, Reproducer, Shown, template
 from difftest_backends.opencl import oclgrind
-from difftest_backends.opencl.account import Plan, account
+from difftest_backends.opencl.account import LongHost, account
+from difftest_backends.opencl.cut import cut
 from difftest_backends.opencl.device import Device
 from difftest_backends.opencl.plan import FORMS, Run
 from difftest_backends.opencl.settings import Settings
+from difftest_backends.opencl.short_host import Plan, ShortHost
 
-_FUNCTIONS = """
-# Set PYTHON to a Python with PyOpenCL, and DEVICE to part of another device's name.
-PYTHON=$(given "${PYTHON:-python3}")
-"$PYTHON" -c 'import pyopencl' || cannot_tell "set PYTHON to a Python that has PyOpenCL"
-# A cached build would show what an earlier driver did.
-export PYOPENCL_NO_CACHE=1 PYTHONDONTWRITEBYTECODE=1 POCL_CACHE_DIR="$work" POCL_KERNEL_CACHE=0
-export CUDA_CACHE_DISABLE=1 MESA_SHADER_CACHE_DISABLE=true NEO_CACHE_PERSISTENT=0
-export PYTHONWARNINGS=ignore
-unset OCLGRIND_LOG RETARGET_POCL
-
-# check DEVICE BUILD_OPTION...
-check() {
-  # A driver that lacks a part of itself, such as its linker, fails on any kernel.
-  support "$PYTHON" host.py --probe "$@"
-  under_test "$PYTHON" host.py "$@" || case $? in
-    1) fault "the driver ended the process" ;;
-    3) fault "the kernel failed" ;;
-    *) cannot_tell "host.py could not run the kernel" ;;
-  esac
-}
-"""
+_PROBE = re.compile(r"^probe .*", re.MULTILINE)
 _FOR_MANY_SETS = re.compile(
     r", set = get_global_id\(1\)|  p\d+ \+= set \* stride\d+;\n|uint stride\d+, "
 )
@@ -93,8 +76,7 @@ def _files(source: str, plan: Plan) -> dict[str, str]:
     return {"kernel.cl": source, "launches.json": text}
 
 
-def _commands(variant: Variant, *, on_failing_device: bool) -> str:
-    device = variant.device
+def _choice(device: Device, *, is_failing: bool) -> list[str]:
     lines = [f"device={shlex.quote(f'{device.platform_title}: {device.title}')}"]
     if device.is_oclgrind:
         checks = " ".join(f"{name}={value}" for name, value in oclgrind.CHECKS.items())
@@ -103,17 +85,28 @@ def _commands(variant: Variant, *, on_failing_device: bool) -> str:
         lines += ['[ -d "${OCL_ICD_VENDORS-}" ] || unset OCL_ICD_VENDORS # it would hide PoCL']
     if device.retargeted:
         lines += ["export RETARGET_POCL=1 # pocl_wheel.py says why"]
-    name = "${DEVICE:-$device}" if on_failing_device else "$device"
-    return "\n".join([*lines, f'check "{name}" {shlex.join(variant.settings.flags)}'])
+    return lines + ["on_chosen_driver"] * is_failing
 
 
-def _controls(failing: Variant, others: Iterable[Device]) -> Iterator[Control]:
-    right = "it gives the expected values"
+def _commands(variant: Variant, host: ShortHost | None, *, is_failing: bool = True) -> str:
+    """`is_failing` says that the device is the one with the fault."""
+    flags = shlex.join(variant.settings.flags)
+    lines = [*_choice(variant.device, is_failing=is_failing), f'probe "$device" {flags}']
+    if not host:
+        return "\n".join([*lines, f'check "$device" {flags}'])
+    rows = (f"compare '{row}' \"$(printed {at})\"" for at, row in enumerate(host.expected, 1))
+    return "\n".join([*lines, f"repro {flags}", *rows])
+
+
+def _controls(
+    failing: Variant, others: Iterable[Device], host: ShortHost | None
+) -> Iterator[Control]:
+    right = "it builds and runs" if host and not host.wanted else "it gives the expected values"
     if not failing.settings.noopt:
         near = failing._replace(settings=failing.settings._replace(noopt=True))
-        yield Control(f"{right} with `-cl-opt-disable`", _commands(near, on_failing_device=True))
-    for device in others:
-        commands = _commands(failing._replace(device=device), on_failing_device=False)
+        yield Control(f"{right} with `-cl-opt-disable`", _commands(near, host))
+    for device in (each for each in others if not (host and each.retargeted)):
+        commands = _commands(failing._replace(device=device), host, is_failing=False)
         yield Control(f"{right} on {device.title}", commands)
 
 
@@ -121,21 +114,56 @@ def _standalone(name: str) -> str:
     return template(__package__, name).replace(f"from {__package__}.", "from ")
 
 
+def _shortest(
+    host: ShortHost, script: Callable[[ShortHost], Reproducer], shown: Shown
+) -> ShortHost | None:
+    """None unless it shows what `shown` does."""
+
+    def fails(each: ShortHost) -> bool:
+        whole, (place,) = script(each), shown.said("PYOPENCL_CTX: ")
+        # The device has been probed, which costs as much as a try.
+        commands = _PROBE.sub(f"export PYOPENCL_CTX={place}", whole.commands)
+        again = replace(whole, commands=commands).run()
+        return again.outcome == shown.outcome or (again.values_differ and shown.values_differ)
+
+    found = next(filter(fails, (host.without_idle_items(), host)), None)
+    if not found or shown.values_differ or not parse_log(shown.log):
+        return found
+    unchecked = found._replace(wanted={})
+    source = cut(found.source, lambda text: fails(unchecked._replace(source=text)))
+    return found if source == found.source else unchecked._replace(source=source)
+
+
 def reproducer(
     evidence: Evidence[Module, Launch], failing: Variant, others: Sequence[Device]
 ) -> Export:
     """Its control is the same source without the optimiser, or else on one of `others`."""
+    device, (launch, *more) = failing.device, evidence.job.inputs
     source = FORMS[failing.settings.form](evidence.job.code).source()
-    plan = _launches(evidence, failing.settings, failing.device)
-    hosts = ["host.py", *["pocl_wheel.py"] * any(x.retargeted for x in (failing.device, *others))]
-    files = {**_files(source, plan), **{name: _standalone(name) for name in hosts}}
-    commands, local = _commands(failing, on_failing_device=True), {"PYTHON": sys.executable}
-    script = Reproducer(evidence.verdict.kind, files, _FUNCTIONS, commands, {}, local, 120)
-    if failing.settings.form == "kernels" and all(x["grid"][1] == 1 for x in plan["launches"]):
+    plan = _launches(evidence, failing.settings, device)
+    names = ["host.py", *["pocl_wheel.py"] * any(x.retargeted for x in (device, *others))]
+    hosts, functions = {x: _standalone(x) for x in names}, template(__package__, "functions.sh")
+
+    def script(files: Mapping[str, str], host: ShortHost | None = None) -> Reproducer:
+        commands, local = _commands(failing, host), {"PYTHON": sys.executable}
+        return Reproducer(kind, {**files, **hosts}, functions, commands, {}, local, 120)
+
+    kind, lengths = evidence.verdict.kind, dict[int, int]()
+    if failing.settings.form == "kernels" and not more and len(launch.memory) == 1:
         shorter, fewer = _for_one_set(source, plan)
-        plainer = replace(script, files={**files, **_files(shorter, fewer)})
-        if plainer.run().status == FAULTY:
-            script, plan = plainer, fewer
-    control = script.find_control(_controls(failing, others))
-    told = account(evidence, failing.device, failing.settings, script, plan, control)
-    return Export(script.with_control(control), told)
+        lengths = dict(enumerate(launch.lengths))
+        if (shown := script(_files(shorter, fewer)).run()).status == FAULTY:
+            source, plan = shorter, fewer
+            # Only host.py reads Oclgrind's log and retargets PoCL, and each try of a hang is dear.
+            needs_host = device.is_oclgrind or device.retargeted or shown.hangs
+            host = None if needs_host else ShortHost.of(source, plan, lengths)
+            if host and (host := _shortest(host, lambda each: script(each.files, each), shown)):
+                short = script(host.files, host)
+                # Only a control shows that the expected values hold for its plainer buffers.
+                if control := short.find_control(_controls(failing, others, host)):
+                    told = account(device, failing.settings, short, control, host)
+                    return Export(short.with_control(control), told)
+    full = script(_files(source, plan))
+    control = full.find_control(_controls(failing, others, None))
+    told = account(device, failing.settings, full, control, LongHost(plan, lengths))
+    return Export(full.with_control(control), told)

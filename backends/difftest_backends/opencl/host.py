@@ -2,7 +2,7 @@
 
 Builds kernel.cl, makes the launches in launches.json and compares the bits under each buffer's
 mask with what it should hold afterwards. Exits 0 if all is right, 3 if not, and 2
-if it cannot tell. With --probe it only tries the device on a trivial kernel.
+if it cannot tell. With --probe it tries the device on a trivial kernel, and describes it.
 """
 
 import json
@@ -57,22 +57,25 @@ def differences(plan: Any, arrays: list[bytearray]) -> list[str]:
 
 def main(probe: bool, name: str, *options: str) -> int:
     devices = {
-        f"{platform.name.strip()}: {device.name.strip()}": device
-        for platform in cl.get_platforms()
-        for device in platform.get_devices()
+        f"{platform.name.strip()}: {device.name.strip()}": (device, f"{first}:{second}")
+        for first, platform in enumerate(cl.get_platforms())
+        for second, device in enumerate(platform.get_devices())
     }
-    device = devices.get(name) or next((devices[each] for each in devices if name in each), None)
-    if device is None:
-        print(f"no device is named {name}; set DEVICE to one of {list(devices)}")
+    found = devices.get(name) or next((devices[each] for each in devices if name in each), None)
+    if found is None:
+        print(f"no device is named {name}; set DEVICE to one of {list(devices)}", file=sys.stderr)
         return 2
+    device, place = found
     if "RETARGET_POCL" in os.environ:
         from difftest_backends.opencl.pocl_wheel import builtins_cpu, set_cpu
 
         set_cpu(device, builtins_cpu())
     if probe:
         run(device, TRIVIAL_SOURCE, list(options), TRIVIAL_PLAN)
+        print(f"platform: {device.platform.name.strip()}\nversion: {device.platform.version}")
+        print(f"device: {device.name.strip()}\ndriver: {device.driver_version}")
+        print(f"PYOPENCL_CTX: {place}")
         return 0
-    print(f"{device.name}, {device.platform.version}, built with {' '.join(options)}", flush=True)
     source, plan = Path("kernel.cl").read_text(), json.loads(Path("launches.json").read_text())
     try:
         wrong = differences(plan, run(device, source, list(options), plan))

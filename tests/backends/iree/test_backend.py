@@ -135,7 +135,7 @@ def insertion(element, returned):
     [
         (lambda: insertion("i2", ["%r"]), "moved as i8"),
         (lambda: insertion("i8", ["%whole", "%r"]), "each result from a function of its own"),
-        (refused, "inside linalg.generic"),
+        (refused, "inside `linalg.generic`"),
     ],
 )
 def test_a_fault_on_every_target_has_a_near_program_as_control(session, tmp_path, trial, shows):
@@ -156,7 +156,7 @@ def test_a_missing_or_broken_tool_is_not_the_fault(session, tmp_path, statuses_w
     assert subprocess.run(["sh", script], env=variables, capture_output=True).returncode == 2
 
 
-def test_a_refusal_is_exported_without_the_casts_that_a_call_needs(session):
+def test_a_refusal_of_i48_is_exported_without_casts(session):
     (path,) = (HERE.parents[2] / "corpora/regressions").glob("iree-quantized-conv-keeps-*")
     (file,) = load_cases(path)
     backend, evidence, blame = failure(session, CPU, Trial(file.case))
@@ -164,7 +164,12 @@ def test_a_refusal_is_exported_without_the_casts_that_a_call_needs(session):
     assert "tensor<1xi48>) ->" in files["main.mlir"] and "arith.trunci" not in files["main.mlir"]
     test = files.account.test
     assert files.account.shown.status == 1 and test.name.startswith("conv2d")
-    assert "--input=1x1x1x1xi16=-1234" in test.text and "tensor<1xi64>) ->" in test.text
+    assert "--input=1xi64=-1345851" in test.text and "arith.trunci" not in test.text
+    assert "--expected_output=1x1x1x1xi64=-1384105" in test.text
+    assert files.account.control.endswith(
+        "expected values when it is written with `linalg.generic`"
+    )
+    assert files.account.output[0].text.count("^") == 1
 
 
 def jobs(*trials):

@@ -74,6 +74,14 @@ def test_reduction_leaves_the_flag_that_matters_even_inside_a_level():
     }
 
 
+@pytest.mark.parametrize("cpu", ["x86-64-v2", "each"])
+def test_a_spec_that_does_not_explore_loses_what_the_fault_does_not_need(cpu):
+    (backend,) = open_backends(f"iree:llvm-cpu,cpu={cpu},opt=O2,data-tiling=on,ukernels=none")
+    reduced = shrunk(backend, lambda given: "data-tiling" in given)
+    assert (reduced.resolved, reduced.label) == (f"{CPU},data-tiling=on", backend.label)
+    assert not list(open_backends("iree:vmvx")[0].simpler())
+
+
 def test_each_cpu_has_a_run_of_programs_in_both_storages():
     (cell,) = open_cells(["iree:llvm-cpu,cpu=each"])
     cpus = list(dict.fromkeys(cell.backend.varied["cpu"]))

@@ -89,7 +89,7 @@ def test_a_fault_of_the_optimiser_is_blamed_on_it_and_exported(
     run = export(tmp_path, cell, evidence)
     failing = run()
     assert failing.returncode == 1
-    assert "buffer: 2\nexpected: " in failing.stdout
+    assert "\nexpected: " in failing.stdout
     assert run("control").returncode == 0
     assert run(DEVICE="no such device").returncode == 2
     assert statuses_without_tools(tmp_path / "run.sh", []) == {2}

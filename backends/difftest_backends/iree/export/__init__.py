@@ -32,9 +32,10 @@ def reproducer(
         return Reproducer(verdict.kind, made, functions, recipe.script("main.mlir"), said, local)
 
     def controls() -> Iterator[Control]:
-        outcome = "gives the expected values" if recipe.runs else "compiles"
+        # Each runs, even if the fault is at compile time, and so vouches for the test's values.
+        outcome = f"{'compiles and ' * (not recipe.runs)}gives the expected values"
         for near in candidates(evidence.subject, recipe.config):
-            other = recipe._replace(parts=near.parts, config=near.config)
+            other = recipe._replace(parts=near.parts, config=near.config, runs=True, bare=False)
             file = "main.mlir" if other.text == recipe.text else "control.mlir"
             yield Control(f"it {outcome} {near.shows}", other.script(file), {file: other.text})
 

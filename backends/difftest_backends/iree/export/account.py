@@ -8,14 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from difftest.engine.backend import Blame
-from difftest.ir.case import Bits
 from difftest.kit import account as accounts
 from difftest.kit import lit
 from difftest.kit.account import Account, Listing, Result, Tried
 from difftest.kit.diagnostics import parse_log
 from difftest.kit.reproducer import Control, Reproducer, Shown
 from difftest.kit.toolchains import find_program
-from difftest_backends.iree.abi import Port
 from difftest_backends.iree.export.recipe import Recipe, elements
 from difftest_backends.iree.toolchain import IreeToolchain
 
@@ -23,15 +21,19 @@ _TAGS = {"llvm-cpu": "[CPU]", "vmvx": "[VMVX]", "vulkan": "[Vulkan]"}
 _COMPONENTS = {
     "[Stream]": "Stream|CloneToConsumers|Schedule|Affinit",
     "[Flow]": "Flow|Dispatch",
-    "[GlobalOpt]": "ExpandTensorShapes|GlobalOpt",
-    "[Codegen]": "SPIRV|GPU|LLVM|VMVX|Emulate|Vector|Tile|Bufferize",
+    "[GlobalOpt]": "ExpandTensorShapes|GlobalOpt|LinalgQuantized",
+    "[Codegen]": "SPIRV|GPU|LLVM|VMVX|Emulate|Vector|Tile|Bufferize|TypePropagation",
 }
 """By words in the names of their passes."""
 _OPTIONS = {"packed-i1": " with packed i1 storage", "emulated-ints": " with emulated i8 and i16"}
 _OFFSETS = re.compile(r"_slice .*?\[(\d+(?:, \d+)*)\]")
 _WIDTH = 90
 _PACKING = "Sub-byte elements are packed, the first in the low bits of a byte."
+_I48 = "IREE's TOSA importer turns i48 into i64, so the call passes i64."
 _CALLER = re.compile(r"^\S+ note: called from\n.*\n.*\n", re.MULTILINE)
+_ERROR = re.compile(r"^(?=\S+: error: )", re.MULTILINE)
+_QUOTED_LINE = re.compile(r"^.*\n *\^\n", re.MULTILINE)
+_SUITE = "Add it to that folder's `lit` suite, and `iree-run-module` to the suite's tools."
 
 
 def _wrapped(command: str, indent: str) -> list[str]:
@@ -45,7 +47,7 @@ def _wrapped(command: str, indent: str) -> list[str]:
 
 def _results(recipe: Recipe, shown: Shown) -> Iterator[Result]:
     (call,), (part,) = recipe.calls(), recipe.parts
-    ports = recipe.config.function(part.program).results
+    ports = recipe.function(part).results
     rows = zip(ports, recipe.wanted.values, shown.said("observed: "), strict=False)
     for number, (port, wanted, row) in enumerate(rows):
         got, name = row.split(), f"result {number}, {port.type}"
@@ -53,17 +55,16 @@ def _results(recipe: Recipe, shown: Shown) -> Iterator[Result]:
             data = np.frombuffer(bytes.fromhex(row), np.uint8)[None]
             got = elements(port, port.decode(data, wanted.shape[1:]))
             name += f", from the bytes {row}" * (len(row) < 50)
+        elif port.type.bits == 1:
+            got = [word.removeprefix("0") for word in got]
         yield Result(name, elements(port, wanted), got)
 
 
-def _as_printed(port: Port, value: Bits) -> str:
-    """By `iree-run-module`, such as `2x2xi8=[1 2][3 4]`, as FileCheck takes it."""
-    shape, rows = value.shape[1:], elements(port, value)
-    for depth, size in enumerate(shape[:0:-1]):
-        parts = (rows[at : at + size] for at in range(0, len(rows), size))
-        rows = [f"[{(' ' * (not depth)).join(part)}]" for part in parts]
-    type_ = "x".join(map(str, (*shape, port.type.element)))
-    return lit.literal(f"{type_}={(' ' * (not shape[1:])).join(rows)}")
+def _first_error(log: str) -> str:
+    """With its notes. Later errors only pass it on, and each note quotes the same line again."""
+    first = "".join(_ERROR.split(_CALLER.sub("", log))[:2])
+    end = quoted.end() if (quoted := _QUOTED_LINE.search(first)) else 0
+    return accounts.complaint_in(first[:end] + _QUOTED_LINE.sub("", first[end:]))
 
 
 def _test(recipe: Recipe, subject: str) -> lit.Test:
@@ -71,23 +72,17 @@ def _test(recipe: Recipe, subject: str) -> lit.Test:
     remark = "It checks the values."
     if recipe.bare:
         remark += " Its added casts pass odd widths in wider integers, as `iree-run-module` needs."
-    if not recipe.runs and any(value.size and not value.any() for value in recipe.given.values):
-        remark += " An argument is all zeros, which may let wrong code pass."
-    recipe = recipe._replace(bare=False)
-    commands, checks = [recipe.compilation("%s", "%t.")], []
-    for call in recipe._replace(runs=True, junk=recipe.junk and recipe.runs).calls("%t."):
-        commands += [*call.before, call.command]
-        if call.after:
-            paths = " ".join(each.split()[-1] for each in call.after)
-            commands.append(f"od -An -v -tx1 {paths} | xargs")
-            checks = [f"// CHECK: {' '.join(call.expected)}"]
-        else:
-            ports = recipe.config.function(recipe.parts[0].program).results
-            checks = [
-                f"// CHECK: {_as_printed(*each)}{{{{$}}}}"
-                for each in zip(ports, recipe.wanted.values, strict=True)
-            ]
-        commands[-1] += " | FileCheck %s"
+    elif "xi48>" in recipe.text.partition("\n")[0]:
+        remark += f" {_I48}"
+    remark += " It needs a Vulkan device." if recipe.config.variant == "vulkan" else f" {_SUITE}"
+    recipe = recipe._replace(bare=False, runs=True, junk=recipe.junk and recipe.runs)
+    (call,) = recipe.calls("%t.")
+    commands = [recipe.compilation("%s", "%t."), *call.before]
+    commands, checks = [*commands, " ".join([call.command, *call.checks])], []
+    if call.after:
+        paths = " ".join(each.split()[-1] for each in call.after)
+        commands.append(f"od -An -v -tx1 {paths} | xargs | FileCheck %s --match-full-lines")
+        checks = [f"// CHECK: {' '.join(call.expected)}"]
     runs = [f"// RUN: {line}" for command in commands for line in _wrapped(command, "  ")]
     path = f"tests/e2e/regression/{lit.file_name(subject).replace('-', '_')}.mlir"
     return lit.Test(path, "\n".join([*runs, "", *checks, recipe.text]), remark)
@@ -131,11 +126,11 @@ def account(
 ) -> Account:
     subject = accounts.mlir_construct(recipe._replace(bare=True).text)
     title, opening = _heading(recipe, script.kind, shown, blame, subject)
-    function = recipe.config.function(recipe.parts[0].program)
+    function = recipe.function(recipe.parts[0])
     pairs = enumerate(zip(function.arguments, recipe.given.values, strict=True))
     arguments = [f"%arg{at} = [{', '.join(elements(*pair))}]" for at, pair in pairs]
     is_packed = any(port.slot < 8 for port in (*function.arguments, *function.results))
-    log = "" if shown.values_differ else accounts.complaint_in(_CALLER.sub("", shown.log))
+    log = "" if shown.values_differ else _first_error(shown.log)
     build = f"IREE {next(iter(versions.values()))}"
     details = [versions[name] for name in ("commit", "vulkan") if name in versions]
     return Account(
