@@ -43,7 +43,7 @@ def _smaller(lines: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
 
 def cut(source: str, fails: Callable[[str], bool]) -> str:
     """The kernel stays defined, but computes other values."""
-    if _FRAGILE.search(source) or source.count("__kernel") > 1:
+    if _FRAGILE.search(source) or source.count("void ") > 1:
         return source
     lines, tried = source.splitlines(keepends=True), set[str]()
     while len(tried) < _MOST_TRIES:

@@ -126,12 +126,11 @@ def _shortest(
         again = replace(whole, commands=commands).run()
         return again.outcome == shown.outcome or (again.values_differ and shown.values_differ)
 
+    host = host if shown.values_differ else host._replace(wanted={})
     found = next(filter(fails, (host.without_idle_items(), host)), None)
     if not found or shown.values_differ or not parse_log(shown.log):
         return found
-    unchecked = found._replace(wanted={})
-    source = cut(found.source, lambda text: fails(unchecked._replace(source=text)))
-    return found if source == found.source else unchecked._replace(source=source)
+    return found._replace(source=cut(found.source, lambda x: fails(found._replace(source=x))))
 
 
 def reproducer(
@@ -148,21 +147,24 @@ def reproducer(
         commands, local = _commands(failing, host), {"PYTHON": sys.executable}
         return Reproducer(kind, {**files, **hosts}, functions, commands, {}, local, 120)
 
-    kind, lengths = evidence.verdict.kind, dict[int, int]()
-    if failing.settings.form == "kernels" and not more and len(launch.memory) == 1:
-        shorter, fewer = _for_one_set(source, plan)
-        lengths = dict(enumerate(launch.lengths))
-        if (shown := script(_files(shorter, fewer)).run()).status == FAULTY:
-            source, plan = shorter, fewer
-            # Only host.py reads Oclgrind's log and retargets PoCL, and each try of a hang is dear.
-            needs_host = device.is_oclgrind or device.retargeted or shown.hangs
-            host = None if needs_host else ShortHost.of(source, plan, lengths)
-            if host and (host := _shortest(host, lambda each: script(each.files, each), shown)):
-                short = script(host.files, host)
-                # Only a control shows that the expected values hold for its plainer buffers.
-                if control := short.find_control(_controls(failing, others, host)):
-                    told = account(device, failing.settings, short, control, host)
-                    return Export(short.with_control(control), told)
+    kind, lengths, spans = evidence.verdict.kind, dict[int, int](), list[list[range]]()
+    is_one_set = not more and len(launch.memory) == 1
+    if is_one_set and failing.settings.form == "kernels":
+        shorter, lengths = _for_one_set(source, plan), dict(enumerate(launch.lengths))
+        if (shown := script(_files(*shorter)).run()).status == FAULTY:
+            (source, plan), spans = shorter, [[range(length)] for length in launch.lengths]
+    elif is_one_set and (shown := script(_files(source, plan)).run()).status == FAULTY:
+        places = zip(launch.offsets, launch.lengths, strict=True)
+        spans = [[range(start, start + length) for start, length in places]]
+    # Only host.py reads Oclgrind's log and retargets PoCL, and each try of a hang is dear.
+    if spans and not (device.is_oclgrind or device.retargeted or shown.hangs):
+        host = ShortHost.of(source, plan, spans)
+        if host and (host := _shortest(host, lambda each: script(each.files, each), shown)):
+            short = script(host.files, host)
+            # Only a control shows that the expected values hold for its plainer buffers.
+            if control := short.find_control(_controls(failing, others, host)):
+                told = account(device, failing.settings, short, control, host)
+                return Export(short.with_control(control), told)
     full = script(_files(source, plan))
     control = full.find_control(_controls(failing, others, None))
     told = account(device, failing.settings, full, control, LongHost(plan, lengths))

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,11 +16,11 @@ Plan = dict[str, Any]
 Cells = NDArray[np.unsignedinteger[Any]]
 
 _HEAD = re.compile(r"__kernel void (\w+)\((.*)\)")
-_POINTER = re.compile(r"__global (const )?(\w+) \*")
+_POINTER = re.compile(r"__global (?:const )?(\w+) \*")
 _BYTES = {"uchar": 1, "ushort": 2, "uint": 4, "ulong": 8}
 _GUARD = re.compile(r", uint items(?=\))|  if \(id >= items\) return;\n")
 _ID = "  uint id = get_global_id(0);\n"
-_MOST_CELLS = 256
+_MOST_CELLS, _MOST_PLACES = 256, 8
 _START = """\
 import sys
 
@@ -37,11 +38,22 @@ def _words(cells: Cells) -> list[str]:
     return [hex(cell) for cell in cells.tolist()]
 
 
+def _listed(cells: Cells) -> str:
+    return ", ".join(hex(cell) if cell > 255 else str(cell) for cell in cells.tolist())
+
+
+def _only(used: Sequence[int], content: str) -> NDArray[np.uint8]:
+    """The bytes that `content` spells in hex, with zeros for the others."""
+    whole = np.frombuffer(bytes.fromhex(content), np.uint8)
+    kept = np.zeros_like(whole)
+    kept[used] = whole[used]
+    return kept
+
+
 def _array(cells: Cells) -> str:
     if not cells.any():
         return f"np.zeros({len(cells)}, np.{cells.dtype})"
-    listed = ", ".join(hex(cell) if cell > 9 else str(cell) for cell in cells.tolist())
-    return "\n    ".join(textwrap.wrap(f"np.array([{listed}], np.{cells.dtype})", 84))
+    return "\n    ".join(textwrap.wrap(f"np.array([{_listed(cells)}], np.{cells.dtype})", 84))
 
 
 class ShortHost(NamedTuple):
@@ -55,26 +67,30 @@ class ShortHost(NamedTuple):
     """For each buffer that it prints: what that should hold, and the bits that count."""
 
     @classmethod
-    def of(cls, source: str, plan: Plan, lengths: Mapping[int, int]) -> "ShortHost | None":
-        """Buffers lose their guards, and results start as zeros. None if it would not be short."""
+    def of(cls, source: str, plan: Plan, spans: Sequence[Sequence[range]]) -> "ShortHost | None":
+        """`spans` are the bytes of each buffer that are no guards. None if it would not be short.
+
+        All but the inputs start as zeros.
+        """
         pointers = {name: _POINTER.findall(rest) for name, rest in _HEAD.findall(source)}
         launches = [Dispatch(**launch) for launch in plan["launches"]]
-        uses = [
-            x for each in launches for x in zip(each.buffers, pointers[each.kernel], strict=True)
-        ]
-        written = {number for number, (const, _) in uses if not const}
+        uses = (zip(each.buffers, pointers[each.kernel], strict=True) for each in launches)
         before, wanted = {}, {}
-        for number, size in {number: _BYTES[cell] for number, (_, cell) in uses}.items():
-            count = -(-lengths[number] // size)
+        for number, cell in sorted(dict(chain(*uses)).items()):
+            buffer, type_ = plan["buffers"][number], f"<u{_BYTES[cell]}"
+            if "after" not in buffer:
+                before[number] = np.frombuffer(bytes.fromhex(buffer["before"]), type_)
+                continue
+            used = [at for span in spans[number] for at in span]
+            count = max(used, default=-1) // _BYTES[cell] + 1
             if not 0 < count <= _MOST_CELLS:
                 return None
-            start, end, mask = (
-                np.frombuffer(bytes.fromhex(plan["buffers"][number][name]), f"<u{size}", count)
-                for name in ("before", "after", "mask")
-            )
-            before[number] = np.zeros_like(start) if number in written else start
-            if number in written and mask.any():
-                wanted[number] = end & mask, mask
+            start, end, mask = (_only(used, buffer[x]) for x in ("before", "after", "mask"))
+            written = [x for x in spans[number] if (start[x] != (end & mask)[x]).any()]
+            start[[at for span in written for at in span]] = 0
+            if written and mask.any():
+                wanted[number] = (end & mask).view(type_)[:count], mask.view(type_)[:count]
+            before[number] = start.view(type_)[:count]
         return cls(source, launches, plan["local"][0], before, wanted)
 
     @property
@@ -83,11 +99,18 @@ class ShortHost(NamedTuple):
 
     def _statements(self) -> Iterator[str]:
         for at, cells in self.before.items():
-            yield f"array{at} = {_array(cells)}"
+            (places,) = np.nonzero(cells)
+            if 0 < len(places) <= min(len(cells) // 8, _MOST_PLACES):
+                yield f"array{at} = {_array(np.zeros_like(cells))}"
+                yield f"array{at}[{places.tolist()}] = {_listed(cells[places])}"
+            else:
+                yield f"array{at} = {_array(cells)}"
             yield f"buffer{at} = cl.Buffer(context, flags, hostbuf=array{at})"
         for kernel, grid, buffers, integers in self.launches:
             arguments = [*(f"buffer{at}" for at in buffers), *(f"np.uint32({n})" for n in integers)]
-            yield f"program.{kernel}(queue, ({grid[0]},), ({self.local},), {', '.join(arguments)})"
+            rank = 1 if tuple(grid[1:]) == (1, 1) else 3
+            sizes = tuple(grid[:rank]), (self.local, 1, 1)[:rank]
+            yield f"program.{kernel}(queue, {sizes[0]}, {sizes[1]}, {', '.join(arguments)})"
         for at, (_, mask) in self.wanted.items():
             yield f"cl.enqueue_copy(queue, array{at}, buffer{at})"
             if (~mask).any():
@@ -104,6 +127,8 @@ class ShortHost(NamedTuple):
     def without_idle_items(self) -> "ShortHost":
         """In work-groups of one, the grid is exact and the kernels need no test of their id."""
         source = _GUARD.sub("", self.source)
+        if source == self.source:
+            return self
         if not re.search(r"\bid\b", source.replace(_ID, "")):
             source = source.replace(_ID, "")
         launches = [
