@@ -21,6 +21,7 @@ from difftest.corpus.store import load_entries
 
 CORPUS = Path(__file__).parents[1] / "corpora/regressions"
 TOOLS = {"LLVM_BIN": ("llc", "clang"), "MLIR_BIN": ("mlir-opt",), "IREE_BIN": ("iree-compile",)}
+DRIVER = "import pyopencl as cl; print(cl.get_platforms()[0].get_devices()[0].driver_version)"
 ANSWERS = {0: "right", 1: "wrong", 2: "cannot tell"}
 UNTRUE = re.compile(
     "script exits [02]|control exits 1|own build: test passes is True"
@@ -66,6 +67,15 @@ def version_of(folder: Path, programs: tuple[str, ...]) -> str | None:
     return None
 
 
+def driver_in(folder: Path) -> str | None:
+    """The version of the OpenCL driver that is installed beside it, if there is one."""
+    for entry in folder.glob("../etc/OpenCL/vendors/*.icd"):
+        variables = {**os.environ, "OCL_ICD_VENDORS": str(entry)}
+        command = [sys.executable, "-c", DRIVER]
+        return subprocess.run(command, env=variables, capture_output=True, text=True).stdout.strip()
+    return None
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("cases", nargs="*", type=Path, default=sorted(CORPUS.glob("*.mlir")))
@@ -84,6 +94,7 @@ def main() -> int:
         for folder in given.bin
         if (version := version_of(folder, programs))
     ]
+    builds += [("OPENCL_BIN", x.absolute(), driver) for x in given.bin if (driver := driver_in(x))]
     counts: Counter[str] = Counter()
     for path in given.cases:
         case, folder = load_entries([path])[0].file, given.out / path.stem

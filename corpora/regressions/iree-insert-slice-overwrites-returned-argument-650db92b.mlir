@@ -1,4 +1,4 @@
-// tensor.insert_slice updates an argument in place although that argument is returned too
+// tensor.insert_slice overwrites an argument that is also returned
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -13,8 +13,8 @@
 // difftest-origin: {"seed": 22, "index": 114, "options": ["-b", "iree:llvm-cpu", "--types=i1,i2,i4,i8"]}
 // difftest-upstream: "probably https://github.com/iree-org/iree/issues/16168"
 // difftest-found: "2026-12-25"
-// difftest-analysis: "`--compile-to=stream` shows a `stream.cmd.copy` straight into the buffer imported from `%arg1`, and then `util.return %arg1, %4`. The export of the unchanged import has been folded to the buffer view, so the update looks like the last use and no copy is kept. The caller's input is overwritten as well, though it is not marked as an output. (This analysis is model-labelled.)"
-// difftest-related: "This looks like https://github.com/iree-org/iree/issues/16168, which is closed. A comment there from September 2026 shows the same with `linalg.matmul`, so reopening it may be better than a new issue."
+// difftest-analysis: "`--compile-to=stream` shows a `stream.cmd.copy` straight into the buffer imported from `%arg1`, and then `util.return %arg1, %4`. So the caller's input is overwritten too, though it is not marked as an output. Probably the export of the unchanged import is folded to the buffer view, after which the update looks like the last use and keeps no copy. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/iree-org/iree/issues/16168 is about such aliasing and is closed, though a later comment there shows it with `linalg.matmul`. This case still fails, and needs no dispatch."
 // difftest-run: {"args": [[0], [1, 0]], "expect": [[1, 0], [0, 0]]}
 func.func @main(%arg0: vector<1xi8>, %arg1: vector<2xi8>) -> (vector<2xi8>, vector<2xi8>) {
   %0 = vector.insert_strided_slice %arg0, %arg1 {offsets = [0], strides = [1]} : vector<1xi8> into vector<2xi8>

@@ -14,7 +14,7 @@
 // difftest-origin: {"seed": 1, "index": 4, "options": ["-b", "iree:explore"]}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
-// difftest-analysis: "`applyZeroPoint` multiplies a sum of the accumulator's type by the zero point as it is. TOSA's lowering makes the zero point an i32, so this is valid only for an i32 accumulator, and int16 convolutions have a wider one. The zero point should be extended first. (This analysis is model-labelled.)"
+// difftest-analysis: "The `muli` in the error has an i64 and an i32 operand. It probably comes from `applyZeroPoint`, which multiplies a sum of the accumulator's type by the i32 zero point without extending that. TOSA allows a zero point on the i8 weights of an int16 convolution. With a zero point of 0, this function compiles and is right. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[[[-1234]]]], [[[[39]]]], [-1345851]], "expect": [[[[[-1384105]]]]]}
 func.func @main(%arg0: tensor<1x1x1x1xi16>, %arg1: tensor<1x1x1x1xi8>, %arg2: tensor<1xi48>) -> tensor<1x1x1x1xi48> {
   %0 = "tosa.const"() <{values = dense<0> : tensor<1xi16>}> : () -> tensor<1xi16>

@@ -1,4 +1,4 @@
-// LinalgQuantizedMatmulToMatmul makes an arith.extsi from i16 to i8 when the operands are wider than the accumulator
+// LinalgQuantizedMatmulToMatmul makes an invalid arith.extsi when the operands are wider than the accumulator
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -14,7 +14,7 @@
 // difftest-origin: {"seed": 2, "index": 4, "options": ["-b", "iree:explore"]}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
-// difftest-analysis: "`linalg.quantized_matmul` casts its operands to the accumulator's type, which here truncates them. The sums of rows and columns that the rewrite adds, through `sumReduceDimensionSubset`, always use `arith.extsi`. (This analysis is model-labelled.)"
+// difftest-analysis: "`linalg.quantized_matmul` casts its operands to the accumulator's type, which here truncates them. The `extsi` in the error probably comes from the sums of rows and columns that the rewrite adds, through `sumReduceDimensionSubset`. The pattern could truncate there, or leave such an op alone. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[-12238]], [[2048]], 2, -1, [[7]]], "expect": [[[55]]]}
 func.func @main(%arg0: tensor<1x1xi16>, %arg1: tensor<1x1xi16>, %arg2: i16, %arg3: i16, %arg4: tensor<1x1xi8>) -> tensor<1x1xi8> {
   %0 = linalg.quantized_matmul ins(%arg0, %arg1, %arg2, %arg3 : tensor<1x1xi16>, tensor<1x1xi16>, i16, i16) outs(%arg4 : tensor<1x1xi8>) -> tensor<1x1xi8>

@@ -1,4 +1,4 @@
-// TypePropagation widens a tensor.pad of i1 to i8, and leaves its body yielding i1
+// TypePropagation widens a tensor.pad of i1 to i8, and leaves its body yielding i1; such a pad is refused at i8 too
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -13,7 +13,8 @@
 // difftest-versions: {"iree-compile": "3.14.0rc20261115", "commit": "5332c68297a6", "assertions": "off", "iree-base-runtime": "3.14.0", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
-// difftest-analysis: "The pass has no pattern for `tensor.pad`, so its pattern for any op changes the operand and result types, and moves the region over unchanged. The yielded value needs an `extui`, as that of a `linalg.generic` gets. (This analysis is model-labelled.)"
+// difftest-analysis: "The pass changes the operand and result types, and moves the region over unchanged. Only a pad whose value depends on its position gets this far: with a constant value, a pad of i1 is right. The same function on i8 is refused on `llvm-cpu` and `vmvx` with \"failed to tile operation\", so IREE lacks this kind of pad, and mending the pass would not make it compile. (This analysis is model-labelled.)"
+// difftest-counted: false
 // difftest-run: {"args": [[1]], "expect": [[1, 1]]}
 func.func @main(%arg0: tensor<1xi1>) -> tensor<2xi1> {
   %2 = tensor.pad %arg0 low[0] high[1] {

@@ -1,4 +1,4 @@
-// linalg.unpack into a function's argument is refused, as its result is copied outside the workgroups
+// linalg.unpack whose destination is a function argument fails workgroup distribution verification
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"
@@ -14,7 +14,7 @@
 // difftest-origin: {"seed": 2, "index": 31, "options": ["-b", "iree:explore"]}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
-// difftest-analysis: "The op overwrites all of its destination, but the dispatch still takes that as a read-only input, and the `scf.forall` has it as `shared_outs`. Bufferization then copies it to an `alloca` before the loop and to the result after it, and the verifier refuses that write. With a `tensor.empty` as the destination, it compiles. (This analysis is model-labelled.)"
+// difftest-analysis: "The op overwrites all of its destination, but the dispatch still takes that as a read-only input, and the `scf.forall` has it as `shared_outs`. After bufferization there is a copy of it to an `alloca` before the loop, and one to the result after it. The second seems to be the write that the verifier refuses. With a `tensor.empty` as the destination, it compiles. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[[-81, -90], [-80, 99]]], [[-1, 1, -16]]], "expect": [[[-81, -90, -80]]]}
 func.func @main(%arg0: tensor<1x2x2xi8>, %arg1: tensor<1x3xi8>) -> tensor<1x3xi8> {
   %0 = linalg.unpack %arg0 inner_dims_pos = [1] inner_tiles = [2] into %arg1 : tensor<1x2x2xi8> -> tensor<1x3xi8>

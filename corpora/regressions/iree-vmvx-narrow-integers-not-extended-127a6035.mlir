@@ -13,7 +13,7 @@
 // difftest-origin: {"seed": 21, "index": 19, "options": ["-b", "iree:vmvx"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
-// difftest-analysis: "`--compile-to=executable-targets` shows `vm.buffer.load.i8.s` followed by `vm.shr.i32.u`. The `i8` is held sign-extended in an `i32`, and is not zero-extended before the unsigned op, so bit 8 is shifted into the result. (This analysis is model-labelled.)"
+// difftest-analysis: "`--compile-to=executable-targets` shows `vm.buffer.load.i8.s` followed by `vm.shr.i32.u`. So the `i8` is held sign-extended in an `i32`, and bit 8 is shifted into the result. With an `extui` to i32 before the shift, the result is right. The patterns in `ArithToVM` choose the op by the converted width, so other ops that read the high bits are probably wrong too; a signed comparison of i8 loop bounds is. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-128, 1], "expect": [64]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {
   %0 = arith.shrui %arg0, %arg1 : i8

@@ -1,4 +1,4 @@
-// PoCL 3.0 takes abs of an int to be positive as an int too, so the sign extension of abs(INT_MIN) is a zero extension
+// abs(INT_MIN) is taken to be positive as an int, so its sign extension to long is a zero extension
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -12,6 +12,9 @@
 // difftest-origin: {"seed": 302, "index": 179, "options": []}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-fix: "https://github.com/pocl/pocl/blob/0dfd423d532320feb6b2095377070779c8b2dad9/lib/kernel/abs.cl"
+// difftest-related: "That version of `abs.cl` uses `__builtin_elementwise_abs`, and its comment gives the least signed number as the reason. We have read it, and have not built it."
+// difftest-analysis: "The older `lib/kernel/abs.cl` calls `__builtin_abs`, which is undefined for `INT_MIN`, where OpenCL's `abs` is not. The optimiser may then take the result to be below 2^31. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-2147483648], "expect": [-2147483648]}
 func.func @main(%arg0: i32) -> i64 {
   %0 = math.absi %arg0 : i32

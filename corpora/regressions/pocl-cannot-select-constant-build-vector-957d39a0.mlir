@@ -1,4 +1,4 @@
-// PoCL 3.0 (LLVM 14, AVX2) aborts with "Cannot select" on a constant v8i32 BUILD_VECTOR, in a division by constants
+// LLVM 14's X86 backend aborts with "Cannot select" on a constant v8i32 BUILD_VECTOR in a ulong4 kernel; the fault is LLVM's, and is gone in 16
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"
@@ -11,6 +11,7 @@
 // difftest-origin: {"seed": 30, "index": 1789, "options": []}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
+// difftest-analysis: "The fault is in LLVM 14, and not in PoCL's own code. Before the kernel was cut down, we kept its `parallel.bc` with `POCL_LEAVE_KERNEL_COMPILER_TEMP_FILES=1`. Debian's `llc` 14.0.6 with `-mcpu=znver3` aborts on it with the same message, and `llc` 16, 19 and 22 compile it. So building PoCL with LLVM 16 or later should be enough. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]], "expect": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%arg0: vector<12xi1>) -> vector<12xi64> {
   %0 = arith.extui %arg0 : vector<12xi1> to vector<12xi64>

@@ -6,6 +6,7 @@ from itertools import combinations
 from difftest.ir.affine import AffineMap, Input, Term
 from difftest.ir.case import Bits, Case
 from difftest.ir.ops import EXTENDED, LANGUAGE, arith, vector
+from difftest.ir.ops.linalg_named import usual_attributes
 from difftest.ir.program import Op, Program, captured, uses, walk
 from difftest.ir.types import Element, Type
 from difftest.reduce.editing import bounds_of, every_value
@@ -64,6 +65,9 @@ def weight(value: object) -> int:
 def _attribute_rank(op: Op, name: str, value: object) -> int:
     if name in PLAIN_ATTRIBUTES:
         return (*PLAIN_ATTRIBUTES[name], value).index(value)
+    if name == "indexing_maps" and value == usual_attributes(op.kind).get(name):
+        # The op's text leaves them out.
+        return 0
     if op.kind.structured:
         return 0 if name == "regions" else weight(value)
     if name in op.kind.attribute_types and isinstance(value, int):

@@ -149,9 +149,8 @@ def simplify_attributes(editor: CaseEditor) -> Proposals:
         for flag in op.flags:
             others = tuple(other for other in op.flags if other != flag)
             yield editor.replacing(op, op.with_attrs(flags=others))
-        if op.attr("indexing_maps") and "indexing_maps" in usual_attributes(op.kind):
-            rest = tuple(each for each in op.attrs if each[0] != "indexing_maps")
-            yield editor.replacing(op, op._replace(attrs=rest))
+        if maps := usual_attributes(op.kind).get("indexing_maps"):
+            yield editor.replacing(op, op.with_attrs(indexing_maps=maps))
         if op.kind.choices:
             for named in islice(op.kind.choices(op.operands[0].type), _MOST_CHOICES):
                 yield editor.replacing(op, op.with_attrs(**named))

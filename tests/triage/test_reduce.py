@@ -15,7 +15,7 @@ from difftest.ir.reader import read_program
 from difftest.ir.verify import verify_program
 from difftest.passes.pipelines import Pipeline, find_pipeline
 from difftest.passes.rewrite import Pass
-from difftest.reduce.editing import CaseEditor
+from difftest.reduce.editing import CaseEditor, is_valid
 from difftest.reduce.order import complexity
 from difftest.reduce.simplify_ops import simplify_attributes
 from difftest.reference.evaluate import evaluate
@@ -171,7 +171,7 @@ def test_a_named_op_loses_maps_that_the_fault_does_not_need():
     plainer = next(
         filter(None, simplify_attributes(CaseEditor(Case(program, generate_inputs(program, 0)))))
     )
-    assert "indexing_maps" not in format_program(plainer.program)
+    assert is_valid(plainer) and "indexing_maps" not in format_program(plainer.program)
     assert complexity(plainer.program) < complexity(program)
 
 

@@ -6,6 +6,7 @@ export PYOPENCL_NO_CACHE=1 PYTHONDONTWRITEBYTECODE=1 POCL_CACHE_DIR="$work" POCL
 export CUDA_CACHE_DISABLE=1 MESA_SHADER_CACHE_DISABLE=true NEO_CACHE_PERSISTENT=0
 export PYTHONWARNINGS=ignore
 unset OCLGRIND_LOG RETARGET_POCL
+platform=
 
 # on_chosen_driver: sets $device to what the caller asked for, if anything.
 on_chosen_driver() {
@@ -15,7 +16,7 @@ on_chosen_driver() {
     [ -f "$OCL_ICD_VENDORS" ] || cannot_tell "there is no etc/OpenCL/vendors beside $OPENCL_BIN"
     export OCL_ICD_VENDORS
     unset OCL_ICD_FILENAMES
-    device=
+    platform=${device%%: *} device=
   fi
   device=${DEVICE:-$device}
 }
@@ -26,6 +27,8 @@ probe() {
   "$PYTHON" -c 'import pyopencl' || cannot_tell "set PYTHON to a Python that has PyOpenCL"
   support "$PYTHON" host.py --probe "$@" >"$work/device"
   cat "$work/device"
+  [ -z "$platform" ] || grep -qxF "platform: $platform" "$work/device" ||
+    cannot_tell "the driver in $OPENCL_BIN is not $platform"
   export PYOPENCL_CTX="$(sed -n 's/^PYOPENCL_CTX: //p' "$work/device")"
 }
 

@@ -13,7 +13,9 @@ from difftest.ir.case import Case
 from difftest.ir.reader import read_program
 from difftest_backends.opencl import backend as backend_module
 from difftest_backends.opencl import oclgrind
+from difftest_backends.opencl.cut import cut
 from difftest_backends.opencl.emit import emit
+from difftest_backends.opencl.short_host import ShortHost
 
 needs_oclgrind = pytest.mark.needs("oclgrind")
 
@@ -92,6 +94,7 @@ def test_a_fault_of_the_optimiser_is_blamed_on_it_and_exported(
     assert "\nexpected: " in failing.stdout
     assert run("control").returncode == 0
     assert run(DEVICE="no such device").returncode == 2
+    assert run(OPENCL_BIN=str(tmp_path)).returncode == 2
     assert statuses_without_tools(tmp_path / "run.sh", []) == {2}
     # With this flag PoCL can build nothing at all.
     assert run(POCL_EXTRA_BUILD_FLAGS="-D__kernel=broken").returncode == 2
@@ -144,6 +147,33 @@ def test_a_kernel_that_oclgrind_cannot_make_is_a_crash_with_the_cause(session, p
         "crash",
         "Oclgrind: Undefined external function: absent",
     )
+
+
+def test_a_short_host_holds_only_the_inputs_and_prints_only_the_results():
+    source = "__kernel void k(__global const uchar *p0, __global ushort *p1, uint items) {\n"
+    source += "  uint id = get_global_id(0);\n  if (id >= items) return;\n  p1[0] = p0[0];\n}\n"
+    buffers = [
+        {"before": "07aaaaaa", "after": "07aaaaaa", "mask": "ffffffff"},
+        {"before": "bbbbcccc", "after": "0700cccc", "mask": "ffffffff"},
+    ]
+    launch = {"kernel": "k", "grid": (8, 1, 1), "buffers": (0, 1), "integers": [1]}
+    plan = {"local": (8, 1, 1), "launches": [launch], "buffers": buffers}
+    host = ShortHost.of(source, plan, [[range(1)], [range(2)]]).without_idle_items()
+    assert (list(host.wanted), host.expected) == ([1], ["0x7"])
+    assert "id" not in host.source.replace("void", "") and "items" not in host.source
+    text = host.files["repro.py"]
+    assert "np.array([7], np.uint8)" in text and "np.zeros(1, np.uint16)" in text
+    assert "program.k(queue, (1,), (1,), buffer0, buffer1)" in text
+
+
+def test_a_kernel_is_cut_to_what_the_failure_needs_unless_that_could_make_it_undefined():
+    lines = ["uint v0 = p0[0u]", "uint v1 = v0 + 1u", "uint v2 = clz(v1)", "uint v3 = v0 ^ v2"]
+    lines += ["p1[0u] = v3", "p1[1u] = v1"]
+    source = "__kernel void k(...) {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+    kept = cut(source, lambda text: "clz" in text).splitlines()[1:-1]
+    assert kept == ["  uint v0 = p0[0u];", "  uint v2 = clz(v0);", "  p1[0u] = v2;"]
+    dividing = source.replace("v0 ^ v2", "v0 / v1")
+    assert cut(dividing, lambda text: "clz" in text) == dividing
 
 
 def test_builds_leave_nothing_on_disk(session):
