@@ -1,4 +1,4 @@
-// LLVM 14's X86 backend aborts with "Cannot select" on a constant v8i32 BUILD_VECTOR in a ulong4 kernel; the fault is LLVM's, and is gone in 16
+// LLVM 14's X86 backend aborts with "Cannot select" on a constant v8i32 BUILD_VECTOR for a long4 division by constants; the fault is LLVM's, and is gone in 16
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"

@@ -128,7 +128,7 @@ def account(
         command=f"python3 repro.py {shlex.join(settings.flags)}",
         shown=shown,
         output=_failure(shown),
-        expected="" if shown.values_differ else "It should build and run.",
+        expected="" if shown.values_differ else "It should build, and run to its end.",
         defined=[words for use, words in _DEFINED.items() if re.search(use, source)],
         control=control.shows if control else "",
         builds=[Tried.of(build, shown, runs)],
@@ -137,8 +137,15 @@ def account(
     )
     if isinstance(host, ShortHost):
         rows = zip(host.wanted, shown.said("expected: "), shown.said("observed: "), strict=False)
+        # A compiler's own message shows that no launch took part.
+        launched = [] if shown.values_differ or parse_log(shown.log) else host.launches
         return replace(
             told,
+            defined=told.defined if shown.values_differ or launched else (),
+            arguments=[
+                f"{x.kernel}: global size {x.grid[0]}, local size {host.local}"
+                for x in launched[:1]
+            ],
             sources=[*told.sources, Listing("repro.py", "python", script.files["repro.py"])],
             results=[Result(f"array{at}", want.split(), got.split()) for at, want, got in rows],
         )
