@@ -80,5 +80,6 @@ def results(function: Function, shown: Shown) -> Iterator[Result]:
             title = f"the i{lanes_of(array)[1]} values at {name} afterwards{padded}"
             yield Result(title, *_lanes(array, *numbers))
         elif got != buffer.after:
-            title = f"the bytes at {name} afterwards, in hex{padded}"
+            place = "those bytes" if buffer.start else f"the bytes at {name}"
+            title = f"{place} afterwards, in hex{padded}"
             yield Result(title, buffer.after.hex(" ").split(), got.hex(" ").split())
