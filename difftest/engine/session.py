@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar
 from difftest.engine.backend import Backend, BatchError, Blame, Job, Memory, Options, Outcome
 from difftest.engine.cells import AnyBackend, Cell
 from difftest.engine.layout import LayoutError
+from difftest.engine.memo import with_memo
 from difftest.engine.problem import ProblemError, backend_code, problem_of
 from difftest.engine.timings import Timings
 from difftest.engine.trial import Trial, verdict_of
@@ -86,7 +87,7 @@ class Session:
         """A program with a vector of so many bits, or more, is unsupported on that backend."""
         self.overdue: Sequence[Task] = ()
         """What the deadline cut short after it had outlasted its learned timeout."""
-        self._hasty, self._patience = False, 1.0
+        self._hasty, self._patience, self._has_memo = False, 1.0, False
         self._workers: dict[str, Worker] = {}
         self._served: Counter[str] = Counter()
         self._tried: Counter[str] = Counter()
@@ -116,6 +117,15 @@ class Session:
             yield
         finally:
             self._hasty, self._patience = before
+
+    @contextmanager
+    def with_memo(self) -> Iterator[None]:
+        """Within it a worker runs a tool only once on the same input."""
+        before, self._has_memo = self._has_memo, True
+        try:
+            yield
+        finally:
+            self._has_memo = before
 
     def learned_timeout(self, cell: Cell) -> float:
         return min(self.timeout, self.timings.limit([cell]))
@@ -190,6 +200,8 @@ class Session:
         if key not in self._workers:
             self._workers[key] = Worker(backend.environment, modules, self.memory_mb << 20)
         worker = self._workers[key] = self._workers.pop(key)  # The last is the latest used.
+        if self._has_memo:
+            function, arguments = with_memo, (function, *arguments)
         try:
             return worker.call(function, *arguments, timeout=min(timeout, left))
         except WorkerError as error:

@@ -5,10 +5,11 @@ import re
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Protocol
 
+from difftest.engine.memo import recalled
 from difftest.errors import HostError
 from difftest.kit.tools import Command, Files, Finished, run_tool
 
@@ -106,7 +107,9 @@ class BinFolder(Toolchain):
         """`run_tool` for one of its programs, with this build's libraries before any other's."""
         path = [*self.libraries(name), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
         variables = {"LD_LIBRARY_PATH": os.pathsep.join(path), **(variables or {})}
-        return run_tool([self.program(name), *arguments], given, files, variables)
+        command, contents = (self.program(name), *arguments), tuple(files)
+        run = partial(run_tool, command, given, contents, variables)
+        return recalled((command, given, contents, *variables.items()), run)
 
     @property
     def build(self) -> Build:

@@ -38,12 +38,13 @@ def _may_be_another_fault(failure: Failure, on_other_inputs: Failure) -> bool:
 
 def reduce_and_blame(session: Session, failure: Failure, seconds: float) -> Finding:
     """The finding has the failure's own symptom. With no seconds, nothing is reduced."""
-    reduced, core, complete, own_blame = reduce(session, failure, seconds)
-    backend, program = reduced.cell.backend, reduced.case.program
-    facts = Facts(Symptom.of(reduced.verdict), blame(session, reduced, own_blame), program)
-    telling = with_telling_inputs(session, reduced) if complete and seconds else reduced
-    if not _may_be_another_fault(reduced, telling) or blame(session, telling) == facts.blame:
-        reduced = telling
+    with session.with_memo():
+        reduced, core, complete, own_blame = reduce(session, failure, seconds)
+        backend, program = reduced.cell.backend, reduced.case.program
+        facts = Facts(Symptom.of(reduced.verdict), blame(session, reduced, own_blame), program)
+        telling = with_telling_inputs(session, reduced) if complete and seconds else reduced
+        if not _may_be_another_fault(reduced, telling) or blame(session, telling) == facts.blame:
+            reduced = telling
     key = fingerprint(facts, backend.resolved)
     patterns = [
         Pattern.of(key, backend.label, facts._replace(program=each))

@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from difftest.engine.memo import with_memo
 from difftest.engine.trial import verdict_of
 from difftest.errors import HostError
 from difftest.kit.toolchains import BinFolder, find_program
@@ -98,3 +99,14 @@ def test_a_wrapper_gets_the_libraries_of_an_unpacked_package_first(tmp_path, mon
     (tmp_path / "mine/bin/llc").symlink_to(tmp_path / "lib/llvm-19/bin/llc")
     said = Folder(tmp_path / "mine/bin").run("opt", []).text
     assert said == f"{tmp_path}/lib/x86_64-linux-gnu:/other\n"
+
+
+def test_a_tool_runs_once_on_one_input_only_within_the_memo(tmp_path):
+    program(tmp_path / "opt", f"echo >> {tmp_path}/runs; wc -l < {tmp_path}/runs")
+
+    def counts(*runs):
+        return [int(Folder(tmp_path).run("opt", *run).text) for run in runs]
+
+    first, others = ([], "a"), [([], "b"), (["-O2"], "a"), ([], "a", [("script", "c")])]
+    assert with_memo(counts, first, *others, first) == [1, 2, 3, 4, 1]
+    assert counts(first, first) == [5, 6]
