@@ -3,28 +3,29 @@
 // difftest-status: open
 // difftest-kind: "rejected"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(affine-loop-invariant-code-motion),via=reference", "pipeline": "source", "passes": [], "junk": 51539607618}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong", "iree-opt 24.0.0git": "right"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "wrong"}
 // difftest-message: "operand #0 does not dominate this use"
 // difftest-blame: "mlir:affine-loop-invariant-code-motion"
 // difftest-root: "mlir:affine-loop-invariant-code-motion: operand #N does not dominate this use"
 // difftest-timeout: 20.0
 // difftest-symptom: {"kind": "rejected", "diagnostic": {"form": "error", "text": "operand #N does not dominate this use"}}
 // difftest-clues: {"folder": "mlir:folder", "on_source": true}
-// difftest-learned-timeout: 4.2
+// difftest-learned-timeout: 2.5
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/216545"
-// difftest-related: "https://github.com/llvm/llvm-project/pull/216605 proposes a fix."
-// difftest-analysis: "`isOpLoopInvariant` looks inside the regions of affine ops alone. For any other op it checks the operands, and not the values that its regions capture. The loops' bounds play no part. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/llvm/llvm-project/pull/216605 was written to fix this. We did not see whether it is the change that was merged."
+// difftest-analysis: "`isOpLoopInvariant` looks inside the regions of affine ops alone. For any other op it checks the operands, and not the values that its regions capture. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-48, 8], "expect": [-48]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {
   %0 = arith.constant 0 : index
-  %6 = affine.for %1 = %0 to %0 iter_args(%2 = %arg0) -> (i8) {
-    %5 = scf.for %3 = %0 to %0 step %0 iter_args(%4 = %arg1) -> (i8) {
-      scf.yield %2 : i8
+  %1 = arith.constant 1 : index
+  %7 = affine.for %2 = %0 to %1 iter_args(%3 = %arg0) -> (i8) {
+    %6 = scf.for %4 = %0 to %1 step %1 iter_args(%5 = %arg1) -> (i8) {
+      scf.yield %3 : i8
     }
-    affine.yield %5 : i8
+    affine.yield %6 : i8
   }
-  return %6 : i8
+  return %7 : i8
 }

@@ -19,6 +19,7 @@
 // difftest-upstream: "no report found"
 // difftest-analysis: "The clean-up loop starts at `lb + (trip count floordiv factor) * factor`, and the trip count `ub - lb` is not clamped at 0. Here that start is -1 and the end is 0, so the body runs once. `--affine-loop-unroll` calls the same `affine::loopUnrollByFactor`. (This analysis is model-labelled.)"
 // difftest-indirect: {"iree-opt 24.0.0git": ["right", "With the transform script in its newer syntax, it declines to unroll this loop."]}
+// difftest-proviso: "`main` declines to unroll this loop, so there the test has to expect that error. This form is for a branch that clamps the trip count."
 // difftest-run: {"args": [[1], 0, 0], "expect": [[1]]}
 func.func @main(%arg0: vector<1xi8>, %arg1: index, %arg2: i8) -> vector<1xi8> {
   %0 = memref.alloc() : memref<1xi8>

@@ -1,4 +1,4 @@
-// BreakDownVectorBitCast cuts a vector into slices that cannot be cast, and makes invalid IR
+// BreakDownVectorBitCast makes an invalid vector.bitcast if the result has fewer lanes than there are slices
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"

@@ -1,4 +1,4 @@
-// CanonicalizeContractMatmulToMMT turns a contraction of any kind into one that adds
+// CanonicalizeContractMatmulToMMT drops the kind of a vector.contract, so that it adds
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

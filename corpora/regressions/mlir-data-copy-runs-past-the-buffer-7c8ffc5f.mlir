@@ -1,4 +1,4 @@
-// --affine-data-copy-generate copies 18 elements of a buffer of 17
+// --affine-data-copy-generate copies out of bounds for a store under an affine.if
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"
@@ -15,7 +15,7 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 3, "index": 191, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "no report found"
-// difftest-analysis: "The region of the store under the `affine.if` is taken from its loops' bounds, without the condition, and so ends at 18. The fast buffer has the memref's 17 elements, but the copy loop is not clamped to them. It reads and writes out of bounds, which a run need not show. (This analysis is model-labelled.)"
+// difftest-analysis: "The input is what `--affine-loop-tile` with `separate` makes of a loop of 17. The region of the first store seems to be taken from its loops' bounds, without the condition, and so ends at 18. The fast buffer has the memref's 17 elements, but the copy loop is not clamped to them. (This analysis is model-labelled.)"
 // difftest-run: {"args": [1], "expect": [1]}
 func.func @main(%arg0: i8) -> i8 {
   %0 = memref.alloc() : memref<17xi8>

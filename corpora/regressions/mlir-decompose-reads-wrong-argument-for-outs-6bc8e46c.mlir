@@ -1,4 +1,4 @@
-// DecomposeLinalgOp gives the rest of a body the peeled value in place of the outs argument
+// DecomposeLinalgOp replaces the outs argument of a linalg.generic with the peeled op's result
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

@@ -1,4 +1,4 @@
-// Narrow-type emulation of a vector.store that starts on a byte and ends inside it makes an invalid vector.bitcast
+// Narrow-type emulation makes an invalid vector.bitcast for a vector.store that starts on a byte boundary and ends inside a byte
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"

@@ -14,7 +14,7 @@
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/199243"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "The rewrite assembles each lane with `andi` and `shrui` in the source's element type, which leaves zeros above the lane. That is right for `extui`. For `extsi` nothing copies the lane's sign bit into those bits. (This analysis is model-labelled.)"
-// difftest-related: "That pull request already has this reproducer and a fix, and was open when we looked. The only news here is the list of versions that still have the fault."
+// difftest-related: "That pull request has this reproducer and a fix, and was open when we looked."
 // difftest-run: {"args": [[128]], "expect": [[-128, 0]]}
 func.func @main(%arg0: vector<1xi16>) -> vector<2xi16> {
   %0 = vector.bitcast %arg0 : vector<1xi16> to vector<2xi8>

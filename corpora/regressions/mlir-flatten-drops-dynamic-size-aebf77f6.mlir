@@ -16,8 +16,7 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 12, "index": 131, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "perhaps https://github.com/llvm/llvm-project/pull/188980"
-// difftest-analysis: "The pattern for `memref.alloc` builds the flat allocation from its type alone, and does not pass the product of the sizes. Bufferisation only prepares the input. (This analysis is model-labelled.)"
-// difftest-indirect: {"iree-opt 24.0.0git": ["right", "Without the `alignment` attribute, whose syntax has changed, the flat allocation has its size."]}
+// difftest-analysis: "The pattern for `memref.alloc` builds the flat allocation from its type alone, and does not pass the product of the sizes. (This analysis is model-labelled.)"
 // difftest-run: {"args": [1, 0], "expect": [[[0]]]}
 func.func @main(%arg0: index, %arg1: i8) -> tensor<?x1xi8> {
   %0 = tensor.empty(%arg0) : tensor<?x1xi8>

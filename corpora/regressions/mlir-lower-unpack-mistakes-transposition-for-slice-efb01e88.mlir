@@ -1,4 +1,4 @@
-// lower_unpack takes an unpack that moves a unit axis for a plain slice, and makes invalid IR
+// transform.structured.lower_unpack makes an out-of-bounds extract_slice of an unpack whose unit dimension is not tiled
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"

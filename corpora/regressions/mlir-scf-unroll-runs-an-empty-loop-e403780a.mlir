@@ -17,7 +17,7 @@
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 1, "index": 8, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "no report found"
-// difftest-analysis: "`loopUnrollByFactor` computes the trip count as `(ub - lb + step - 1) divui step`, with no clamp at 0. A negative difference gives a huge count, the main loop's bound wraps to -2, and the epilogue runs from there to the upper bound. Only the difference matters, so the positive bounds 3 and 1 go wrong alike. This is the SCF dialect's own unroller, which shares no code with the affine one. (This analysis is model-labelled.)"
+// difftest-analysis: "`loopUnrollByFactor` computes the trip count as `(ub - lb + step - 1) divui step`, with no clamp at 0. A negative difference gives a huge count, the main loop's bound wraps to -2, and the epilogue runs from there to the upper bound. Its comment asks for positive bounds, which its assertion has spelled as `>= 0`. Neither bound here is negative, and the bounds 3 and 1 go wrong alike. (This analysis is model-labelled.)"
 // difftest-indirect: {"iree-opt 24.0.0git": ["right", "With the transform script in its newer syntax, the difference of the bounds is clamped at 0."]}
 // difftest-run: {"args": [2, 0], "expect": [0]}
 func.func @main(%arg0: index, %arg1: i8) -> i8 {

@@ -17,7 +17,7 @@
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/174517"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/174757"
-// difftest-analysis: "The match looks through any cast in the body, and the new `linalg.matmul` gets the default `cast_signed`. Generalising only prepares the input. (This analysis is model-labelled.)"
+// difftest-analysis: "The match looks through any cast in the body, and the new `linalg.matmul` gets the default `cast_signed`. (This analysis is model-labelled.)"
 // difftest-run: {"args": [[[1]], [[-128]], [[0]]], "expect": [[[128]]]}
 func.func @main(%arg0: tensor<1x1xi8>, %arg1: tensor<1x1xi8>, %arg2: tensor<1x1xi16>) -> tensor<1x1xi16> {
   %0 = linalg.matmul {cast = #linalg.type_fn<cast_unsigned>} ins(%arg0, %arg1 : tensor<1x1xi8>, tensor<1x1xi8>) outs(%arg2 : tensor<1x1xi16>) -> tensor<1x1xi16>

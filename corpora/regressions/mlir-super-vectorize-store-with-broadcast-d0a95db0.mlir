@@ -15,7 +15,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/131135"
-// difftest-analysis: "The store's permutation map has a constant result, which is a broadcast. Only reads may have one, so the pass should leave the loop alone. The earlier passes only prepare the input. (This analysis is model-labelled.)"
+// difftest-analysis: "The store's permutation map has a constant result, which is a broadcast. Only reads may have one, so the pass should leave the loop alone. (This analysis is model-labelled.)"
 // difftest-related: "https://github.com/llvm/llvm-project/pull/184618 describes the fix, and says that another change merged it first."
 // difftest-indirect: {"iree-opt 24.0.0git": ["right", "Without the `alignment` attribute, whose syntax has changed, it leaves the loop alone."]}
 // difftest-run: {"args": [[-48], [8]], "expect": [[8]]}

@@ -3,21 +3,22 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(affine-super-vectorize{virtual-vector-size=4}),via=reference", "pipeline": "source", "passes": [], "junk": 12884902079}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong", "iree-opt 24.0.0git": "wrong"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "wrong"}
 // difftest-message: "wrong values after affine-super-vectorize"
 // difftest-blame: "mlir:affine-super-vectorize"
 // difftest-timeout: 20.0
 // difftest-symptom: {"kind": "mismatch"}
 // difftest-clues: {"folder": "mlir:folder", "on_source": true}
-// difftest-observed: [[1, 1]]
-// difftest-learned-timeout: 5.6
+// difftest-observed: [[0, 1]]
+// difftest-learned-timeout: 3.7
 // difftest-right: ["mlir:plain / source"]
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-origin: {"seed": 3, "index": 191, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/177756"
 // difftest-analysis: "`isContiguousAccess` checks that only one subscript varies with the loop, and not that it goes up by 1. So `i floordiv 2` and `1 - i` become a plain `vector.transfer_read`. Here the loops cover their whole buffers, so the missing mask for a loop's tail plays no part. (This analysis is model-labelled.)"
-// difftest-run: {"args": [[0, 1]], "expect": [[0, 1]]}
+// difftest-related: "https://github.com/llvm/llvm-project/pull/196973 proposes another fix, for a constant stride."
+// difftest-run: {"args": [[0, 1]], "expect": [[0, 0]]}
 func.func @main(%arg0: tensor<2xi8>) -> tensor<2xi8> {
   %0 = memref.alloc() : memref<2xi8>
   bufferization.materialize_in_destination %arg0 in writable %0 : (tensor<2xi8>, memref<2xi8>) -> ()
@@ -26,12 +27,8 @@ func.func @main(%arg0: tensor<2xi8>) -> tensor<2xi8> {
     %3 = affine.load %0[%2 floordiv 2] : memref<2xi8>
     affine.store %3, %1[%2] : memref<2xi8>
   }
-  affine.for %4 = 0 to 2 {
-    %5 = affine.load %1[%4] : memref<2xi8>
-    affine.store %5, %0[0] : memref<2xi8>
-  }
-  %6 = bufferization.to_tensor %0 : memref<2xi8> to tensor<2xi8>
-  return %6 : tensor<2xi8>
+  %4 = bufferization.to_tensor %1 : memref<2xi8> to tensor<2xi8>
+  return %4 : tensor<2xi8>
 }
 
 // -----

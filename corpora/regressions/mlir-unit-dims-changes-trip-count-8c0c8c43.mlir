@@ -1,4 +1,4 @@
-// --linalg-fold-unit-extent-dims drops a unit loop from d0 + d2, so an input with spare elements sets the trip count
+// --linalg-fold-unit-extent-dims changes a trip count when it drops a unit loop from d0 + d2 and that operand is longer than needed
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

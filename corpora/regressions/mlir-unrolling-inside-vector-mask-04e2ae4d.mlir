@@ -16,6 +16,7 @@
 // difftest-found: "2026-12-31"
 // difftest-upstream: "no report found"
 // difftest-analysis: "`UnrollReductionPattern` does not ask whether its op is masked, so the slices and the smaller reductions land in the mask's region, which may hold only one op. The patterns for transfers do the same. The pass is the test driver of `populateVectorUnrollPatterns`. (This analysis is model-labelled.)"
+// difftest-related: "https://github.com/llvm/llvm-project/issues/78787 says that a pattern on a maskable op must handle this or decline."
 // difftest-run: {"args": [[0, 1, 0, 1], [-42, 3, 8, -127]], "expect": [-124]}
 func.func @main(%arg0: vector<4xi1>, %arg1: vector<4xi8>) -> i8 {
   %1 = vector.mask %arg0 { vector.reduction <add>, %arg1 : vector<4xi8> into i8 } : vector<4xi1> -> i8

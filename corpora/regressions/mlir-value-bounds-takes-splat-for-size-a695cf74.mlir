@@ -1,4 +1,4 @@
-// transform.structured.pad takes a splat constant's value for its size, and makes invalid IR
+// transform.structured.pad takes a splat constant's value for its dimension size, and makes invalid IR
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "rejected"

@@ -16,7 +16,7 @@
 // difftest-origin: {"seed": 101, "index": 366, "options": ["-b", "mlir:explore"]}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/pull/187085"
-// difftest-analysis: "`getTensorExtractMemoryAccessPattern` takes every result that is not 1-D for a gather, but with no loops the index is not a vector. Folding the unit dimension only prepares the input. (This analysis is model-labelled.)"
+// difftest-analysis: "`getTensorExtractMemoryAccessPattern` takes every result that is not 1-D for a gather, but with no loops the index is not a vector. `--linalg-fold-unit-extent-dims` makes such generics. (This analysis is model-labelled.)"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/187085"
 // difftest-run: {"args": [[-48], [8], 0], "expect": [[8]]}
 func.func @main(%arg0: tensor<1xi8>, %arg1: tensor<1xi8>, %arg2: index) -> tensor<1xi8> {

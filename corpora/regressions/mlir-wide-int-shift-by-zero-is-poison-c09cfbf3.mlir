@@ -1,4 +1,4 @@
-// --arith-emulate-wide-int makes poison of an i64 shli by 0
+// --arith-emulate-wide-int miscompiles an i64 arith.shli by 0, with an over-wide shrui
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

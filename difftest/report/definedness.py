@@ -4,15 +4,18 @@ from collections.abc import Iterator, Mapping
 
 from difftest.ir.case import as_signed
 from difftest.ir.program import Op, Value, walk
+from difftest.reduce.editing import bounds_of
+from difftest.reduce.trips import constant_ranges
 from difftest.reference.evaluate import evaluate
 from difftest.reference.values import Sample
 from difftest.triage.reduce import Failure
 
 _MOST_NUMBERS = 4
-_LEAST_BY_MINUS_ONE = "Its documentation does not exclude the least number with -1."
+_LEAST_BY_MINUS_ONE = "Its documentation does not exclude the minimum signed value with -1."
 _EVALUATED = (
     "An interpreter that tracks poison, bounds and unwritten memory gave the expected values."
 )
+_ACCESSES = "Every access is within bounds, and each element is written before a result uses it."
 _FLAGS = {
     "nsw": "the result fits as a signed number",
     "nuw": "the result fits as an unsigned number",
@@ -41,7 +44,9 @@ def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[s
         if kind.signed:
             left, right = (samples[operand].bits for operand in op.operands)
             meets = ((left == 1 << op.type.bits - 1) & (right == (1 << op.type.bits) - 1)).any()
-            yield _LEAST_BY_MINUS_ONE if meets else "The least number is never divided by -1."
+            yield (
+                _LEAST_BY_MINUS_ONE if meets else "The minimum signed value is never divided by -1."
+            )
     for flag in op.flags:
         signed = flag in ("nsw", "nneg")
         given = " and ".join(_numbers(operand, samples, signed) for operand in op.operands)
@@ -55,14 +60,28 @@ def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[s
         yield f"No element of {name} reaches a result without being written."
     if kind.extracts or kind.inserts:
         yield "Every slice and index is within bounds."
+    if kind.transfers and not all(op.attr("in_bounds") or ()):
+        does = (
+            "gives the padding" if op.operands[0].type.container != "vector" else "is not written"
+        )
+        yield f"{name} is not marked `in_bounds`, so a lane that is out of bounds {does}."
     if kind.elementwise and kind.arity > 1 and not op.type.is_static:
         yield f"The dynamic sizes of the operands of {name} agree."
+
+
+def _empty_ranges(op: Op, samples: Mapping[Value, Sample]) -> Iterator[str]:
+    numbers = {x: (int(samples[x].bits.flat[0]),) for x in bounds_of(op) if x in samples}
+    for lower, upper, _ in constant_ranges(op, numbers):
+        if lower is not None and upper is not None and upper <= lower:
+            yield f"`{op.kind.name}` goes from {lower} to {upper}, so its body must not run."
 
 
 def _is_plain(op: Op) -> bool:
     """Whether `_reasons` knows all that could make it undefined."""
     kind = op.kind
-    rearranges = kind.moves or kind.reshapes or kind.regroups_bits
+    # Run-time sizes must fit one another.
+    is_static = all(value.type.is_static for value in op.operands)
+    rearranges = (kind.moves or kind.reshapes or kind.regroups_bits) and is_static
     return bool(kind.constant or kind.elementwise or kind.reduces or kind.looks_up or rearranges)
 
 
@@ -75,6 +94,9 @@ def why_defined(failure: Failure, source: str) -> Iterator[str]:
     # The values inside a region differ from one run of it to the next.
     known = [op for op in ops if all(value in samples for value in (*op.operands, *op.results))]
     reasons = dict.fromkeys(said for op in known for said in _reasons(op, samples, source))
+    reasons |= dict.fromkeys(said for op in ops for said in _empty_ranges(op, samples))
+    if any(op.kind.reads_memory or op.kind.writes_memory for op in ops):
+        reasons[_ACCESSES] = None
     is_plain = known == ops and all(map(_is_plain, ops))
     if is_plain and not reasons:
         yield "None of its ops has undefined behaviour or gives poison, whatever the arguments."

@@ -4,7 +4,7 @@ The least inputs are often all zeros. On those, poison tends to come out as the 
 so does whatever a release build makes of a program that fails an assertion.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -43,14 +43,18 @@ def _fresh(case: Case) -> Group | None:
         return next(iter(keep_defined(Case(program, alike)).inputs), None)
 
 
-def _counting(case: Case) -> list[Group]:
-    """The input set whose elements are 1, 2, 3 and so on, if that is defined."""
+def _counting(case: Case, only_data: bool = False) -> list[Group]:
+    """The input set whose elements are 1, 2, 3 and so on, if that is defined.
+
+    With `only_data`, indices and conditions stay, and one count runs through the rest.
+    """
     program, own = case.program, case.inputs[0].take([0])
-    values = (
-        np.arange(1, value.size + 1, dtype=value.dtype).reshape(value.shape)
-        & value.dtype.type(2**argument.type.element.bits - 1)
-        for argument, value in zip(program.arguments, own.values, strict=True)
-    )
+    values, start = [], 1
+    for (_, type_), value in zip(program.arguments, own.values, strict=True):
+        stays = only_data and (type_.element.kind != "int" or type_.bits == 1)
+        numbers = np.arange(start, start + value.size, dtype=value.dtype).reshape(value.shape)
+        values.append(value if stays else numbers & value.dtype.type(2**type_.bits - 1))
+        start += value.size * (only_data and not stays)
     group = Group(1, tuple(values))
     if run_time_sizes(program, group) != run_time_sizes(program, own):
         return []
@@ -95,14 +99,20 @@ def _is_all_zeros(case: Case) -> bool:
     return not any(value.any() for value in case.inputs[0].values)
 
 
+def _gives_zeros(case: Case) -> bool:
+    return not any(x.any() for x in evaluate(case.program, case.inputs[0]).results.values)
+
+
 def _candidates(session: Session, failure: Failure) -> Iterator[Case]:
     case, verdict = failure.case, failure.verdict
     hides_poison, is_blank = verdict.undefined_op is not None, _is_all_zeros(case)
     if verdict.observed:
         # Zeros that should give something else show the fault well enough.
-        is_blank &= not any(x.any() for x in evaluate(case.program, case.inputs[0]).results.values)
+        is_blank &= _gives_zeros(case)
     if not (hides_poison or is_blank) or not (group := _fresh(case)):
         return
+    if verdict.breach:
+        yield from (Case(case.program, (plain,)) for plain in _counting(case, only_data=True))
     every = Case(case.program, (group,))
     wrong = _with_wrong_values(session, failure, group) if hides_poison else []
     order = [at for at in wrong if not _is_all_zeros(every.only(0, at))]
@@ -111,16 +121,35 @@ def _candidates(session: Session, failure: Failure) -> Iterator[Case]:
     yield from (every.only(0, at) for at in order[:_MOST_TRIES])
 
 
+def _first_alike(session: Session, failure: Failure, cases: Iterable[Case]) -> Failure:
+    for other in cases:
+        again = session.verdict(failure.cell, Trial(other, failure.seed))
+        if Symptom.of(again) == Symptom.of(failure.verdict):
+            return failure._replace(case=other, verdict=again)
+    return failure
+
+
 def with_telling_inputs(session: Session, failure: Failure) -> Failure:
     """The same program and symptom, on one input set that says more if there is one."""
-    case, cell, seed, verdict = failure
-    if case.sets != 1 or not case.program.arguments or verdict.kind == "timeout":
+    case = failure.case
+    if case.sets != 1 or not case.program.arguments or failure.verdict.kind == "timeout":
         return failure
-    for other in _candidates(session, failure):
-        again = session.verdict(cell, Trial(other, seed))
-        if Symptom.of(again) == Symptom.of(verdict):
-            return Failure(other, cell, seed, again)
-    return failure
+    return _first_alike(session, failure, _candidates(session, failure))
+
+
+def _plainer(failure: Failure) -> Iterator[Case]:
+    """Small numbers read best in a report, and in its test garbage often passes for 0."""
+    case, verdict = failure.case, failure.verdict
+    is_poison = verdict.undefined_op is not None and not (verdict.breach or verdict.unwritten)
+    if case.sets != 1 or verdict.kind == "timeout" or is_poison:
+        return
+    for plain in _counting(case) if verdict.observed else ():
+        other = Case(case.program, (plain,))
+        if input_complexity(other) < input_complexity(case) and not _gives_zeros(other):
+            yield other
+    if not verdict.where or verdict.undefined_op is not None or _gives_zeros(case):
+        others = (Case(case.program, (plain,)) for plain in _counting(case, only_data=True))
+        yield from (other for other in others if not _gives_zeros(other))
 
 
 def for_export(session: Session, failure: Failure) -> Failure:
@@ -139,10 +168,4 @@ def for_export(session: Session, failure: Failure) -> Failure:
         if Symptom.of(again) == Symptom.of(verdict):
             return Failure(many, cell, seed, again)
     failure = with_telling_inputs(session, failure)
-    for plain in _counting(case) if verdict.observed and case.sets == 1 else ():
-        other = Case(case.program, (plain,))
-        if input_complexity(other) < input_complexity(failure.case) and not _is_all_zeros(other):
-            again = session.verdict(cell, Trial(other, seed))
-            if Symptom.of(again) == Symptom.of(verdict):
-                return Failure(other, cell, seed, again)
-    return failure
+    return _first_alike(session, failure, _plainer(failure))

@@ -6,7 +6,7 @@ Every form of it is judged by running that script, so the report says only what 
 import re
 import shlex
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -30,16 +30,23 @@ from difftest_backends.mlir.execute import MACHINES, USUAL_MACHINE
 from difftest_backends.mlir.export.account import account
 from difftest_backends.mlir.export.findings import POISON_TAKEN, WHOLE, ByHand, Findings
 from difftest_backends.mlir.export.main_function import format_main, printed
-from difftest_backends.mlir.export.recipe import SOURCE, Recipe, reprinted, usual_lowering
-from difftest_backends.mlir.lowering import with_a_caller, without_analysis
+from difftest_backends.mlir.export.recipe import (
+    GENERALIZE,
+    RUN_TIME_CHECKS,
+    SOURCE,
+    Recipe,
+    reprinted,
+    usual_lowering,
+)
+from difftest_backends.mlir.lowering import needed_for, with_a_caller, without_analysis
 from difftest_backends.mlir.packed import Packed
 from difftest_backends.mlir.pipeline import (
     BUFFERIZE,
     CANONICALIZE,
     FOLD,
+    Pass,
     files_of,
     options_of,
-    parse_passes,
 )
 from difftest_backends.mlir.read_back import read_back
 from difftest_backends.mlir.toolchain import MlirToolchain
@@ -47,8 +54,10 @@ from difftest_backends.mlir.toolchain import MlirToolchain
 _MAY_GIVE_POISON = re.compile(r"\b(shli|shr[su]i|llvm\.(shl|[al]shr)|overflow<|exact )")
 _AFTER = '"$work/after.mlir"'
 _JOINED = '"$work/joined.mlir"'
-_SAME_POISON = (
-    f'[ "$(cat {_AFTER})" = "$(cat wrong.mlir)" ] && fault "the output is the undefined one"\n'
+_SAME_OUTPUT = (
+    f'[ "$(cat {_AFTER})" != "$(cat wrong.mlir)" ] || fault "the output is the undefined one"'
+)
+_NEW_OUTPUT = (
     '[ -n "$differ" ] || cannot_tell "the output is new, and its values hide what is undefined"'
 )
 _NEVER_RIGHT = (
@@ -56,8 +65,19 @@ _NEVER_RIGHT = (
     "It never exits 0, since a run need not show this fault: read the new output that it prints"
 )
 _MODULE = re.compile(r"^module .*\n((?s:.*?))^\}\n", re.MULTILINE)
+_CONTRACTIONS = re.compile(r" vector-contract-lowering=\w+")
 _MOST_CUTS = 40
-_GENERALIZE = parse_passes("linalg-generalize-named-ops")
+
+
+def _script_lowering(culprit: Culprit) -> Sequence[Pass]:
+    """Without what the function does not need, which another version may not read."""
+    texts = culprit.given + culprit.blame.after
+    # Inlined into a caller with constant arguments, the function folds, and its poison with it.
+    unneeded = ("inline",) * ("call @" not in texts) + ("tosa-",) * ("tosa." not in texts)
+    passes = needed_for(tuple(culprit.lowering), [texts])
+    if "vector.contract" not in texts:
+        passes = tuple(x._replace(text=_CONTRACTIONS.sub("", x.text)) for x in passes)
+    return with_a_caller([each for each in passes if not each.name.startswith(unneeded)])
 
 
 class _Writer:
@@ -66,9 +86,7 @@ class _Writer:
     ) -> None:
         self.tools, self.culprit, self.verdict = tools, culprit, evidence.verdict
         self.evidence = evidence
-        # Inlined into a caller with constant arguments, the function folds, and its poison with it.
-        calls = "call @" in culprit.given
-        self.lowering = with_a_caller([x for x in culprit.lowering if calls or x.name != "inline"])
+        self.lowering = _script_lowering(culprit)
         self.runs = culprit.symptom in ("wrong", "codegen")
         self.inputs, self.expected = zip(*failing_sets(evidence), strict=True)
         # An op that its own conversion leaves needs no other pass to show it.
@@ -99,13 +117,33 @@ class _Writer:
             yield from (whole._replace(joint=True), whole._replace(joint=True, short=False))
 
     def most_telling(self) -> tuple[Recipe, Shown]:
-        """The first that shows the fault. Failing that, the last that can tell, if any can."""
+        """The first that shows the fault. Failing that, one that can tell, if any can."""
         tried = []
         for recipe in self.recipes():
             if (shown := self.script(recipe).run()).status == FAULTY:
                 return recipe, shown
             tried.append((recipe, shown))
-        return ([each for each in tried if each[1].status == RIGHT] or tried)[-1]
+        telling = [each for each in tried if each[1].status == RIGHT] or tried[-1:]
+        # As a flag, a pass may pass over the function.
+        return next(each for each in telling if each[1].output == telling[-1][1].output)
+
+    def with_checks(self, recipe: Recipe, shown: Shown) -> tuple[Recipe, Shown]:
+        """If they abort the run of the output, and not that of the input."""
+        checked = recipe._replace(checks=RUN_TIME_CHECKS)
+        again = self.script(checked).run()
+        if (
+            again.status == FAULTY
+            and self.script(checked._replace(passes=[])).run().status == RIGHT
+        ):
+            return checked, again
+        return recipe, shown
+
+    def with_plain_script(self, recipe: Recipe, shown: Shown) -> Recipe:
+        for plain in recipe.with_plain_script():
+            again = self.script(plain).run()
+            if (again.outcome, again.output) == (shown.outcome, shown.output):
+                return plain
+        return recipe
 
     def changing(self, recipe: Recipe) -> Recipe:
         """With only the passes that change the function."""
@@ -117,10 +155,10 @@ class _Writer:
     def parts_of_lowering(self, used: Recipe, alone: Recipe) -> Iterator[Recipe]:
         """The whole lowering shows the fault in each. They end with the pass that brings it."""
         # A named op gets its body as it is read, and generalising prints that body.
-        generic = trace(self.evidence, [self.tools.stage(*_GENERALIZE)], used.text)[-1]
+        generic = trace(self.evidence, [self.tools.stage(*GENERALIZE)], used.text)[-1]
         program = read_back(generic, used.boundary)
         if program and self.evidence.judge_program(program).failed:
-            yield used._replace(passes=_GENERALIZE, joint=False)
+            yield used._replace(passes=GENERALIZE, joint=False)
         if alone.passes:
             yield alone
         for count, each in enumerate(used.passes, 1):
@@ -156,6 +194,9 @@ class _Writer:
     def main(self, recipe: Recipe) -> str:
         return self.tools.respell(format_main(recipe.boundary, self.inputs))
 
+    def whole_lowering(self, recipe: Recipe) -> Recipe:
+        return recipe._replace(passes=[*recipe.checks, *self.lowering], short=False)
+
     def script(self, recipe: Recipe, lowering: Recipe | None = None) -> Reproducer:
         culprit, features = self.culprit, MACHINES[USUAL_MACHINE].features
         made = {SOURCE: recipe.text, **dict(files_of(recipe.passes))}
@@ -168,11 +209,11 @@ class _Writer:
         }
         functions = template(__package__, "functions.sh")
         if self.runs:
-            made |= {"main.mlir": self.main(recipe), **dict(files_of(culprit.lowering))}
+            made |= {"main.mlir": self.main(recipe), **dict(files_of(self.lowering))}
             if _MAY_GIVE_POISON.search(culprit.blame.after):
                 made["poison.awk"] = template(__package__, "poison.awk")
             variables["RUNNER_FLAG"] = f"--mattr={features}" if features else ""
-            lowering = lowering or recipe._replace(passes=self.lowering, short=False)
+            lowering = lowering or self.whole_lowering(recipe)
             steps = "\n  ".join(lowering.script('"$1"', "support")).replace(_AFTER, '"$2"')
             steps = steps.replace("support mlir-opt", "support lowering-opt")
             functions += f"\n# lower FILE OUTPUT\nlower() {{\n  {steps}\n}}\n"
@@ -187,13 +228,18 @@ class _Writer:
         text = f"{function}\n\n{script.files['main.mlir']}"
         first = recipe._replace(passes=with_a_caller(recipe.passes)).commands() * recipe.joint
         flag = script.variables["RUNNER_FLAG"]
-        every = recipe._replace(passes=self.lowering, short=False)
-        usual = every._replace(passes=usual_lowering(text, recipe.passes), short=True)
+        every = self.whole_lowering(recipe)
+        few = [*recipe.checks, *usual_lowering(text, recipe.passes)]
+        usual = every._replace(passes=few, short=True)
+        may_read_garbage = self.verdict.breach or re.search(r"\.alloc|\.empty", shown.output)
         for lowering, each in ((usual, ""), (usual, flag), (every, "")):
             other = self.script(recipe, lowering)
             again = replace(other, variables={**other.variables, "RUNNER_FLAG": each}).run()
+            found = ByHand(text, [*first, *lowering.commands()], each)
             if (again.status, again.printed) == (shown.status, shown.printed):
-                return ByHand(text, [*first, *lowering.commands()], each)
+                return found
+            if again.values_differ and may_read_garbage:
+                return found._replace(varies=True)
         return ByHand(text, [*first, *every.commands()], flag)
 
     def smallest(self, recipe: Recipe, shown: Shown) -> Recipe:
@@ -247,6 +293,10 @@ class _Writer:
             yield Control(f"it {outcome} {words}", commands, made)
 
 
+def _signature(text: str) -> list[str]:
+    return re.findall(r"func @f\(.*", text)
+
+
 def reproducer(
     tools: MlirToolchain, culprit: Culprit, evidence: Evidence[Program, Group]
 ) -> Export:
@@ -254,7 +304,10 @@ def reproducer(
         raise UserError(f"a reproducer needs mlir-opt, and {tools.folder} has none")
     writer = _Writer(tools, culprit, evidence)
     recipe, shown = writer.most_telling()
-    first = recipe
+    if shown.status == RIGHT and evidence.verdict.breach:
+        recipe, shown = writer.with_checks(recipe, shown)
+    first, uncut = recipe, writer.with_plain_script(recipe, shown)
+    recipe = uncut
     if shown.status == RIGHT and culprit.passes:
         recipe = recipe._replace(joint=False)
     elif shown.status == FAULTY and not writer.runs and evidence.verdict.kind != "timeout":
@@ -267,21 +320,37 @@ def reproducer(
     # Poison that a run hides is plain from the pass's output, and needs no run.
     is_seen = writer.runs and shown.status == FAULTY and not shown.said(POISON_TAKEN)
     by_hand = writer.by_hand(recipe, shown) if is_seen else None
-    if shown.status == RIGHT and evidence.verdict.undefined_op is not None:
+    if recipe.checks or (shown.status == RIGHT and evidence.verdict.undefined_op is not None):
+        # An older build may lack the check.
         made = {**script.files, "wrong.mlir": shown.output}
-        commands = f"{script.commands}\n{_SAME_POISON}"
-        script = replace(script, files=made, commands=commands, exits=_NEVER_RIGHT)
-        shown = script.run()
+        script = replace(script, files=made, commands=f"{script.commands}\n{_SAME_OUTPUT}")
+        if not recipe.checks:
+            commands = f"{script.commands}\n{_NEW_OUTPUT}"
+            script = replace(script, commands=commands, exits=_NEVER_RIGHT)
+            shown = script.run()
     if re.search("Assertion|UNREACHABLE", shown.log):
         script = replace(script, commands=f"{script.commands}\nwith_assertions")
     given, wanted = writer.inputs[0], writer.expected[0]
-    is_whole = recipe.text == recipe.on(recipe.boundary).text
+    uncut = recipe if writer.runs else uncut
+    is_whole = _signature(uncut.text) == _signature(uncut.on(uncut.boundary).text)
     main = tools.respell(format_main(recipe.boundary, [given])) * (writer.runs or is_whole)
-    verdict = evidence.verdict
+    clues = culprit.blame.clues
     found = Findings(
-        recipe, script, shown, verdict, given, wanted, writer.left, by_hand, main, control
+        recipe,
+        script,
+        shown,
+        evidence.verdict,
+        given,
+        wanted,
+        writer.left,
+        by_hand,
+        uncut,
+        main,
+        control,
+        writer.lowering,
+        by_folder=bool(clues.folded and not clues.rewrite),
     )
     translates = culprit.symptom == "untranslatable" and not writer.left
     command = recipe.command(SOURCE) + " | mlir-translate --mlir-to-llvmir" * translates
-    told = account(found, culprit.blame.clues, command)
+    told = account(found, clues.rewrite, command)
     return Export(script.with_control(control) | ({WHOLE: by_hand.text} if by_hand else {}), told)

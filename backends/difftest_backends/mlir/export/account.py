@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from difftest.engine.backend import Clues
 from difftest.errors import MissingBackendError
 from difftest.ir.case import Group, as_signed
 from difftest.ir.printer import format_constant
@@ -21,8 +20,8 @@ from difftest.kit.reproducer import CANNOT_TELL, FAULTY, RIGHT, Shown
 from difftest.kit.toolchains import find_program
 from difftest_backends.mlir.export import lit
 from difftest_backends.mlir.export.findings import WHOLE, ByHand, Findings
-from difftest_backends.mlir.export.main_function import printed_rows
-from difftest_backends.mlir.export.recipe import SOURCE, Recipe, on_file, unwrapped
+from difftest_backends.mlir.export.main_function import printed
+from difftest_backends.mlir.export.recipe import GENERALIZE, SOURCE, Recipe, on_file, unwrapped
 from difftest_backends.mlir.packed import Packed, is_packed
 from difftest_backends.mlir.pipeline import files_of
 from difftest_backends.mlir.toolchain import MlirToolchain, find_tools
@@ -39,11 +38,13 @@ _DOES = {
 }
 _DID = {
     "poison": "introduces the poison",
-    "undefined": "gives the undefined code",
+    "undefined": "gives code with undefined behaviour",
     "trap": "gives code that traps",
 }
 _RUNNER = "mlir-runner --entry-point-result=void --shared-libs=$RUNTIME"
 _HIDDEN = "Running the output may still print the expected values, since poison can be any value."
+_VARIES = "The wrong values are whatever the memory held, so your run may print others."
+_ABORTS = "With `--generate-runtime-verification` it still does, and the output aborts."
 _ABOUT_SCRIPT = "It takes `mlir-opt` from PATH, unless `MLIR_BIN` names your build's `bin` folder."
 _POISON_SCRIPT = " It sees poison by having `poison.awk` put a fixed number in its place."
 _NO_VECTORS = "`--mattr` turns vector instructions off, and the result differs without it. "
@@ -92,19 +93,19 @@ def _results(recipe: Recipe, wanted: Group, shown: Shown) -> Iterator[Result]:
             yield Result(f"{name}, {port}", *parts)
 
 
-def _heading(found: Findings, clues: Clues) -> tuple[str, str]:
+def _heading(found: Findings, pattern: str) -> tuple[str, str]:
     """The title, and the first sentence."""
     said, passes = parse_log(found.shown.log), found.passes and f"`{found.passes}`"
     place = (said and said.function) or "".join(found.verdict.stack[:1])
     tags = f"[mlir]{found.dialect and f'[{found.dialect}]'}"
     title = accounts.title(tags, found.kind, found.construct, said, place)
     actor = passes or "The lowering to LLVM"
-    if clues.rewrite:
-        actor += f", in its pattern `{clues.rewrite}`,"
-    folders = " The fault is in an op's folder, which the pass calls." * bool(
-        clues.folded and not clues.rewrite
-    )
+    if pattern:
+        actor += f", in its pattern `{pattern}`,"
+    folders = " The fault is in an op's folder, which the pass calls." * found.by_folder
     opening = f"{actor} {_DOES.get(found.kind, 'is right')}.{folders}"
+    if found.runs and list(found.recipe.passes) == list(GENERALIZE):
+        opening = f"This function gives a wrong result. {actor} shows the body that its op gets."
     return f"{title}{passes and f' with {passes}'}", opening
 
 
@@ -125,24 +126,30 @@ def _outputs(found: Findings) -> Iterator[Listing]:
 
 
 def _expected(found: Findings) -> str:
+    verdict = found.verdict
+    if found.left:
+        return f"It should convert `{found.left}`."
     if not found.runs:
-        return (
-            f"It should convert `{found.left}`."
-            if found.left
-            else "The input passes the verifier, so the pass should give valid IR."
-        )
+        otherwise = "report a failure" if files_of(found.recipe.passes) else "leave it as it is"
+        return f"The input passes the verifier, so this should give valid IR, or {otherwise}."
     if found.kind == "trap":
-        rows = printed_rows(found.recipe.boundary, [found.wanted])
-        return f"Called as follows, it should give {', '.join(rows)}."
-    if found.verdict.undefined_op is None and not found.junk:
+        return f"Called as follows, it should give {_wanted(found)}."
+    is_vague = verdict.breach and found.shown.values_differ and not found.poisonous
+    if (verdict.undefined_op is None or is_vague) and not found.junk:
         return "Called as follows, it gives a wrong result."
-    if found.breach and not found.junk:
-        op = found.poisonous or found.verdict.undefined_op
-        return f"On the arguments below, the output's `{op}` is undefined: {found.breach}."
+    if verdict.breach and not found.junk:
+        op = found.poisonous or verdict.undefined_op
+        return f"On the arguments below, the output's `{op}` is undefined: {verdict.breach}."
+    if verdict.unwritten and not found.junk:
+        return "Called as follows, it returns an element that nothing has written."
     which = (
         f"`{found.poisonous}` is poison, which" if found.poisonous else "it computes poison that"
     )
     return f"On the arguments below, {which} reaches the result."
+
+
+def _wanted(found: Findings) -> str:
+    return printed(found.recipe.boundary, [found.wanted]).replace(" ", ", ")
 
 
 def _observed(found: Findings) -> Iterator[Result]:
@@ -152,9 +159,17 @@ def _observed(found: Findings) -> Iterator[Result]:
         yield result._replace(observed=accounts.POISON) if is_poison else result
 
 
-def _unseen(found: Findings) -> str:
-    rows = ", ".join(printed_rows(found.recipe.boundary, [found.wanted]))
-    return f"The input gives these expected values: {rows}. A run of the output may give them too."
+def _remarks(found: Findings) -> Iterator[str]:
+    if found.runs and isinstance(found.recipe.boundary, Packed):
+        yield _PACKED
+    if found.junk:
+        yield _HIDDEN
+    if found.by_hand and (found.by_hand.varies or found.verdict.unwritten):
+        yield _VARIES
+    if found.recipe.checks:
+        yield f"The input gives {_wanted(found)}. {_ABORTS}"
+    elif found.hidden:
+        yield f"The input gives {_wanted(found)}. A run of the output may give that too."
 
 
 def _to_run(found: Findings, by_hand: ByHand) -> Iterator[Listing]:
@@ -193,24 +208,26 @@ def _try_build(found: Findings, folder: Path) -> Tried | None:
     files = {name: tools.respell(text) for name, text in found.script.files.items()}
     place = {"MLIR_BIN": str(folder)} if tools.lowers else {"MLIR_OPT": str(tools.opt)}
     shown = replace(found.script, files=files).run(**place)
-    if shown.status == CANNOT_TELL and not found.runs:
+    libraries = [name for name, _ in files_of(found.recipe.passes)]
+    if shown.status == CANNOT_TELL and (libraries or not found.runs):
         # The generic form outlasts a change of syntax.
-        generic = found.recipe.tools.run("mlir-opt", ["--mlir-print-op-generic"], files[SOURCE])
-        again = replace(found.script, files={**files, SOURCE: generic.text}).run(**place)
-        return _tried(found, tools, again)
+        for name in (SOURCE, *libraries):
+            printing = found.recipe.tools.run("mlir-opt", ["--mlir-print-op-generic"], files[name])
+            files[name] = printing.text
+        return _tried(found, tools, replace(found.script, files=files).run(**place))
     exact = lit.exact(found, shown.output, _named(tools)) if shown.status == RIGHT else []
     test = partial(first_failing, found.script, exact, _named(found.recipe.tools))
     return _tried(found, tools, shown)._replace(exact_test=test if exact else None)
 
 
-def account(found: Findings, clues: Clues, command: str) -> Account:
+def account(found: Findings, pattern: str, command: str) -> Account:
+    """`pattern` is the guilty one of `canonicalize`, if that is known."""
     recipe, shown, control = found.recipe, found.shown, found.control
-    title, opening = _heading(found, clues)
+    title, opening = _heading(found, pattern)
     command += " | mlir-opt" * (found.kind == "invalid" and bool(shown.output))
     # IREE's wheel is the usual way to have a newer MLIR.
     newer = find_program(["iree-opt"])
     in_memory = found.runs and isinstance(recipe.boundary, Packed)
-    unseen = [_unseen(found)] if found.hidden else []
     libraries = [Listing(name, "mlir", text) for name, text in files_of(recipe.passes)]
     return Account(
         title=title,
@@ -222,11 +239,11 @@ def account(found: Findings, clues: Clues, command: str) -> Account:
         expected=_expected(found),
         arguments=list(_arguments(recipe, found.given)) if found.runs else [],
         results=list(_observed(found)) if shown.values_differ else [],
-        remarks=[_PACKED] * in_memory + [_HIDDEN] * bool(found.junk) + unseen,
+        remarks=list(_remarks(found)),
         to_run=list(_to_run(found, found.by_hand)) if found.by_hand else [],
         also_defined=["Every access is inside its memref."] * in_memory,
         # Right values are no contrast to a fault that gives them too.
-        control=control.shows if control and not found.hidden else "",
+        control=control.shows if control and not (found.hidden or recipe.checks) else "",
         builds=[_tried(found, recipe.tools, shown)],
         test=first_failing(found.script, lit.tests(found), _named(recipe.tools)),
         exits=found.script.exits,

@@ -10,12 +10,14 @@ from difftest.ir.case import Group
 from difftest.kit.account import mlir_construct
 from difftest.kit.reproducer import FAULTY, Control, Reproducer, Shown
 from difftest_backends.mlir.export.recipe import Recipe
+from difftest_backends.mlir.export.transforms import transforms_in
 from difftest_backends.mlir.packed import Packed
-from difftest_backends.mlir.pipeline import files_of
+from difftest_backends.mlir.pipeline import Pass, files_of
 
 WHOLE = "run.mlir"
 POISON_TAKEN = "poison taken as: "
 _MOST_NAMED_PASSES = 3
+_DIALECT = re.compile(r"\b(affine|arith|linalg|math|memref|scf|tensor|tosa|vector)\b")
 
 
 class ByHand(NamedTuple):
@@ -26,6 +28,8 @@ class ByHand(NamedTuple):
     lowering: Sequence[str]
     """The commands that take that to the LLVM dialect."""
     runner_flag: str
+    varies: bool = False
+    """Whether it gives other wrong values than the script did."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,14 @@ class Findings:
     left: str
     """The op that a conversion leaves unconverted, if that is the fault."""
     by_hand: ByHand | None
+    uncut: Recipe
+    """Before ops were cut from its function, so that it still computes `wanted`."""
     main: str
-    """A caller with the values `given`. Empty if the input was cut, and computes something else."""
+    """A caller of that with the values `given`. Empty if earlier passes changed its signature."""
     control: Control | None
+    lowering: Sequence[Pass]
+    by_folder: bool
+    """Whether an op's folder is at fault, so that every lowering is wrong too."""
 
     @property
     def runs(self) -> bool:
@@ -50,7 +59,7 @@ class Findings:
     @property
     def hidden(self) -> bool:
         """Whether the output is undefined, and yet a run of it gives the expected values."""
-        return "wrong.mlir" in self.script.files
+        return "wrong.mlir" in self.script.files and not self.recipe.checks
 
     @property
     def junk(self) -> str:
@@ -58,17 +67,11 @@ class Findings:
         return "".join(self.shown.said(POISON_TAKEN))
 
     @property
-    def breach(self) -> str:
-        """Why the output is undefined, if it is for something other than poison."""
-        why = self.verdict.message.partition(" is undefined: ")[2]
-        return "" if re.search("poison|unspecified", why) else why
-
-    @property
     def kind(self) -> str:
         """As `kit.account.title` takes it."""
         kind, shown = self.verdict.kind, self.shown
         if kind == "mismatch" and shown.status == FAULTY and (self.junk or not shown.values_differ):
-            return "undefined" if self.breach and not self.junk else "poison"
+            return "undefined" if self.verdict.breach and not self.junk else "poison"
         if kind == "rejected" and not self.left and "legalize" not in shown.log:
             return "invalid"
         return "trap" if kind == "crash" and self.runs else kind
@@ -77,7 +80,7 @@ class Findings:
     def poisonous(self) -> str:
         """The line of the output that gives poison, if only one can be it."""
         op, output = self.verdict.undefined_op, self.shown.output
-        lines = [line.strip() for line in output.splitlines() if op and f"= {op} " in line]
+        lines = [line.strip(" {") for line in output.splitlines() if op and f"= {op} " in line]
         return lines[0] if len(lines) == 1 and "select" not in output else ""
 
     @property
@@ -91,16 +94,18 @@ class Findings:
 
     @property
     def dialect(self) -> str:
-        """That of the last pass's patterns, or else of the input's outermost op."""
+        """The first that the passes name, or else that of the input's outermost op."""
         if self.passes.endswith("-bufferize"):
             return "bufferization"
-        named = re.findall(r"(\w+)\.\w[\w.]*", f"{self.passes} {self.construct}")
-        return next((each for each in named if each != "transform"), "")
+        if "spirv" in self.passes:
+            return "spirv"
+        named = _DIALECT.findall(f"{self.passes.replace('structured', 'linalg')} {self.construct}")
+        return next(iter(named), "")
 
     @property
     def passes(self) -> str:
-        """Their flags, or the patterns that a transform script applies. Empty if they are many."""
+        """Their flags, or the ops of their transform script. Empty if they are many."""
         passes = self.recipe.passes
-        patterns = re.findall(r"apply_patterns\.([\w.]+)", "".join(x for _, x in files_of(passes)))
+        steps = transforms_in("".join(text for _, text in files_of(passes)))
         names = [each.name if each.tool or each.files else f"--{each.name}" for each in passes]
-        return " ".join(patterns or names) if len(names) <= _MOST_NAMED_PASSES else ""
+        return " ".join(steps or names) if len(names) <= _MOST_NAMED_PASSES else ""

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from difftest.kit import lit
 from difftest.kit.lit import Test
 from difftest_backends.mlir.export.findings import Findings
 from difftest_backends.mlir.export.main_function import printed_rows
 from difftest_backends.mlir.export.recipe import as_flags, unwrapped, usual_lowering, without_index
+from difftest_backends.mlir.export.transforms import plain_script
 from difftest_backends.mlir.packed import Packed
 from difftest_backends.mlir.pipeline import files_of
 
@@ -16,11 +18,14 @@ _RUNNER = "mlir-runner --entry-point-result=void --shared-libs=%mlir_c_runner_ut
 _PRELOAD = re.compile(r" --transform-preload-library=\S+")
 _CONVERSION = re.compile(r"--(?:convert-)?(\w+)-to-(\w+)$")
 _FUNCTION = re.compile(r"^\w+\.func @f\((?s:.*?)^\}", re.MULTILINE)
+_ALIAS = re.compile(r"^(#(?:map|set)\d*) = (.*)", re.MULTILINE)
 _OP = re.compile(r'^ +(?:%.*? = )?"?(?!builtin|func|llvm.mlir)(\w+\.[\w.]+)', re.MULTILINE)
-_ERASE_SCRIPT = " --test-transform-dialect-erase-schedule"
+_ERASE_SCRIPT = "--test-transform-dialect-erase-schedule"
+_WITHOUT = "mlir-opt %s"
 _ACCESS = re.compile(r"load|store|read|write|gather|extract|insert")
 _INLINE_MAPS = "--mlir-print-local-scope"
 _LABEL = "func @f("
+_MAY_REFUSE = " If the fix is that the transform refuses this input, expect its error instead."
 _UPDATER = "generate-test-checks.py"
 
 
@@ -29,6 +34,9 @@ def _folder(dialect: str) -> str:
 
 
 def _function(output: str) -> list[str]:
+    """With its maps written out, since a fix may change only a map."""
+    for alias, meaning in _ALIAS.findall(output):
+        output = re.sub(rf"{alias}\b", meaning, output)
     return [line.strip() for line in "".join(_FUNCTION.findall(unwrapped(output))).splitlines()]
 
 
@@ -41,13 +49,15 @@ class _Writer:
     def __init__(self, found: Findings) -> None:
         self.found, self.dialect = found, _folder(found.dialect or "func")
         self.command, self.text = found.recipe.command("%s"), found.recipe.text
-        self.without = "mlir-opt %s"
         if libraries := dict(files_of(found.recipe.passes)):
             # A test is one file, so the transform script joins the function.
-            self.command = _PRELOAD.sub("", self.command) + _ERASE_SCRIPT
-            self.without += _ERASE_SCRIPT
+            self.command = _PRELOAD.sub("", self.command)
             self.text = "\n".join([self.text, *libraries.values()])
+        self.has_script = bool(libraries)
         self.converts = _CONVERSION.match(found.passes)
+        # No pass lowers a pack, so a test that runs one brings the script for that.
+        scripts = (plain_script(each, self.text) for each in found.lowering if not libraries)
+        self.for_packs = [text for _, text in files_of(filter(None, scripts))][:1]
 
     def test(self, lines: Sequence[str], remark: str, weak: bool = False) -> Test:
         stem, text = lit.file_name(self.found.construct), "\n".join(lines)
@@ -70,16 +80,24 @@ class _Writer:
     def labelled(self, command: str, *checks: str) -> list[str]:
         return self.checking(command, [f"// CHECK-LABEL: {_LABEL}", *checks])
 
+    def printing_maps(self, output: str) -> str:
+        return self.command + f" {_INLINE_MAPS}" * bool(_ALIAS.search(output))
+
     def lowered(self, command: str) -> list[str]:
-        done = self.found.recipe.passes if command == self.command else ()
-        passes = usual_lowering(self.text + self.found.main, done)
-        return [command, " ".join(["mlir-opt", *(as_flags(passes) or ())])]
+        recipe = self.found.recipe
+        done = recipe.passes if command == self.command else ()
+        passes = [*recipe.checks, *usual_lowering(self.text + self.found.main, done)]
+        flags = [*["--transform-interpreter", _ERASE_SCRIPT] * bool(self.for_packs)]
+        flags += [_ERASE_SCRIPT] * self.has_script + (as_flags(passes) or [])
+        return [command, " ".join(["mlir-opt", *flags])]
 
     def running(self, command: str, checked: bool = True) -> list[str]:
         rows = printed_rows(self.found.recipe.boundary, [self.found.wanted])
         checks = [f"// CHECK{'-NEXT' * bool(at)}: {row}" for at, row in enumerate(rows)]
+        if not all(port.type.is_static for port in self.found.recipe.boundary.result_ports()):
+            checks.append("// CHECK-NOT: {{.}}")
         steps = [*self.lowered(command), _RUNNER]
-        start, parts = [], [self.text, *checks, self.found.main]
+        start, parts = [], [self.text, *self.for_packs, *checks, self.found.main]
         if isinstance(self.found.recipe.boundary, Packed):
             # Only the pass's output has the signature that the caller needs.
             start = ["// RUN: split-file %s %t"]
@@ -94,7 +112,7 @@ class _Writer:
     def value_tests(self) -> Iterator[Test]:
         """Each passes without the pass or, if it cannot be left out, gets as far as the fault."""
         found = self.found
-        if not found.main or found.kind in ("poison", "undefined"):
+        if not found.main or (found.kind in ("poison", "undefined") and not found.recipe.checks):
             return
         if found.kind == "trap":
             lowered = " | ".join(self.lowered(self.command))
@@ -102,10 +120,22 @@ class _Writer:
         elif isinstance(found.recipe.boundary, Packed) or found.passes.endswith("-named-ops"):
             is_sound = self.running(self.command, checked=False)
         else:
-            is_sound = self.running(self.without)
+            is_sound = self.running(_WITHOUT)
+        remark = "It runs the output and checks the values"
         if self.passes(is_sound):
-            remark = "It runs the output and checks the values, so any right code passes."
-            yield self.test(self.running(self.command), remark)
+            remark += ", so any right code passes."
+        elif not found.runs and self.is_needed():
+            remark += ". No build that we have gets that far."
+        else:
+            return
+        yield self.test(self.running(self.command), remark + _MAY_REFUSE * self.has_script)
+
+    def is_needed(self) -> bool:
+        """Whether the function cannot be run without the faulty code."""
+        found = self.found
+        scripts = {each.name for each in found.lowering if each.files}
+        is_script = any(each.name in scripts for each in found.recipe.passes)
+        return is_script or found.by_folder or isinstance(found.recipe.boundary, Packed)
 
     def conversion_tests(self) -> Iterator[Test]:
         found, control = self.found, self.found.control
@@ -128,7 +158,7 @@ def exact(found: Findings, output: str, build: str) -> list[Test]:
         return []
     writer, checks = _Writer(found), list(lit.function_checks("// CHECK", function))
     remark = f"It checks the code from {build}, which is right."
-    return [writer.test(writer.checking(writer.command, checks), remark)]
+    return [writer.test(writer.checking(writer.printing_maps(output), checks), remark)]
 
 
 def tests(found: Findings) -> Iterator[Test]:
@@ -139,7 +169,12 @@ def tests(found: Findings) -> Iterator[Test]:
         yield from writer.conversion_tests()
     elif writer.passes([f"// RUN: {command} > %t", writer.text]) is False:
         return
-    yield from writer.value_tests()
+    given, made = (_OP.findall(x) for x in (found.recipe.text, unwrapped(found.shown.output)))
+    lost = [op for op in given if op not in made]
+    if found.runs and found.by_folder and len(lost) == 1 and set(made) <= {"arith.constant"}:
+        remark = "It checks that the op is not folded away."
+        yield writer.test(writer.labelled(command, f"// CHECK: {lost[0]}"), remark, weak=True)
+    yield from _Writer(replace(found, recipe=found.uncut)).value_tests()
     if not found.runs:
         remark = lit.no_right_code(
             _UPDATER, "checks that the pass succeeds and that its output is valid"
@@ -147,23 +182,16 @@ def tests(found: Findings) -> Iterator[Test]:
         yield writer.test(writer.labelled(command, "// CHECK: return"), remark, weak=True)
         return
     # Right code has the same access or division, with another bound, guard or buffer.
-    may_stay = found.breach or _ACCESS.search(found.verdict.undefined_op or "")
+    may_stay = found.verdict.breach or _ACCESS.search(found.verdict.undefined_op or "")
     op = "" if may_stay else _any_values(found.poisonous)
     checks = f"// CHECK-NOT: {op}", "// CHECK: return"
-    if op and writer.passes(writer.labelled(writer.without, *checks)) is not False:
+    if op and writer.passes(writer.labelled(_WITHOUT, *checks)) is not False:
         remark = "It rules out the op that gives poison, since running it may hide that."
         yield writer.test(writer.labelled(command, *checks), remark)
-    given, made = (_OP.findall(x) for x in (found.recipe.text, unwrapped(found.shown.output)))
-    lost = [op for op in given if op not in made]
-    if len(lost) == 1 and set(made) <= {"arith.constant"}:
-        remark = "It checks that the op is not folded away."
-        yield writer.test(writer.labelled(command, f"// CHECK: {lost[0]}"), remark, weak=True)
     if found.recipe.passes:
-        output, tools = found.shown.output, found.recipe.tools
-        if output.startswith("#"):
-            # A fix may change only a map, which is otherwise printed outside the function.
-            output = tools.run("mlir-opt", [*tools.plugin_flags, _INLINE_MAPS], output).text
-            command += f" | mlir-opt {_INLINE_MAPS}"
-        pinned = lit.pinned_test("//", command, _LABEL, _function(output)[1:-1])
+        output = found.shown.output
+        pinned = lit.pinned_test(
+            "//", writer.printing_maps(output), _LABEL, _function(output)[1:-1]
+        )
         remark = lit.no_right_code(_UPDATER, "rules out this wrong code")
         yield writer.test([*pinned, "", writer.text], remark, weak=True)

@@ -9,6 +9,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from difftest_backends.mlir.boundary import Boundary
+from difftest_backends.mlir.export.transforms import plain_script
 from difftest_backends.mlir.packed import Packed, in_bytes, is_packed
 from difftest_backends.mlir.pipeline import CANONICALIZE, Pass, parse_passes
 from difftest_backends.mlir.toolchain import MlirToolchain
@@ -17,6 +18,10 @@ SOURCE = "input.mlir"
 _ONE_PASS = re.compile(r"(?:func\.func\()?([\w-]+)(?:\{(.*)\})?\)?", re.DOTALL)
 _TYPE = r"(?:vector|tensor|memref)<(?:[^<>]|<[^<>]*>)*>|\bindex\b|\b[if]\d+\b"
 _OFFSETS = range(8)
+_STATEMENT = re.compile(r"^  (?!return)[^ }^].*\n(?:  [ }^].*\n)*", re.MULTILINE)
+GENERALIZE = parse_passes("linalg-generalize-named-ops")
+RUN_TIME_CHECKS = parse_passes("lower-affine,generate-runtime-verification")
+"""With these an access out of bounds, or a bad step, aborts the run."""
 
 
 def unwrapped(text: str) -> str:
@@ -29,6 +34,9 @@ def unwrapped(text: str) -> str:
 def reprinted(tools: MlirToolchain, text: str) -> str:
     """With the names that `mlir-opt` gives to values, which are those that its users know."""
     text = unwrapped(tools.respell(text))
+    if text.count("bufferization.to_tensor") == 1:
+        # It is true of the only one, and the usual way to bufferise takes no other.
+        text = re.sub(r"(bufferization\.to_tensor \S+) :", r"\1 restrict :", text)
     done = tools.run("mlir-opt", tools.plugin_flags, text)
     return text if done.status else re.sub(r"(?m) +$", "", unwrapped(done.text))
 
@@ -51,11 +59,16 @@ def on_file(commands: Sequence[str], file: str) -> str:
 
 def usual_lowering(text: str, done: Sequence[Pass] = ()) -> tuple[Pass, ...]:
     """The few passes with which MLIR's own tests run such a module, less those `done`."""
-    buffers = "one-shot-bufferize{bufferize-function-boundaries},"
-    on_tensors = re.search(r"= (arith|math)\.(?!constant).*tensor<", text)
-    start = "convert-elementwise-to-linalg," * bool(on_tensors) + buffers * ("tensor<" in text)
-    names = {each.name for each in done}
-    return tuple(x for x in parse_passes(f"{start}test-lower-to-llvm") if x.name not in names)
+    needs = {
+        "convert-elementwise-to-linalg": r"= (arith|math)\.(?!constant).*tensor<",
+        "one-shot-bufferize{bufferize-function-boundaries}": "tensor<",
+        "convert-vector-to-scf,convert-vector-to-llvm{vector-contract-lowering=outerproduct}": (
+            r"vector\.contract .*kind<(?!add)"
+        ),
+        "test-lower-to-llvm": "",
+    }
+    passes = parse_passes(",".join(x for x, sign in needs.items() if re.search(sign, text)))
+    return tuple(x for x in passes if x.name not in {each.name for each in done})
 
 
 def without_index(text: str) -> str:
@@ -71,6 +84,8 @@ class Recipe(NamedTuple):
     """Whether the passes are flags, where they can be, and not a `--pass-pipeline`."""
     joint: bool = False
     """Whether the caller goes through the passes too, as it must if they change the signature."""
+    checks: Sequence[Pass] = ()
+    """What makes a run show undefined behaviour. It comes before the lowering."""
 
     def commands(self) -> list[str]:
         """Each from standard input to standard output."""
@@ -105,21 +120,17 @@ class Recipe(NamedTuple):
                 for loads in (True, False):
                     yield self.on(replace(boundary, program=in_bytes(program, loads)))
 
+    def with_plain_script(self) -> Iterator["Recipe"]:
+        scripted = [each for each in self.passes if each.files]
+        if len(scripted) == 1 and (plain := plain_script(scripted[0], self.text)):
+            passes = [plain if each.files else each for each in self.passes]
+            yield self._replace(passes=passes, short=True)
+
     def cuts(self) -> Iterator["Recipe"]:
         """For a function that is only compiled. Many are invalid, which the script finds out."""
-        lines = self.text.splitlines(keepends=True)
-        for at, line in reversed(list(enumerate(lines))):
-            if not re.match(r"  (?!return)\S.*[^{]\n", line):
-                continue
-            rest = "".join([*lines[:at], *lines[at + 1 :]])
-            made = re.match(r"  (%\w+)(?::\d+)? = ", line)
-            if not made or not re.search(rf"{made[1]}\b", rest):
-                yield self._replace(text=_without_unused_arguments(rest))
-            elif "constant" not in line and (types := re.findall(_TYPE, line)):
-                more = re.sub(r"(@\w+\()", rf"\1{made[1]}: {types[-1]}, ", rest, count=1)
-                # An argument's name may not be a number.
-                named = re.sub(rf"{made[1]}\b", re.sub(r"%(?=\d)", "%v", made[1]), more)
-                yield self._replace(text=_without_unused_arguments(named.replace(", )", ")")))
+        texts = (re.sub(r" \{alignment = [^{}]*\}", "", self.text), *_without_an_op(self.text))
+        shorter = dict.fromkeys(map(_without_unused_arguments, texts))
+        yield from (self._replace(text=text) for text in shorter if text != self.text)
 
     def without_pattern(self, pattern: str) -> Iterator[tuple[str, "Recipe"]]:
         """Its name is known without its namespace."""
@@ -159,6 +170,24 @@ class Recipe(NamedTuple):
             )
             changes[f"with 1 in place of the offset, size or stride {number}"] = changed
         yield from ((words, self._replace(text=x)) for words, x in changes.items() if x != text)
+
+
+def _without_an_op(text: str) -> Iterator[str]:
+    """The function ends with an earlier op, or an op goes, or its result becomes an argument."""
+    statements = list(_STATEMENT.finditer(text))
+    for op in reversed(statements):
+        before, after = text[: op.start()], text[op.end() :]
+        made, types = re.match(r"  (%\w+)(?::\d+)? = ", op[0]), re.findall(_TYPE, op[0])
+        if not made or not re.search(rf"{made[1]}\b", after):
+            yield before + after
+        elif "constant" not in op[0] and types:
+            if op is not statements[-1]:
+                start = re.sub(r"(@\w+\(.*\)) -> .*", rf"\1 -> {types[-1]} {{", before, count=1)
+                yield f"{start}{op[0]}  return {made[1]} : {types[-1]}\n}}\n"
+            more = re.sub(r"(@\w+\()", rf"\1{made[1]}: {types[-1]}, ", before + after, count=1)
+            # An argument's name may not be a number.
+            named = re.sub(rf"{made[1]}\b", re.sub(r"%(?=\d)", "%v", made[1]), more)
+            yield named.replace(", )", ")")
 
 
 def _without_unused_arguments(text: str) -> str:
