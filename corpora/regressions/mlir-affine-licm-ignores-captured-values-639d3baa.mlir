@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "rejected"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(affine-loop-invariant-code-motion),via=reference", "pipeline": "source", "passes": [], "junk": 51539607618}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "wrong"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "operand #0 does not dominate this use"
 // difftest-blame: "mlir:affine-loop-invariant-code-motion"
 // difftest-root: "mlir:affine-loop-invariant-code-motion: operand #N does not dominate this use"
@@ -15,7 +15,7 @@
 // difftest-versions: {"mlir-opt": "22.1.8", "assertions": "off", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
 // difftest-found: "2026-12-31"
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/216545"
-// difftest-related: "https://github.com/llvm/llvm-project/pull/216605 was written to fix this. We did not see whether it is the change that was merged."
+// difftest-related: "https://github.com/llvm/llvm-project/pull/216605 proposes a fix."
 // difftest-analysis: "`isOpLoopInvariant` looks inside the regions of affine ops alone. For any other op it checks the operands, and not the values that its regions capture. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-48, 8], "expect": [-48]}
 func.func @main(%arg0: i8, %arg1: i8) -> i8 {

@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=transform.apply_patterns.vector.cast_away_vector_leading_one_dim,via=reference", "pipeline": "source", "passes": [], "junk": 0}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "right"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "right", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "after transform.apply_patterns.vector.cast_away_vector_leading_one_dim, vector.transfer_read is undefined: a position is out of bounds"
 // difftest-blame: "mlir:transform.apply_patterns.vector.cast_away_vector_leading_one_dim"
 // difftest-timeout: 20.0

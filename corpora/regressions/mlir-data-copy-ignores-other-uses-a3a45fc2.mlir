@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(affine-data-copy-generate{generate-dma=false fast-mem-space=0}),via=reference", "pipeline": "source", "passes": [], "junk": 12884901939}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "wrong"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "after affine-data-copy-generate, affine.store is undefined: it writes a buffer that a tensor was made from"
 // difftest-blame: "mlir:affine-data-copy-generate"
 // difftest-timeout: 20.0
@@ -16,7 +16,6 @@
 // difftest-origin: {"seed": 3, "index": 51, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/217538"
 // difftest-analysis: "`bufferization.to_tensor` stands in the same range of ops as the last store, so the memref's uses there cannot be replaced. The pass goes on regardless: the store keeps the old memref, and the new, uninitialised buffer is copied over it. (This analysis is model-labelled.)"
-// difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "It copies out the same buffer that nothing filled."]}
 // difftest-related: "https://github.com/llvm/llvm-project/pull/217833 proposes a fix for `memref.load` and `memref.store`. Going by its description, it does not cover a use such as this one, which is no access at all."
 // difftest-run: {"args": [1], "expect": [[1, 1, 1, 1, 1]]}
 func.func @main(%arg0: i8) -> tensor<5xi8> {

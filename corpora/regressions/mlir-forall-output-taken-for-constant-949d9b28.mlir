@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "rejected"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=sccp,via=reference", "pipeline": "source", "passes": [], "junk": 4294967314}
-// difftest-builds: {"mlir-opt 19.1.7": "right", "mlir-opt 21.1.8": "right"}
+// difftest-builds: {"mlir-opt 19.1.7": "right", "mlir-opt 21.1.8": "right", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "'tensor.parallel_insert_slice' op may only insert into an output block argument"
 // difftest-blame: "mlir:sccp"
 // difftest-root: "mlir:sccp: an op may only insert into an output block argument"

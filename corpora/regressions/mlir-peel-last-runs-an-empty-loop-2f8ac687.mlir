@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(scf-for-loop-peeling),via=reference", "pipeline": "source", "passes": [], "junk": 433791696972}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "wrong values"
 // difftest-blame: "mlir:scf-for-loop-peeling"
 // difftest-root: "wrong loop from mlir:scf-for-loop-peeling"

@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "crash"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(arith-int-range-narrowing{int-bitwidths-supported=32}),via=reference", "pipeline": "source", "passes": [], "junk": 12884902238}
-// difftest-builds: {"mlir-opt 21.1.8": "right"}
+// difftest-builds: {"mlir-opt 21.1.8": "right", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "SIGSEGV in mlir::dataflow::IntegerRangeAnalysis::visitNonControlFlowArguments in mlir::dataflow::AbstractSparseForwardDataFlowAnalysis::visitRegionSuccessors in mlir::dataflow::AbstractSparseForwardDataFlowAnalysis::visitBlock"
 // difftest-blame: "mlir:arith-int-range-narrowing"
 // difftest-root: "crash in mlir::dataflow::IntegerRangeAnalysis::visitNonControlFlowArguments in mlir::dataflow::AbstractSparseForwardDataFlowAnalysis::visitRegionSuccessors"

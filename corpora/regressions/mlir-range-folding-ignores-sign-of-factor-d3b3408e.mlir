@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "mismatch"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(scf-for-loop-range-folding),via=reference", "pipeline": "source", "passes": [], "junk": 433791697979}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "after scf-for-loop-range-folding, scf.for is undefined: the step is not positive"
 // difftest-blame: "mlir:scf-for-loop-range-folding"
 // difftest-root: "wrong loop from mlir:scf-for-loop-range-folding"

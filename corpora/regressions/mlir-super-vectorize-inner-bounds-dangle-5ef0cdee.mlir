@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "crash"
 // difftest-cell: {"label": "mlir:explore", "backend": "mlir:explore,passes=func.func(affine-super-vectorize{virtual-vector-size=2+4}),via=reference", "pipeline": "source", "passes": [], "junk": 433791697635}
-// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "right"}
+// difftest-builds: {"mlir-opt 19.1.7": "wrong", "mlir-opt 21.1.8": "wrong", "iree-opt 24.0.0git": "right", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "SIGSEGV in mlir::affine::AffineForOp::verifyInvariantsImpl in mlir::verify in mlir::splitAndProcessBuffer"
 // difftest-blame: "mlir:affine-super-vectorize"
 // difftest-root: "crash in mlir::affine::AffineForOp::verifyInvariantsImpl in mlir::verify"

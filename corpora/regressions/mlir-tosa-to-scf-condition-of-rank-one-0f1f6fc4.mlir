@@ -3,7 +3,7 @@
 // difftest-status: open
 // difftest-kind: "rejected"
 // difftest-cell: {"label": "mlir:plain", "backend": "mlir:plain", "pipeline": "source", "passes": [], "junk": 4294967604}
-// difftest-builds: {"mlir-opt 19.1.7": "cannot tell", "mlir-opt 21.1.8": "cannot tell"}
+// difftest-builds: {"mlir-opt 19.1.7": "cannot tell", "mlir-opt 21.1.8": "cannot tell", "mlir-opt 22.1.8": "wrong"}
 // difftest-message: "'tensor.extract' op incorrect number of indices for extract_element"
 // difftest-blame: "mlir:tosa-to-scf"
 // difftest-timeout: 20.0
