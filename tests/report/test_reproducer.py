@@ -143,3 +143,13 @@ def test_definedness_is_argued_from_the_values():
     said = " ".join(why_defined(failure(SQUARE, Verdict("mismatch", where=(0, 0))), SQUARE))
     assert "`arith.muli` takes 100 and 100 and gives 10000" in said
     assert "`arith.shrui` shifts by 3, which is below the width of 16 bits" in said
+
+
+def test_a_loop_that_never_runs_is_said_to_be_defined():
+    text = """func.func @main(%a: i8) -> i8 {
+      %r = affine.for %i = 1 to 0 iter_args(%x = %a) -> (i8) { affine.yield %x : i8 }
+      return %r : i8
+    }"""
+    case = f'// difftest-run: {{"args": [1]}}\n{text}'
+    said = " ".join(why_defined(failure(case, Verdict("mismatch", where=(0, 0))), text))
+    assert "`affine.for` goes from 1 to 0, so its body must not run." in said

@@ -1,6 +1,6 @@
 """`mlir:explore`: what it draws, what it excuses, and what becomes of a drawn failure."""
 
-import re
+import subprocess
 from itertools import takewhile
 from random import Random
 
@@ -276,7 +276,10 @@ def test_reduction_leaves_one_step_with_plain_options_which_exports(session):
     (again,) = open_backends(reduced.cell.backend.resolved)
     evidence = session.evidence(Cell(again, cell.pipeline), Trial(reduced.case), reduced.verdict)
     files = again.export(evidence, guilty)
-    assert any("transform.loop.unroll %op {factor = 2}" in text for text in files.values())
+    _, entry, match, step, *_ = files["transform.mlir"].splitlines()
+    assert "@__transform_main(" in entry and 'ops{["scf.for"]}' in match
+    assert step.startswith("    transform.loop.unroll %op {factor = 2}")
+    assert files.account.command.endswith("=transform.mlir --transform-interpreter")
 
 
 def test_a_script_bufferises_its_caller_with_the_analysis(session):
@@ -303,7 +306,7 @@ def test_a_report_does_not_call_a_bad_access_poison(session):
     assert "poison" not in f"{told.title} {told.opening} {told.expected}".lower()
 
 
-def test_a_bad_access_that_a_run_hides_gets_a_test_that_its_fix_passes(session):
+def test_a_bad_access_that_a_run_hides_is_shown_by_run_time_checks(session, tmp_path):
     trial = with_inputs("""
     func.func @main(%a: i8) -> i8 {
       %m = memref.alloc() : memref<17xi8>
@@ -317,11 +320,12 @@ def test_a_bad_access_that_a_run_hides_gets_a_test_that_its_fix_passes(session):
     evidence = session.evidence(cell, trial, failure.verdict)
     files = cell.backend.export(evidence, blame(session, failure))
     told = files.account
-    assert "CHECK-NOT" not in told.test.text and "poison" not in told.test.remark
-    assert re.search(r"WRONG-NEXT: affine.for .* = 0 to 18", told.test.text)
-    assert re.search(r"WRONG-NEXT: affine.if affine_set<", told.test.text)
-    assert "never exits 0" in told.exits and told.exits in files["run.sh"]
-    assert "expected values: " in told.remarks[-1] and not told.control
+    assert "--generate-runtime-verification" in told.test.text and told.test.fails_on
+    assert "aborts" in told.remarks[-1] and "never" not in told.exits
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    runs = (["sh", tmp_path / "run.sh", *mode] for mode in ([], ["control"]))
+    assert [subprocess.run(each, capture_output=True).returncode for each in runs] == [1, 0]
 
 
 def test_a_refusal_has_one_root_with_and_without_a_branch_beside_it(session):

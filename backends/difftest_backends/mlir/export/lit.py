@@ -35,9 +35,10 @@ def _folder(dialect: str) -> str:
 
 def _function(output: str) -> list[str]:
     """With its maps written out, since a fix may change only a map."""
+    function = "".join(_FUNCTION.findall(unwrapped(output)))
     for alias, meaning in _ALIAS.findall(output):
-        output = re.sub(rf"{alias}\b", meaning, output)
-    return [line.strip() for line in "".join(_FUNCTION.findall(unwrapped(output))).splitlines()]
+        function = re.sub(rf"{alias}\b", meaning, function)
+    return [line.strip() for line in function.splitlines()]
 
 
 def _any_values(line: str) -> str:
