@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from difftest.ir.case import as_signed
+from difftest.ir.ops.transfers import parts_of
 from difftest.ir.program import Op, Value, walk
 from difftest.reduce.editing import bounds_of
 from difftest.reduce.trips import constant_ranges
@@ -60,11 +61,12 @@ def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[s
         yield f"No element of {name} reaches a result without being written."
     if kind.extracts or kind.inserts:
         yield "Every slice and index is within bounds."
-    if kind.transfers and not all(op.attr("in_bounds") or ()):
-        does = (
-            "gives the padding" if op.operands[0].type.container != "vector" else "is not written"
-        )
-        yield f"{name} is not marked `in_bounds`, so a lane that is out of bounds {does}."
+    if kind.transfers:
+        does = "is not written" if op.operands[0].type.container == "vector" else "is the padding"
+        if parts_of(op).mask is not None:
+            yield f"A lane of {name} that is masked off {does}."
+        elif not all(op.attr("in_bounds")):
+            yield f"{name} is not marked `in_bounds`, so a lane that is out of bounds {does}."
     if kind.elementwise and kind.arity > 1 and not op.type.is_static:
         yield f"The dynamic sizes of the operands of {name} agree."
 

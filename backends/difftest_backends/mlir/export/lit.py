@@ -11,7 +11,7 @@ from difftest_backends.mlir.export.main_function import printed_rows
 from difftest_backends.mlir.export.recipe import as_flags, unwrapped, usual_lowering, without_index
 from difftest_backends.mlir.export.transforms import plain_script
 from difftest_backends.mlir.packed import Packed
-from difftest_backends.mlir.pipeline import files_of
+from difftest_backends.mlir.pipeline import BUFFERIZE, files_of
 
 _FOLDERS = {"scf": "SCF", "memref": "MemRef", "llvm": "LLVM", "spirv": "SPIRV", "cf": "ControlFlow"}
 _RUNNER = "mlir-runner --entry-point-result=void --shared-libs=%mlir_c_runner_utils"
@@ -90,7 +90,10 @@ class _Writer:
         passes = [*recipe.checks, *usual_lowering(self.text + self.found.main, done)]
         flags = [*["--transform-interpreter", _ERASE_SCRIPT] * bool(self.for_packs)]
         flags += [_ERASE_SCRIPT] * self.has_script + (as_flags(passes) or [])
-        return [command, " ".join(["mlir-opt", *flags])]
+        lowering = " ".join(flags)
+        return (
+            [f"{command} {lowering}"] if command == _WITHOUT else [command, f"mlir-opt {lowering}"]
+        )
 
     def running(self, command: str, checked: bool = True) -> list[str]:
         rows = printed_rows(self.found.recipe.boundary, [self.found.wanted])
@@ -115,21 +118,28 @@ class _Writer:
         found = self.found
         if not found.main or (found.kind in ("poison", "undefined") and not found.recipe.checks):
             return
+        command, passes = self.command, found.recipe.passes
         if found.kind == "trap":
             lowered = " | ".join(self.lowered(self.command))
             is_sound = [f"// RUN: {lowered} | not grep linalg", self.text, found.main]
         elif isinstance(found.recipe.boundary, Packed) or found.passes.endswith("-named-ops"):
             is_sound = self.running(self.command, checked=False)
+        elif [each.name for each in passes] == [BUFFERIZE]:
+            # The usual lowering has the pass, and the caller's constants make it copy.
+            command = _WITHOUT
+            is_sound = self.running(command, checked=False)
         else:
             is_sound = self.running(_WITHOUT)
         remark = "It runs the output and checks the values"
         if self.passes(is_sound):
             remark += ", so any right code passes."
         elif not found.runs and self.is_needed():
-            remark += ". No build that we have gets that far."
+            remark += (
+                ". We could not try it without the pass, since running it needs the faulty code."
+            )
         else:
             return
-        yield self.test(self.running(self.command), remark + _MAY_REFUSE * self.has_script)
+        yield self.test(self.running(command), remark + _MAY_REFUSE * self.has_script)
 
     def is_needed(self) -> bool:
         """Whether the function cannot be run without the faulty code."""
