@@ -1,4 +1,4 @@
-// tensor.insert into a 2-D tensor also overwrites the elements after it
+// [Stream] tensor.insert into a 2-D tensor also overwrites the elements after it
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

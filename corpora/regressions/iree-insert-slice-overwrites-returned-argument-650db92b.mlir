@@ -1,4 +1,4 @@
-// tensor.insert_slice overwrites an argument that is also returned
+// [Stream] tensor.insert_slice overwrites an argument that is also returned
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

@@ -1,4 +1,4 @@
-// linalg.matmul of i1 adds in i8 where it should take the or, so true and true give the byte 2
+// [Codegen] TypePropagation turns the or in an i1 linalg.matmul into an i8 add, so true and true give 2
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "mismatch"

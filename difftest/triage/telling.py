@@ -25,6 +25,7 @@ from difftest.triage.symptom import Symptom
 
 _SETS_FOR_A_RELEASE_BUILD = 16
 _MOST_TRIES = 4
+_FEW = 8
 
 
 def _fresh(case: Case) -> Group | None:
@@ -137,6 +138,18 @@ def with_telling_inputs(session: Session, failure: Failure) -> Failure:
     return _first_alike(session, failure, _candidates(session, failure))
 
 
+def _with_several_elements(case: Case) -> list[Case]:
+    """The case with a few elements wherever the size is free, since one hides a wrong index."""
+    program = case.program
+    if not (free := [at for at, x in enumerate(program.arguments) if not x.type.is_static]):
+        return []
+    with CaseEditor(case).step_limit():
+        for group in generate_inputs(program, 0):
+            if all(1 < group.values[at][0].size <= _FEW for at in free):
+                return [Case(program, (group.take(_most_varied_first(case, group)[:1]),))]
+    return []
+
+
 def _plainer(failure: Failure) -> Iterator[Case]:
     """Small numbers read best in a report, and in its test garbage often passes for 0."""
     case, verdict = failure.case, failure.verdict
@@ -148,7 +161,8 @@ def _plainer(failure: Failure) -> Iterator[Case]:
         if input_complexity(other) < input_complexity(case) and not _gives_zeros(other):
             yield other
     if not verdict.where or verdict.undefined_op is not None or _gives_zeros(case):
-        others = (Case(case.program, (plain,)) for plain in _counting(case, only_data=True))
+        sized = [*(() if verdict.where else _with_several_elements(case)), case]
+        others = (Case(case.program, (x,)) for one in sized for x in _counting(one, only_data=True))
         yield from (other for other in others if not _gives_zeros(other))
 
 

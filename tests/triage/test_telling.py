@@ -12,6 +12,11 @@ func.func @main(%a: i64, %b: i64) -> i64 {
   %r = arith.shli %a, %b : i64
   return %r : i64
 }"""
+SELECT = """// difftest-run: {"args": [[0], [0], [0]]}
+func.func @main(%c: tensor<?xi1>, %a: tensor<?xi8>, %b: tensor<?xi8>) -> tensor<?xi8> {
+  %r = arith.select %c, %a, %b : tensor<?xi1>, tensor<?xi8>
+  return %r : tensor<?xi8>
+}"""
 MASK = """// difftest-run: {"args": [[0, 0, 0, 0, 0, 0, 0, 0, 0]]}
 func.func @main(%a: vector<9xi1>) -> vector<9xi8> {
   %r = arith.extui %a : vector<9xi1> to vector<9xi8>
@@ -48,3 +53,10 @@ def test_an_assertion_gets_inputs_that_vary(tmp_path):
 def test_an_export_gets_small_data_that_garbage_does_not_pass_for(tmp_path):
     spec = "mlir:explore,passes=func.func(test-scalar-vector-transfer-lowering),via=reference"
     assert telling(tmp_path, PAST_THE_END, spec, for_export) == [[1], [2], 1]
+
+
+@pytest.mark.needs("iree")
+def test_a_refusal_of_dynamic_tensors_is_exported_with_several_elements(tmp_path):
+    mask, first, second = telling(tmp_path, SELECT, "iree:vmvx,storage=bytes", for_export)
+    assert set(mask) == {0, 1}
+    assert first + second == list(range(1, 2 * len(mask) + 1))
