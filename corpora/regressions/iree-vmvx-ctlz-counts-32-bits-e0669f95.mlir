@@ -13,7 +13,7 @@
 // difftest-origin: {"seed": 21, "index": 34, "options": ["-b", "iree:vmvx"]}
 // difftest-upstream: "no report found"
 // difftest-found: "2026-12-25"
-// difftest-analysis: "`--compile-to=executable-targets` shows `vm.buffer.load.i8.s`, `vm.ctlz.i32` and `vm.buffer.store.i8`, with nothing that takes 24 off the count. The pattern in `MathToVM` chooses the op by the converted width. For 0, 64 and -128 the results are 32, 25 and 0. Extending the operand rightly would not mend this, as it would mend an i8 `arith.shrui`: with an `extui` to i32 first, that shift of -128 is right and this count is 24. (This analysis is model-labelled.)"
+// difftest-analysis: "`--compile-to=executable-targets` shows `vm.buffer.load.i8.s`, `vm.ctlz.i32` and `vm.buffer.store.i8`, with nothing that takes 24 off the count. The pattern in `MathToVM` chooses the op by the converted width. For 0, 64 and -128 the results are 32, 25 and 0. This differs from the missing extension of operands in `ArithToVM`: 0 is the same however it is extended. With an `extui` to i32 first, an `arith.shrui` of -128 is right, while its count is 24 and not 0. (This analysis is model-labelled.)"
 // difftest-run: {"args": [0], "expect": [8]}
 func.func @main(%arg0: i8) -> i8 {
   %0 = math.ctlz %arg0 : i8

@@ -14,7 +14,7 @@
 // difftest-upstream: "perhaps https://github.com/iree-org/iree/issues/14634"
 // difftest-found: "2026-12-25"
 // difftest-analysis: "`--compile-to=executable-targets` shows `spirv.Load` of the byte, `spirv.ShiftRightArithmetic` by 0 or 4, `SConvert` to `i32`, `UConvert` to `i8` and the store. Nothing masks with 15, so the fault is in the SPIR-V and not in the driver. (This analysis is model-labelled.)"
-// difftest-related: "https://github.com/iree-org/iree/issues/14634, which is closed, also had wrong values from an `extui` of `i4` on SPIR-V. This case still fails."
+// difftest-related: "https://github.com/iree-org/iree/issues/14634, which is closed, also had wrong values from an `extui` of `i4` on SPIR-V."
 // difftest-run: {"args": [[0, 1]], "expect": [[0, 1]]}
 func.func @main(%arg0: vector<2xi4>) -> vector<2xi8> {
   %0 = arith.extui %arg0 : vector<2xi4> to vector<2xi8>

@@ -14,7 +14,9 @@ from difftest.errors import HostError, UserError
 from difftest.generate.inputs import generate_inputs
 from difftest.ir.case import Case
 from difftest.ir.reader import read_program
+from difftest.kit.reproducer import Shown
 from difftest_backends.iree.config import Config
+from difftest_backends.iree.export import is_same
 from difftest_backends.iree.toolchain import IreeToolchain
 
 pytestmark = pytest.mark.needs("iree")
@@ -170,6 +172,14 @@ def test_a_refusal_of_i48_is_exported_without_casts(session):
         "expected values when it is written with `linalg.generic`"
     )
     assert files.account.output[0].text.count("^") == 1
+
+
+def test_a_plainer_command_must_give_the_same_wrong_values():
+    unmasked, unwritten = (
+        Shown(1, f"expected: 0 1\nobserved: {row}\nFAULT: the values differ\n", "")
+        for row in ("16 1", "0 0")
+    )
+    assert is_same(unmasked, unmasked) and not is_same(unmasked, unwritten)
 
 
 def jobs(*trials):

@@ -7,13 +7,18 @@ from difftest.ir.case import Group
 from difftest.ir.program import Program
 from difftest.kit.account import Export
 from difftest.kit.experiments import failing_sets
-from difftest.kit.reproducer import FAULTY, Control, Reproducer, steady_words, template
+from difftest.kit.reproducer import FAULTY, Control, Reproducer, Shown, steady_words, template
 from difftest_backends.iree.config import Config
 from difftest_backends.iree.export.account import account
 from difftest_backends.iree.export.control import candidates, whole
 from difftest_backends.iree.export.recipe import JUNK as JUNK
 from difftest_backends.iree.export.recipe import Recipe
 from difftest_backends.iree.toolchain import IreeToolchain
+
+
+def is_same(first: Shown, second: Shown) -> bool:
+    """With a flag fewer, other wrong values may come from another fault."""
+    return first.outcome == second.outcome and first.said("observed: ") == second.said("observed: ")
 
 
 def reproducer(
@@ -49,9 +54,7 @@ def reproducer(
         shown = script(recipe).run()
     while shown.status == FAULTY and verdict.kind != "timeout":
         tries = ((each, script(each).run()) for each in recipe.plainer())
-        if not (
-            plainer := next((each for each in tries if each[1].outcome == shown.outcome), None)
-        ):
+        if not (plainer := next((each for each in tries if is_same(each[1], shown)), None)):
             break
         recipe, shown = plainer
     control = script(recipe).find_control(controls())
