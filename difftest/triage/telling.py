@@ -160,7 +160,8 @@ def _plainer(failure: Failure) -> Iterator[Case]:
         other = Case(case.program, (plain,))
         if input_complexity(other) < input_complexity(case) and not _gives_zeros(other):
             yield other
-    if not verdict.where or verdict.undefined_op is not None or _gives_zeros(case):
+    has_zeros = not all(x.any() for x in evaluate(case.program, case.inputs[0]).results.values)
+    if not verdict.where or verdict.undefined_op is not None or has_zeros:
         sized = [*(() if verdict.where else _with_several_elements(case)), case]
         others = (Case(case.program, (x,)) for one in sized for x in _counting(one, only_data=True))
         yield from (other for other in others if not _gives_zeros(other))
