@@ -82,8 +82,10 @@ def _insert_as_slice(op: Op, build: Builder) -> Value | None:
     element, into, *indices = op.operands
     ones = (1,) * len(indices)
     piece = build.op(tensor.FROM_ELEMENTS, element, to=into.type.with_shape(ones))
-    where = {"offsets": (DYNAMIC,) * len(indices), "sizes": ones, "strides": ones}
-    return build.op(tensor.INSERT_SLICE, piece, into, *indices, **where)
+    at = (DYNAMIC,) * len(indices)
+    return build.op(
+        tensor.INSERT_SLICE, piece, into, *indices, offsets=at, sizes=ones, strides=ones
+    )
 
 
 def _respelt(program: Program) -> Iterator[tuple[str, Program]]:
