@@ -18,7 +18,7 @@
 // difftest-origin: {"seed": 101, "index": 76, "options": ["-b", "mlir:explore"]}
 // difftest-upstream: "https://github.com/llvm/llvm-project/issues/223232"
 // difftest-fix: "https://github.com/llvm/llvm-project/pull/223257"
-// difftest-indirect: {"iree-opt 24.0.0git": ["right", "With `transform.loop.peel` in place of the pass, it declines to peel this loop."]}
+// difftest-indirect: {"iree-opt 24.0.0git": ["right", "With `transform.loop.peel` in place of the pass, it clamps the range at 0, so that both loops are empty."]}
 // difftest-analysis: "`peelForLoop` splits at `ub - (ub - lb) mod step`, which is below the lower bound if the upper bound is. The main loop is then empty, and the peeled one runs from the split to the upper bound. Peeling the first iteration has a fault of its own, in another function. (This analysis is model-labelled.)"
 // difftest-run: {"args": [-1, 1, 0], "expect": [1]}
 func.func @main(%arg0: index, %arg1: i8, %arg2: i8) -> i8 {

@@ -1,4 +1,4 @@
-// arith.remsi of the least value by -1 is lowered to llvm.srem, where it is undefined and traps
+// arith.remsi of the minimum signed value by -1 is lowered to llvm.srem, where it is undefined and traps
 // difftest-format: 1
 // difftest-status: open
 // difftest-kind: "crash"

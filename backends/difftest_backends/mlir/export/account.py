@@ -130,7 +130,7 @@ def _expected(found: Findings) -> str:
     if found.left:
         return f"It should convert `{found.left}`."
     if not found.runs:
-        otherwise = "report a failure" if files_of(found.recipe.passes) else "leave it as it is"
+        otherwise = "report a failure" if found.may_refuse else "leave it as it is"
         return f"The input passes the verifier, so this should give valid IR, or {otherwise}."
     if found.kind == "trap":
         return f"Called as follows, it should give {_wanted(found)}."

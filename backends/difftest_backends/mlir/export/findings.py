@@ -62,6 +62,11 @@ class Findings:
         return "wrong.mlir" in self.script.files and not self.recipe.checks
 
     @property
+    def may_refuse(self) -> bool:
+        """Whether it is a transform that reports a failure. A pattern just does not match."""
+        return self.passes.startswith("transform.") and "apply_patterns" not in self.passes
+
+    @property
     def junk(self) -> str:
         """What the script had to put in place of poison before the values differed, if anything."""
         return "".join(self.shown.said(POISON_TAKEN))

@@ -139,7 +139,7 @@ class _Writer:
             )
         else:
             return
-        yield self.test(self.running(command), remark + _MAY_REFUSE * self.has_script)
+        yield self.test(self.running(command), remark + _MAY_REFUSE * found.may_refuse)
 
     def is_needed(self) -> bool:
         """Whether the function cannot be run without the faulty code."""
