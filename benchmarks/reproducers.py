@@ -27,6 +27,7 @@ UNTRUE = re.compile(
     "script exits [02]|control exits 1|own build: test passes is True"
     "|says right, note says wrong|says wrong, note says right|other builds: test passes is False"
 )
+NO_TEST_PASSES = "Unknown command line argument '--test-"
 LIT_CONFIG = """\
 import os, lit.formats
 config.name, config.test_format = "reproducer", lit.formats.ShTest()
@@ -41,7 +42,10 @@ def shell(script: Path, *arguments: str, **variables: str) -> int:
 
 
 def lit_passes(folder: Path, lit: Path, **variables: str) -> bool | None:
-    """With lit itself, and the tools that the script would use. None if there is no test."""
+    """With lit itself, and the tools that the script would use.
+
+    None if there is no test, or the build was made without the passes that only tests use.
+    """
     named = re.search(r"^For `\S+/(\S+)`", (folder / "REPORT.md").read_text(), re.MULTILINE)
     if not named:
         return None
@@ -49,12 +53,13 @@ def lit_passes(folder: Path, lit: Path, **variables: str) -> bool | None:
     (folder / "lit.cfg").write_text(LIT_CONFIG)
     (folder / "lit.sh").write_text(
         f'{start}mkdir "$work/suite" && cp "$here/lit.cfg" "$here/{named[1]}" "$work/suite"\n'
-        f'RUNTIME=${{RUNTIME-}} PATH="$PATH:{lit.parent}" {lit} -j 1 "$work/suite"\n'
+        f'RUNTIME=${{RUNTIME-}} PATH="$PATH:{lit.parent}" {lit} -vj 1 "$work/suite" >"$work/said"\n'
+        f'[ $? = 0 ] || {{ grep -qF -e "{NO_TEST_PASSES}" "$work/said" && exit 3; exit 1; }}\n'
     )
     status = shell(folder / "lit.sh", **variables)
     for name in ("lit.cfg", "lit.sh"):
         (folder / name).unlink()
-    return status == 0
+    return None if status == 3 else status == 0
 
 
 def version_of(folder: Path, programs: tuple[str, ...]) -> str | None:

@@ -16,7 +16,7 @@ from difftest.kit.diagnostics import parse_log, parse_message
 from difftest.passes.lower import Lowering, PassError
 from difftest.passes.rewrite import IR
 from difftest.reference.evaluate import evaluate
-from difftest.reference.values import Limit
+from difftest.reference.values import BadResult, Limit, Unwritten
 
 
 def verdict_of(failure: Fault | WorkerError | PassError | LayoutError) -> Verdict:
@@ -123,8 +123,9 @@ class Trial:
                 op = "" if undefined.op is None else program.op_at(undefined.op).kind.name
                 message = f"after {name}, {op} is undefined: {undefined.cause}"
                 verdict = Verdict("mismatch", message, (number, at), stage=name, undefined_op=op)
-                breach = "" if undefined.reaches else undefined.cause
-                return replace(verdict, breach=breach, unwritten=undefined.reaches == "unwritten")
+                breach = "" if isinstance(undefined.cause, BadResult) else undefined.cause
+                unwritten = isinstance(undefined.cause, Unwritten)
+                return replace(verdict, breach=breach, unwritten=unwritten)
             results.append(evaluation.results)
         verdict = judge_results(results, self.expected)
         if not verdict.failed:

@@ -1,7 +1,7 @@
 """Evaluates programs, and says on which input sets they are undefined."""
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,15 @@ from difftest.reference import (  # noqa: F401 (they register the meanings)
     tosa_layout,
 )
 from difftest.reference.scope import Frame, Run, Undefined, Watch
-from difftest.reference.values import Limit, Mask, Sample, SizeError, UnevenSizeError
+from difftest.reference.values import (
+    BadResult,
+    Limit,
+    Mask,
+    Sample,
+    SizeError,
+    UnevenSizeError,
+    Unwritten,
+)
 
 __all__ = ["Evaluation", "Steps", "Undefined", "apply", "evaluate", "keep_defined"]
 
@@ -77,8 +85,8 @@ def _poison_origin(run: Run, samples: dict[Value, Sample], result: Value, at: in
     reads = any(value.type.container == "memref" for value in op.operands)
     what = "an unspecified element" if op.kind.uninitialised else "poison"
     cause = f"it gives {'poison or an element never written' if reads else what}"
-    reaches: Final = "unwritten" if reads or op.kind.uninitialised else "poison"
-    return Undefined(run.indices[id(op)], f"{cause}, which reaches a result", reaches)
+    typed = Unwritten if reads or op.kind.uninitialised else BadResult
+    return Undefined(run.indices[id(op)], typed(f"{cause}, which reaches a result"))
 
 
 def _one_by_one(program: Program, group: Group) -> Evaluation:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
 from math import prod
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,6 @@ class Undefined(NamedTuple):
     op: int | None
     """The op at fault, in the order of `walk`. For a poison result, the op that made poison."""
     cause: str
-    reaches: Literal["", "poison", "unwritten"] = ""
-    """What reaches a result, if no op's own rule is broken. `unwritten` may be poison too."""
 
 
 class _Plan(NamedTuple):

@@ -83,6 +83,14 @@ class Limit(str):
     """A cause that lies in what the reference can evaluate, and not in what MLIR defines."""
 
 
+class BadResult(str):
+    """A cause that breaks no op's own rule: poison reaches a result."""
+
+
+class Unwritten(BadResult):
+    """What reaches the result may be an element that nothing wrote."""
+
+
 class SizeError(Exception):
     """The run-time sizes make an op undefined, and so every input set of the group."""
 

@@ -19,8 +19,9 @@ _NEST = re.compile(r"\blinalg\.(?!yield|index|type_fn)\w+")
 _DOES = re.compile(r"transform\.(?:apply_patterns\.|loop\.|structured\.(?!match))[\w.]+")
 
 
-def _step(handle: str, matched: str, types: str, rest: str, function: str) -> str:
+def _step(found: re.Match[str], function: str) -> str:
     """Empty if the function has none of its ops."""
+    handle, matched, types, rest = found.groups()
     names = re.findall(r'"(.*?)"', matched) or _NEST.findall(function)
     present = [f'"{x}"' for x in dict.fromkeys(names) if re.search(rf"\b{x}\b", function)]
     if looped := _FOR_EACH.search(rest):
@@ -33,7 +34,7 @@ def _step(handle: str, matched: str, types: str, rest: str, function: str) -> st
 def plain_script(each: Pass, function: str) -> Pass | None:
     """None if the pass has no script of difftest's."""
     body = _BODY.search("".join(text for _, text in each.files))
-    if not body or not (steps := [_step(*x, function) for x in _MATCH.findall(body[1])]):
+    if not body or not (steps := [_step(x, function) for x in _MATCH.finditer(body[1])]):
         return None
     ((_, script),) = transform_script("__transform_main", "".join(steps)).files
     preload = f"{PRELOAD}{{transform-library-paths={FILE}}}"
