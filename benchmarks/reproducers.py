@@ -29,9 +29,11 @@ UNTRUE = re.compile(
 )
 NO_TEST_PASSES = "Unknown command line argument '--test-"
 LIT_CONFIG = """\
-import os, lit.formats
+import os, platform, lit.formats
 config.name, config.test_format = "reproducer", lit.formats.ShTest()
 config.suffixes, config.environment = [".ll", ".mlir"], dict(os.environ)
+# Without these, lit skips a test that runs its code, and exits 0.
+config.available_features |= {"native", f"target={platform.machine()}-unknown-linux-gnu"}
 config.substitutions.append(("%mlir_c_runner_utils", os.environ["RUNTIME"]))
 """
 

@@ -34,7 +34,9 @@ class Test(NamedTuple):
         function = "_".join(["test"] * words[0][0].isdigit() + list(words))
         place = rf"(@|LABEL: |prefix=){old.replace('-', '_')}\b"
         stem = ("_" if "_" in old else "-").join(words)
-        text = re.sub(place, rf"\g<1>{function}", self.text)
+        # The output repeats the function's name, so that must hold nothing which is ruled out.
+        clashes = any(banned in function for banned in re.findall(r"-NOT: (.*)", self.text))
+        text = self.text if clashes else re.sub(place, rf"\g<1>{function}", self.text)
         return self._replace(path=f"{folder}/{stem}.{suffix}", text=text)
 
 

@@ -115,6 +115,8 @@ def test_a_test_takes_the_name_of_its_fault_and_keeps_its_opcodes():
     named = test.named(["vector", "combine", "drops", "carry"])
     assert named.path == "llvm/test/Transforms/VectorCombine/drops-carry.ll"
     assert named.text == text.replace("@add", "@drops_carry").replace(" add:", " drops_carry:")
+    ruling_out = test._replace(text=f"{text}; CHECK-NOT: adc\n")
+    assert ruling_out.named(["emits", "adc"]).text == ruling_out.text
 
 
 def test_a_long_complaint_keeps_what_is_wrong():

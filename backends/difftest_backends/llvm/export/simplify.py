@@ -320,7 +320,7 @@ def with_other_types(function: Function) -> Iterator[tuple[str, Function]]:
         if (usual := max(8, 1 << (int(bits) - 1).bit_length())) != int(bits):
             changes[f"`i{usual}` in place of `i{bits}`"] = rf"(?<![a-z%])i{bits}\b", f"i{usual}"
     for count, bits in vectors:
-        if (usual := 1 << (int(count) - 1).bit_length()) != int(count):
+        if (usual := max(2, 1 << (int(count) - 1).bit_length())) != int(count):
             old = rf"(?<=<){count}(?= x)|(?<=\.v){count}(?=i)|(?<![x\d] i)(?<=\bi){count}\b"
             changes[f"{usual} lanes in place of {count}"] = old, str(usual)
         new = f"<{int(count) * int(bits)} x i1>"
