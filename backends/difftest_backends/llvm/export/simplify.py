@@ -107,7 +107,7 @@ def _known(function: Function, made: Instruction) -> int | None:
     value = given.get(made.operands[0]) if len(made.operands) == 1 else None
     place = _place(function, made.operands[0]) if made.opcode == "load" and made.operands else None
     if place and place[0].is_input and not place[0].mask and "ptr" not in made.type:
-        return int.from_bytes(place[0].before[place[1] :], "little") % 2 ** bits_of(made.type)
+        return int.from_bytes(place[0].before[place[1] :], "little") % (1 << bits_of(made.type))
     if made.opcode in ("bitcast", "trunc") and isinstance(value, int):
         return _truncated(value, *made.types) if made.opcode == "trunc" else value
     return None
