@@ -17,6 +17,7 @@
 // difftest-origin: {"seed": 12, "index": 5, "options": ["-b", "llvm:explore"]}
 // difftest-upstream: "no report found"
 // difftest-analysis: "`postRAConvertToLEA` turns a `MOV32rr` into `LEA32r` with the same source register. In 64-bit mode that operand must be a GR64, so it should make a `LEA64_32r` of the wide register. Without the verifier the instruction gets an address-size prefix, and gives the right value. (This analysis is model-labelled.)"
+// difftest-remarks: ["LLVM 16, 19 and 21 get this program right, but have the fault too: they fail on the IR that `export` cuts from it."]
 // difftest-indirect: {"iree-lld 24.0.0git": ["wrong", "Given the input as bitcode, `iree-lld --lto-O0` with `-verify-machineinstrs` stops at the same `LEA32r`."]}
 // difftest-run: {"args": [[[[[0, 0]]]], 1], "expect": [[0]]}
 func.func @main(%arg0: tensor<?x1x1x2xi8>, %arg1: index) -> tensor<?xi8> {

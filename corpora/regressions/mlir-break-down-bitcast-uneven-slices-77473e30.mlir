@@ -18,6 +18,7 @@
 // difftest-analysis: "The pattern cuts the source into as many slices as there are source lanes in a result lane, here 4, and does not check that the result's 2 lanes can be shared among them. The pass is the test driver of `populateBreakDownVectorBitCastOpPatterns`. (This analysis is model-labelled.)"
 // difftest-related: "https://github.com/llvm/llvm-project/issues/206090 is an assertion in the same pattern, for lane counts that do not divide."
 // difftest-run: {"args": [[-110, 82, -104, 86, 100, -29, 58, -97]], "expect": [[1452823186, -1623530652]]}
+// difftest-indirect: {"iree-opt 24.0.0git": ["wrong", "`iree-opt --pass-pipeline='builtin.module(func.func(iree-spirv-breakdown-large-vector))'` applies the same pattern, and gives the same error."]}
 func.func @main(%arg0: vector<8xi8>) -> vector<2xi32> {
   %0 = vector.bitcast %arg0 : vector<8xi8> to vector<2xi32>
   return %0 : vector<2xi32>

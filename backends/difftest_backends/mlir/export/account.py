@@ -173,7 +173,8 @@ def _remarks(found: Findings) -> Iterator[str]:
 
 
 def _to_run(found: Findings, by_hand: ByHand) -> Iterator[Listing]:
-    caller = f"The attached `{WHOLE}` holds the function to run, followed by this caller"
+    held = "the input" if found.recipe.joint else "that output, so a fix does not change it"
+    caller = f"The attached `{WHOLE}` holds {held}. It ends with this caller"
     yield Listing(caller, "mlir", found.script.files["main.mlir"])
     lower = on_file(by_hand.lowering, WHOLE)
     run = " ".join(filter(None, [_RUNNER, by_hand.runner_flag]))
