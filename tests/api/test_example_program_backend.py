@@ -61,7 +61,9 @@ def test_a_fault_is_blamed_on_its_stage_and_exported(installed, flag, edit, kind
     assert Path("out/REPORT.md").exists()
     shown, control = script(), script("control")
     assert (shown.returncode, control.returncode) == (1, 0)
-    assert ("observed: 3 -2 12 1" in shown.stdout) == (kind == "mismatch")
+    # Export gives both vectors the plain values 1, 2 and 3.
+    values = "expected: 0 0 0 0 1\nobserved: 1 2 3 0 1"
+    assert (values in shown.stdout) == (kind == "mismatch")
     assert f"right without {flag}" in control.stdout
     spoil(installed, flag, "")
     assert script().returncode == 0
