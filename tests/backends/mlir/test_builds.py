@@ -1,14 +1,16 @@
 """Other versions of MLIR, for which wrappers of the installed one stand in."""
 
 import sysconfig
+from pathlib import Path
 
 import pytest
 
 from difftest.engine.cells import open_backends, open_cells
 from difftest.errors import MissingPassError
+from difftest.kit.reproducer import CANNOT_TELL, FAULTY
 from difftest_backends.mlir import syntax
 from difftest_backends.mlir.execute import without_constant_products
-from tests.backends.mlir.helpers import CASES, REPORTS, binary, load, written
+from tests.backends.mlir.helpers import CASES, REPORTS, binary, load, with_inputs, written
 
 needs_mlir = pytest.mark.needs("mlir")
 
@@ -100,6 +102,26 @@ def test_iree_opt_replays_a_draw_that_the_reference_judges(session):
     ):
         (cell,) = open_cells([spec + passes])
         assert session.verdict(cell, load(REPORTS / f"{name}.mlir")).kind == kind
+
+
+MASKED_COPY = """func.func @main(%a: tensor<2xi8>, %b: tensor<2xi8>, %m: vector<2xi1>) -> tensor<2xi8> {
+  %c0 = arith.constant 0 : index
+  %p = arith.constant 0 : i8
+  %v = vector.transfer_read %a[%c0], %p {in_bounds = [true]} : tensor<2xi8>, vector<2xi8>
+  %r = vector.transfer_write %v, %b[%c0], %m {in_bounds = [true]} : vector<2xi8>, tensor<2xi8>
+  return %r : tensor<2xi8>
+}"""  # noqa: E501
+
+
+@needs_mlir
+@pytest.mark.needs("iree")
+def test_a_mended_iree_opt_is_not_blamed_for_the_folder_that_lowers_its_output(session):
+    (cell,) = open_cells(["mlir:canonicalize"])
+    trial = with_inputs(MASKED_COPY)
+    evidence = session.evidence(cell, trial, session.verdict(cell, trial))
+    account = cell.backend.export(evidence, cell.backend.blame(evidence)).account
+    assert account.shown.status == FAULTY
+    assert account.try_build(Path(sysconfig.get_path("scripts"))).status == CANNOT_TELL
 
 
 def test_an_old_versions_constant_product_becomes_a_size():

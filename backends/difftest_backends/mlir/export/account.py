@@ -209,6 +209,10 @@ def _try_build(found: Findings, folder: Path) -> Tried | None:
     files = {name: tools.respell(text) for name, text in found.script.files.items()}
     place = {"MLIR_BIN": str(folder)} if tools.lowers else {"MLIR_OPT": str(tools.opt)}
     shown = replace(found.script, files=files).run(**place)
+    is_new = shown.output != found.shown.output
+    if shown.status == FAULTY and found.runs and found.by_folder and is_new and not tools.lowers:
+        # The faulty build lowers this one's output, and calls its own folder on the way.
+        return Tried(_named(tools), CANNOT_TELL, "")
     libraries = [name for name, _ in files_of(found.recipe.passes)]
     if shown.status == CANNOT_TELL and (libraries or not found.runs):
         # The generic form outlasts a change of syntax.
