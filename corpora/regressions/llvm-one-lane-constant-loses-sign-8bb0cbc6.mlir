@@ -30,3 +30,68 @@ func.func @main(%arg0: vector<1xi2>, %arg1: vector<1xi2>) -> vector<1xi2> {
   }
   return %6 : vector<1xi2>
 }
+
+// -----
+
+// The same with ashr of <1 x i2>, which is done in i8 on arbitrary high bits
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "llvm:O0,cpu=x86-64-v3,load=integer", "backend": "llvm:O0,cpu=x86-64-v3,load=integer", "pipeline": "random", "passes": ["lower-control", "lower-tosa", "lower-trunc-to-i1", "lower-linalg", "unroll-bitcast", "vectorize", "fold", "lower-table", "expand-arith", "freeze-stores", "lower-bitcast", "access-bytes", "expand-arith"], "junk": 8710193676838}
+// difftest-message: "wrong values"
+// difftest-blame: "llvm:codegen"
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "mismatch"}
+// difftest-clues: {"opcodes": ["ashr"], "lanes": 1, "lane_bits": 2}
+// difftest-observed: [[1]]
+// difftest-learned-timeout: 1.9
+// difftest-right: ["llvm:O0,cpu=x86-64-v3,load=integer / bytes", "llvm:O0,cpu=x86-64-v3,load=integer / packed", "llvm:O0,cpu=x86-64-v3,load=integer / i32", "llvm:O0,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O0,cpu=x86-64-v3,load=integer / fused", "llvm:O2,cpu=x86-64-v3,load=integer / random"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-31"
+// difftest-origin: {"seed": 2028, "index": 550, "options": ["-b", "llvm:O0"]}
+// difftest-run: {"args": [[-2]], "expect": [[-1]]}
+func.func @main(%arg0: vector<1xi2>) -> vector<1xi2> {
+  %0 = arith.constant 1 : index
+  %1 = arith.constant dense<1> : vector<1xi2>
+  %2 = arith.shrsi %arg0, %1 : vector<1xi2>
+  %3 = arith.constant 0 : index
+  %6 = scf.for %4 = %3 to %0 step %0 iter_args(%5 = %2) -> (vector<1xi2>) {
+    scf.yield %5 : vector<1xi2>
+  }
+  return %6 : vector<1xi2>
+}
+
+// -----
+
+// The same with lshr of <1 x i2>, which is done in i8 on arbitrary high bits
+// difftest-format: 1
+// difftest-status: open
+// difftest-kind: "mismatch"
+// difftest-cell: {"label": "llvm:O0,cpu=x86-64-v3,load=integer", "backend": "llvm:O0,cpu=x86-64-v3,load=integer", "pipeline": "vector-packed", "passes": ["lower-control", "lower-tosa", "lower-linalg", "unroll-bitcast", "vectorize", "lower-table", "lower-bitcast", "expand-arith", "freeze-stores", "pack-sub-byte", "access-bytes"], "junk": 8710193676838}
+// difftest-message: "wrong values"
+// difftest-blame: "llvm:codegen"
+// difftest-timeout: 20.0
+// difftest-symptom: {"kind": "mismatch"}
+// difftest-clues: {"opcodes": ["lshr"], "lanes": 1, "lane_bits": 2}
+// difftest-observed: [[-2]]
+// difftest-failing-run: 5
+// difftest-learned-timeout: 1.8
+// difftest-right: ["llvm:O0,cpu=x86-64-v3,load=integer / bytes", "llvm:O0,cpu=x86-64-v3,load=integer / packed", "llvm:O0,cpu=x86-64-v3,load=integer / i32", "llvm:O0,cpu=x86-64-v3,load=integer / packed-i32", "llvm:O0,cpu=x86-64-v3,load=integer / fused", "llvm:O0,cpu=x86-64-v3,load=integer / vector", "llvm:O2,cpu=x86-64-v3,load=integer / vector-packed", "llvm:O0,cpu=x86-64-v3,load=vector / vector-packed"]
+// difftest-versions: {"llvm": "22.1.0", "llvmlite": "0.50.0", "assertions": "on", "difftest": "0.2.0", "hypothesis": "6.179.0", "numpy": "2.4.6", "python": "3.11.7"}
+// difftest-found: "2026-12-31"
+// difftest-origin: {"seed": 2028, "index": 550, "options": ["-b", "llvm:O0"]}
+// difftest-run: {"args": [[0]], "expect": [[0]]}
+// difftest-run: {"args": [[0]], "expect": [[0]]}
+// difftest-run: {"args": [[0]], "expect": [[0]]}
+// difftest-run: {"args": [[0]], "expect": [[0]]}
+// difftest-run: {"args": [[0]], "expect": [[0]]}
+func.func @main(%arg0: vector<1xi2>) -> vector<1xi2> {
+  %0 = arith.constant 1 : index
+  %1 = arith.constant dense<1> : vector<1xi2>
+  %2 = arith.shrui %arg0, %1 : vector<1xi2>
+  %3 = arith.constant 0 : index
+  %6 = scf.for %4 = %3 to %0 step %0 iter_args(%5 = %2) -> (vector<1xi2>) {
+    scf.yield %5 : vector<1xi2>
+  }
+  return %6 : vector<1xi2>
+}
