@@ -139,7 +139,8 @@ def test_export_refuses_a_fault_in_a_pass(bench):
 
 def test_export_writes_a_script_that_shows_the_fault(bench):
     assert bench(f"export {BAD_LLVM} --out out", bench.write("case.mlir")).status == 0
-    assert "expected 00 00 00" in Path("out/REPORT.md").read_text()
+    # On the plain inputs 1 to 6, which export chooses.
+    assert "expected 00 00 0c\n  observed 04 05 0c" in Path("out/REPORT.md").read_text()
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     shown = subprocess.run(["out/run.sh"], env={**os.environ, "PATH": path}, capture_output=True)
     assert shown.returncode == 1, shown
