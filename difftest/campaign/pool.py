@@ -13,7 +13,7 @@ from uuid import uuid4
 
 import psutil
 
-from difftest.engine.worker import Worker
+from difftest.engine.worker import Worker, WorkerError
 from difftest.errors import UserError
 
 _EXTRA_THREADS = 2
@@ -43,6 +43,11 @@ def in_runner(campaign: str, function: Callable[..., Any], arguments: Sequence[A
             runners.all += runners.idle
         runner = runners.idle.pop()
     try:
+        return runner.call(function, *arguments)
+    except WorkerError as error:
+        if error.ending != "SIGKILL" or runners.ended:
+            raise
+        # A person or the kernel sent it. A runner writes nothing, so its work can be done again.
         return runner.call(function, *arguments)
     finally:
         with _lock:

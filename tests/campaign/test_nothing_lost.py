@@ -81,6 +81,13 @@ def test_after_a_kill_the_corpus_opens_whole_and_the_workers_go(bench):
     assert (replayed.status, "1 case: 1 known" in replayed.out) == (0, True)
 
 
+def test_a_runner_that_is_killed_gets_its_work_again(bench):
+    outcome = bench.fuzz("-b mock:killed_in_runner -p bytes --programs 4")
+    (cell,) = outcome.json["cells"]
+    assert (outcome.status, cell["ok"], outcome.json["errors"]) == (0, 4, []), outcome.out
+    assert (bench.state / "calls").exists(), "nothing was killed"
+
+
 def test_after_a_full_disk_the_corpus_is_as_it_was(bench):
     bench.fuzz("-b interp -p bad-xor --programs 4")
     before = bench.files()

@@ -82,6 +82,8 @@ class Mock(InterpBackend):
     def translate(self, subject, options):
         if self.act == "untranslatable":
             sys.exit("cannot translate")
+        if self.act == "killed_in_runner":
+            self.killed([])
         return rewrite(subject, xor_as_or) if self.act == "wrong" else subject
 
     def run(self, jobs):
@@ -145,6 +147,9 @@ class Mock(InterpBackend):
         """Once, as by the kernel when another process has taken the memory."""
         if self._count_call() == 1:
             os.kill(os.getpid(), signal.SIGKILL)
+
+    def killed_in_runner(self, jobs):
+        """`translate` has done it, since that runs outside the backend's worker."""
 
     def spoil(self, jobs):
         """This worker refuses everything from now on."""
