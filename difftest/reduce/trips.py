@@ -32,10 +32,13 @@ def constant_ranges(op: Op, constants: Mapping[Value, tuple[int, ...]]) -> Itera
         yield first, last, step
 
 
+def is_empty(lower: int | None, upper: int | None) -> bool:
+    return lower is not None and upper is not None and upper <= lower
+
+
 def oddities(op: Op, constants: Mapping[Value, tuple[int, ...]]) -> int:
     """A reader takes a range that is empty, or a step that is not positive, for the cause."""
     return sum(
-        (lower is not None and upper is not None and upper <= lower)
-        + (step is not None and step <= 0)
+        is_empty(lower, upper) + (step is not None and step <= 0)
         for lower, upper, step in constant_ranges(op, constants)
     )

@@ -6,7 +6,7 @@ from difftest.ir.case import as_signed
 from difftest.ir.ops.transfers import parts_of
 from difftest.ir.program import Op, Value, walk
 from difftest.reduce.editing import bounds_of
-from difftest.reduce.trips import constant_ranges
+from difftest.reduce.trips import constant_ranges, is_empty
 from difftest.reference.evaluate import evaluate
 from difftest.reference.values import Sample
 from difftest.triage.reduce import Failure
@@ -74,7 +74,7 @@ def _reasons(op: Op, samples: Mapping[Value, Sample], source: str) -> Iterator[s
 def _empty_ranges(op: Op, samples: Mapping[Value, Sample]) -> Iterator[str]:
     numbers = {x: (int(samples[x].bits.flat[0]),) for x in bounds_of(op) if x in samples}
     for lower, upper, _ in constant_ranges(op, numbers):
-        if lower is not None and upper is not None and upper <= lower:
+        if is_empty(lower, upper):
             yield f"`{op.kind.name}` goes from {lower} to {upper}, so its body must not run."
 
 

@@ -172,15 +172,14 @@ def for_export(session: Session, failure: Failure) -> Failure:
 
     A wrong value is shown on plain numbers, if those show it too.
     """
-    case, cell, seed, verdict = failure
+    case, cell, _, verdict = failure
     checks = verdict.diagnostic and cell.backend.versions().get("assertions") == "on"
     if checks and verdict.kind == "crash" and not verdict.where and (group := _fresh(case)):
         # The report shows the first that goes wrong, so the one that is easiest to read leads.
         plain = _counting(case)
         chosen = _most_varied_first(case, group)[: _SETS_FOR_A_RELEASE_BUILD - len(plain)]
         many = Case(case.program, regroup(case.program, [*plain, group.take(chosen)]))
-        again = session.verdict(cell, Trial(many, seed))
-        if Symptom.of(again) == Symptom.of(verdict):
-            return Failure(many, cell, seed, again)
+        if (on_many := _first_alike(session, failure, [many])) is not failure:
+            return on_many
     failure = with_telling_inputs(session, failure)
     return _first_alike(session, failure, _plainer(failure))

@@ -306,8 +306,8 @@ def reproducer(
     recipe, shown = writer.most_telling()
     if shown.status == RIGHT and evidence.verdict.breach:
         recipe, shown = writer.with_checks(recipe, shown)
-    first, uncut = recipe, writer.with_plain_script(recipe, shown)
-    recipe = uncut
+    first = recipe
+    recipe = uncut = writer.with_plain_script(recipe, shown)
     if shown.status == RIGHT and culprit.passes:
         recipe = recipe._replace(joint=False)
     elif shown.status == FAULTY and not writer.runs and evidence.verdict.kind != "timeout":
