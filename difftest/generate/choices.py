@@ -1,4 +1,4 @@
-"""The generator's decisions. Hypothesis makes them, through the subclass in `strategies`."""
+"""The generator's decisions. Under `@given`, the subclass in `strategies` makes them."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
@@ -66,6 +66,35 @@ class Choices(ABC):
                 return item
         allowed = {item: weight for item, weight in weights.items() if allows(item)}
         return self.weighted(allowed) if allowed else None
+
+
+class OutOfBytesError(Exception):
+    """The decisions needed more bytes than there were."""
+
+
+class ByteChoices(Choices):
+    """The decisions that Hypothesis's `fuzz_one_input` makes from the same bytes.
+
+    A campaign shrinks with its own reducer, so it need not pay for a record of each draw.
+    """
+
+    def __init__(self, buffer: bytes) -> None:
+        self._bytes = iter(buffer)
+
+    def below(self, bound: int) -> int:
+        """Takes just enough bits, and takes more if they give too large a number."""
+        if bound <= 1:
+            return 0
+        width = (bound - 1).bit_length()
+        number, missing = 0, width
+        for byte in self._bytes:
+            number, missing = number << 8 | byte, missing - 8
+            if missing <= 0:
+                number &= (1 << width) - 1
+                if number < bound:
+                    return number
+                number, missing = 0, width
+        raise OutOfBytesError
 
 
 class SeededChoices(Choices):
