@@ -12,8 +12,8 @@ from difftest.engine import cost
 from difftest.engine.problem import ProblemError
 from difftest.engine.session import OutOfTimeError
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
-"""Lowering makes millions of tuples. At Python's default, a fifth of the time goes on those."""
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 400_000
+"""More than a batch holds at once. At Python's default, a fifth of the time goes on collecting."""
 
 _runner: Runner | None = None
 _reported = cost.Cost()

@@ -25,7 +25,9 @@ def pack(elements: Bits, slot: int) -> Memory:
     rows = elements.reshape(len(elements), -1)
     if slot >= 8:
         return rows.astype(f"<u{slot // 8}", order="C").view(np.uint8)
-    digits = rows.astype(np.uint8)[..., None] >> np.arange(slot, dtype=np.uint8) & 1
+    digits = rows.astype(np.uint8, order="C")
+    if slot > 1:
+        digits = np.unpackbits(digits[..., None], axis=2, count=slot, bitorder="little")
     return np.packbits(digits.reshape(len(rows), -1), axis=1, bitorder="little")
 
 
@@ -45,44 +47,43 @@ class Arena:
         outputs = sorted(buffer.position for buffer in module.buffers if buffer.role == "output")
         if outputs != list(range(len(expected.values))):
             raise LayoutError(f"there are {len(expected.values)} results, but outputs {outputs}")
-        lengths = tuple(evaluate(buffer.nbytes, sizes) for buffer in module.buffers)
+        lengths = tuple([evaluate(buffer.nbytes, sizes) for buffer in module.buffers])
         offsets, end = [], GUARD_BYTES
         for length in lengths:
             offsets.append(end)
             end += -(-length // _ALIGNMENT) * _ALIGNMENT + GUARD_BYTES
-        words = np.random.PCG64(seed).random_raw((inputs.sets, end // 8))
-        memory = words.view(np.uint8)
+        memory = np.random.PCG64(seed).random_raw((inputs.sets, end // 8)).view(np.uint8)
         items = tuple(evaluate(kernel.items, sizes) for kernel in module.kernels)
         self.launch = Launch(memory, tuple(offsets), lengths, sizes, items)
-        self.counts = np.full(end, 0xFF, np.uint8)
-        """The bits of a row that a right run must leave as in `wanted`."""
         for number, buffer in enumerate(module.buffers):
             if buffer.role == "input":
                 self._write(memory, number, inputs.values[buffer.position])
             elif buffer.role == "constant":
                 self._write(memory, number, np.array([buffer.data], np.uint64))
-        self.wanted = memory.copy()
+        self.wanted, counts = memory.copy(), bytearray(b"\xff" * end)
         for number, buffer in enumerate(module.buffers):
             if buffer.role in ("output", "temporary"):
-                self.counts[offsets[number] : offsets[number] + lengths[number]] = 0
-            if buffer.role == "output":
-                used = self._write(self.wanted, number, expected.values[buffer.position])
-                self.counts[offsets[number] : offsets[number] + len(used)] = used
+                used = b""
+                if buffer.role == "output":
+                    used = self._write(self.wanted, number, expected.values[buffer.position])
+                start, length = offsets[number], lengths[number]
+                counts[start : start + length] = used.ljust(length, b"\0")
+        self.counts = np.frombuffer(counts, np.uint8)
+        """The bits of a row that a right run must leave as in `wanted`."""
 
-    def _write(self, memory: Memory, number: int, elements: Bits) -> Memory:
+    def _write(self, memory: Memory, number: int, elements: Bits) -> bytes:
         """Returns the mask of the bits written."""
         buffer, start = self.module.buffers[number], self.launch.offsets[number]
-        count, packed = elements[0].size, pack(elements, buffer.host.slot)
+        count, packed = elements.size // len(elements), pack(elements, buffer.host.slot)
         length, needed = self.launch.lengths[number], packed.shape[1]
         if length < needed or evaluate(buffer.elements, self.launch.sizes) != count:
             raise LayoutError(f"{self._name(number)} has {length} bytes for {count} elements")
-        used = np.full(needed, 0xFF, np.uint8)
-        place = memory[:, start : start + needed]
-        if spare := -count * buffer.host.slot % 8:
-            used[-1] >>= spare
-            packed = packed | place & ~used
-        place[:] = packed
-        return used
+        last, in_last = start + needed - 1, 0xFF >> -count * buffer.host.slot % 8
+        padding = memory[:, last] & 0xFF - in_last if in_last != 0xFF else None
+        memory[:, start : start + needed] = packed
+        if padding is not None:
+            memory[:, last] |= padding
+        return bytes([in_last]).rjust(needed, b"\xff")
 
     def _name(self, number: int) -> str:
         buffer = self.module.buffers[number]
@@ -91,7 +92,7 @@ class Arena:
 
     def judge(self, after: Memory, group: int) -> Verdict:
         wrong = (after ^ self.wanted) & self.counts
-        if not wrong.any():
+        if not np.count_nonzero(wrong):
             return OK
         at, byte = map(int, np.argwhere(wrong)[0])
         observed = self._results(after[at])

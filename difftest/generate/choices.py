@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from random import Random
 from typing import TypeVar
 
@@ -53,7 +53,7 @@ class Choices(ABC):
         if at != bisect_left(totals, (slot + 1) * width):
             # Several items share this slot, so a second draw decides among them.
             at = bisect_right(totals, (slot + self.below(_SLOTS) / _SLOTS) * width)
-        return list(weights)[at]
+        return next(islice(weights, at, None))
 
     def weighted_among(self, weights: Mapping[T, float], allows: Callable[[T], object]) -> T | None:
         """Like `weighted`, but only an item that it `allows`. None if there is no such item.
@@ -83,6 +83,8 @@ class ByteChoices(Choices):
 
     def below(self, bound: int) -> int:
         """Takes just enough bits, and takes more if they give too large a number."""
+        if bound == _SLOTS and (byte := next(self._bytes, None)) is not None:
+            return byte
         if bound <= 1:
             return 0
         width = (bound - 1).bit_length()

@@ -1,6 +1,7 @@
 """What the uses of a value ask of it, so that inputs can be made defined instead of filtered."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from difftest.ir.limits import MAX_BITS
@@ -23,6 +24,8 @@ class Constraint(NamedTuple):
     """A signed divisor. Among many narrow elements, some dividend is always the most negative."""
 
     def __and__(self, other: "Constraint") -> "Constraint":
+        if self is ANYTHING or other is ANYTHING:
+            return other if self is ANYTHING else self
         return Constraint(
             min(self.below, other.below),
             min(self.signed_bits, other.signed_bits),
@@ -37,11 +40,13 @@ ANYTHING = Constraint()
 _USUAL_TURNS = 19
 
 
+@cache
 def element_attributes(kind: OpKind) -> list[str]:
     """The attributes that hold a value of the op's element type, such as a clamp's bounds."""
     return [name for name, type_ in kind.attribute_types.items() if type_ == "element"]
 
 
+@cache
 def operand_constraint(kind: OpKind, position: int, bits: int) -> Constraint:
     role = kind.roles.get(position)
     if role == "amount":
@@ -167,6 +172,8 @@ def direct_constraints(
     op: Op, known: Mapping[Value, tuple[int, ...]] | None = None
 ) -> list[tuple[Value, Constraint]]:
     """Of a straight-line op, empty unless the values of its operands can make it undefined."""
+    if op.kind.constant:
+        return []
     if op.kind.loops or op.kind.branches or op.kind.computes_index:
         return _control_constraints(op)
     if op.kind.transfers:
@@ -194,7 +201,8 @@ def argument_constraints(program: Program) -> list[Constraint]:
     known = program.constants()
     for op in reversed(list(walk(program.ops))):
         asked = direct_constraints(op, known)
-        if (op.kind.casts or op.kind.reshapes or op.kind.moves) and op.result in constraints:
+        passes_back = constraints and (op.kind.casts or op.kind.reshapes or op.kind.moves)
+        if passes_back and op.result in constraints:
             alike = [value for value in op.operands if value.type.element == op.type.element]
             asked += [(source, constraints[op.result]) for source in alike or op.operands[:1]]
         for operand, constraint in asked:

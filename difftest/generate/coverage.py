@@ -20,13 +20,11 @@ class Coverage:
     """How often the first op's result was an operand of the second."""
 
     def add(self, program: Program) -> None:
-        producers = program.producers()
-        self.points.update(map(point_of, walk(program.ops)))
+        ops = list(walk(program.ops))
+        names = {value: op.kind.name for op in ops for value in op.results}
+        self.points.update(map(point_of, ops))
         self.pairs.update(
-            (producers[operand].kind.name, op.kind.name)
-            for op in walk(program.ops)
-            for operand in op.operands
-            if operand in producers
+            (names[value], op.kind.name) for op in ops for value in op.operands if value in names
         )
 
     def merge(self, other: "Coverage") -> None:

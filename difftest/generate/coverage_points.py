@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple, cast
 
@@ -30,6 +30,7 @@ class CoveragePoint(NamedTuple):
     shape: str
 
 
+@cache
 def width_name(element: Element) -> str:
     return str(element) if str(element) in WIDTHS else "odd"
 

@@ -61,10 +61,11 @@ def search_inputs(program: Program, seed: int, sets: int = ratios.SETS) -> Input
 
 
 def _shapes(program: Program, sizes: Sizes) -> list[tuple[int, ...]]:
-    return [
-        tuple(sizes.get(SizeSource(at, axis), size) for axis, size in enumerate(value.type.shape))
-        for at, value in enumerate(program.arguments)
-    ]
+    shapes = [value.type.shape for value in program.arguments]
+    for (at, axis), size in sizes.items():
+        if axis is not None:
+            shapes[at] = (*shapes[at][:axis], size, *shapes[at][axis + 1 :])
+    return shapes
 
 
 def _sizes_fit(program: Program, sizes: Sizes) -> bool:
@@ -230,10 +231,12 @@ def _unseen(group: Group, seen: set[bytes], most: int) -> Group:
     rows = np.concatenate([value.reshape(group.sets, -1) for value in group.values], axis=1)
     kept: list[int] = []
     for at, row in enumerate(rows.view(f"V{rows[0].nbytes}").ravel().tolist()):
-        if row not in seen and len(kept) < most:
+        if row not in seen:
             seen.add(row)
             kept.append(at)
-    return group.take(kept)
+            if len(kept) == most:
+                break
+    return group.take(kept) if len(kept) < group.sets else group
 
 
 def _joined(found: Group, fresh: Group) -> Group:

@@ -1,7 +1,7 @@
 """Random bits that are rich in boundary values."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from math import prod
 
 import numpy as np
@@ -19,9 +19,9 @@ _FLOATS = {
 _RANDOM, _BOUNDARY, _MIXED, _SPLAT, _ONE_HOT, _SHORT = range(6)
 _WEIGHTED = [_RANDOM] * 3 + [_BOUNDARY] * 3 + [_MIXED] * 2 + [_SPLAT, _ONE_HOT, _SHORT]
 _STYLES = np.resize(_WEIGHTED, 256)
-"""By a random byte, as are the next three."""
+"""By a random byte, as are the tables after it."""
 _EDGES_IN_256 = np.array([0, 256, 128, 256, 0, 0])[_STYLES]
-_IS_SPLAT = _STYLES == _SPLAT
+_IS_SPLAT, _IS_ONE_HOT = _STYLES == _SPLAT, _STYLES == _ONE_HOT
 _IS_SHORT = (_STYLES == _SHORT).astype(np.int64)
 
 
@@ -42,8 +42,9 @@ def boundaries(element: Element) -> tuple[int, ...]:
 
 def interesting(element: Element, constants: Iterable[int] = ()) -> Bits:
     """Boundary values, and the neighbours of a program's own constants."""
+    wraps_at = 2**element.bits
     near = [
-        number % 2**element.bits
+        number % wraps_at
         for constant in constants
         for number in (constant - 1, constant, constant, constant + 1, -constant)
     ]
@@ -84,20 +85,29 @@ def sample(
 ) -> Bits:
     """Each set has one style: random, boundary, mixed, splat, one-hot or small magnitudes."""
     count = prod(shape)
-    noise, dice = rng.bit_generator.random_raw((2, sets, count))
-    throws = dice.view("<u2").reshape(sets, count, 4).astype(np.int64)
-    style, picks = throws[:, :1, 0] >> 8, throws[..., 1] * len(pool) >> 16
+    raw = rng.bit_generator.random_raw((2, sets, count))
+    noise, dice = raw[0], raw[1].view("<u2").reshape(sets, count, 4)
+    # Each die has 16 bits, and is scaled to the number of its outcomes.
+    throws = (dice * _outcomes(len(pool), width) >> _DIE_BITS).transpose(2, 0, 1)
+    style, picks = throws[0, :, :1], throws[1]
     if count > 1:
-        picks = np.where(_IS_SPLAT[style], picks[:, :1], picks)
-    shifts = (throws[..., 2] * width >> 16) * _IS_SHORT[style] + (64 - width)
-    plain = (noise.view(np.int64) >> shifts).view(np.uint64) & np.uint64(2**width - 1)
-    bits: Bits = np.where(throws[..., 3] >> 8 < _EDGES_IN_256[style], pool[picks], plain)
-    for row in (_STYLES[style] == _ONE_HOT).nonzero()[0].tolist():
+        picks = np.where(_IS_SPLAT.take(style), picks[:, :1], picks)
+    spare, mask = _spare_and_mask(width)
+    shifts = throws[2] * _IS_SHORT.take(style) + spare
+    bits: Bits = (noise.view(np.int64) >> shifts).view(np.uint64) & mask
+    np.putmask(bits, throws[3] < _EDGES_IN_256.take(style), pool.take(picks))
+    for row in _IS_ONE_HOT.take(style).nonzero()[0].tolist():
         # One bit of one element differs from a background of zeros or of ones.
         rest, place = divmod(noise.item(row, 0), count * width)
         bits[row] = background = 0 if rest % 4 else 2**width - 1
         bits[row, place // width] = background ^ 1 << place % width
     return bits.reshape(sets, *shape)
+
+
+# NumPy takes far longer over a Python number than over an array that holds one.
+_DIE_BITS = np.array(16)
+_outcomes = lru_cache(maxsize=1024)(lambda pool, width: np.array([len(_STYLES), pool, width, 256]))
+_spare_and_mask = cache(lambda width: (np.array(64 - width), np.array(2**width - 1, np.uint64)))
 
 
 def soften(rng: np.random.Generator, bits: Bits, width: int) -> Bits:

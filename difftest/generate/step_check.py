@@ -1,6 +1,8 @@
 """Runs each new step on a few input sets, and rejects one that is undefined or constant."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
+from weakref import proxy
 
 import numpy as np
 
@@ -22,7 +24,9 @@ def _enough(defined: Mask) -> bool:
 
 class StepCheck:
     def __init__(self, build: ProgramBuilder, seed: int, flag_rate: float) -> None:
-        self._build, self._flag_rate = build, flag_rate
+        # The builder holds this, and a cycle would keep every sample until the next collection.
+        self._build: ProgramBuilder = proxy(build)
+        self._flag_rate = flag_rate
         self._rng = np.random.default_rng(seed)
         self._samples: dict[Value, Sample] = {}
         self._defined = np.ones(ratios.CHECK_SETS, bool)
@@ -68,7 +72,8 @@ class StepCheck:
         except SizeError:
             raise Rejected from None
         for result in results:
-            defined &= ~self._samples[result].poisoned()
+            if self._samples[result].has_poison:
+                defined &= ~self._samples[result].poisoned()
         if not _enough(defined):
             raise Rejected
         collapsed = not all(map(self.varies, results)) and self.varies(subject)
@@ -77,14 +82,14 @@ class StepCheck:
         self._defined, self._evaluated = defined, len(ops)
 
     def _sample_arguments(self, ops: Sequence[Op]) -> None:
-        new = tuple(value for value in self._build.arguments if value not in self._samples)
+        new = tuple(filterfalse(self._samples.__contains__, self._build.arguments))
         if not new:
             return
         step = Program(new, tuple(ops), ())
         sizes, near = size_values(step), [value[0] for value in step.constants().values()]
         for argument, constraint in zip(new, argument_constraints(step), strict=True):
             type_ = argument.type
-            shape = tuple(ratios.CHECK_SIZE if size == DYNAMIC else size for size in type_.shape)
+            shape = tuple([ratios.CHECK_SIZE if size == DYNAMIC else size for size in type_.shape])
             pool = interesting(type_.element, near)
             bits = sample(self._rng, shape, type_.bits, pool, ratios.CHECK_SETS)
             if argument in sizes:

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from itertools import count
 from typing import Any, TypeVar
 
 from difftest.ir.expr import Expr, Size
 from difftest.ir.ops import LANGUAGE, arith, kernel, tensor, vector
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Attrs, Op, Program, Region, Value, attrs
+from difftest.ir.program import Attrs, Op, Program, Region, Value, attrs, type_of
 from difftest.ir.sizes import SIZE_ARITHMETIC
-from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type
+from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type, scalar
 
 Operand = Value | int
 """An int stands for a constant of the other operand's type."""
@@ -44,7 +45,7 @@ def _binary(kind: OpKind) -> Callable[["Builder", Value, Operand], Value]:
 
 class Builder:
     def __init__(self, arguments: Iterable[Type] = ()) -> None:
-        self.arguments = tuple(Value(*numbered) for numbered in enumerate(arguments))
+        self.arguments = tuple(map(_value, count(), arguments))
         self.ops: list[Op] = []
         self.known: dict[Value, tuple[int, ...]] = {}
         """The elements of each constant."""
@@ -71,7 +72,7 @@ class Builder:
 
         Give the region to an op as `regions=(region,)`.
         """
-        values = tuple(_value(self._next + n, type_) for n, type_ in enumerate(arguments))
+        values = tuple(map(_value, count(self._next), arguments))
         outer = self.ops, self._shared
         self._next, self._in_order = self._next + len(values), False
         self.ops, self._shared = [], {} if isolated else dict(self._shared)
@@ -108,16 +109,17 @@ class Builder:
         names = {} if renamed is None else renamed
         names.update(zip(region.arguments, arguments, strict=True))
         self.replay(region.ops, names)
-        return tuple(names.get(value, value) for value in region.results)
+        return tuple(map(names.get, region.results, region.results))
 
     def replay(self, ops: Iterable[Op], renamed: dict[Value, Value]) -> None:
         """Copy `ops`, adding the new name of each result to `renamed`."""
         for op in ops:
             if op.kind.regions:
                 op = self.with_regions(op, lambda region, new: self.inline(region, new, renamed))
-            operands = tuple([renamed.get(operand, operand) for operand in op.operands])
-            made = self.append(op.kind, operands, [value.type for value in op.results], op.attrs)
-            renamed.update(zip(op.results, made, strict=True))
+            kind, operands, results, named = op
+            operands = (*map(renamed.get, operands, operands),)
+            made = self.append(kind, operands, map(type_of, results), named)
+            renamed.update(zip(results, made, strict=True))
 
     def with_regions(
         self, op: Op, fill: Callable[[Region, tuple[Value, ...]], Iterable[Value]]
@@ -125,7 +127,7 @@ class Builder:
         """`op` with each region made again by `fill`, from the old one and its new arguments."""
 
         def again(old: Region) -> Region:
-            types = (argument.type for argument in old.arguments)
+            types = map(type_of, old.arguments)
             return self.region(types, lambda *new: fill(old, new), op.kind.isolated)
 
         return op.with_attrs(regions=tuple(map(again, op.regions)))
@@ -145,7 +147,7 @@ class Builder:
 
     def copy(self, op: Op) -> tuple[Value, ...]:
         """Add `op`, whose operands are this builder's, with new results."""
-        return self.append(op.kind, op.operands, [value.type for value in op.results], op.attrs)
+        return self.append(op.kind, op.operands, map(type_of, op.results), op.attrs)
 
     def multiple(
         self, kind: OpKind, /, *operands: Value, to: Type | None = None, **named: Any
@@ -154,7 +156,7 @@ class Builder:
         attributes = attrs(**named) if named else ()
         # No two regions are equal, so caching their types would only keep them alive.
         infer = result_types.__wrapped__ if kind.regions else result_types
-        types = infer(kind, tuple([value.type for value in operands]), to, attributes)
+        types = infer(kind, (*map(type_of, operands),), to, attributes)
         return self.append(kind, operands, types, attributes)
 
     def op(
@@ -168,7 +170,7 @@ class Builder:
     def constant(self, value: int | Sequence[int], type_: Type) -> Value:
         """Signed or unsigned elements, wrapped to the width. Equal constants are made once."""
         mask = (1 << type_.bits) - 1
-        bits = (value & mask,) if isinstance(value, int) else tuple(v & mask for v in value)
+        bits = (value & mask,) if isinstance(value, int) else tuple([v & mask for v in value])
         if len(bits) > 1 and len(set(bits)) == 1:
             bits = bits[:1]
         made = self._shared.get((bits, type_))
@@ -218,16 +220,19 @@ class Builder:
         return self.op(vector.SHUFFLE, first, second, mask=tuple(mask))
 
     def load(self, buffer: int, address: Operand, type_: Type) -> Value:
-        return self.op(kernel.LOAD, self._as_address(address), to=type_, buffer=buffer)
+        operands = (self._as_address(address),)
+        return self.append(kernel.LOAD, operands, (type_,), (("buffer", buffer),))[0]
 
     def store(self, value: Value, buffer: int, address: Operand) -> None:
-        self.multiple(kernel.STORE, value, self._as_address(address), buffer=buffer)
+        self.append(kernel.STORE, (value, self._as_address(address)), (), (("buffer", buffer),))
 
     def extract_lane(self, source: Value, lane: Operand) -> Value:
-        return self.op(kernel.EXTRACT_LANE, source, self._as_address(lane))
+        operands = (source, self._as_address(lane))
+        return self.append(kernel.EXTRACT_LANE, operands, (scalar(source.type.element),))[0]
 
     def insert_lane(self, value: Value, into: Value, lane: Operand) -> Value:
-        return self.op(kernel.INSERT_LANE, value, into, self._as_address(lane))
+        operands = (value, into, self._as_address(lane))
+        return self.append(kernel.INSERT_LANE, operands, (into.type,))[0]
 
     def symbol(self, address: Value) -> Size:
         """A kernel's i32 value, to compute addresses from."""
@@ -241,7 +246,7 @@ class Builder:
         if size.operator == "value":
             leaf: Value = size.left
             return leaf
-        if size not in self._shared:
+        if (made := self._shared.get(size)) is None:
             if size.operator == "size":
                 made = self.op(kernel.SIZE, number=size.left)
             elif size.operator == "<":
@@ -250,7 +255,7 @@ class Builder:
                 left, right = self.compute(size.left), self.compute(size.right)
                 made = self.binary(_ADDRESS_OPS[size.operator], left, right)
             self._shared[size] = made
-        return self._shared[size]
+        return made
 
     def _as_address(self, address: Operand) -> Value:
         return self.constant(address, ADDRESS) if isinstance(address, int) else address

@@ -73,14 +73,18 @@ Size = int | Expr
 
 
 def combine(name: str, left: Size, right: Size) -> Size:
-    if isinstance(left, int) and isinstance(right, int):
-        return _MEANING[name](left, right)
-    if (name, right) in (("+", 0), ("-", 0), ("*", 1), ("/", 1), ("and", 1)):
-        return left
-    if (name, left) in (("+", 0), ("and", 1)):
-        return right
-    if (name, right) in (("*", 0), ("%", 1), ("and", 0)) or (name, left) == ("and", 0):
-        return 0
+    if isinstance(right, int):
+        if isinstance(left, int):
+            return _MEANING[name](left, right)
+        if (name, right) in {("+", 0), ("-", 0), ("*", 1), ("/", 1), ("and", 1)}:
+            return left
+        if (name, right) in {("*", 0), ("%", 1), ("and", 0)}:
+            return 0
+    elif isinstance(left, int):
+        if (name, left) in {("+", 0), ("and", 1)}:
+            return right
+        if (name, left) == ("and", 0):
+            return 0
     return Expr(name, left, right)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from difftest.ir.types import Type
@@ -30,6 +31,9 @@ class Value(NamedTuple):
 
     id: int
     type: Type
+
+
+type_of: Callable[[Value], Type] = attrgetter("type")
 
 
 class Op(NamedTuple):
@@ -84,11 +88,13 @@ class Region(NamedTuple):
 
 def walk(ops: Iterable[Op]) -> Iterator[Op]:
     """Every op at any depth, each before those that it holds."""
+    every: list[Op] = []
     for op in ops:
-        yield op
+        every.append(op)
         if op.kind.regions:
             for region in op.regions:
-                yield from walk(region.ops)
+                every += walk(region.ops)
+    return iter(every)
 
 
 def captured(region: Region) -> list[Value]:
@@ -97,7 +103,7 @@ def captured(region: Region) -> list[Value]:
     used: list[Value] = []
     for op in region.ops:
         inside.update(op.results)
-        used += uses(op)
+        used += uses(op) if op.kind.regions else op.operands
     return [value for value in dict.fromkeys((*used, *region.results)) if value not in inside]
 
 

@@ -41,26 +41,27 @@ def size_operands(op: Op) -> tuple[Value, ...]:
 def size_values(program: Program) -> set[Value]:
     """Every value from which a size is computed."""
     needed: set[Value] = set()
-    if not any(op.kind.sizes and op.kind.sizes(op) for op in walk(program.ops)):
-        return needed
-
-    def follow(sources: Iterable[Value], copies: Iterable[Value]) -> None:
-        needed.update(old for old, new in zip(sources, copies, strict=True) if new in needed)
-
-    def visit(ops: tuple[Op, ...]) -> None:
-        for op in reversed(ops):
-            needed.update(size_operands(op))
-            if computes_size(op) and op.result in needed:
-                needed.update(op.operands)
-            if op.kind is func.CALL:
-                follow(op.regions[0].results, op.results)
-            for region in op.regions:
-                visit(region.ops)
-            if op.kind is func.CALL:
-                follow(op.operands, op.regions[0].arguments)
-
-    visit(program.ops)
+    _add_sizes(needed, program.ops)
     return needed
+
+
+def _add_sizes(needed: set[Value], ops: tuple[Op, ...]) -> None:
+    for op in reversed(ops):
+        kind = op.kind
+        if kind.sizes:
+            needed.update(kind.sizes(op))
+        if needed and computes_size(op) and op.result in needed:
+            needed.update(op.operands)
+        for region in op.regions if kind.regions else ():
+            if kind is func.CALL:
+                _follow(needed, region.results, op.results)
+            _add_sizes(needed, region.ops)
+            if kind is func.CALL:
+                _follow(needed, op.operands, region.arguments)
+
+
+def _follow(needed: set[Value], sources: Iterable[Value], copies: Iterable[Value]) -> None:
+    needed.update(old for old, new in zip(sources, copies, strict=True) if new in needed)
 
 
 def computes_size(op: Op) -> bool:
@@ -87,6 +88,7 @@ def size_sources(program: Program) -> tuple[SizeSource, ...]:
     for position, argument in enumerate(program.arguments):
         if argument in needed:
             sources.append(SizeSource(position, None))
-        shape = argument.type.shape
-        sources += [SizeSource(position, i) for i, size in enumerate(shape) if size == DYNAMIC]
+        if not argument.type.is_static:
+            axes = enumerate(argument.type.shape)
+            sources += [SizeSource(position, axis) for axis, size in axes if size == DYNAMIC]
     return tuple(sources)

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from operator import attrgetter
 
 from difftest.ir import limits
-from difftest.ir.module import Module
+from difftest.ir.module import Buffer, Module
 from difftest.ir.ops import arith, kernel
-from difftest.ir.ops.kind import OpKind, SignatureError, require
+from difftest.ir.ops.kind import OpKind, SignatureError, require, types_of
 from difftest.ir.ops.nests import count_points
 from difftest.ir.placement import misplaced_op
-from difftest.ir.program import Attrs, Op, Program, Value, walk
+from difftest.ir.program import Attrs, Op, Program, Value, type_of, walk
 from difftest.ir.sizes import SIZE_ARITHMETIC, ops_with_late_sizes
 from difftest.ir.types import DYNAMIC, Type
 
-_number_of = attrgetter("id")
 _SIZE_RULE = "a size must come from tensor.dim, index arguments and 32-bit constants, through "
 _SIZE_RULE += ", ".join(sorted(kind.name for kind in SIZE_ARITHMETIC))
 
@@ -45,18 +43,21 @@ def infer_types(
 ) -> tuple[Type, ...]:
     """An op's result types, given the first if its syntax writes that. Raises SignatureError."""
     enough = len(operands) >= kind.arity if kind.variadic else len(operands) == kind.arity
-    require(enough, f"it takes {kind.arity} operands, not {len(operands)}")
+    if not enough:
+        raise SignatureError(f"it takes {kind.arity} operands, not {len(operands)}")
     if not (kind.structured or (kind is arith.SELECT and operands[0].is_scalar)):
         for type_ in (*operands, written):
-            require(type_ is None or type_.container != "memref", "it takes no memref")
+            if type_ and type_.container == "memref":
+                raise SignatureError("it takes no memref")
     attributes = dict(named)
     for flag in attributes.pop("flags", ()):
         require(flag in kind.flags, f"it has no flag {flag}")
-    declared = (*kind.attributes, *["regions"] * kind.regions)
-    for name in declared:
-        require(name in attributes, f"the attribute {name} is missing")
-    for name in attributes:
-        require(name in declared, f"the attribute {name} is unexpected")
+    declared = (*kind.attributes, "regions") if kind.regions else kind.attributes
+    if attributes.keys() != set(declared):
+        for name in declared:
+            require(name in attributes, f"the attribute {name} is missing")
+        for name in attributes:
+            require(name in declared, f"the attribute {name} is unexpected")
     return tuple(kind.signature(operands, written, attributes))
 
 
@@ -66,7 +67,8 @@ def _check_op(
     for type_ in results:
         check_type(type_)
     expected = infer_types(kind, operands, results[0] if results else None, named)
-    require(expected == results, f"it gives {list(expected)}, not {list(results)}")
+    if expected != results:
+        raise SignatureError(f"it gives {list(expected)}, not {list(results)}")
     if kind.nest:
         points, most = count_points(kind.nest(operands, dict(named)), operands), limits.MAX_POINTS
         require(points <= most, f"its loops are over the limit of {most} points")
@@ -82,7 +84,8 @@ def _check_kernel_op(
     require(kind.in_kernels, "a kernel may not hold it")
     for type_ in results:
         flat = type_.is_scalar or (type_.container == "vector" and type_.rank == 1)
-        require(flat and type_.element.kind == "int", f"a kernel may not hold {type_}")
+        if not (flat and type_.element.kind == "int"):
+            raise SignatureError(f"a kernel may not hold {type_}")
     _check_op(kind, operands, results, named)
 
 
@@ -134,9 +137,11 @@ def _numbers(ops: Iterable[Op]) -> list[int]:
     """Of the values that `ops` define, in order of definition."""
     numbers = []
     for op in ops:
-        for region in op.regions if op.kind.regions else ():
-            numbers += [argument.id for argument in region.arguments] + _numbers(region.ops)
-        numbers += map(_number_of, op.results)
+        if op.kind.regions:
+            for region in op.regions:
+                numbers += [argument.id for argument in region.arguments] + _numbers(region.ops)
+        for number, _ in op.results:
+            numbers.append(number)
     return numbers
 
 
@@ -148,12 +153,8 @@ def _check_numbering(ops: Sequence[Op], first: int, in_order: bool) -> None:
         index = next(index for index, end in enumerate(ends) if end > place)
         cause = f"{ops[index].kind.name}: its results are numbered out of order"
         raise VerifyError(cause, _count(ops[:index]))
-    if len(set(numbers)) < len(numbers):
+    if not in_order and len(set(numbers)) < len(numbers):
         raise VerifyError("two values have one number")
-
-
-def _types(values: Sequence[Value]) -> tuple[Type, ...]:
-    return tuple([value.type for value in values])
 
 
 def verify_program(program: Program) -> None:
@@ -162,9 +163,9 @@ def verify_program(program: Program) -> None:
         for argument in program.arguments:
             check_type(argument.type)
         require(program.results, "the function returns nothing")
-        for type_ in _types((*program.arguments, *program.results)):
-            is_value = type_.container not in ("memref", "shape")
-            require(is_value, f"the function must take and return values, not {type_}")
+        for type_ in types_of((*program.arguments, *program.results)):
+            if type_.container in ("memref", "shape"):
+                raise SignatureError(f"the function must take and return values, not {type_}")
     except SignatureError as error:
         raise VerifyError(str(error)) from None
 
@@ -172,7 +173,7 @@ def verify_program(program: Program) -> None:
         kind, operands, results, named = op
         require(kind.in_programs, "a program may not hold it")
         check_op = _check_op if kind.regions else _check_op_once
-        check_op(kind, _types(operands), _types(results), named)
+        check_op(kind, (*map(type_of, operands),), (*map(type_of, results),), named)
         if kind.roles or kind.check_constants:
             _check_parameters(op, constants)
 
@@ -189,29 +190,30 @@ def verify_program(program: Program) -> None:
         raise VerifyError("a returned value is not defined")
 
 
-def _check_access(op: Op, module: Module) -> None:
-    number = op.attrs[0][1]
-    require(0 <= number < len(module.buffers), "there is no such buffer")
-    buffer = module.buffers[number]
-    if op.kind.writes_memory:
-        require(buffer.role in ("output", "temporary"), "it writes to a read-only buffer")
-    if op.kind is not kernel.LOAD_BITS:
-        accessed = op.type if op.kind is kernel.LOAD else op.operands[0].type
-        require(accessed.bits == buffer.view.bits, "its width is not that of the buffer's cells")
+def _check_access(op: Op, buffers: Sequence[Buffer]) -> None:
+    kind, operands, results, ((_, number),) = op
+    if not 0 <= number < len(buffers):
+        raise SignatureError("there is no such buffer")
+    buffer, accessed = buffers[number], results[0] if kind is kernel.LOAD else operands[0]
+    if kind.writes_memory and buffer.role not in ("output", "temporary"):
+        raise SignatureError("it writes to a read-only buffer")
+    if accessed.type.bits != buffer.view.bits and kind is not kernel.LOAD_BITS:
+        raise SignatureError("its width is not that of the buffer's cells")
 
 
 def verify_module(module: Module, earlier: Program | Module | None = None) -> None:
     def check_against_module(op: Op) -> None:
         if op.kind.accesses_memory:
-            _check_access(op, module)
+            _check_access(op, module.buffers)
         elif op.kind is kernel.SIZE:
             require(0 <= op.attr("number") < len(module.sizes), "there is no such size")
 
     def check(op: Op) -> None:
         kind, operands, results, named = op
         check_op = _check_kernel_op.__wrapped__ if kind.regions else _check_kernel_op
-        check_op(kind, _types(operands), _types(results), named)
-        check_against_module(op)
+        check_op(kind, (*map(type_of, operands),), (*map(type_of, results),), named)
+        if named:
+            check_against_module(op)
 
     known = set(map(id, earlier.kernels)) if isinstance(earlier, Module) else set()
     for number, body in enumerate(module.kernels):
@@ -226,7 +228,7 @@ def verify_module(module: Module, earlier: Program | Module | None = None) -> No
 
 
 def _function_type(program: Program) -> tuple[list[Type], list[Type]]:
-    return list(_types(program.arguments)), list(_types(program.results))
+    return list(types_of(program.arguments)), list(types_of(program.results))
 
 
 def verify(ir: Program | Module, earlier: Program | Module | None = None) -> None:

@@ -40,6 +40,8 @@ def _freeze_store(temporaries: set[int], op: Op, build: Builder) -> tuple[()] | 
 def freeze_stores(module: Module) -> Module:
     temporaries = {n for n, buffer in enumerate(module.buffers) if buffer.role == "temporary"}
     temporaries |= buffers_rewritten(module)
+    if not temporaries:
+        return module
     rule = partial(_freeze_store, temporaries)
     written = [buffers_written(body.ops) & temporaries for body in module.kernels]
     # A temporary that nothing writes stands for `tensor.empty`.

@@ -26,6 +26,7 @@ class Lowering:
         self.program = program
         # Each pass and output stays alive in here, so no id is used twice.
         self._outputs: dict[tuple[int, int], tuple[Pass, IR]] = {}
+        self._ends: dict[tuple[int, ...], IR] = {}
         self._accepted: set[tuple[int, tuple[Feature, ...]]] = set()
 
     def stages(self, passes: Iterable[Pass]) -> Iterator[tuple[Pass, IR]]:
@@ -40,8 +41,11 @@ class Lowering:
             yield stage
 
     def through(self, passes: Iterable[Pass]) -> IR:
-        stages = list(self.stages(passes))
-        return stages[-1][1] if stages else self.program
+        passes = tuple(passes)
+        if (key := tuple(map(id, passes))) not in self._ends:
+            stages = list(self.stages(passes))
+            self._ends[key] = stages[-1][1] if stages else self.program
+        return self._ends[key]
 
     def _require_accepted(self, step: Pass, ir: IR) -> None:
         if (id(ir), step.accepts) not in self._accepted:

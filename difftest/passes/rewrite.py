@@ -1,6 +1,5 @@
 """What a pass is, and the driver that most passes share."""
 
-from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -10,7 +9,7 @@ from difftest.ir.features import Feature
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import arith
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Program, Region, Value, walk
+from difftest.ir.program import Op, Program, Region, Value, type_of, walk
 
 IR = Program | Module
 Form = TypeVar("Form", Program, Module)
@@ -76,17 +75,17 @@ def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Valu
         return map(rename, region.results)
 
     for kind, operands, results, attrs in ops:
-        op = new_op((kind, tuple(map(rename, operands)), results, attrs))
+        op = new_op((kind, (*map(rename, operands),), results, attrs))
         if kind.masks:
             # Its op means something else without the mask, so no rule may see that alone.
             op = build.with_regions(op, lambda region, _: build.inline(region, (), renamed))
         elif kind.regions:
             op = build.with_regions(op, through_rule)
         made = rule(op, build)
-        if made is None:
-            made = (
-                build.constant(attrs[0][1], op.type) if kind is arith.CONSTANT else build.copy(op)
-            )
+        if made is None and kind is arith.CONSTANT:
+            made = build.constant(attrs[0][1], results[0].type)
+        elif made is None:
+            made = build.append(kind, op.operands, map(type_of, results), op.attrs)
         if isinstance(made, Value):
             renamed[results[0]] = made
         elif len(results) == 1:
@@ -116,14 +115,14 @@ def buffers_written(ops: Iterable[Op]) -> set[int]:
 
 
 def written_in_regions(module: Module) -> set[int]:
-    return buffers_written(op for body in module.kernels for op in body.ops if op.kind.regions)
+    return buffers_written([op for body in module.kernels for op in body.ops if op.kind.regions])
 
 
 def buffers_rewritten(module: Module) -> set[int]:
     """Those that have a store in a region, or several. Any other's elements are written once."""
-    ops = (op for body in module.kernels for op in body.ops)
-    stores = Counter(op.attr("buffer") for op in ops if op.kind.writes_memory)
-    return written_in_regions(module) | {buffer for buffer, count in stores.items() if count > 1}
+    ops = [op for body in module.kernels for op in body.ops]
+    stores = [op.attr("buffer") for op in ops if op.kind.writes_memory]
+    return written_in_regions(module) | {buffer for buffer in stores if stores.count(buffer) > 1}
 
 
 def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Wanted = None) -> Kernel:
@@ -143,7 +142,7 @@ def with_kernels(module: Module, kernels: Iterable[Kernel]) -> Module:
 def rewrite(ir: Form, rule: Rule, kinds: Wanted = None) -> Form:
     """Put every op through `rule`, in order. Code that holds none of `kinds` is left as it is."""
     if isinstance(ir, Module):
-        return with_kernels(ir, (rewrite_kernel(kernel, rule, kinds) for kernel in ir.kernels))
+        return with_kernels(ir, [rewrite_kernel(kernel, rule, kinds) for kernel in ir.kernels])
     if not holds(ir.ops, kinds):
         return ir
     build = Builder(argument.type for argument in ir.arguments)

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -69,40 +70,47 @@ def _pair(call: OpCall, signed: bool) -> tuple[Exact, Exact]:
 def _overflows(call: OpCall, compute: Callable[[bool], Exact]) -> Mask | bool:
     """Where the op breaks its nsw or nuw flag."""
     broken: Mask | bool = False
-    for flag in call.op.flags if call.op.attrs else ():
+    for flag in call.op.flags:
         broken = broken | ~fits(compute(flag == "nsw"), call.op.type.bits, signed=flag == "nsw")
     return broken
 
 
+@lru_cache(maxsize=1024)
+def in_every_set(elements: tuple[int, ...], shape: tuple[int, ...], sets: int) -> Sample:
+    """Read-only, and no larger than its elements."""
+    once = np.array(elements, np.uint64).reshape(shape if len(elements) > 1 else ())
+    once.flags.writeable = False
+    strides = (0,) * (1 + len(shape) - once.ndim) + once.strides
+    return Sample.clean(np.ndarray((sets, *shape), np.uint64, once, strides=strides))
+
+
 @means(arith.CONSTANT, tosa.CONST)
 def _constant(call: OpCall) -> Sequence[Sample]:
-    elements, shape = call.op.attr("value"), call.op.type.shape
-    if len(elements) == 1 and not shape:
-        bits = np.empty(call.sets, np.uint64)
-        bits.fill(elements[0])
-    else:
-        shaped = np.array(elements, np.uint64).reshape(shape if len(elements) > 1 else ())
-        bits = np.broadcast_to(shaped, (call.sets, *shape))
-    return [Sample.clean(bits)]
+    return [in_every_set(call.op.attr("value"), call.op.type.shape, call.sets)]
 
 
 @means(*TOTAL)
 def _total(call: OpCall) -> Sequence[Sample]:
-    def compute(signed: bool) -> Exact:
-        return TOTAL[call.op.kind](*_pair(call, signed))
-
+    kind, _, (result,), flags = call.op
     # Either reading wraps to the same product, and the signed one of i32 fits in int64.
-    signed = call.op.kind.signed or (call.op.kind is arith.MULI and call.op.type.bits == 32)
-    return [call.result(compute(signed), _overflows(call, compute))]
+    signed = kind.signed or (kind is arith.MULI and result.type.bits == 32)
+    broken = _overflows(call, lambda signed: TOTAL[kind](*_pair(call, signed))) if flags else False
+    return [call.result(TOTAL[kind](*_pair(call, signed)), broken)]
+
+
+@cache
+def _scales(width: int) -> Exact:
+    """By shift amount. The last stands for all those that are too wide."""
+    return np.array([*(2**n for n in range(width)), 1], np.int64 if width <= 32 else object)
 
 
 @means(*arith.SHIFTS)
 def _shift(call: OpCall) -> Sequence[Sample]:
     # Up to 32 bits, a number times the largest scale fits in int64.
-    read = call.unchanged_number if call.op.type.bits <= 32 else call.number
-    amount = read(1, signed=False)
-    too_wide = amount >= call.op.type.bits
-    scale = 2 ** np.where(too_wide, 0, amount)
+    width, amount = call.op.type.bits, call.operands[1].bits
+    read = call.unchanged_number if width <= 32 else call.number
+    too_wide = amount >= width
+    scale = _scales(width)[np.minimum(amount, width).view(np.intp)]
     if call.op.kind is arith.SHLI:
 
         def compute(signed: bool) -> Exact:
@@ -137,8 +145,9 @@ def _absolute(call: OpCall) -> Sequence[Sample]:
 def _count_bits(call: OpCall) -> Sequence[Sample]:
     count = _COUNTS[arith.CTLZ if call.op.kind is tosa.CLZ else call.op.kind]
     bits, width = call.operands[0].bits, call.op.type.bits
-    counts = [count(f"{number:0{width}b}") for number in bits.ravel().tolist()]
-    return [call.result(np.array(counts).reshape(bits.shape))]
+    numbers = bits.ravel().tolist()
+    counts = {number: count(f"{number:0{width}b}") for number in set(numbers)}
+    return [call.result(np.array([*map(counts.get, numbers)]).reshape(bits.shape))]
 
 
 @means(arith.CMPI)
@@ -162,10 +171,9 @@ def _select(call: OpCall) -> Sequence[Sample]:
 
 @means(arith.TRUNCI, arith.EXTUI, arith.EXTSI, arith.BITCAST, arith.INDEX_CAST, arith.INDEX_CASTUI)
 def _cast(call: OpCall) -> Sequence[Sample]:
-    def compute(signed: bool) -> Exact:
-        return call.unchanged_number(0, signed=signed)
-
-    return [call.result(compute(call.op.kind.signed), _overflows(call, compute))]
+    kind, _, _, flags = call.op
+    broken = _overflows(call, lambda s: call.unchanged_number(0, signed=s)) if flags else False
+    return [call.result(call.unchanged_number(0, signed=kind.signed), broken)]
 
 
 @means(arith.MULUI_EXTENDED, arith.MULSI_EXTENDED, arith.ADDUI_EXTENDED)

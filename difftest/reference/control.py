@@ -17,19 +17,17 @@ from difftest.reference.values import (
     Rows,
     Sample,
     UnevenSizeError,
-    fits,
+    every_row,
     means,
     wrap,
 )
-
-_SMALL = 2**20
 
 
 class Carried:
     """The values that a loop passes from turn to turn, on the rows that are still in it."""
 
     def __init__(self, call: OpCall, values: Sequence[Sample]) -> None:
-        self._scope, self.rows = call.scope, np.arange(call.sets)
+        self._scope, self.rows = call.scope, every_row(call.sets)
         self.values, self.results = values, values
 
     def update(self, values: Sequence[Sample]) -> None:
@@ -41,54 +39,55 @@ class Carried:
     def go_on(self, wanted: Mask) -> bool:
         """Let the other rows leave, with the undefined ones. Says whether any remain."""
         staying = wanted & self._scope.still_defined(self.rows)
-        if np.count_nonzero(staying) < len(staying):
+        if (remaining := np.count_nonzero(staying)) < len(staying):
             pairs = zip(self.results, self.values, strict=True)
             self.results = [old.with_rows(self.rows, new) for old, new in pairs]
-            self.rows, self.values = self.rows[staying], [v.take(staying) for v in self.values]
-        return len(self.rows) > 0
+            if remaining:
+                self.rows, self.values = self.rows[staying], [v.take(staying) for v in self.values]
+        return bool(remaining)
 
 
-def count_trips(call: OpCall, bounds: tuple[Exact, Exact, Exact], bits: int) -> Exact:
-    lower, upper, step = bounds
-    call.forbid(step <= 0, "the step is not positive")
-    trips: Exact = np.maximum(-((lower - upper) // np.maximum(step, 1)), 0)
-    call.forbid(~fits(lower + trips * step, bits, signed=True), "the counter overflows")
-    return trips
+def count_trips(call: OpCall, bounds: Sequence[Exact], bits: int) -> list[int]:
+    """For each row, from its lower bound, upper bound and step. Most rows have the same three."""
+    rows = list(zip(*[bound.tolist() for bound in bounds], strict=True))
+    trips = {row: max(-((row[0] - row[1]) // max(row[2], 1)), 0) for row in set(rows)}
+    for row, turns in trips.items():
+        lower, _, step = row
+        if step <= 0 or not -(2 ** (bits - 1)) <= lower + turns * step < 2 ** (bits - 1):
+            cause = "the step is not positive" if step <= 0 else "the counter overflows"
+            call.forbid(np.array([other == row for other in rows]), cause)
+    return [trips[row] for row in rows]
 
 
-def require_few_steps(call: OpCall, trips: Exact) -> Rows:
-    """Refuse a long loop before its first turn. Gives the trips as machine integers."""
-    too_long = trips * steps_of(call.op.regions[0]) > limits.MAX_STEPS
-    call.forbid(too_long, Limit(f"the loop is over the limit of {limits.MAX_STEPS} steps"))
-    return np.where(too_long, 0, trips).astype(np.intp)
+def require_few_steps(call: OpCall, trips: list[int]) -> list[int]:
+    """Refuse a long loop before its first turn, of which it then has none."""
+    most = limits.MAX_STEPS // steps_of(call.op.regions[0])
+    if max(trips, default=0) <= most:
+        return trips
+    cause = Limit(f"the loop is over the limit of {limits.MAX_STEPS} steps")
+    call.forbid(np.array([turns > most for turns in trips]), cause)
+    return [0 if turns > most else turns for turns in trips]
 
 
 def count_through(
     call: OpCall, bounds: tuple[Exact, Exact, Exact], initial: Sequence[Sample]
 ) -> Sequence[Sample]:
-    """Run the op's body for each count from the lower bound up to the upper one, by the step.
-
-    The bounds come in int64, which is exact only while they are small.
-    """
-    if np.count_nonzero(np.concatenate(bounds).view(np.uint64) + _SMALL > 2 * _SMALL):
-        bounds = bounds[0].astype(object), bounds[1].astype(object), bounds[2].astype(object)
-    (body,), (lower, _, step) = call.op.regions, bounds
+    """Run the op's body for each count from the lower bound up to the upper one, by the step."""
+    (body,), (lower, _, step), scope = call.op.regions, bounds, call.scope
     bits, carried = body.arguments[0].type.bits, Carried(call, initial)
-    trips = require_few_steps(call, count_trips(call, bounds, bits))
-    if not (np.count_nonzero(lower != lower[:1]) or np.count_nonzero(step != step[:1])):
-        lower, step = lower[:1], step[:1]
-    counts = wrap(lower + np.arange(trips.max(initial=0))[:, None] * step, bits)
-    if counts.shape[1] < call.sets:
-        counts = counts.repeat(call.sets, axis=1)
-    ends, undefined = set(trips.tolist()), -1
+    turns = require_few_steps(call, count_trips(call, bounds, bits))
+    ends, trips, undefined = set(turns), np.array(turns), -1
     for turn in count():
         # No row leaves unless its trips end here, or it has just become undefined.
-        if turn in ends or undefined != call.scope.undefined_sets:
-            undefined = call.scope.undefined_sets
+        if turn in ends or undefined != scope.undefined_sets:
+            undefined = scope.undefined_sets
             if not carried.go_on(turn < trips[carried.rows]):
                 break
-        counter = Sample.clean(counts[turn][carried.rows])
-        carried.update(call.scope.run(body, [counter, *carried.values], carried.rows))
+            stride = step[carried.rows]
+            counter = lower[carried.rows] + turn * stride
+        arguments = [Sample.clean(wrap(counter, bits)), *carried.values]
+        carried.update(scope.run(body, arguments, carried.rows))
+        counter = counter + stride
     return carried.results
 
 
@@ -103,7 +102,7 @@ def _for(call: OpCall) -> Sequence[Sample]:
 def branch(call: OpCall, chosen: Rows, arguments: Sequence[Sample] = ()) -> Sequence[Sample]:
     """`chosen` numbers the region that each input set takes."""
     if call.sets and not np.count_nonzero(chosen != chosen[0]):
-        return call.scope.run(call.op.regions[chosen[0]], arguments, np.arange(call.sets))
+        return call.scope.run(call.op.regions[chosen[0]], arguments, every_row(call.sets))
     results: list[Sample] | None = None
     for number in np.unique(chosen) if call.sets else [0]:
         rows = np.flatnonzero(chosen == number)
@@ -129,7 +128,7 @@ def _index_switch(call: OpCall) -> Sequence[Sample]:
 
 @means(func.CALL)
 def _call(call: OpCall) -> Sequence[Sample]:
-    return call.scope.run(call.op.regions[0], call.operands, np.arange(call.sets))
+    return call.scope.run(call.op.regions[0], call.operands, every_row(call.sets))
 
 
 def _equal_rows(old: Sequence[Sample], new: Sequence[Sample]) -> Mask:
@@ -142,7 +141,7 @@ def _equal_rows(old: Sequence[Sample], new: Sequence[Sample]) -> Mask:
 @means(scf.WHILE)
 def _while(call: OpCall) -> Sequence[Sample]:
     before, after = call.op.regions
-    carried = Carried(call, call.scope.run(before, call.operands, np.arange(call.sets)))
+    carried = Carried(call, call.scope.run(before, call.operands, every_row(call.sets)))
     earlier, turn, is_pure = carried.values, 0, not writes_memory(call.op)
     while carried.go_on((carried.values[0].bits != 0) & ~carried.values[0].poison):
         passed = call.scope.run(after, carried.values[1:], carried.rows)

@@ -31,6 +31,7 @@ from difftest.reference.values import (
     SizeError,
     UnevenSizeError,
     Unwritten,
+    every_row,
 )
 
 __all__ = ["Evaluation", "Steps", "Undefined", "apply", "evaluate", "keep_defined"]
@@ -54,11 +55,11 @@ class Steps:
         run = Run(Program((), tuple(ops), tuple(results)), sets, sizes=())
         self.defined = run.defined
         """The input sets on which no op has been undefined so far."""
-        self._frame = Frame(run, np.arange(sets), samples)
+        self._frame = Frame(run, every_row(sets), samples)
 
     def apply(self, op: Op) -> None:
         """Raises SizeError."""
-        self._frame.apply(op, self._frame.values(op.operands))
+        self._frame.apply(op)
 
 
 def apply(op: Op, operands: Sequence[Sample], sets: int) -> tuple[list[Sample], Mask]:
@@ -72,16 +73,30 @@ def apply(op: Op, operands: Sequence[Sample], sets: int) -> tuple[list[Sample], 
     return [samples[value] for value in op.results], ~steps.defined
 
 
-def _poison_origin(run: Run, samples: dict[Value, Sample], result: Value, at: int) -> Undefined:
-    """Follow a result's poison back to an op whose operands have none."""
-    makers = {value: op for op in run.program.ops for value in op.results}
-    while True:
-        op = makers[result]
-        earlier = next((value for value in uses(op) if samples[value].poison[at].any()), None)
-        if earlier is None or (id(op), at) in run.first_poison:
-            break
-        result = earlier
-    op = run.first_poison.get((id(op), at), op)
+def _poison_origins(
+    run: Run, samples: dict[Value, Sample], value: Value, sets: set[int]
+) -> dict[int, Undefined]:
+    """Follow the value's poison in each of these sets back to an op whose operands have none."""
+    makers = {result: op for op in run.program.ops for result in op.results}
+    origins, waiting = dict[int, Undefined](), [(makers[value], sets)]
+    while waiting:
+        op, sets = waiting.pop()
+        inside = {at for at in sets if (id(op), at) in run.first_poison}
+        origins |= {at: _poison_of(run, run.first_poison[id(op), at]) for at in inside}
+        sets -= inside
+        for operand in uses(op):
+            if inherited := sets & _poisoned_sets(samples[operand]):
+                waiting.append((makers[operand], inherited))
+                sets -= inherited
+        origins |= dict.fromkeys(sets, _poison_of(run, op))
+    return origins
+
+
+def _poisoned_sets(sample: Sample) -> set[int]:
+    return set(sample.poisoned().nonzero()[0].tolist())
+
+
+def _poison_of(run: Run, op: Op) -> Undefined:
     reads = any(value.type.container == "memref" for value in op.operands)
     what = "an unspecified element" if op.kind.uninitialised else "poison"
     cause = f"it gives {'poison or an element never written' if reads else what}"
@@ -114,11 +129,11 @@ def evaluate(program: Program, group: Group, watch: Watch | None = None) -> Eval
     samples = dict(zip(program.arguments, map(Sample.clean, group.values), strict=True))
     run = Run(program, group.sets)
     run.watch = watch
-    frame, undefined = Frame(run, np.arange(group.sets), samples), run.undefined
+    frame, undefined = Frame(run, every_row(group.sets), samples), run.undefined
     try:
         for op in program.ops:
             run.outermost = op
-            frame.apply(op, [samples[value] for value in op.operands])
+            frame.apply(op)
     except SizeError as error:
         if isinstance(error, UnevenSizeError) and group.sets > 1:
             return _one_by_one(program, group)
@@ -126,9 +141,8 @@ def evaluate(program: Program, group: Group, watch: Watch | None = None) -> Eval
         everywhere = dict.fromkeys(range(group.sets), Undefined(run.place(), cause))
         return Evaluation(Group(group.sets, ()), everywhere | undefined, samples)
     for result in program.results:
-        if samples[result].has_poison:
-            for at in set(np.flatnonzero(samples[result].poisoned()).tolist()) - undefined.keys():
-                undefined[at] = _poison_origin(run, samples, result, at)
+        if sets := _poisoned_sets(samples[result]) - undefined.keys():
+            undefined |= sorted(_poison_origins(run, samples, result, sets).items())
     values = tuple(np.ascontiguousarray(samples[result].bits) for result in program.results)
     return Evaluation(Group(group.sets, values), undefined, samples)
 

@@ -72,8 +72,8 @@ def _forall(call: OpCall) -> Sequence[Sample]:
         lower, upper, step = (
             given[n] if n in given else np.full(call.sets, n, object) for n in axis
         )
-        axes.append((lower, step, count_trips(call, (lower, upper, step), 64)))
-    total = require_few_steps(call, np.prod([trips for *_, trips in axes], axis=0))
+        axes.append((lower, step, np.array(count_trips(call, (lower, upper, step), 64), object)))
+    total = np.array(require_few_steps(call, np.prod([trips for *_, trips in axes], 0).tolist()))
 
     accesses = sorted(_accesses(body, shared), key=lambda access: not access.writes)
     probed, carried = _with_probes(body, shared, accesses), Carried(call, initial)

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from itertools import groupby
 from math import prod
 from typing import Any
 
@@ -130,8 +131,7 @@ class Heap:
 
     def read(self, call: OpCall, cells: Rows, active: Mask | None = None) -> Sample:
         self.check(call, "reads", cells, State.SHARED_WITH_TENSOR, active)
-        bits, poison = self._bits[cells], self._poison[cells]
-        return Sample(bits, poison) if np.count_nonzero(poison) else Sample.clean(bits)
+        return Sample.of(self._bits[cells], self._poison[cells])
 
     def write(self, call: OpCall, cells: Rows, value: Sample, active: Mask | None = None) -> None:
         self.check(call, "writes", cells, State.ON_STACK, active)
@@ -146,8 +146,11 @@ class Heap:
 
     def restrict(self, cells: Rows, state: State) -> None:
         """Bring the whole of each row's buffer to at least that state."""
-        for number in self._buffers(cells):
-            whole = self.states[self._starts[number] : self._starts[number + 1]]
+        numbers = sorted(set(self._buffers(cells)))
+        # Rows' buffers are mostly neighbours, and each run of them is one slice.
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+            neighbours = [number for _, number in run]
+            whole = self.states[self._starts[neighbours[0]] : self._starts[neighbours[-1] + 1]]
             np.maximum(whole, int(state), out=whole)
 
     def claim(self, call: OpCall, cells: Rows) -> None:

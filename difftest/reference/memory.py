@@ -8,7 +8,17 @@ from numpy.typing import NDArray
 
 from difftest.ir.ops import masks, memref, tensor
 from difftest.reference.heap import State
-from difftest.reference.values import MEANINGS, Mask, OpCall, Rows, Sample, SizeError, exact, means
+from difftest.reference.values import (
+    MEANINGS,
+    Mask,
+    OpCall,
+    Rows,
+    Sample,
+    SizeError,
+    every_row,
+    exact,
+    means,
+)
 
 Coordinates = list[NDArray[np.int64]]
 
@@ -27,15 +37,17 @@ def read_indices(call: OpCall, indices: Sequence[Sample], lanes: int = 0) -> Coo
     """Each with an axis of size 1 for each of a vector's, and with room to add to it."""
     for index in indices:
         call.forbid(index.poison, "an index is poison")
-    signed = (index.bits.view(np.int64).reshape(-1, *[1] * lanes) for index in indices)
-    return [np.minimum(number, _FAR) for number in signed]
+    signed = [index.bits.view(np.int64) for index in indices]
+    return [np.minimum(at, _FAR).reshape(-1, *[1] * lanes) for at in signed] if lanes else signed
 
 
 def pick(call: OpCall, whole: Sample, at: Coordinates, active: Mask | None = None) -> Sample:
     """The elements of `whole` at those coordinates. Lanes that are not active may lie outside."""
-    index = [np.arange(call.sets).reshape(-1, *[1] * (at[0].ndim - 1 if at else 0))]
+    index = [every_row(call.sets)]
+    if at and at[0].ndim > 1:
+        index[0] = index[0].reshape(-1, *[1] * (at[0].ndim - 1))
     for coordinate, size in zip(at, whole.shape, strict=True):
-        outside = coordinate.astype(np.uint64) >= size
+        outside = coordinate.view(np.uint64) >= size
         if np.count_nonzero(outside):
             call.forbid(outside if active is None else outside & active, "it is out of bounds")
             coordinate = np.where(outside, 0, coordinate)

@@ -21,7 +21,17 @@ from difftest.ir.ops.kind import OpKind
 from difftest.ir.ops.nests import open_points
 from difftest.ir.program import Op, Region, captured, uses
 from difftest.ir.types import DYNAMIC
-from difftest.reference.values import Limit, OpCall, Rows, Sample, SizeError, exact, fits, means
+from difftest.reference.values import (
+    Limit,
+    OpCall,
+    Rows,
+    Sample,
+    SizeError,
+    every_row,
+    exact,
+    fits,
+    means,
+)
 
 Array = NDArray[Any]
 
@@ -63,7 +73,7 @@ def _run(call: OpCall, body: Region, arguments: Sequence[Array | Sample]) -> lis
     given = [a if isinstance(a, Sample) else Sample.clean(a.astype(np.uint64)) for a in arguments]
     shape = (call.sets, max((argument.bits.shape[1] for argument in given), default=1))
     flat = [x.map(lambda a: (a if len(a) > 1 else a.repeat(call.sets, 0)).ravel()) for x in given]
-    rows = np.arange(call.sets).repeat(shape[1])
+    rows = every_row(call.sets).repeat(shape[1])
     # Each row gets its own copy of what the body captures.
     sizes = [prod(value.shape) for value in call.scope.values(captured(body))]
     step = max(_ELEMENTS_AT_ONCE // max(sum(sizes), 1), 1)
@@ -143,7 +153,8 @@ class _Nest:
         place = np.zeros(self.shape, np.intp)
         for result, size in zip(map_.results, shape, strict=True):
             at = _at_points(result, points)
-            if at.min() < 0 or at.max() >= size:
+            # A loop's size is that of every axis that it alone indexes.
+            if not isinstance(result, Input) and (at.min() < 0 or at.max() >= size):
                 raise SizeError(f"{map_} reaches outside its operand")
             place = place * size + at
         return place
@@ -206,6 +217,8 @@ class _Nest:
             found = _run(call, self.body, [*self._arguments(columns), *totals, *counters])
             for ((bits, poison), at), new in zip(pairs, found, strict=True):
                 bits[:, at], poison[:, at] = new
+        if copies == 1:
+            return outputs
         results = []
         for output in outputs:
             bits, poison = output.map(lambda a: a.reshape(call.sets, -1, copies))
@@ -240,7 +253,7 @@ def _accumulate(combiner: Op, start: Sample, places: Rows, terms: Sample) -> Sam
 def _iterate(call: OpCall, maps: Sequence[AffineMap], reduces: Sequence[bool]) -> list[Sample]:
     results = _Nest(call, maps, reduces).results()
     return [
-        Sample(bits.reshape(start.bits.shape), poison.reshape(start.bits.shape))
+        Sample.of(bits.reshape(start.bits.shape), poison.reshape(start.bits.shape))
         for (bits, poison), start in zip(results, call.operands[-len(results) :], strict=True)
     ]
 
@@ -280,7 +293,7 @@ def _generated(call: OpCall, shape: Sequence[int]) -> Sample:
 
 
 def _given(static: Sequence[int], operands: Sequence[Sample]) -> list[int]:
-    if any(operand.poison.any() for operand in operands):
+    if any(operand.has_poison for operand in operands):
         raise SizeError("a size is poison")
     given = iter(operands)
     return [int(next(given).bits[0]) if entry == DYNAMIC else entry for entry in static]

@@ -55,7 +55,7 @@ class _Plan(NamedTuple):
 def _elements(op: Op) -> int:
     if op.kind.nest:
         return abs(prod(extents(nest_of(op), [value.type.shape for value in op.operands])))
-    return sum(value.type.count for value in op.results or op.operands)
+    return sum([value.type.count for value in op.results or op.operands])
 
 
 def steps_of(region: Region) -> int:
@@ -76,8 +76,8 @@ def step_limit(most: int) -> Iterator[None]:
 
 def _makes_poison(op: Op) -> bool:
     kind = op.kind
-    traits = (kind.shifts, kind.uninitialised, kind.reads_memory, kind.gathers, kind.transfers)
-    return bool(op.flags) or any(traits) or kind is vector.SHUFFLE
+    reads = kind.uninitialised or kind.reads_memory or kind.gathers or kind.transfers
+    return reads or kind.shifts or kind is vector.SHUFFLE or bool(op.flags)
 
 
 class Run:
@@ -206,15 +206,15 @@ class Frame:
             taken = {value: self.samples[value].take(rows) for value in plan.captured}
             entered = self._entered[id(region)] = rows, self.owners[rows], taken
             for op in plan.constants:
-                Frame(run, entered[1], taken).apply(op, ())
-        owners, samples = entered[1], dict(entered[2])
+                Frame(run, entered[1], taken).apply(op)
+        owners, samples = entered[1], entered[2].copy()
         samples.update(zip(region.arguments, arguments, strict=True))
         inner, stack_top = Frame(run, owners, samples), run.heap.stack_top
         if (spent := run.take_steps(owners, plan.steps)) is not None:
             inner.forbid(spent, Limit(f"it is over the limit of {run.most_steps} steps"))
         try:
             for op, makes_poison in plan.working:
-                inner.apply(op, [samples[value] for value in op.operands])
+                inner.apply(op)
                 if makes_poison and op.results and samples[op.results[0]].has_poison:
                     inner._note_poison(op)
         except SizeError as error:
@@ -224,7 +224,7 @@ class Frame:
         run.heap.pop_stack(stack_top)
         if run.watch:
             run.watch(region, samples)
-        return [samples[value] for value in region.results]
+        return [*map(samples.__getitem__, region.results)]
 
     def _note_poison(self, op: Op) -> None:
         made = self.samples[op.result].poisoned()
@@ -233,23 +233,26 @@ class Frame:
         for at in set(self.owners[made].tolist()):
             self._run.first_poison.setdefault((id(self._run.outermost), at), op)
 
-    def apply(self, op: Op, operands: Sequence[Sample]) -> None:
-        kind, run, sets = op.kind, self._run, len(self.owners)
+    def apply(self, op: Op, given: Sequence[Sample] | None = None) -> None:
+        """The operands' samples are this frame's, unless they are `given`."""
+        kind, used, made, _ = op
+        run, sets, samples = self._run, len(self.owners), self.samples
+        operands = given or [*map(samples.__getitem__, used)]
         run.path.append(op)
-        if kind.elementwise and kind.arity > 1 and not op.results[0].type.is_static:
-            dynamic = zip(op.operands, operands, strict=True)
+        if kind.arity > 1 and kind.elementwise and not made[0].type.is_static:
+            dynamic = zip(used, operands, strict=True)
             if len({sample.shape for value, sample in dynamic if not value.type.is_static}) > 1:
                 raise SizeError("the operands' run-time sizes differ")
         if kind.sizes:
             for size in kind.sizes(op):
-                _require_even(self.samples[size])
+                _require_even(samples[size])
         results = MEANINGS[kind](OpCall(op, operands, sets, self))
-        if (kind.moves or kind.views) and op.type.shape:
-            _require_shape(op.type, results[0])
-        if len(results) == 1 == len(op.results):
-            self.samples[op.results[0]] = results[0]
+        if (kind.moves or kind.views) and made[0].type.shape:
+            _require_shape(made[0].type, results[0])
+        if len(made) == 1:
+            (samples[made[0]],) = results
         else:
-            self.samples.update(zip(op.results, results, strict=True))
+            samples.update(zip(made, results, strict=True))
         if run.sizes and sets and (kind.isolated or (computes_size(op) and op.result in run.sizes)):
             self._check_size_arithmetic(op)
         if run.lent and sharing.may_overwrite(op):
@@ -276,5 +279,5 @@ def _require_shape(type_: Type, result: Sample) -> None:
 
 
 def _require_even(size: Sample) -> None:
-    if any(np.count_nonzero(array != array[:1]) for array in size):
+    if any(len(set(array.tolist())) > 1 for array in size):
         raise UnevenSizeError("a run-time size differs from one element to the next")

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from difftest.ir import limits
 from difftest.ir.ops import tensor, vector
 from difftest.ir.types import DYNAMIC
-from difftest.reference.arith import TOTAL
+from difftest.reference.arith import TOTAL, in_every_set
 from difftest.reference.values import (
     Limit,
     OpCall,
     Sample,
     SizeError,
     any_along,
+    every_row,
     exact,
     means,
     wrap,
@@ -24,6 +25,8 @@ from difftest.reference.values import (
 
 Array = NDArray[Any]
 Window = tuple[Array | slice, ...]
+
+_PLACE_VALUES = 2 ** np.arange(64, dtype=np.uint64)
 
 
 def _join(move: Callable[..., Array], parts: Sequence[Sample]) -> Sample:
@@ -36,8 +39,8 @@ def _join(move: Callable[..., Array], parts: Sequence[Sample]) -> Sample:
 def _sizes(static: Sequence[int], operands: Sequence[Sample]) -> tuple[int, ...]:
     """Fill in the dynamic sizes, which are the same in every set of a group."""
     given = iter(operands)
-    sizes = tuple(int(next(given).bits[0]) if size == DYNAMIC else size for size in static)
-    if any(operand.poison.any() for operand in operands):
+    sizes = tuple([int(next(given).bits[0]) if size == DYNAMIC else size for size in static])
+    if any(operand.has_poison for operand in operands):
         raise SizeError("a size is poison")
     if not 1 <= prod(sizes) <= limits.MAX_ELEMENTS:
         raise SizeError(
@@ -62,17 +65,21 @@ def _window(
             raise SizeError("the slice is out of bounds")
     if DYNAMIC not in offsets:
         return (slice(None), *[slice(at, at + size * step, step) for at, size, step, _ in axes])
-    index = [np.arange(call.sets).reshape(-1, *[1] * rank)]
+    column = (-1, *[1] * rank) if sizes else -1
+    index = [every_row(call.sets).reshape(column)]
     for axis, (offset, size, stride, extent) in enumerate(axes):
-        reach, last_start = np.arange(size) * stride, extent - 1 - (size - 1) * stride
-        start = np.full(call.sets, offset)
+        start: Any = offset
         if offset == DYNAMIC:
-            operand = next(given)
-            call.forbid(operand.poison, "a position is poison")
-            call.forbid(operand.bits > last_start, "a position is out of bounds")
-            start = np.minimum(operand.bits, last_start).astype(np.int64)
-        spread = [len(reach) if other == axis else 1 for other in range(rank)]
-        index.append((start[:, None] + reach).reshape(call.sets, *spread))
+            start, poison = next(given)
+            call.forbid(poison, "a position is poison")
+            if np.count_nonzero(outside := start > (last := extent - 1 - (size - 1) * stride)):
+                call.forbid(outside, "a position is out of bounds")
+                start = np.minimum(start, last)
+            start = start.view(np.intp).reshape(column)
+        if size > 1:
+            reach = np.arange(0, size * stride, stride)
+            start = start + reach.reshape(-1, *[1] * (rank - 1 - axis))
+        index.append(start)
     return tuple(index)
 
 
@@ -118,8 +125,9 @@ def _bitcast(call: OpCall) -> Sequence[Sample]:
     """Spell the elements out as single bits, lowest first, and read them off again."""
     source, before, after = call.operands[0], call.op.operands[0].type.bits, call.op.type.bits
     shape = (call.sets, *call.op.type.shape, after)
-    digits = source.bits[..., None] // 2 ** np.arange(before, dtype=np.uint64) % 2
-    bits = (digits.reshape(shape) * 2 ** np.arange(after, dtype=np.uint64)).sum(axis=-1)
+    words = source.bits.astype("<u8", order="C")[..., None].view(np.uint8)
+    digits = np.unpackbits(words, axis=-1, count=before, bitorder="little")
+    bits = digits.reshape(shape) @ _PLACE_VALUES[:after]
     if source.is_clean:
         return [Sample.clean(bits)]
     return [Sample(bits, any_along(np.repeat(source.poison.ravel(), before).reshape(shape), -1))]
@@ -141,7 +149,7 @@ def _empty(call: OpCall) -> Sequence[Sample]:
 @means(tensor.DIM)
 def _dim(call: OpCall) -> Sequence[Sample]:
     source, axis = call.operands
-    return [Sample.clean(np.full(call.sets, source.shape[int(axis.bits[0])], np.uint64))]
+    return [in_every_set((source.shape[int(axis.bits[0])],), (), call.sets)]
 
 
 @means(vector.EXTRACT, tensor.EXTRACT)

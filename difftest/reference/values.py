@@ -1,7 +1,8 @@
 """The reference's values, and its one way of doing arithmetic: exactly, then wrapping."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
@@ -28,6 +29,14 @@ def no_poison(shape: tuple[int, ...]) -> Mask:
     return mask
 
 
+@lru_cache(maxsize=1024)
+def every_row(rows: int) -> Rows:
+    """Shared as `no_poison` is, so that taking all the rows needs no copy."""
+    numbers = np.arange(rows)
+    numbers.flags.writeable = False
+    return numbers
+
+
 class Sample(NamedTuple):
     """One value over all input sets (axis 0), and which of its elements are poison."""
 
@@ -36,7 +45,12 @@ class Sample(NamedTuple):
 
     @staticmethod
     def clean(bits: Bits) -> "Sample":
-        return tuple.__new__(Sample, (bits, no_poison(bits.shape)))
+        return _new_sample((bits, no_poison(bits.shape)))
+
+    @staticmethod
+    def of(bits: Bits, poison: Mask) -> "Sample":
+        """Known to be clean if it is, which spares later ops from following its poison."""
+        return _new_sample((bits, poison if np.count_nonzero(poison) else no_poison(bits.shape)))
 
     @property
     def is_clean(self) -> bool:
@@ -45,7 +59,8 @@ class Sample(NamedTuple):
 
     @property
     def has_poison(self) -> bool:
-        return not self.is_clean and bool(np.count_nonzero(self.poison))
+        bits, poison = self
+        return poison is not no_poison(bits.shape) and bool(np.count_nonzero(poison))
 
     def poisoned(self) -> Mask:
         """The rows that have any poison."""
@@ -55,12 +70,13 @@ class Sample(NamedTuple):
 
     def map(self, move: Callable[[NDArray[Any]], NDArray[Any]]) -> "Sample":
         """Move the elements, and their poison with them."""
-        bits = move(self.bits)
-        return Sample(bits, no_poison(bits.shape) if self.is_clean else move(self.poison))
+        bits, poison = self
+        moved = move(bits)
+        is_clean = poison is no_poison(bits.shape)
+        return _new_sample((moved, no_poison(moved.shape) if is_clean else move(poison)))
 
     def take(self, rows: Rows | Mask) -> "Sample":
-        bits = self.bits[rows]
-        return Sample(bits, no_poison(bits.shape) if self.is_clean else self.poison[rows])
+        return self if rows is every_row(len(self.bits)) else self.map(itemgetter(rows))
 
     def copy(self) -> "Sample":
         """One that may be written to."""
@@ -70,13 +86,23 @@ class Sample(NamedTuple):
         """This with `other` in place of those rows."""
         if other.shape != self.shape:
             raise UnevenSizeError("a run-time size depends on which way control goes")
-        bits, poison = made = self.copy()
-        bits[rows], poison[rows] = other
-        return Sample.clean(bits) if self.is_clean and other.is_clean else made
+        if rows is every_row(len(self.bits)):
+            return other
+        bits = self.bits.copy()
+        bits[rows] = other.bits
+        if self.is_clean and other.is_clean:
+            return Sample.clean(bits)
+        poison = self.poison.copy()
+        poison[rows] = other.poison
+        return Sample.of(bits, poison)
 
     @property
     def shape(self) -> tuple[int, ...]:
         return self.bits.shape[1:]
+
+
+# A program makes hundreds, and this skips NamedTuple's constructor.
+_new_sample: Callable[[tuple[Bits, Mask]], Sample] = partial(tuple.__new__, Sample)
 
 
 class Limit(str):
@@ -138,6 +164,8 @@ class Scope(Protocol):
 class OpCall:
     """One op with its operands, on a group of input sets."""
 
+    __slots__ = ("op", "operands", "scope", "sets")
+
     def __init__(self, op: Op, operands: Sequence[Sample], sets: int, scope: Scope) -> None:
         self.op, self.operands, self.sets, self.scope = op, operands, sets, scope
 
@@ -176,10 +204,10 @@ class OpCall:
             if operand.poison is not clean and not operand.is_clean:
                 poison = poison | operand.poison
         if poison is False:
-            return Sample(bits, clean)
+            return _new_sample((bits, clean))
         if poison is True or poison.shape != bits.shape:
             poison = np.broadcast_to(poison, bits.shape)
-        return Sample(bits, poison)
+        return _new_sample((bits, poison))
 
 
 Meaning = Callable[[OpCall], Sequence[Sample]]
@@ -216,7 +244,9 @@ def exact(bits: Bits, width: int, signed: bool) -> Exact:
 def wrap(number: Exact, width: int) -> Bits:
     if number.dtype.hasobject:
         number = number & 2**width - 1
-    bits: Bits = number.astype(np.uint64) & _all_ones(width)
+    bits: Bits = number.astype(np.uint64)
+    if width < 64:
+        bits &= _all_ones(width)
     return bits
 
 

@@ -150,12 +150,14 @@ class _Function(Blocks):
         self.start_block(done)
 
     def emit_ops(self, ops: Sequence[Op]) -> None:
+        values = self.values
         for op in ops:
-            operands = [self.values[value.id] for value in op.operands]
-            if op.kind.regions:
+            kind, used, results, _ = op
+            operands = [values[number] for number, _ in used] if used else ()
+            if kind.regions:
                 self.control(op, operands)
-            elif made := _EMITTERS[op.kind](self, op, *operands):
-                self.values[op.results[0].id] = made
+            elif made := _EMITTERS[kind](self, op, *operands):
+                values[results[0].id] = made
 
     def cast(self, name: str, value: Typed, to: str) -> Typed:
         return value if value[0] == to else self.define(to, f"{name} {_listed(value)} to {to}")
@@ -180,7 +182,8 @@ class _Function(Blocks):
         return self.combine(op.kind, op.results[0].type, *operands, flags=flags)
 
     def convert(self, op: Op, value: Typed) -> Typed:
-        return self.cast(" ".join((_CASTS[op.kind], *op.flags)), value, spell(op.type))
+        name = " ".join((_CASTS[op.kind], *op.flags)) if op.attrs else _CASTS[op.kind]
+        return self.cast(name, value, spell(op.type))
 
     def compare(self, op: Op, left: Typed, right: Typed) -> Typed:
         instruction = f"icmp {op.attr('predicate')} {_listed(left)}, {right[1]}"
@@ -220,8 +223,8 @@ class _Function(Blocks):
         pointer = f"{self.pointer} {self.buffers[op.attr('buffer')]}"
         if index[1] == "0":
             return pointer
-        instruction = f"getelementptr inbounds i{cell.bits}, {pointer}, {_listed(index)}"
-        return _listed(self.define(self.pointer, instruction))
+        instruction = f"getelementptr inbounds i{cell.bits}, {pointer}, {' '.join(index)}"
+        return " ".join(self.define(self.pointer, instruction))
 
     def _moves_as_integer(self, access: Op) -> bool:
         """A temporary may hold poison in one lane, which in an integer would spoil them all."""
@@ -243,13 +246,13 @@ class _Function(Blocks):
         return all(user.kind is kind for user in self._users_of(value))
 
     def load(self, op: Op, index: Typed) -> Typed:
-        type_ = spell(op.type)
-        place = f"{self.address(op, index, op.type)}, align {op.type.bits // 8}"
-        if op.type.shape and self._moves_as_integer(op):
-            whole = _as_integer(op.type)
+        type_ = spell(loaded := op.type)
+        place = f"{self.address(op, index, loaded)}, align {loaded.bits // 8}"
+        if loaded.shape and self._moves_as_integer(op):
+            whole = _as_integer(loaded)
             if self._only_for(op.result, kernel.UNPACK):
                 return self.define(whole, f"load {whole}, {place}")
-            if op.type.count * op.type.bits <= _WIDEST_INTEGER:
+            if loaded.count * loaded.bits <= _WIDEST_INTEGER:
                 return self.cast("bitcast", self.define(whole, f"load {whole}, {place}"), type_)
         return self.define(type_, f"load {type_}, {place}")
 
@@ -348,4 +351,6 @@ def renamed(text: str, name: str) -> str:
 def joined(texts: Sequence[str], names: Sequence[str]) -> str:
     """Emitted functions as one module."""
     module = "".join(map(renamed, texts, names))
+    if "declare " not in module:
+        return module
     return _DECLARATION.sub("", module) + "".join(dict.fromkeys(_DECLARATION.findall(module)))

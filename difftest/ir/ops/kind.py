@@ -29,7 +29,7 @@ from difftest.ir.affine import Nest
 from difftest.ir.expr import Size
 from difftest.ir.ops.positions import PositionMap, Shape
 from difftest.ir.ops.rebuild import Rebuild, as_it_is
-from difftest.ir.program import Op, Value
+from difftest.ir.program import Op, Value, type_of
 from difftest.ir.types import DYNAMIC, INDEX, Type, scalar
 
 DIRECTIVE = re.compile(r"\$\*?|\{@?[\w-]+\}")
@@ -274,12 +274,12 @@ def written(result: Type | None) -> Type:
 
 
 def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
-    return tuple([value.type for value in values])
+    return tuple(map(type_of, values))
 
 
 def require_types(what: str, values: Iterable[Value], types: Iterable[Type]) -> None:
     """For a region's arguments or results."""
-    found, wanted = list(types_of(values)), list(types)
+    found, wanted = list(map(type_of, values)), list(types)
     if found != wanted:
         raise SignatureError(f"{what} must be {wanted}, not {found}")
 
