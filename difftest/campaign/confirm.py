@@ -38,6 +38,7 @@ def _versions(backend: AnyBackend) -> dict[str, str]:
 
 def _require_steady(session: Session, cell: Cell, trial: Trial, like: Verdict) -> Verdict:
     hangs = like.kind == "timeout"
+    session.refresh(cell.backend)
     verdict = session.verdict(cell, trial)
     if Symptom.of(verdict) != Symptom.of(like):
         raise UnrepeatableError("it did not repeat once reduced and saved")
@@ -50,9 +51,12 @@ def _require_steady(session: Session, cell: Cell, trial: Trial, like: Verdict) -
 
 
 def confirm(
-    rig: Rig, found_in: Session, finding: Finding, label: str, origin: Any = None
+    rig: Rig, found_in: Session, session: Session, finding: Finding, label: str, origin: Any = None
 ) -> Record:
-    """Raises UnrepeatableError. `label` names the backend."""
+    """Raises UnrepeatableError. `label` names the backend.
+
+    `session` is one that only confirms, so its workers share no ancestor with those that found it.
+    """
     failure = finding.failure
     record = Record.of(failure, finding.blame)
     record = replace(record, cell=replace(record.cell, label=label))
@@ -62,16 +66,16 @@ def confirm(
         raise RuntimeError(f"difftest cannot read back a case that it wrote: {error}") from error
     saved = read_record(file)
     assert saved is not None
-    with rig.session() as session:
-        session.deadline = found_in.deadline
-        # Not `label`, which may come from a case file.
-        spec = trusted(saved.cell.backend, failure.cell.backend.label)
-        cell = saved.cell_on(open_backends(spec, rig.settings)[0])
-        session.timings = found_in.timings.as_if(failure.cell, cell)
-        verdict = _require_steady(session, cell, Trial(file.case, saved.cell.junk), failure.verdict)
-        again, right = failure._replace(case=file.case, verdict=verdict), []
-        with session.hasty(verdict.kind == "timeout"), suppress(ProblemError):
-            right = right_cells(session, again, rig.settings)
+    session.deadline = found_in.deadline
+    # Not `label`, which may come from a case file.
+    spec = trusted(saved.cell.backend, failure.cell.backend.label)
+    cell = saved.cell_on(open_backends(spec, rig.settings)[0])
+    session.timings = found_in.timings.as_if(failure.cell, cell)
+    verdict = _require_steady(session, cell, Trial(file.case, saved.cell.junk), failure.verdict)
+    again, right = failure._replace(case=file.case, verdict=verdict), []
+    with session.hasty(verdict.kind == "timeout"), suppress(ProblemError):
+        right = right_cells(session, again, rig.settings)
+    session.refresh(cell.backend)  # Its memory is of no use until the next finding.
     more = {
         "learned-timeout": found_in.learned_timeout(failure.cell),
         "right": right,

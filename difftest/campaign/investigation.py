@@ -81,7 +81,8 @@ class Investigation:
 
     def _confirmed(self, finding: Finding) -> Confirmed:
         backend, case = self._opened, finding.failure.case
-        record = confirm(self.plan.rig, self.session, finding, backend.label, self.suspect.origin)
+        sessions, origin = (self.session, self.runner.confirming), self.suspect.origin
+        record = confirm(self.plan.rig, *sessions, finding, backend.label, origin)
         with self.session.hasty(False):
             if problem := probe.check_working(self.session, backend).problem:
                 self.report.doubted.add(backend.label)

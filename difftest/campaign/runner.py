@@ -30,6 +30,8 @@ class Runner:
     def __init__(self, plan: Plan) -> None:
         plan.stream.require_same_generator()
         self.plan, self._opened, self.session = plan, plan.rig.cells(), plan.rig.session()
+        self.confirming = plan.rig.session()
+        """It is kept, since starting a supervisor costs as much as all of a confirmation's runs."""
         self.cells, self.knowledge = self._opened, Knowledge()
         self.options = generator_options(plan.stream.options, self.cells)
         """For each cell."""
@@ -42,6 +44,7 @@ class Runner:
         session.deadline, session.overdue = time.monotonic() + seconds, ()
         session.timings = knowledge.timings.joined(session.timings)
         session.keep_workers(2 * len({cell.backend for cell in self._opened}) + _SPARE_WORKERS)
+        self.confirming.keep_workers(1)
         self.limit_vectors(knowledge.vector_limits)
 
     def limit_vectors(self, limits: Mapping[str, int]) -> None:

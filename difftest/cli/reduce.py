@@ -77,9 +77,9 @@ def reduce(
     summary = summarise(checked, 0, open_is_known=False)
     if failed := cases.first_failure(file, checked):
         try:
-            with rig.session() as session:
+            with rig.session() as session, rig.session() as confirming:
                 finding = reduce_and_blame(session, failed.failure, reduce_time)
-                record = confirm(rig, session, finding, failed.check.label)
+                record = confirm(rig, session, confirming, finding, failed.check.label)
         except UnrepeatableError as error:
             raise UserError(f"{file}: {error}, so nothing was written") from None
         case, verdict = finding.failure.case, finding.failure.verdict
