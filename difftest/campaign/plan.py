@@ -35,7 +35,7 @@ def usable_cores() -> int:
 
 
 def _generator() -> str:
-    return f"difftest {version('difftest')}, Hypothesis {version('hypothesis')}"
+    return f"difftest {version('difftest')}, NumPy {version('numpy')}"
 
 
 @dataclass(frozen=True)

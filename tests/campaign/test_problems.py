@@ -161,5 +161,5 @@ def test_a_driver_that_fails_on_wide_vectors_is_given_narrower_ones(bench):
 
 
 def test_a_campaign_refuses_a_host_with_another_generator():
-    with pytest.raises(HostError, match="the campaign has difftest 0, Hypothesis 6"):
-        Runner(Plan(Rig(), Stream(1, generator="difftest 0, Hypothesis 6")))
+    with pytest.raises(HostError, match="the campaign has difftest 0, NumPy 2"):
+        Runner(Plan(Rig(), Stream(1, generator="difftest 0, NumPy 2")))

@@ -3,17 +3,22 @@ import pickle
 import subprocess
 import sys
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
 
 from difftest.errors import UserError
 from difftest.generate import ratios
+from difftest.generate.choices import ByteChoices, OutOfBytesError
 from difftest.generate.coverage import Coverage
 from difftest.generate.coverage_points import CoveragePoint, feasible, point_of
+from difftest.generate.generator import generate_case
 from difftest.generate.options import Options
 from difftest.generate.registry import PRODUCTION_FOR_OP, PRODUCTIONS
-from difftest.generate.stream import draw_case
+from difftest.generate.strategies import generated
+from difftest.generate.stream import BYTES, draw_case
 from difftest.ir.case import Group
 from difftest.ir.edit import live_ops
 from difftest.ir.features import features_of
@@ -234,9 +239,30 @@ def test_cases_are_the_same_in_any_process_and_order_and_leave_no_file(tmp_path,
     assert not list(tmp_path.iterdir())
 
 
-def test_inputs_options_and_coverage_do_not_import_hypothesis():
-    modules = ", ".join(f"difftest.generate.{name}" for name in ("inputs", "options", "coverage"))
-    script = f"import sys, {modules}; print('hypothesis' in sys.modules)"
+def test_hypothesis_makes_a_campaigns_programs_from_the_same_bytes():
+    options, made = Options.parse(), []
+
+    @settings(database=None, deadline=None)
+    @given(generated(lambda choose: generate_case(choose, options)))
+    def collect(drawn):
+        made.append(drawn.case.program)
+
+    for index in range(100):
+        random = Random(f"1/{index}")
+        while len(made) <= index:
+            collect.hypothesis.fuzz_one_input(random.randbytes(BYTES))
+    assert made == [case.program for case in draw(100, options)]
+
+
+def test_a_choice_takes_more_bytes_until_one_is_in_range_and_stops_at_the_end():
+    choose = ByteChoices(bytes([0xFF, 0xF6, 0xF4, 0x81, 0x2B, 200, 7]))
+    assert [choose.below(bound) for bound in (1, 5, 300, 256)] == [0, 4, 0x12B, 200]
+    with pytest.raises(OutOfBytesError):
+        choose.below(5)
+
+
+def test_a_campaign_does_not_import_hypothesis():
+    script = "import sys, difftest.campaign.fuzz; print('hypothesis' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 

@@ -198,6 +198,6 @@ def test_a_problem_is_shown_as_text_and_the_night_does_not_look_clean(folder, ou
 
 def test_shards_from_different_generators_are_not_one_campaign(folder, capsys):
     for shard in (1, 2):
-        folder.results(f"{shard}.json", seed=1, shard=[shard, 2], generator=f"Hypothesis {shard}")
+        folder.results(f"{shard}.json", seed=1, shard=[shard, 2], generator=f"NumPy {shard}")
     assert main(["report", ".", "--out", "r.html"]) == 2
-    assert capsys.readouterr().err.startswith("2.json: this shard ran with Hypothesis 2 and 1.json")
+    assert capsys.readouterr().err.startswith("2.json: this shard ran with NumPy 2 and 1.json")
