@@ -31,19 +31,25 @@ def fuzz(options: str) -> dict[str, Any]:
             env={**os.environ, **dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TMPDIR"), str(home))},
             stdout=subprocess.DEVNULL,
         )
-        totals, largest = [], 0
+        totals, own, largest = [], 0, 0
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 sizes = [p.memory_info().rss for p in (process, *process.children(recursive=True))]
                 totals.append(sum(sizes) >> 20)
-                largest = max(largest, *sizes)
+                largest, own = max(largest, *sizes), max(own, _own_bytes(process))
             time.sleep(0.5)
         results: dict[str, Any] = json.loads((folder / "out.json").read_text())
         left = [path for path in home.rglob("*") if path.is_file()]
     # A compiler that loops can fill `--memory-mb` for a moment, so a peak need not be a leak.
     late = median(totals[len(totals) * 3 // 4 :])
     sizes_mb = {"total_mb": max(totals), "late_mb": late, "largest_mb": largest >> 20}
-    return results | sizes_mb | {"left": len(left)}
+    return results | sizes_mb | {"own_mb": own >> 20, "left": len(left)}
+
+
+def _own_bytes(campaign: psutil.Process) -> int:
+    """Of the largest of a campaign and its runners, which run no compiler."""
+    runners = [runner for supervisor in campaign.children() for runner in supervisor.children()]
+    return max(int(each.memory_info().rss) for each in (campaign, *runners))
 
 
 def rate(results: dict[str, Any]) -> float:
@@ -102,11 +108,13 @@ def memory() -> None:
 
 def exploring_memory() -> None:
     """`llvm:explore`, reducing and steering: ten times the programs."""
-    _compare_memory("-b llvm:explore -j 1 --reduce-share 0.5 --max-pending 200 --time 12m", 160)
+    _compare_memory("-b llvm:explore -j 1 --reduce-share 0.5 --max-pending 200 --time 1h", 2000)
 
 
 def _compare_memory(options: str, programs: int) -> None:
     few, many = (fuzz(f"--programs {n} {options}") for n in (programs, 10 * programs))
+    print(f"programs: {few['programs']}, then {many['programs']}")
+    print(f"peak of the campaign or a runner: {few['own_mb']} MB, then {many['own_mb']} MB")
     print(f"peak of all processes: {few['total_mb']} MB, then {many['total_mb']} MB")
     print(f"ten times the programs against one: {many['total_mb'] / few['total_mb']:.2f}")
     print(f"median of the last quarter: {few['late_mb']:.0f} MB, then {many['late_mb']:.0f} MB")
