@@ -47,6 +47,8 @@ class ProgramBuilder(Builder):
         super().__init__()
         self.types, self.choose, self.max_ops = types, choose, max_ops
         self.structured = structured
+        self.most_count = ratios.MOST_COUNT
+        """The elements of a value, unless the program is structured."""
         self._depth, self._isolated = 0, False
         self.size = 0
         self.pool: list[Value] = []
@@ -137,7 +139,7 @@ class ProgramBuilder(Builder):
             return
         if type_.container == "memref":
             type_ = as_tensor(type_)
-        most = ratios.MOST_STRUCTURED_COUNT if self.structured else ratios.MOST_COUNT
+        most = ratios.MOST_STRUCTURED_COUNT if self.structured else self.most_count
         small = type_.count <= (most if type_.is_static else ratios.MOST_COUNT // 4)
         small &= type_.rank <= (MAX_RANK if self.structured else ratios.MOST_RANK)
         if not (self._exempt or (small and self.types.allows(type_))):

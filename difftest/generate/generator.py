@@ -104,6 +104,9 @@ class _Generator:
         }
         if self.types.on_matrices:
             weights |= ratios.MATRIX_GROUPS
+        elif options.in_opening:
+            weights |= ratios.BITCAST_GROUPS
+            self.build.most_count = ratios.MOST_COUNT_IN_OPENING
         elif choose.chance(ratios.TOSA_THEME) and self.shape_class in ("tensor", "dynamic"):
             weights |= ratios.TOSA_GROUPS
             self.types.favour(_TOSA_ELEMENTS)

@@ -32,7 +32,9 @@ class Options:
     """Of the programs, those that are rows of scalar chains, if the subset allows them."""
     max_row_ops: int = ratios.MAX_ROW_OPS
     opening: int = 0
-    """Among so many programs at the start of a stream, most are of the kinds that compile fast."""
+    """Among so many programs at the start of a stream, most are of the kinds that fail soonest."""
+    in_opening: bool = False
+    """Whether programs are of those kinds: small, and rich in bitcasts."""
 
     @staticmethod
     def parse(
@@ -86,7 +88,9 @@ class Options:
         if index >= self.opening or self.sweep or index % ratios.USUAL_IN_OPENING == 0:
             return self
         static = replace(self.subset, shapes=self.subset.shapes - {"dynamic"})
-        return replace(self, subset=static, structured_share=0, rows_share=0)
+        plain = replace(self, subset=static, structured_share=0, rows_share=0, in_opening=True)
+        is_users = self.max_ops != ratios.MAX_OPS
+        return plain if is_users else replace(plain, max_ops=ratios.MAX_OPS_IN_OPENING)
 
     def check(self) -> None:
         """Raises UserError if no program can be made."""

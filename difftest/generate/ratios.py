@@ -306,11 +306,16 @@ OTHER_ELEMENT = 0.05
 """Each width not listed above. All odd widths together are about 7%."""
 MOSTLY_ODD = 6
 """Their weights' factor for a backend whose faults lie mostly in making types legal."""
-STRUCTURED_IF_ODD, ROWS_IF_ODD = 0.12, 0.2
+STRUCTURED_IF_ODD, ROWS_IF_ODD = 0.08, 0.15
 """The shares of those programs for such a backend."""
-OPENING_IF_ODD, USUAL_IN_OPENING = 768, 7
+OPENING_IF_ODD, USUAL_IN_OPENING = 1024, 7
 """Its commonest faults need no loop and no row, which cost a third of its time. So of its first
 programs only one in so many may have them. That is odd, so that two shards get as many each."""
+MAX_OPS_IN_OPENING, MOST_COUNT_IN_OPENING = 5, 48
+"""For the others. At first nearly every failure is new, and a small one is reduced sooner."""
+BITCAST_GROUPS = {"bitcast": 100.0, "table": 4.0}
+"""For those too. With a bitcast LLVM fails three times as often for its time, and in more ways.
+A table's gathers are slow to compile."""
 FAVOURITE_ELEMENTS = 3
 OTHER_THAN_FAVOURITE = 0.25
 """A program mostly keeps to a few element types, so that its values can meet."""

@@ -54,7 +54,7 @@ def bitcast(build: ProgramBuilder, x: Value) -> Value:
 
     def fits(element: Element) -> bool:
         whole = row % element.bits == 0 if type_.shape else row == element.bits
-        small = total <= ratios.MOST_COUNT * element.bits
+        small = total <= build.most_count * element.bits
         return (
             whole and small and element.kind != "index" and (may_stay or element != type_.element)
         )

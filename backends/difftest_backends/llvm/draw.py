@@ -16,13 +16,13 @@ Item = TypeVar("Item")
 Aim = Literal["codegen", "values", "rows", "loops"]
 """The code generator alone, or the passes that work on such code."""
 
-_LEVEL_CHANCE = 0.3
+_LEVEL_CHANCE = 0.4
 """Of one of the usual pipelines, in place of a drawn list."""
 _LEVEL_WEIGHTS = (4, 1, 4, 1)
 _LEVEL_WEIGHTS_AFTER_PASSES = (12, 1, 4, 1)
 """O0 takes half the time of the others."""
 _SELECTOR_WEIGHTS = {"": 8, "dag": 1, "fast": 1, "global": 8}
-_SELECTOR_WEIGHTS_AFTER_PASSES = {"": 16, "dag": 1, "fast": 1, "global": 2}
+_SELECTOR_WEIGHTS_AFTER_PASSES = {"": 16, "dag": 1, "fast": 1, "global": 7}
 _FLAG_CHANCES = {"verify-machineinstrs": 0.3, "slp-threshold": 0.8, "force-vector-width": 0.7}
 _FLAG_CHANCE = 0.3
 _FOR_SIZE_CHANCE = 0.1
@@ -76,7 +76,7 @@ def _usual(random: Random, level: int | None) -> list[str]:
 
 def _on_values(random: Random) -> list[Pass]:
     """A pass costs far less than the code generator after it, so lists are long."""
-    return _some(random, passes.ON_VALUES, 3, 8)
+    return _some(random, passes.ON_VALUES, 4, 10)
 
 
 def _on_rows(random: Random) -> list[Pass]:

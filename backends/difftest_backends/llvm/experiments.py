@@ -101,9 +101,18 @@ class Experiments:
         if isinstance(after, Fault):
             return None
         errors = b"".join(((memory ^ self.wanted) & self.mask).tobytes() for memory in after)
-        if any(errors) and setup.runner == "host":
-            self.evidence.restart()  # Wrong code may have written anywhere.
+        if setup.runner == "host" and self._strays(errors):
+            self.evidence.restart()  # Such code may have written anywhere.
         return errors
+
+    def _strays(self, errors: bytes) -> bool:
+        """Whether any of them lies outside the results."""
+        launch, outside = self.launch, bytearray(errors)
+        places = zip(self.evidence.subject.buffers, launch.offsets, launch.lengths, strict=True)
+        for buffer, start, length in places:
+            if buffer.role == "output":
+                outside[start : start + length] = bytes(length)
+        return any(outside)
 
     def abort(self, text: str, machine: Machine, optimises: bool = False) -> Abort:
         """How the compile stops, if it does."""

@@ -19,7 +19,9 @@ TAKES = replace(EVERYTHING, mostly_odd=True)
 _SCALARS_IN_ROWS = 8
 _ON_LOOPS: tuple[draw.Aim, ...] = ("loops", "loops", "values", "codegen")
 """A program with loops gets just one, since it costs most and fails least."""
-_PROGRAMS_PER_DRAW = 8
+_ON_VALUES: tuple[draw.Aim, ...] = ("values", "values", "values", "codegen")
+"""So does a plain one: a second run mostly repeats the first, and passes fail in more ways."""
+_PROGRAMS_PER_DRAW = 4
 _OWN_LIST_CHANCE = 0.4
 
 
@@ -74,7 +76,9 @@ def _aims(program: Program, random: Random) -> list[draw.Aim]:
     scalars = sum(v.type.is_scalar for op in ops if not op.kind.constant for v in op.results)
     if has_loops:
         return [random.choice(_ON_LOOPS)]
-    return ["values", "rows", "rows"] if scalars >= _SCALARS_IN_ROWS else ["codegen", "values"]
+    if scalars >= _SCALARS_IN_ROWS:
+        return ["values", "rows", "rows"]
+    return [random.choice(_ON_VALUES)]
 
 
 def draws(

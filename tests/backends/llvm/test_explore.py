@@ -12,6 +12,7 @@ from difftest.engine.cells import Cell, open_backends, open_cells, spec_options
 from difftest.engine.trial import Trial
 from difftest.errors import UserError
 from difftest.generate.options import Options
+from difftest.generate.ratios import OPENING_IF_ODD
 from difftest.generate.stream import draw_case
 from difftest.passes.pipelines import find_pipeline
 from difftest.triage.finding import reduce_and_blame
@@ -75,7 +76,8 @@ def test_each_vectoriser_gets_the_programs_that_have_something_for_it():
 def test_an_explorer_gets_more_odd_widths_and_fewer_structured_programs():
     def counts(spec):
         options, *_ = generator_options(Options.parse(), open_cells([spec]))
-        programs = [draw_case(1, 1000 + index, options).case.program for index in range(40)]
+        indexes = range(OPENING_IF_ODD, OPENING_IF_ODD + 40)
+        programs = [draw_case(1, index, options).case.program for index in indexes]
         odd = sum(any(v.type.bits.bit_count() > 1 for v in each.values()) for each in programs)
         return odd, sum(any(op.kind.structured for op in each.ops) for each in programs)
 
@@ -86,7 +88,7 @@ def test_an_explorer_gets_more_odd_widths_and_fewer_structured_programs():
 
 @pytest.mark.parametrize(
     ("asked", "start", "least", "most"),
-    [({}, 0, 1, 10), ({}, 1000, 15, 70), ({"shapes": ["dynamic"]}, 0, 70, 70)],
+    [({}, 0, 1, 10), ({}, OPENING_IF_ODD, 15, 70), ({"shapes": ["dynamic"]}, 0, 70, 70)],
 )
 def test_an_explorer_opens_with_programs_that_compile_fast(asked, start, least, most):
     def is_slow(program):
@@ -96,6 +98,24 @@ def test_an_explorer_opens_with_programs_that_compile_fast(asked, start, least, 
     options, *_ = generator_options(Options.parse(**asked), open_cells(["llvm:explore"]))
     programs = [draw_case(1, start + index, options).case.program for index in range(70)]
     assert least <= sum(map(is_slow, programs)) <= most
+
+
+def test_the_opening_is_small_and_rich_in_bitcasts_unless_the_user_gives_a_size():
+    def programs(start, **asked):
+        options, *_ = generator_options(Options.parse(**asked), open_cells(["llvm:explore"]))
+        indexes = [index for index in range(start, start + 140) if options.at(index % 7) != options]
+        return [draw_case(1, index, options).case.program for index in indexes]
+
+    def with_bitcast(programs):
+        return sum(any(op.kind.regroups_bits for op in program.ops) for program in programs)
+
+    opening, later = programs(0), programs(7 * OPENING_IF_ODD)
+    assert len(opening) == len(later) == 120
+    assert with_bitcast(opening) > 1.5 * with_bitcast(later) > 0
+    assert max(program.size for program in opening) == 5
+    assert max(program.size for program in programs(0, max_ops=20)) > 9
+    vectors = [v.type for each in opening for v in each.values() if v.type.container == "vector"]
+    assert max(type_.count for type_ in vectors) == 48
 
 
 @pytest.mark.parametrize("spec", ["llvm:explore", "llvm:explore,target=riscv64,compile-only"])
