@@ -8,6 +8,7 @@ from difftest.corpus.casefile import load_cases
 from difftest.engine.cells import open_cells
 from difftest.engine.trial import Trial
 from difftest_backends.llvm import backend, host
+from difftest_backends.llvm.experiments import Experiments
 
 CASES = Path(__file__).parent / "cases"
 V2, V3 = "llvm:O2,cpu=x86-64-v2", "llvm:O2,cpu=x86-64-v3"
@@ -86,3 +87,23 @@ def test_the_pass_that_changes_a_value_is_blamed(session):
     assert (verdict.kind, blame.name) == ("mismatch", "llvm:early-cse")
     assert "icmp sgt" in blame.before
     assert "icmp sgt" not in blame.after
+
+
+@pytest.mark.parametrize(("offset", "restarts"), [(0, 0), (-1, 1)])
+def test_an_experiment_replaces_its_worker_only_after_a_stray_write(session, offset, restarts):
+    (cell,) = open_cells([V2], ["vector"])
+    trial = Trial(load_cases(CASES / "signed_shift.mlir")[0].case)
+    evidence, ended = session.evidence(cell, trial, session.verdict(cell, trial)), []
+    evidence.restart = lambda: ended.append(True)
+    spoilt = evidence.job.code.replace(
+        "  ret void",
+        f"  %at = getelementptr i8, ptr %output{len(trial.case.program.arguments)}, i64 {offset}\n"
+        "  %old = load volatile i8, ptr %at\n"
+        "  %new = xor i8 %old, 1\n"
+        "  store volatile i8 %new, ptr %at\n"
+        "  ret void",
+    )
+    case = Experiments(evidence, cell.backend.setup)
+    assert case.is_right(evidence.job.code, case.setup)
+    assert not case.is_right(spoilt, case.setup)
+    assert len(ended) == restarts
