@@ -10,17 +10,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from difftest.ir.ops import scf, tensor
-from difftest.ir.program import Op, Region, Value, captured
+from difftest.ir.ops import arith, scf, tensor, transfers
+from difftest.ir.program import Op, Region, Value, attrs, captured
 from difftest.reference.control import Carried, count_trips, require_few_steps
-from difftest.reference.values import Mask, OpCall, Rows, Sample, means, wrap
+from difftest.reference.values import Limit, Mask, OpCall, Rows, Sample, means, wrap
+
+_NONE = 0
+"""Shared elements are numbered from 1, and a lane that reads none gets this."""
+_NOT_ITS_OWN = "a thread uses shared elements that it does not insert"
+_MAY_NOT_BE_ITS_OWN = Limit("a thread hands an op more of a shared tensor than it inserts")
 
 
 class _Access(NamedTuple):
     shared: int
     writes: bool
     op: Op | None
-    """It extracts what is accessed from its operand 0. None means the whole tensor."""
+    """It extracts or transfers what is accessed from its operand 0. None means it may be any."""
 
 
 def _accesses(body: Region, shared: Sequence[Value]) -> Iterator[_Access]:
@@ -32,9 +37,10 @@ def _accesses(body: Region, shared: Sequence[Value]) -> Iterator[_Access]:
             extract = Op(tensor.EXTRACT_SLICE, (inserts[op], *rest), (part,), op.attrs)
             yield _Access(shared.index(inserts[op]), True, extract)
             used = [part]
+        takes_part = op.kind.extracts or op.kind is transfers.READ
         for value in () if op.kind.reads_size else used:
             if value in shared:
-                yield _Access(shared.index(value), False, op if op.kind.extracts else None)
+                yield _Access(shared.index(value), False, op if takes_part else None)
 
 
 def _with_probes(body: Region, shared: Sequence[Value], accesses: Sequence[_Access]) -> Region:
@@ -45,12 +51,18 @@ def _with_probes(body: Region, shared: Sequence[Value], accesses: Sequence[_Acce
     for which, _, op in accesses:
         found.append(Value(next(fresh), op.type) if op else numbers[which])
         if op:
-            probes.append(Op(op.kind, (numbers[which], *op.operands[1:]), (found[-1],), op.attrs))
+            operands = [numbers[which], *op.operands[1:]]
+            if op.kind is transfers.READ:
+                padding = 1 + op.operands[0].type.rank
+                operands[padding] = Value(next(fresh), operands[padding].type)
+                probes.append(Op(arith.CONSTANT, (), (operands[padding],), attrs(value=(_NONE,))))
+            probes.append(Op(op.kind, tuple(operands), (found[-1],), op.attrs))
     return Region((*body.arguments, *numbers), (*body.ops, *probes), (*body.results, *found))
 
 
 def _numbered(value: Sample) -> Sample:
-    return Sample.clean(np.arange(value.bits.size, dtype=np.uint64).reshape(value.bits.shape))
+    numbers = np.arange(1, value.bits.size + 1, dtype=np.uint64)
+    return Sample.clean(numbers.reshape(value.bits.shape))
 
 
 def _forbid(call: OpCall, rows: Rows, elements: Mask, cause: str) -> None:
@@ -78,7 +90,7 @@ def _forall(call: OpCall) -> Sequence[Sample]:
     accesses = sorted(_accesses(body, shared), key=lambda access: not access.writes)
     probed, carried = _with_probes(body, shared, accesses), Carried(call, initial)
     numbers = list(map(_numbered, initial))
-    writers = [np.zeros(value.bits.size, np.int32) for value in initial]
+    writers = [np.zeros(1 + value.bits.size, np.int32) for value in initial]
     with call.scope.heap.in_parallel() as threads:
         while carried.go_on(threads.current < total[carried.rows]):
             rows, counters = carried.rows, []
@@ -92,12 +104,12 @@ def _forall(call: OpCall) -> Sequence[Sample]:
             arguments = [*counters, *carried.values, *(each.take(rows) for each in numbers)]
             yielded = call.scope.run(probed, arguments, rows)
             carried.update(yielded[: len(shared)])
-            for (which, writes, _), elements in zip(accesses, yielded[len(shared) :], strict=True):
+            for (which, writes, op), elements in zip(accesses, yielded[len(shared) :], strict=True):
                 writer = writers[which][elements.bits]
                 if writes:
                     _forbid(call, rows, writer != 0, "two parallel inserts overlap")
                     writers[which][elements.bits] = threads.current
                 else:
-                    cause = "a thread uses shared elements that it does not insert"
-                    _forbid(call, rows, writer != threads.current, cause)
+                    others = (writer != threads.current) & (elements.bits != _NONE)
+                    _forbid(call, rows, others, _NOT_ITS_OWN if op else _MAY_NOT_BE_ITS_OWN)
     return carried.results

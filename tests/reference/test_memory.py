@@ -5,6 +5,7 @@ import pytest
 
 from difftest import Group, read_program
 from difftest.reference.evaluate import evaluate
+from difftest.reference.values import Limit
 
 TEMPLATE = """
 !m = memref<4xi8>
@@ -51,6 +52,14 @@ def outcomes(body, numbers):
 
 def if_one(ops):
     return f"scf.if %is_one {{ {ops} }}\n"
+
+
+def transferred(start):
+    return f"""%twice = arith.addi %i, %i : index
+      %last = arith.constant 3 : index
+      %lanes = vector.transfer_read %o[{start}], %x : !t, vector<2xi8>
+      %empty = tensor.empty() : tensor<2xi8>
+      %part = vector.transfer_write %lanes, %empty[%c0] : vector<2xi8>, tensor<2xi8>"""
 
 
 def forall(body, insert):
@@ -197,6 +206,18 @@ CASES = {
         forall("%part = tensor.extract_slice %o[0] [2] [2] : !t to tensor<2xi8>", "[%i] [2] [2]"),
         {1: 6, 2: "scf.forall: a thread uses shared elements that it does not insert"},
     ),
+    "a transfer of a thread's own elements": (
+        forall(transferred("%twice"), "[%twice] [2] [1]"),
+        {1: 6, 2: 6},
+    ),
+    "a transfer of another thread's": (
+        forall(transferred("%i"), "[%twice] [2] [1]"),
+        {1: 6, 2: "scf.forall: a thread uses shared elements that it does not insert"},
+    ),
+    "a transfer that runs past the end": (
+        forall(transferred("%last"), "[2] [2] [1]"),
+        {1: 6},
+    ),
     "an affine overflow": (
         """%i = affine.apply affine_map<(d0) -> (d0 * 4 mod 3)>(%n)
         %r = memref.load %b[%i] : !m""",
@@ -229,3 +250,11 @@ def test_each_input_set_is_judged_by_itself(body, expected):
         for got, wanted in zip(found, expected.values(), strict=True)
     ]
     assert shortened == list(expected.values())
+
+
+def test_what_an_op_reads_of_a_whole_shared_tensor_is_beyond_the_reference():
+    body = """%sum = arith.addi %o, %o : !t
+      %part = tensor.extract_slice %sum[0] [2] [1] : !t to tensor<2xi8>"""
+    program = read_program(TEMPLATE.replace("BODY", forall(body, "[0] [2] [1]")))
+    (undefined,) = evaluate(program, Group(1, (np.ones(1, np.uint64),))).undefined.values()
+    assert isinstance(undefined.cause, Limit)
