@@ -38,7 +38,6 @@ def _versions(backend: AnyBackend) -> dict[str, str]:
 
 def _require_steady(session: Session, cell: Cell, trial: Trial, like: Verdict) -> Verdict:
     hangs = like.kind == "timeout"
-    session.refresh(cell.backend)
     verdict = session.verdict(cell, trial)
     if Symptom.of(verdict) != Symptom.of(like):
         raise UnrepeatableError("it did not repeat once reduced and saved")
@@ -55,7 +54,7 @@ def confirm(
 ) -> Record:
     """Raises UnrepeatableError. `label` names the backend.
 
-    `session` is one that only confirms, so its workers share no ancestor with those that found it.
+    `session` is one that only confirms, so its workers have another supervisor than the finder.
     """
     failure = finding.failure
     record = Record.of(failure, finding.blame)
@@ -71,11 +70,13 @@ def confirm(
     spec = trusted(saved.cell.backend, failure.cell.backend.label)
     cell = saved.cell_on(open_backends(spec, rig.settings)[0])
     session.timings = found_in.timings.as_if(failure.cell, cell)
-    verdict = _require_steady(session, cell, Trial(file.case, saved.cell.junk), failure.verdict)
-    again, right = failure._replace(case=file.case, verdict=verdict), []
-    with session.hasty(verdict.kind == "timeout"), suppress(ProblemError):
-        right = right_cells(session, again, rig.settings)
-    session.refresh(cell.backend)  # Its memory is of no use until the next finding.
+    try:
+        verdict = _require_steady(session, cell, Trial(file.case, saved.cell.junk), failure.verdict)
+        again, right = failure._replace(case=file.case, verdict=verdict), []
+        with session.hasty(verdict.kind == "timeout"), suppress(ProblemError):
+            right = right_cells(session, again, rig.settings)
+    finally:
+        session.rest(cell.backend)
     more = {
         "learned-timeout": found_in.learned_timeout(failure.cell),
         "right": right,

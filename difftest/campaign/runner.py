@@ -44,7 +44,6 @@ class Runner:
         session.deadline, session.overdue = time.monotonic() + seconds, ()
         session.timings = knowledge.timings.joined(session.timings)
         session.keep_workers(2 * len({cell.backend for cell in self._opened}) + _SPARE_WORKERS)
-        self.confirming.keep_workers(1)
         self.limit_vectors(knowledge.vector_limits)
 
     def limit_vectors(self, limits: Mapping[str, int]) -> None:

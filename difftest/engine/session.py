@@ -109,6 +109,13 @@ class Session:
             self._workers.pop(name).close()
             del self._served[name]
 
+    def rest(self, backend: AnyBackend) -> None:
+        """Keep only the supervisor of this backend's worker, which is the slow part to start."""
+        self.refresh(backend)
+        for key in self._workers.keys() - {backend.worker_key}:
+            self._workers.pop(key).close()
+            del self._served[key]
+
     @contextmanager
     def hasty(self, hasty: bool = True, patience: float = 1.0) -> Iterator[None]:
         """Within it that share of the learned timeouts applies, so `timeout` is a suspicion."""

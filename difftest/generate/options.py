@@ -89,7 +89,7 @@ class Options:
             return self
         static = replace(self.subset, shapes=self.subset.shapes - {"dynamic"})
         plain = replace(self, subset=static, structured_share=0, rows_share=0, in_opening=True)
-        is_users = self.max_ops != ratios.MAX_OPS
+        is_users = self.max_ops == self.max_structured_ops  # `--max-ops` sets both.
         return plain if is_users else replace(plain, max_ops=ratios.MAX_OPS_IN_OPENING)
 
     def check(self) -> None:

@@ -1,4 +1,4 @@
-"""A campaign's cases: number i depends on the seed and the options."""
+"""A campaign's cases: number i depends on the seed, the options and NumPy's version."""
 
 from contextlib import suppress
 from functools import lru_cache

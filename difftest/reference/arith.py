@@ -77,7 +77,7 @@ def _overflows(call: OpCall, compute: Callable[[bool], Exact]) -> Mask | bool:
 
 @lru_cache(maxsize=1024)
 def in_every_set(elements: tuple[int, ...], shape: tuple[int, ...], sets: int) -> Sample:
-    """Read-only, and no larger than its elements."""
+    """Read-only, since the sets share the elements, and all callers share the sample."""
     once = np.array(elements, np.uint64).reshape(shape if len(elements) > 1 else ())
     once.flags.writeable = False
     strides = (0,) * (1 + len(shape) - once.ndim) + once.strides

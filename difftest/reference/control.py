@@ -51,11 +51,12 @@ def count_trips(call: OpCall, bounds: Sequence[Exact], bits: int) -> list[int]:
     """For each row, from its lower bound, upper bound and step. Most rows have the same three."""
     rows = list(zip(*[bound.tolist() for bound in bounds], strict=True))
     trips = {row: max(-((row[0] - row[1]) // max(row[2], 1)), 0) for row in set(rows)}
-    for row, turns in trips.items():
-        lower, _, step = row
-        if step <= 0 or not -(2 ** (bits - 1)) <= lower + turns * step < 2 ** (bits - 1):
-            cause = "the step is not positive" if step <= 0 else "the counter overflows"
-            call.forbid(np.array([other == row for other in rows]), cause)
+    half = 2 ** (bits - 1)
+    stuck = {row for row in trips if row[2] <= 0}
+    overflowing = {row for row in trips if not -half <= row[0] + trips[row] * row[2] < half}
+    for bad, cause in ((stuck, "the step is not positive"), (overflowing, "the counter overflows")):
+        if bad:
+            call.forbid(np.array([row in bad for row in rows]), cause)
     return [trips[row] for row in rows]
 
 

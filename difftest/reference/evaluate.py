@@ -93,7 +93,7 @@ def _poison_origins(
 
 
 def _poisoned_sets(sample: Sample) -> set[int]:
-    return set(sample.poisoned().nonzero()[0].tolist())
+    return set(sample.poisoned().nonzero()[0].tolist()) if sample.has_poison else set()
 
 
 def _poison_of(run: Run, op: Op) -> Undefined:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from difftest.ir.ops import arith, scf, tensor, transfers
+from difftest.ir.ops import arith, scf, tensor, transfers, vector
 from difftest.ir.program import Op, Region, Value, attrs, captured
 from difftest.reference.control import Carried, count_trips, require_few_steps
 from difftest.reference.values import Limit, Mask, OpCall, Rows, Sample, means, wrap
@@ -37,7 +37,7 @@ def _accesses(body: Region, shared: Sequence[Value]) -> Iterator[_Access]:
             extract = Op(tensor.EXTRACT_SLICE, (inserts[op], *rest), (part,), op.attrs)
             yield _Access(shared.index(inserts[op]), True, extract)
             used = [part]
-        takes_part = op.kind.extracts or op.kind is transfers.READ
+        takes_part = op.kind.extracts or op.kind in (transfers.READ, vector.TRANSFER_READ)
         for value in () if op.kind.reads_size else used:
             if value in shared:
                 yield _Access(shared.index(value), False, op if takes_part else None)

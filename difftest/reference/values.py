@@ -29,12 +29,16 @@ def no_poison(shape: tuple[int, ...]) -> Mask:
     return mask
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=32)
 def every_row(rows: int) -> Rows:
     """Shared as `no_poison` is, so that taking all the rows needs no copy."""
     numbers = np.arange(rows)
     numbers.flags.writeable = False
     return numbers
+
+
+def _are_all(rows: Rows | Mask, bits: Bits) -> bool:
+    return len(rows) == len(bits) and not rows.flags.writeable and rows is every_row(len(bits))
 
 
 class Sample(NamedTuple):
@@ -76,7 +80,7 @@ class Sample(NamedTuple):
         return _new_sample((moved, no_poison(moved.shape) if is_clean else move(poison)))
 
     def take(self, rows: Rows | Mask) -> "Sample":
-        return self if rows is every_row(len(self.bits)) else self.map(itemgetter(rows))
+        return self if _are_all(rows, self.bits) else self.map(itemgetter(rows))
 
     def copy(self) -> "Sample":
         """One that may be written to."""
@@ -86,7 +90,7 @@ class Sample(NamedTuple):
         """This with `other` in place of those rows."""
         if other.shape != self.shape:
             raise UnevenSizeError("a run-time size depends on which way control goes")
-        if rows is every_row(len(self.bits)):
+        if _are_all(rows, self.bits):
             return other
         bits = self.bits.copy()
         bits[rows] = other.bits

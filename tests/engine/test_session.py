@@ -1,6 +1,8 @@
+import os
 import time
 
 import numpy as np
+import psutil
 import pytest
 
 from difftest.engine.cells import open_cells, pair
@@ -106,3 +108,17 @@ def test_a_faulty_pass_is_a_verdict(change, kind):
 def test_a_bad_spec_is_explained(spec, message):
     with pytest.raises(UserError, match=message):
         open_cells([spec])
+
+
+def test_a_session_at_rest_keeps_one_supervisor_and_no_worker():
+    backends = [mocks.Misbehaving(mocks.abort) for _ in range(2)]
+    backends[1].resolved = "another"
+    with Session() as session:
+
+        def family(backend):
+            return [session.call(backend, 60, pid) for pid in (os.getppid, os.getpid)]
+
+        (supervisor, worker), other = map(family, backends)
+        session.rest(backends[0])
+        assert [psutil.pid_exists(pid) for pid in (supervisor, worker, *other)] == [1, 0, 0, 0]
+        assert family(backends[0])[0] == supervisor

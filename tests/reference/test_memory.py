@@ -214,6 +214,14 @@ CASES = {
         forall(transferred("%i"), "[%twice] [2] [1]"),
         {1: 6, 2: "scf.forall: a thread uses shared elements that it does not insert"},
     ),
+    "a transfer of the whole shared tensor": (
+        forall(
+            """%lanes = vector.transfer_read %o[%c0], %x : !t, vector<4xi8>
+            %part = tensor.splat %x : tensor<2xi8>""",
+            "[0] [2] [1]",
+        ),
+        {0: 6, 1: "scf.forall: a thread uses shared elements that it does not insert"},
+    ),
     "a transfer that runs past the end": (
         forall(transferred("%last"), "[2] [2] [1]"),
         {1: 6},
@@ -258,3 +266,12 @@ def test_what_an_op_reads_of_a_whole_shared_tensor_is_beyond_the_reference():
     program = read_program(TEMPLATE.replace("BODY", forall(body, "[0] [2] [1]")))
     (undefined,) = evaluate(program, Group(1, (np.ones(1, np.uint64),))).undefined.values()
     assert isinstance(undefined.cause, Limit)
+
+
+def test_no_input_sets_give_no_results_even_of_a_value_that_may_hold_poison():
+    program = read_program("""func.func @main(%a: i8) -> tensor<2xi8> {
+      %r = tensor.empty() : tensor<2xi8>
+      return %r : tensor<2xi8>
+    }""")
+    results, undefined, _ = evaluate(program, Group(0, (np.zeros(0, np.uint64),)))
+    assert (results.values[0].shape, undefined) == ((0, 2), {})

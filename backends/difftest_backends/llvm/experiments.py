@@ -106,7 +106,7 @@ class Experiments:
         return errors
 
     def _strays(self, errors: bytes) -> bool:
-        """Whether any of them lies outside the results."""
+        """Whether any wrong bit lies outside the results."""
         launch, outside = self.launch, bytearray(errors)
         places = zip(self.evidence.subject.buffers, launch.offsets, launch.lengths, strict=True)
         for buffer, start, length in places:

@@ -113,7 +113,7 @@ def test_the_opening_is_small_and_rich_in_bitcasts_unless_the_user_gives_a_size(
     assert len(opening) == len(later) == 120
     assert with_bitcast(opening) > 1.5 * with_bitcast(later) > 0
     assert max(program.size for program in opening) == 5
-    assert max(program.size for program in programs(0, max_ops=20)) > 9
+    assert max(program.size for program in programs(0, max_ops=9)) == 9
     vectors = [v.type for each in opening for v in each.values() if v.type.container == "vector"]
     assert max(type_.count for type_ in vectors) == 48
 
