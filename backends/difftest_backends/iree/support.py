@@ -63,6 +63,8 @@ def _against_op(variant: str, op: Op) -> Iterator[str]:
         source = op.operands[op.kind.main_operand].type
         if (source.bits, op.type.bits) not in op.kind.widths:
             yield f"IREE takes {op.kind.name} only at the types of the TOSA specification"
+    if op.attr("rounding_mode") == "INEXACT_ROUND":
+        yield "IREE's TOSA target does not have the extension inexactround"
     if op.kind.looks_up and op.type.bits == 8 and op.operands[1].type.count != 256:
         yield "IREE takes an i8 table only with 256 entries"
 

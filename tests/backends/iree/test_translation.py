@@ -139,3 +139,20 @@ def test_messages_lose_names_and_paths():
     refusal = """failed to legalize operation 'a.b': %4:2 = "a.b"(%1) : (i8) -> i8"""
     assert stable(refusal) == "failed to legalize operation 'a.b'"
     assert stable("/src/x.cpp:12: @f3_dispatch_0 uses %arg2") == "@name uses %value"
+
+
+@pytest.mark.parametrize(("rounding", "refused"), [("INEXACT_ROUND", 1), ("SINGLE_ROUND", 0)])
+def test_an_extension_of_tosa_that_iree_lacks_is_a_reason(rounding, refused):
+    program = read_program(f"""
+    !t = tensor<1xi8>
+    func.func @main(%a: !t) -> !t {{
+      %zero = arith.constant dense<0> : !t
+      %by = arith.constant dense<1> : tensor<1xi16>
+      %shift = arith.constant dense<2> : !t
+      %r = tosa.rescale %a, %by, %shift, %zero, %zero {{
+        input_unsigned = false, output_unsigned = false, per_channel = false,
+        rounding_mode = {rounding}, scale32 = false
+      }} : (!t, tensor<1xi16>, !t, !t, !t) -> !t
+      return %r : !t
+    }}""")
+    assert ["inexactround" in each for each in support.reasons("vmvx", program)] == [True] * refused
