@@ -55,35 +55,35 @@ class Arena:
         memory = np.random.PCG64(seed).random_raw((inputs.sets, end // 8)).view(np.uint8)
         items = tuple(evaluate(kernel.items, sizes) for kernel in module.kernels)
         self.launch = Launch(memory, tuple(offsets), lengths, sizes, items)
+        self.counts = np.full(end, 0xFF, np.uint8)
+        """The bits of a row that a right run must leave as in `wanted`."""
         for number, buffer in enumerate(module.buffers):
             if buffer.role == "input":
                 self._write(memory, number, inputs.values[buffer.position])
             elif buffer.role == "constant":
                 self._write(memory, number, np.array([buffer.data], np.uint64))
-        self.wanted, counts = memory.copy(), bytearray(b"\xff" * end)
+        self.wanted = memory.copy()
         for number, buffer in enumerate(module.buffers):
             if buffer.role in ("output", "temporary"):
-                used = b""
-                if buffer.role == "output":
-                    used = self._write(self.wanted, number, expected.values[buffer.position])
-                start, length = offsets[number], lengths[number]
-                counts[start : start + length] = used.ljust(length, b"\0")
-        self.counts = np.frombuffer(counts, np.uint8)
-        """The bits of a row that a right run must leave as in `wanted`."""
+                self.counts[offsets[number] : offsets[number] + lengths[number]] = 0
+            if buffer.role == "output":
+                used = self._write(self.wanted, number, expected.values[buffer.position])
+                self.counts[offsets[number] : offsets[number] + len(used)] = used
 
-    def _write(self, memory: Memory, number: int, elements: Bits) -> bytes:
+    def _write(self, memory: Memory, number: int, elements: Bits) -> Memory:
         """Returns the mask of the bits written."""
         buffer, start = self.module.buffers[number], self.launch.offsets[number]
-        count, packed = elements.size // len(elements), pack(elements, buffer.host.slot)
+        count, packed = elements[0].size, pack(elements, buffer.host.slot)
         length, needed = self.launch.lengths[number], packed.shape[1]
         if length < needed or evaluate(buffer.elements, self.launch.sizes) != count:
             raise LayoutError(f"{self._name(number)} has {length} bytes for {count} elements")
-        last, in_last = start + needed - 1, 0xFF >> -count * buffer.host.slot % 8
-        padding = memory[:, last] & 0xFF - in_last if in_last != 0xFF else None
-        memory[:, start : start + needed] = packed
-        if padding is not None:
-            memory[:, last] |= padding
-        return bytes([in_last]).rjust(needed, b"\xff")
+        used = np.full(needed, 0xFF, np.uint8)
+        place = memory[:, start : start + needed]
+        if spare := -count * buffer.host.slot % 8:
+            used[-1] >>= spare
+            packed = packed | place & ~used
+        place[:] = packed
+        return used
 
     def _name(self, number: int) -> str:
         buffer = self.module.buffers[number]

@@ -105,16 +105,17 @@ class Session:
     def keep_workers(self, most: int) -> None:
         """Close the others, which have been idle longest."""
         while len(self._workers) > most:
-            name = next(iter(self._workers))
-            self._workers.pop(name).close()
-            del self._served[name]
+            self._close_worker(next(iter(self._workers)))
 
     def rest(self, backend: AnyBackend) -> None:
         """Keep only the supervisor of this backend's worker, which is the slow part to start."""
         self.refresh(backend)
         for key in self._workers.keys() - {backend.worker_key}:
-            self._workers.pop(key).close()
-            del self._served[key]
+            self._close_worker(key)
+
+    def _close_worker(self, key: str) -> None:
+        self._workers.pop(key).close()
+        del self._served[key]
 
     @contextmanager
     def hasty(self, hasty: bool = True, patience: float = 1.0) -> Iterator[None]:

@@ -20,11 +20,13 @@ class Coverage:
     """How often the first op's result was an operand of the second."""
 
     def add(self, program: Program) -> None:
-        ops = list(walk(program.ops))
-        names = {value: op.kind.name for op in ops for value in op.results}
-        self.points.update(map(point_of, ops))
+        producers = program.producers()
+        self.points.update(map(point_of, walk(program.ops)))
         self.pairs.update(
-            (names[value], op.kind.name) for op in ops for value in op.operands if value in names
+            (producers[operand].kind.name, op.kind.name)
+            for op in walk(program.ops)
+            for operand in op.operands
+            if operand in producers
         )
 
     def merge(self, other: "Coverage") -> None:

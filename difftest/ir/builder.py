@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from difftest.ir.expr import Expr, Size
 from difftest.ir.ops import LANGUAGE, arith, kernel, tensor, vector
-from difftest.ir.ops.kind import OpKind
+from difftest.ir.ops.kind import OpKind, types_of
 from difftest.ir.program import Attrs, Op, Program, Region, Value, attrs, type_of
 from difftest.ir.sizes import SIZE_ARITHMETIC
-from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type, scalar
+from difftest.ir.types import ADDRESS, DYNAMIC, INDEX, Type
 
 Operand = Value | int
 """An int stands for a constant of the other operand's type."""
@@ -156,7 +156,7 @@ class Builder:
         attributes = attrs(**named) if named else ()
         # No two regions are equal, so caching their types would only keep them alive.
         infer = result_types.__wrapped__ if kind.regions else result_types
-        types = infer(kind, (*map(type_of, operands),), to, attributes)
+        types = infer(kind, types_of(operands), to, attributes)
         return self.append(kind, operands, types, attributes)
 
     def op(
@@ -220,19 +220,16 @@ class Builder:
         return self.op(vector.SHUFFLE, first, second, mask=tuple(mask))
 
     def load(self, buffer: int, address: Operand, type_: Type) -> Value:
-        operands = (self._as_address(address),)
-        return self.append(kernel.LOAD, operands, (type_,), (("buffer", buffer),))[0]
+        return self.op(kernel.LOAD, self._as_address(address), to=type_, buffer=buffer)
 
     def store(self, value: Value, buffer: int, address: Operand) -> None:
-        self.append(kernel.STORE, (value, self._as_address(address)), (), (("buffer", buffer),))
+        self.multiple(kernel.STORE, value, self._as_address(address), buffer=buffer)
 
     def extract_lane(self, source: Value, lane: Operand) -> Value:
-        operands = (source, self._as_address(lane))
-        return self.append(kernel.EXTRACT_LANE, operands, (scalar(source.type.element),))[0]
+        return self.op(kernel.EXTRACT_LANE, source, self._as_address(lane))
 
     def insert_lane(self, value: Value, into: Value, lane: Operand) -> Value:
-        operands = (value, into, self._as_address(lane))
-        return self.append(kernel.INSERT_LANE, operands, (into.type,))[0]
+        return self.op(kernel.INSERT_LANE, value, into, self._as_address(lane))
 
     def symbol(self, address: Value) -> Size:
         """A kernel's i32 value, to compute addresses from."""

@@ -103,7 +103,7 @@ def captured(region: Region) -> list[Value]:
     used: list[Value] = []
     for op in region.ops:
         inside.update(op.results)
-        used += uses(op) if op.kind.regions else op.operands
+        used += uses(op)
     return [value for value in dict.fromkeys((*used, *region.results)) if value not in inside]
 
 

@@ -48,8 +48,7 @@ def size_values(program: Program) -> set[Value]:
 def _add_sizes(needed: set[Value], ops: tuple[Op, ...]) -> None:
     for op in reversed(ops):
         kind = op.kind
-        if kind.sizes:
-            needed.update(kind.sizes(op))
+        needed.update(size_operands(op))
         if needed and computes_size(op) and op.result in needed:
             needed.update(op.operands)
         for region in op.regions if kind.regions else ():

@@ -10,7 +10,7 @@ from difftest.ir.ops import arith, kernel
 from difftest.ir.ops.kind import OpKind, SignatureError, require, types_of
 from difftest.ir.ops.nests import count_points
 from difftest.ir.placement import misplaced_op
-from difftest.ir.program import Attrs, Op, Program, Value, type_of, walk
+from difftest.ir.program import Attrs, Op, Program, Value, walk
 from difftest.ir.sizes import SIZE_ARITHMETIC, ops_with_late_sizes
 from difftest.ir.types import DYNAMIC, Type
 
@@ -173,7 +173,7 @@ def verify_program(program: Program) -> None:
         kind, operands, results, named = op
         require(kind.in_programs, "a program may not hold it")
         check_op = _check_op if kind.regions else _check_op_once
-        check_op(kind, (*map(type_of, operands),), (*map(type_of, results),), named)
+        check_op(kind, types_of(operands), types_of(results), named)
         if kind.roles or kind.check_constants:
             _check_parameters(op, constants)
 
@@ -211,7 +211,7 @@ def verify_module(module: Module, earlier: Program | Module | None = None) -> No
     def check(op: Op) -> None:
         kind, operands, results, named = op
         check_op = _check_kernel_op.__wrapped__ if kind.regions else _check_kernel_op
-        check_op(kind, (*map(type_of, operands),), (*map(type_of, results),), named)
+        check_op(kind, types_of(operands), types_of(results), named)
         if named:
             check_against_module(op)
 

@@ -1,5 +1,6 @@
 """What a pass is, and the driver that most passes share."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ from difftest.ir.features import Feature
 from difftest.ir.module import Kernel, Module
 from difftest.ir.ops import arith
 from difftest.ir.ops.kind import OpKind
-from difftest.ir.program import Op, Program, Region, Value, type_of, walk
+from difftest.ir.program import Op, Program, Region, Value, walk
 
 IR = Program | Module
 Form = TypeVar("Form", Program, Module)
@@ -85,7 +86,7 @@ def apply_rule(build: Builder, ops: Iterable[Op], rule: Rule, renamed: dict[Valu
         if made is None and kind is arith.CONSTANT:
             made = build.constant(attrs[0][1], results[0].type)
         elif made is None:
-            made = build.append(kind, op.operands, map(type_of, results), op.attrs)
+            made = build.copy(op)
         if isinstance(made, Value):
             renamed[results[0]] = made
         elif len(results) == 1:
@@ -120,9 +121,9 @@ def written_in_regions(module: Module) -> set[int]:
 
 def buffers_rewritten(module: Module) -> set[int]:
     """Those that have a store in a region, or several. Any other's elements are written once."""
-    ops = [op for body in module.kernels for op in body.ops]
-    stores = [op.attr("buffer") for op in ops if op.kind.writes_memory]
-    return written_in_regions(module) | {buffer for buffer in stores if stores.count(buffer) > 1}
+    ops = (op for body in module.kernels for op in body.ops)
+    stores = Counter(op.attr("buffer") for op in ops if op.kind.writes_memory)
+    return written_in_regions(module) | {buffer for buffer, count in stores.items() if count > 1}
 
 
 def rewrite_kernel(kernel: Kernel, rule: Rule, kinds: Wanted = None) -> Kernel:

@@ -70,7 +70,7 @@ def _pair(call: OpCall, signed: bool) -> tuple[Exact, Exact]:
 def _overflows(call: OpCall, compute: Callable[[bool], Exact]) -> Mask | bool:
     """Where the op breaks its nsw or nuw flag."""
     broken: Mask | bool = False
-    for flag in call.op.flags:
+    for flag in call.op.flags if call.op.attrs else ():
         broken = broken | ~fits(compute(flag == "nsw"), call.op.type.bits, signed=flag == "nsw")
     return broken
 
@@ -91,11 +91,12 @@ def _constant(call: OpCall) -> Sequence[Sample]:
 
 @means(*TOTAL)
 def _total(call: OpCall) -> Sequence[Sample]:
-    kind, _, (result,), flags = call.op
+    def compute(signed: bool) -> Exact:
+        return TOTAL[call.op.kind](*_pair(call, signed))
+
     # Either reading wraps to the same product, and the signed one of i32 fits in int64.
-    signed = kind.signed or (kind is arith.MULI and result.type.bits == 32)
-    broken = _overflows(call, lambda signed: TOTAL[kind](*_pair(call, signed))) if flags else False
-    return [call.result(TOTAL[kind](*_pair(call, signed)), broken)]
+    signed = call.op.kind.signed or (call.op.kind is arith.MULI and call.op.type.bits == 32)
+    return [call.result(compute(signed), _overflows(call, compute))]
 
 
 @cache
@@ -171,9 +172,10 @@ def _select(call: OpCall) -> Sequence[Sample]:
 
 @means(arith.TRUNCI, arith.EXTUI, arith.EXTSI, arith.BITCAST, arith.INDEX_CAST, arith.INDEX_CASTUI)
 def _cast(call: OpCall) -> Sequence[Sample]:
-    kind, _, _, flags = call.op
-    broken = _overflows(call, lambda s: call.unchanged_number(0, signed=s)) if flags else False
-    return [call.result(call.unchanged_number(0, signed=kind.signed), broken)]
+    def compute(signed: bool) -> Exact:
+        return call.unchanged_number(0, signed=signed)
+
+    return [call.result(compute(call.op.kind.signed), _overflows(call, compute))]
 
 
 @means(arith.MULUI_EXTENDED, arith.MULSI_EXTENDED, arith.ADDUI_EXTENDED)

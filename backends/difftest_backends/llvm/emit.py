@@ -182,8 +182,7 @@ class _Function(Blocks):
         return self.combine(op.kind, op.results[0].type, *operands, flags=flags)
 
     def convert(self, op: Op, value: Typed) -> Typed:
-        name = " ".join((_CASTS[op.kind], *op.flags)) if op.attrs else _CASTS[op.kind]
-        return self.cast(name, value, spell(op.type))
+        return self.cast(" ".join((_CASTS[op.kind], *op.flags)), value, spell(op.type))
 
     def compare(self, op: Op, left: Typed, right: Typed) -> Typed:
         instruction = f"icmp {op.attr('predicate')} {_listed(left)}, {right[1]}"
@@ -223,8 +222,8 @@ class _Function(Blocks):
         pointer = f"{self.pointer} {self.buffers[op.attr('buffer')]}"
         if index[1] == "0":
             return pointer
-        instruction = f"getelementptr inbounds i{cell.bits}, {pointer}, {' '.join(index)}"
-        return " ".join(self.define(self.pointer, instruction))
+        instruction = f"getelementptr inbounds i{cell.bits}, {pointer}, {_listed(index)}"
+        return _listed(self.define(self.pointer, instruction))
 
     def _moves_as_integer(self, access: Op) -> bool:
         """A temporary may hold poison in one lane, which in an integer would spoil them all."""
